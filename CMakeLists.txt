@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25...4.0)
+project(pyext VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PYEXT_TESTS "Build the GoogleTest cases" OFF)
+option(PYEXT_BENCHMARKS "Build the Google Benchmark cases" OFF)
+option(PYEXT_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+option(PYEXT_WERROR "Treat warnings as errors" OFF)
+set(PYEXT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+set(PYEXT_MORE_PYTHONS "" CACHE STRING "Further interpreters to build an engine for")
+set(PYEXT_VENDOR_DIR "" CACHE PATH "A folder with packaging, wheel and tomli, for installs without pip")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(CompilerSettings)
+include(Dependencies)
+include(Layers)
+include(PythonPackage)
+
+# A folder sees only the folders that it names, and only those listed before it.
+pyext_layer(os LIBRARIES Boost::filesystem pyext::crypto Threads::Threads ${CMAKE_DL_LIBS})
+pyext_layer(standards USES os)
+pyext_layer(project USES standards LIBRARIES pyext::toml)
+pyext_layer(toolchain USES project)
+pyext_layer(exec USES toolchain LIBRARIES pyext::json pyext::xxhash)
+pyext_layer(archive USES exec LIBRARIES pyext::deflate ZLIB::ZLIB pyext::late_libraries)
+pyext_layer(commands USES archive)
+pyext_layer(sandbox USES commands LIBRARIES pyext::seccomp)
+pyext_layer(audit USES sandbox LIBRARIES pyext::json)
+pyext_layer(cli USES audit EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
+
+target_compile_definitions(pyext_cli PRIVATE PYEXT_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+
+# Subcommands register themselves, so they cannot come from a static library.
+pyext_sources(launcher_sources src/cli)
+list(FILTER launcher_sources INCLUDE REGEX "/(main|[a-z_]+_command)\\.cpp$")
+add_executable(pyext ${launcher_sources})
+target_link_libraries(pyext PRIVATE pyext_cli)
+set_target_properties(pyext PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS pyext DESTINATION "${PYEXT_INSTALL_BINDIR}")
+
+foreach(python IN LISTS Python_EXECUTABLE PYEXT_MORE_PYTHONS)
+  pyext_engine("${python}")
+endforeach()
+
+include(Checks)

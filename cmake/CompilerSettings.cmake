@@ -1,0 +1,27 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# torch and other pybind11 modules share the process, so nothing of ours may be visible to them.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports both inside its own std::string and std::optional when optimising.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(PYEXT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(PYEXT_SANITIZE)
+  add_compile_options(-fsanitize=${PYEXT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${PYEXT_SANITIZE})
+endif()
+if(PYEXT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

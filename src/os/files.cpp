@@ -1,0 +1,174 @@
+#include "os/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <boost/filesystem/directory.hpp>
+#include <boost/filesystem/operations.hpp>
+
+#include "os/error.hpp"
+#include "os/path.hpp"
+#include "os/text.hpp"
+
+namespace pyext::os {
+namespace {
+
+namespace fs = boost::filesystem;
+
+std::int64_t nanoseconds(const timespec& time) {
+    return (std::int64_t{time.tv_sec} * 1'000'000'000) + time.tv_nsec;
+}
+
+FileStatus from_stat(const struct stat& raw) {
+    FileType type = FileType::other;
+    if (S_ISREG(raw.st_mode)) {
+        type = FileType::regular;
+    } else if (S_ISDIR(raw.st_mode)) {
+        type = FileType::directory;
+    }
+    return {.type = type,
+            .mode = raw.st_mode & 07777U,
+            .size = static_cast<std::uint64_t>(raw.st_size),
+            .device = raw.st_dev,
+            .inode = raw.st_ino,
+            .modified_ns = nanoseconds(raw.st_mtim),
+            .changed_ns = nanoseconds(raw.st_ctim)};
+}
+
+DirectoryEntry describe(const fs::directory_entry& entry) {
+    boost::system::error_code ignored;
+    DirectoryEntry result{.name = path::basename(entry.path().native())};
+    // The listing already knows the type of all but links, so most entries cost no system call.
+    const fs::file_type listed = entry.symlink_status(ignored).type();
+    if (listed == fs::regular_file) {
+        result.type = FileType::regular;
+    } else if (listed == fs::directory_file) {
+        result.type = FileType::directory;
+    } else {
+        result.is_symlink = listed == fs::symlink_file;
+        result.type = os::status(entry.path().native()).type;
+    }
+    return result;
+}
+
+}  // namespace
+
+FileStatus status(const std::string& path) {
+    struct stat raw{};
+    return ::stat(path.c_str(), &raw) == 0 ? from_stat(raw) : FileStatus{};
+}
+
+FileStatus status(const Descriptor& file) {
+    struct stat raw{};
+    return ::fstat(file.get(), &raw) == 0 ? from_stat(raw) : FileStatus{};
+}
+
+bool exists(const std::string& path) { return status(path).type != FileType::missing; }
+
+bool is_file(const std::string& path) { return status(path).type == FileType::regular; }
+
+bool is_directory(const std::string& path) { return status(path).type == FileType::directory; }
+
+bool is_symlink(const std::string& path) {
+    boost::system::error_code ignored;
+    return fs::is_symlink(path, ignored);
+}
+
+bool is_executable_file(const std::string& path) {
+    return is_file(path) && ::access(path.c_str(), X_OK) == 0;
+}
+
+std::vector<DirectoryEntry> list_directory(const std::string& path) {
+    std::vector<DirectoryEntry> entries;
+    boost::system::error_code problem;
+    for (fs::directory_iterator at(path.empty() ? "." : path, problem), end; !problem && at != end;
+         at.increment(problem)) {
+        entries.push_back(describe(*at));
+    }
+    return entries;
+}
+
+std::string read_file(const std::string& path) {
+    return Descriptor::open(path, O_RDONLY).read_all();
+}
+
+std::optional<std::string> read_file_if_present(const std::string& path) {
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
+    if (!file.is_open() || status(file).type == FileType::directory) {
+        return std::nullopt;
+    }
+    return file.read_all();
+}
+
+std::string read_text(const std::string& path) {
+    // Without O_NONBLOCK, opening a FIFO would wait for ever.
+    const Descriptor file = Descriptor::open(path, O_RDONLY | O_NONBLOCK);
+    const FileStatus found = status(file);
+    if (found.type == FileType::other && path != "/dev/null") {
+        throw Error(ErrorKind::file, "is not a regular file").at(text::printable(path));
+    }
+    if (found.size > max_text_file_size) {
+        throw Error(ErrorKind::file,
+                    fmt::format("is larger than the limit of {} MiB for text files",
+                                max_text_file_size >> 20U))
+            .at(text::printable(path));
+    }
+    return text::tidy_text(file.read_all());
+}
+
+void write_file(const std::string& path, std::string_view bytes, unsigned mode) {
+    Descriptor::open(path, O_WRONLY | O_CREAT | O_TRUNC, mode).write_all(bytes);
+}
+
+void make_directories(const std::string& path) {
+    if (path.empty() || ::mkdir(path.c_str(), 0777) == 0) {
+        return;
+    }
+    if (errno == ENOENT && path::dirname(path) != path) {
+        make_directories(path::dirname(path));
+        if (::mkdir(path.c_str(), 0777) == 0) {
+            return;
+        }
+    }
+    // Someone else may have made it meanwhile, which is as good.
+    const int code = errno;
+    if (!is_directory(path)) {
+        throw Error::system("cannot create the folder", path, code);
+    }
+}
+
+void remove_tree(const std::string& path) {
+    boost::system::error_code problem;
+    fs::remove_all(path, problem);
+    if (problem && problem.value() != ENOENT) {
+        throw Error::system("cannot remove", path, problem.value());
+    }
+}
+
+void rename(const std::string& from, const std::string& to) {
+    boost::system::error_code problem;
+    fs::rename(from, to, problem);
+    if (problem) {
+        throw Error::system("cannot write", to, problem.value());
+    }
+}
+
+void copy_contents(const Descriptor& from, const Descriptor& to) {
+    constexpr std::size_t largest_step = std::size_t{1} << 30U;
+    ssize_t count = 0;
+    do {
+        count = ::copy_file_range(from.get(), nullptr, to.get(), nullptr, largest_step, 0);
+    } while (count > 0);
+    if (count == 0) {
+        return;
+    }
+    // The kernel refuses some pairs of file systems. A real fault recurs below, with its path.
+    std::string buffer(std::size_t{1} << 16U, '\0');
+    while (const std::size_t filled = from.read_some(buffer)) {
+        to.write_all(std::string_view(buffer).substr(0, filled));
+    }
+}
+
+}  // namespace pyext::os

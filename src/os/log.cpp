@@ -1,0 +1,77 @@
+#include "os/log.hpp"
+
+#include <pthread.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <mutex>
+#include <string>
+
+#include "os/descriptor.hpp"
+#include "os/environment.hpp"
+
+namespace pyext::log {
+namespace {
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+struct Screen {
+    std::atomic<Level> threshold = Level::info;
+    bool can_redraw = os::get_variable("TERM").value_or("dumb") != "dumb";
+    std::mutex lock;
+    std::string status;
+};
+
+/// Never destroyed, since pool threads may still report while the process exits.
+Screen& screen() {
+    static Screen* const instance = [] {
+        // A fork must not inherit the lock from a thread that does not exist in the child.
+        const auto release = [] { screen().lock.unlock(); };
+        ::pthread_atfork([] { screen().lock.lock(); }, release, release);
+        return new Screen;
+    }();
+    return *instance;
+}
+
+std::size_t terminal_width() {
+    winsize size{};
+    return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+void set_threshold(Level level) { screen().threshold = level; }
+
+bool is_shown(Level level) { return level >= screen().threshold; }
+
+void write(Level level, std::string_view line) {
+    if (is_shown(level)) {
+        relay(std::string(line) + "\n");
+    }
+}
+
+void warning(std::string_view line) { write(Level::warning, "warning: " + std::string(line)); }
+
+void relay(std::string_view output) {
+    const std::scoped_lock lock(screen().lock);
+    if (screen().status.empty() || !is_terminal()) {
+        os::write_fully(STDERR_FILENO, output);
+    } else {
+        os::write_fully(STDERR_FILENO, std::string(erase_line).append(output) + screen().status);
+    }
+}
+
+bool is_terminal() { return screen().can_redraw && ::isatty(STDERR_FILENO) != 0; }
+
+void set_status(std::string_view line) {
+    const std::scoped_lock lock(screen().lock);
+    if (!is_terminal() || (line.empty() && screen().status.empty())) {
+        return;
+    }
+    // A line that wraps could not be erased again.
+    screen().status = line.substr(0, terminal_width() - 1);
+    os::write_fully(STDERR_FILENO, std::string(erase_line) + screen().status);
+}
+
+}  // namespace pyext::log

@@ -1,0 +1,115 @@
+#include "os/path.hpp"
+
+#include <algorithm>
+#include <boost/filesystem/operations.hpp>
+
+#include "os/error.hpp"
+#include "os/text.hpp"
+
+namespace pyext::path {
+namespace {
+
+Strings components(std::string_view path) {
+    Strings parts = text::split(path, "/");
+    std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
+    return parts;
+}
+
+std::size_t name_start(std::string_view path) { return path.rfind('/') + 1; }
+
+std::size_t extension_start(std::string_view path) {
+    const std::size_t stem = path.find_first_not_of('.', name_start(path));
+    const std::size_t dot = path.rfind('.');
+    return dot != std::string_view::npos && dot > stem ? dot : path.size();
+}
+
+}  // namespace
+
+std::string join(std::string_view base, std::string_view next) {
+    if (base.empty() || is_absolute(next)) {
+        return std::string(next);
+    }
+    std::string result;
+    result.reserve(base.size() + next.size() + 1);
+    result += base;
+    if (!base.ends_with('/')) {
+        result += '/';
+    }
+    result += next;
+    return result;
+}
+
+std::string dirname(std::string_view path) {
+    const std::string_view head = path.substr(0, name_start(path));
+    const std::size_t last = head.find_last_not_of('/');
+    return std::string(last == std::string_view::npos ? head : head.substr(0, last + 1));
+}
+
+std::string basename(std::string_view path) { return std::string(path.substr(name_start(path))); }
+
+std::string extension(std::string_view path) {
+    return std::string(path.substr(extension_start(path)));
+}
+
+std::string without_extension(std::string_view path) {
+    return std::string(path.substr(0, extension_start(path)));
+}
+
+std::string normalize(std::string_view path) {
+    std::string root = is_absolute(path) ? "/" : "";
+    // POSIX leaves the meaning of exactly two leading slashes open, so they stay.
+    if (path.starts_with("//") && !path.starts_with("///")) {
+        root = "//";
+    }
+    Strings kept;
+    for (std::string& part : components(path)) {
+        if (part != ".." || (root.empty() && (kept.empty() || kept.back() == ".."))) {
+            kept.push_back(std::move(part));
+        } else if (!kept.empty()) {
+            kept.pop_back();
+        }
+    }
+    return root.empty() && kept.empty() ? "." : root + text::join(kept, "/");
+}
+
+std::string absolute(std::string_view path) {
+    return is_absolute(path) ? normalize(path) : normalize(join(current_directory(), path));
+}
+
+std::string relative(std::string_view path, std::string_view start) {
+    const Strings target = components(absolute(path));
+    const Strings origin = components(absolute(start));
+    const auto [down, up] = std::ranges::mismatch(target, origin);
+    Strings steps(static_cast<std::size_t>(origin.end() - up), "..");
+    steps.insert(steps.end(), down, target.end());
+    return steps.empty() ? "." : text::join(steps, "/");
+}
+
+std::string real(std::string_view path) {
+    const std::string full =
+        is_absolute(path) ? std::string(path) : join(current_directory(), path);
+    // realpath(3) and not Boost's canonical(), which before 1.77 never returns from a link loop.
+    std::string resolved(PATH_MAX, '\0');
+    if (::realpath(full.c_str(), resolved.data()) != nullptr) {
+        resolved.resize(resolved.find('\0'));
+        return resolved;
+    }
+    const std::string parent = dirname(full);
+    return parent == full ? full : normalize(join(real(parent), basename(full)));
+}
+
+bool is_within(std::string_view path, std::string_view folder) {
+    return path.starts_with(folder) &&
+           (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
+}
+
+std::string current_directory() {
+    boost::system::error_code problem;
+    std::string directory = boost::filesystem::current_path(problem).string();
+    if (problem) {
+        throw Error::system("cannot find the folder", ".", problem.value());
+    }
+    return directory;
+}
+
+}  // namespace pyext::path
