@@ -1,0 +1,114 @@
+"""The import hook that makes pyext the process's setuptools, distutils and pkg_resources."""
+
+from __future__ import annotations
+
+import os
+import sys
+from _frozen_importlib import ModuleSpec
+from _frozen_importlib_external import PathFinder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from types import ModuleType
+    from typing import Any
+
+PACKAGE = os.path.dirname(os.path.abspath(__file__))
+SHIM = os.path.join(PACKAGE, "_shim")
+STARTUP = os.path.join(PACKAGE, "_startup")
+
+REPLACED = ("setuptools", "distutils", "pkg_resources")
+# Libraries that the real setuptools makes importable, and where they are if the target has none.
+COMPANIONS = ("packaging", "wheel", "tomli")
+COMPANION_PATH = [
+    os.path.join(PACKAGE, "_vendor"),
+    os.path.dirname(PACKAGE),
+    os.path.join(PACKAGE, "_fallback"),
+]
+# Second names for a module and everything below it.
+ALIASES = {"setuptools._distutils": "distutils"}
+# Third-party modules, and the adapter whose `adapt(module)` runs after their import.
+ADAPTERS: dict[str, str] = {}
+
+
+class AliasLoader:
+    def __init__(self, real_name: str) -> None:
+        self.real_name = real_name
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        # The import system hands out whatever it finds in sys.modules afterwards.
+        __import__(self.real_name)
+        sys.modules[module.__name__] = sys.modules[self.real_name]
+
+
+class ShimFinder:
+    """First on sys.meta_path."""
+
+    @staticmethod
+    def find_spec(
+        name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in ADAPTERS:
+            from pyext.adapters import adapted_spec
+
+            return adapted_spec(name, path, ADAPTERS[name])
+        if name.partition(".")[0] not in REPLACED:
+            return None
+        for alias, real in ALIASES.items():
+            if f"{name}.".startswith(f"{alias}."):
+                loader: Any = AliasLoader(real + name[len(alias) :])
+                return ModuleSpec(name, loader)
+        spec = PathFinder.find_spec(name, path or [SHIM])
+        # An import gets the reason; importlib.util.find_spec, which only asks, gets None.
+        if spec is None and _is_importing():
+            message = f"No module named {name!r}: pyext does not provide it"
+            raise ModuleNotFoundError(message, name=name)
+        return spec
+
+    @staticmethod
+    def find_distributions(context: Any = None) -> Iterator[Any]:
+        """Tell importlib.metadata, or its backport, that setuptools is installed."""
+        if context is None or context.path is not sys.path:
+            return
+        if (context.name or "setuptools").lower() == "setuptools":
+            from pathlib import Path
+
+            library = sys.modules[type(context).__module__]
+            yield library.PathDistribution(Path(SHIM, "setuptools-84.0.0.dist-info"))
+
+
+class CompanionFinder:
+    """Last on sys.meta_path, so that the target's own copies win."""
+
+    @staticmethod
+    def find_spec(
+        name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in COMPANIONS and "setuptools" in sys.modules:
+            return PathFinder.find_spec(name, COMPANION_PATH)
+        return None
+
+
+def _is_importing() -> bool:
+    caller = sys._getframe(2).f_back
+    return caller is not None and caller.f_code.co_name == "_find_and_load_unlocked"
+
+
+def activate() -> None:
+    """Install the hook in this process and in the Pythons that it starts. Safe to repeat."""
+    if ShimFinder in sys.meta_path:
+        return
+    # An installed setuptools may have got in first, through a .pth file.
+    for name, module in list(sys.modules.items()):
+        is_ours = (getattr(module, "__dict__", {}).get("__file__") or "").startswith(SHIM)
+        if name.partition(".")[0] in REPLACED and not is_ours:
+            del sys.modules[name]
+    others = [f for f in sys.meta_path if type(f).__module__ != "_distutils_hack"]
+    sys.meta_path[:] = [ShimFinder, *others, CompanionFinder]
+
+    inherited = os.environ.get("PYTHONPATH")
+    if STARTUP not in (inherited or "").split(os.pathsep):
+        os.environ["PYTHONPATH"] = f"{STARTUP}{os.pathsep}{inherited}" if inherited else STARTUP

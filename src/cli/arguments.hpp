@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/text.hpp"
+
+namespace pyext::cli {
+
+/// An option that is not a row of the settings table.
+struct Option {
+    std::string_view name;
+    std::string_view value_name;  ///< Empty for a flag.
+    std::string_view help;
+    char short_name = '\0';
+};
+
+struct Arguments {
+    /// The options given, by long name, with "" for a flag. The last use wins.
+    std::map<std::string, std::string, std::less<>> options;
+    Strings operands;
+
+    [[nodiscard]] bool has(std::string_view name) const { return options.contains(name); }
+    [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
+};
+
+enum class OptionPlace : std::uint8_t { before_operands, anywhere };
+
+/// Parses `words`, which do not include the program's name. Every row of the settings table is
+/// accepted too, and stored into its variable. Throws `ErrorKind::usage`.
+[[nodiscard]] Arguments parse_arguments(const Strings& words, const std::vector<Option>& options,
+                                        OptionPlace place);
+
+/// The settings table, as options to describe in help.
+[[nodiscard]] std::vector<Option> setting_options();
+
+}  // namespace pyext::cli

@@ -1,0 +1,110 @@
+#include "cli/hosting.hpp"
+
+#include <algorithm>
+
+#include "cli/elf.hpp"
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "os/process.hpp"
+#include "os/shared_library.hpp"
+#include "project/settings.hpp"
+
+namespace pyext::cli {
+namespace {
+
+/// Any other library, such as an allocator or a sanitizer, has to be there from the process's
+/// start.
+bool is_ordinary_library(const std::string& soname) {
+    const std::string_view name = text::partition(soname, ".").before;
+    return name.starts_with("ld-linux") ||
+           text::is_among(name, {"libpython3", "libc", "libm", "libz", "libexpat", "libdl", "librt",
+                                 "libpthread", "libutil", "libcrypt"});
+}
+
+/// Where the loader would look for the executable's libraries, or a static build keeps its own.
+Strings library_folders(const std::string& executable, const LoaderRequests& requests,
+                        bool is_shared) {
+    const std::string origin = path::dirname(executable);
+    Strings folders;
+    if (is_shared) {
+        folders = text::split(os::get_variable("LD_LIBRARY_PATH").value_or(""), ":");
+        const std::string runpath =
+            text::replace(requests.runpath.value_or(""), "${ORIGIN}", origin);
+        extend(folders, text::split(text::replace(runpath, "$ORIGIN", origin), ":"));
+        std::erase(folders, "");
+    }
+    for (const char* const name : {"lib/" PYEXT_MULTIARCH, "lib64", "lib"}) {
+        folders.push_back(path::join(path::dirname(origin), name));
+    }
+    return folders;
+}
+
+Hosting imported(std::string reason) { return {std::nullopt, std::move(reason)}; }
+
+Hosting faithful_hosting(const Target& target) {
+    const std::string executable = path::real(target.executable);
+    const auto requests = read_loader_requests(executable);
+    const auto own = read_loader_requests("/proc/self/exe");
+    if (!requests || !own || requests->loader != own->loader) {
+        return imported("its executable uses another dynamic loader");
+    }
+    if (requests->rpath) {
+        return imported("its packages rely on its executable's RPATH");
+    }
+    if (const auto odd = std::ranges::find_if_not(requests->needed, is_ordinary_library);
+        odd != requests->needed.end()) {
+        return imported("its executable links " + *odd);
+    }
+    const std::string soname = "libpython" + target.version + ".so.1.0";
+    const bool is_shared = text::is_among(soname, requests->needed);
+    for (const std::string& folder : library_folders(executable, *requests, is_shared)) {
+        if (const std::string library = path::join(folder, soname); os::is_file(library)) {
+            return {library, "it has " + library};
+        }
+    }
+    return imported("it has no " + soname);
+}
+
+/// `_startup/sitecustomize.py` installs the import hook in this Python and in each one it starts.
+void add_startup_folder(const std::string& engine) {
+    const std::string startup = path::join(path::dirname(engine), "_startup");
+    const std::string inherited = os::get_variable("PYTHONPATH").value_or("");
+    if (inherited.empty()) {
+        os::set_variable("PYTHONPATH", startup);
+    } else if (text::partition(inherited, ":").before != startup) {
+        os::set_variable("PYTHONPATH", startup + ":" + inherited);
+    }
+}
+
+}  // namespace
+
+Hosting choose_hosting(const Target& target) {
+    const std::string wanted = settings::value("host").value_or("");
+    if (wanted == "imported") {
+        return imported("that was asked for");
+    }
+    Hosting hosting = faithful_hosting(target);
+    if (wanted == "embedded" && !hosting.libpython) {
+        throw Error(ErrorKind::usage,
+                    "cannot embed " + text::quoted(target.executable) + ": " + hosting.reason);
+    }
+    return hosting;
+}
+
+int run_python(const Target& target, const Strings& arguments) {
+    const std::string engine = find_engine(target);
+    const Hosting hosting = choose_hosting(target);
+    add_startup_folder(engine);
+    Strings argv = {target.executable};
+    extend(argv, arguments);
+    if (!hosting.libpython) {
+        os::replace_process(argv);
+    }
+    // Extension modules, the engine among them, expect Python's symbols to be global.
+    const os::SharedLibrary python(*hosting.libpython, os::SharedLibrary::Symbols::global);
+    auto* const run = os::SharedLibrary(engine).function<int(int, char**)>("pyext_run_embedded");
+    return run(static_cast<int>(argv.size()), os::c_array(argv).data());
+}
+
+}  // namespace pyext::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/target.hpp"
+#include "os/text.hpp"
+
+namespace pyext::cli {
+
+/// How a target is run: embedded from its libpython, or by its own executable, which then imports
+/// the engine.
+struct Hosting {
+    std::optional<std::string> libpython;  ///< Set if embedded.
+    std::string reason;
+};
+
+/// Embeds only where the process then behaves as the target's own executable would.
+[[nodiscard]] Hosting choose_hosting(const Target& target);
+
+/// Does what `python ARGUMENTS...` does, with pyext as its setuptools and its children's. Returns
+/// the exit status, unless the process has become the interpreter. Call it once, with no other
+/// threads.
+[[nodiscard]] int run_python(const Target& target, const Strings& arguments);
+
+}  // namespace pyext::cli

@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include "cli/hosting.hpp"
+#include "cli/subcommand.hpp"
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/log.hpp"
+#include "os/path.hpp"
+#include "project/settings.hpp"
+
+namespace pyext::cli {
+namespace {
+
+constexpr Option help_option = {"help", "", "Show this text", 'h'};
+constexpr Option version_option = {"version", "",
+                                   "Show the version, the Python and how it is hosted"};
+
+int show_version() {
+    print("pyext " PYEXT_VERSION "\n");
+    const Target target = find_target();
+    const std::string engine = find_engine(target);
+    const Hosting hosting = choose_hosting(target);
+    print(fmt::format("Python {}: {}\n{}, because {}\nengine: {}\n", target.version,
+                      text::printable(target.executable),
+                      hosting.libpython ? "embedded" : "imported", text::printable(hosting.reason),
+                      text::printable(engine)));
+    return 0;
+}
+
+int run_subcommand(const Subcommand& subcommand, const Strings& words) {
+    std::vector<Option> options = subcommand.options;
+    options.push_back(help_option);
+    const Arguments arguments = parse_arguments(words, options, subcommand.option_place);
+    if (arguments.has("help")) {
+        print(subcommand_help(subcommand));
+        return 0;
+    }
+    settings::check_variables();
+    return subcommand.run(arguments);
+}
+
+void require_script(const std::string& script) {
+    if (script == "-" || (os::exists(script) && !os::is_directory(script)) ||
+        os::is_file(path::join(script, "__main__.py"))) {
+        return;
+    }
+    if (os::is_directory(script)) {
+        throw Error(ErrorKind::usage, text::quoted(script) + " is a folder, not a script")
+            .with_hint("to build it, run: " + text::display_command({"pyext", "build", script}));
+    }
+    Strings names = {"setup.py"};
+    for (const auto& [name, subcommand] : subcommands()) {
+        names.emplace_back(name);
+    }
+    const auto near = text::nearest(script, names);
+    throw Error(ErrorKind::usage, "cannot find the script " + text::quoted(script))
+        .with_hint(near && near != script ? "did you mean " + *near + "?"
+                                          : "the usual form is: pyext setup.py bdist_wheel");
+}
+
+int run_script(Strings command) {
+    require_script(command.front());
+    settings::check_variables();
+    if (settings::enabled("sandbox")) {
+        throw Error(ErrorKind::usage, "this build of pyext has no sandbox");
+    }
+    if (command.front().size() > 1 && command.front().starts_with('-')) {
+        command.insert(command.begin(), "--");
+    }
+    return run_python(find_target(), command);
+}
+
+int dispatch(const Strings& words) {
+    const std::vector<Option> options = {help_option, version_option};
+    const Arguments arguments = parse_arguments(words, options, OptionPlace::before_operands);
+    if (arguments.has("help")) {
+        print(general_help(options));
+        return 0;
+    }
+    if (arguments.has("version")) {
+        return show_version();
+    }
+    const Strings& operands = arguments.operands;
+    if (operands.empty()) {
+        throw Error(ErrorKind::usage, "no script or command was given")
+            .with_hint("run pyext setup.py bdist_wheel, or see pyext --help");
+    }
+    if (const auto found = subcommands().find(operands.front()); found != subcommands().end()) {
+        return run_subcommand(found->second, Strings(operands.begin() + 1, operands.end()));
+    }
+    return run_script(operands);
+}
+
+int report_failure(const std::exception& error, int status) {
+    log::write(log::Level::error, std::string("pyext: error: ") + error.what());
+    return status;
+}
+
+}  // namespace
+}  // namespace pyext::cli
+
+int main(int argc, char** argv) {
+    using pyext::ErrorKind;
+    try {
+        return pyext::cli::dispatch(pyext::Strings(argv + 1, argv + argc));
+    } catch (const pyext::Error& error) {
+        if (error.kind() == ErrorKind::interrupted) {
+            return 130;
+        }
+        return pyext::cli::report_failure(error, error.kind() == ErrorKind::usage ? 2 : 1);
+    } catch (const std::exception& error) {
+        return pyext::cli::report_failure(error, 1);
+    }
+}
