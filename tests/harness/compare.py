@@ -1,0 +1,166 @@
+"""Builds a project with both tools at the same path, and compares commands and wheels."""
+
+import base64
+import csv
+import dataclasses
+import difflib
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+from harness.project import Result
+
+RECORDED_TOOLS = re.compile(r"([\w]+-linux-gnu-)?(cc|c\+\+|gcc|g\+\+|ar|gcc-ar)|clang(\+\+)?")
+RECORDER = """#!/bin/sh
+printf '%s\\0' {name} "$@" > {log}/$$
+exec {real} "$@"
+"""
+
+
+@dataclasses.dataclass
+class Build:
+    result: Result
+    seconds: float
+    commands: list
+    wheel_name: str
+    members: dict
+
+
+@dataclasses.dataclass
+class Comparison:
+    setuptools: Build
+    pyext: Build
+    differences: list
+
+
+def read_wheel(path):
+    """{member: bytes}, after checking that RECORD describes exactly those members."""
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not name.endswith("/")]
+        members = {name: archive.read(name) for name in names}
+    assert len(members) == len(names), "a member is stored twice"
+    (record,) = (name for name in members if re.fullmatch(r"[^/]+\.dist-info/RECORD", name))
+    expected = {record: ["", ""]}
+    for name in members.keys() - {record}:
+        digest = base64.urlsafe_b64encode(hashlib.sha256(members[name]).digest()).rstrip(b"=")
+        expected[name] = [f"sha256={digest.decode()}", str(len(members[name]))]
+    rows = csv.reader(members[record].decode().splitlines(keepends=True))
+    assert {name: rest for name, *rest in rows} == expected, "RECORD is wrong"
+    return members
+
+
+def wheel_differences(expected, actual):
+    """How two wheels' members differ, leaving aside RECORD and the Generator line."""
+    differences = [f"missing: {name}" for name in sorted(expected.keys() - actual.keys())]
+    differences += [f"extra: {name}" for name in sorted(actual.keys() - expected.keys())]
+    for name in sorted(expected.keys() & actual.keys()):
+        pair = [expected[name], actual[name]]
+        if name.endswith(".dist-info/WHEEL"):
+            pair = [re.sub(rb"(?m)^Generator:.*\n", b"", content) for content in pair]
+        if pair[0] != pair[1] and not name.endswith(".dist-info/RECORD"):
+            differences.append(f"differs: {name}{_excerpt(*pair)}")
+    return differences
+
+
+def _excerpt(expected, actual):
+    if b"\0" in expected + actual:
+        return f" ({len(expected)} bytes, then {len(actual)})"
+    sides = [side.decode(errors="replace").splitlines(keepends=True) for side in (expected, actual)]
+    return "\n" + "".join(list(difflib.unified_diff(*sides, "setuptools", "pyext", n=1))[:30])
+
+
+def _comparable(argv):
+    """A command without the paths that may differ: outputs, dependency files, temporary names."""
+    words = []
+    for before, word in zip(["", *argv], argv, strict=False):
+        if word in ("-MD", "-MMD", "-MF", "-MT") or before in ("-MF", "-MT"):
+            continue
+        if before == "-o" or word.endswith(".o"):
+            word = os.path.basename(word)
+        words.append(word)
+    return tuple(words)
+
+
+def command_differences(expected, actual):
+    """The commands of setuptools that pyext did not run.
+
+    pyext may run more: guesses that it discards, and questions to the compiler. A command that
+    names a temporary file differs even between two runs of one tool, so one with the same options
+    stands for it.
+    """
+    ran = {_comparable(argv) for argv in actual}
+    differences = []
+    for argv in sorted({_comparable(argv) for argv in expected} - ran):
+        if _names_temporary_file(argv) and _options(argv) in map(_options, ran):
+            continue
+        near = difflib.get_close_matches(argv, list(ran), n=1, cutoff=0)
+        differences.append(f"not run: {shlex.join(argv)}\nnearest: {shlex.join(*near or [()])}")
+    return differences
+
+
+def _names_temporary_file(argv):
+    return any(re.search(r"(^|/)(tmp\w{8}|pyext-\w{16}|\w+[a-z0-9_]{8}\.c(pp)?$)", w) for w in argv)
+
+
+def _options(argv):
+    return argv[0], len(argv), [word for word in argv if word.startswith("-") and "/" not in word]
+
+
+def _install_recorders(project):
+    """Puts a recording wrapper for each compiler in a folder, to go first on PATH."""
+    folder, log = project.scratch / "recorders", project.scratch / "commands"
+    shutil.rmtree(log, ignore_errors=True)
+    log.mkdir()
+    if not folder.exists():
+        folder.mkdir()
+        for name in filter(RECORDED_TOOLS.fullmatch, os.listdir("/usr/bin")):
+            script = RECORDER.format(name=name, log=shlex.quote(str(log)), real=f"/usr/bin/{name}")
+            (folder / name).write_text(script)
+            (folder / name).chmod(0o755)
+    return folder, log
+
+
+def _build(project, run, args, env):
+    folder, log = _install_recorders(project)
+    variables = project.environment(env)
+    temporary = tempfile.mkdtemp(dir=project.scratch)
+    env = {"TMPDIR": temporary, **(env or {}), "PATH": f"{folder}:{variables['PATH']}"}
+    started = time.perf_counter()
+    result = run(*args, env=env)
+    seconds = time.perf_counter() - started
+    commands = [os.fsdecode(Path(file).read_bytes()).split("\0")[:-1] for file in log.iterdir()]
+    wheel = project.wheel()
+    return Build(
+        result, seconds, [argv for argv in commands if argv], wheel.name, read_wheel(wheel)
+    )
+
+
+def compare_builds(project, *args, env=None, options=()):
+    """Runs `ARGS` (by default `setup.py bdist_wheel`) under each tool, from the same fresh tree.
+
+    `options` are for pyext alone. The tree is left as pyext's build left it.
+    """
+    args = args or ("setup.py", "bdist_wheel")
+    project.save()
+    project.restore()
+    expected = _build(project, project.setuptools, args, env)
+    project.restore()
+    actual = _build(project, project.pyext, (*options, *args), env)
+    differences = wheel_differences(expected.members, actual.members)
+    if expected.wheel_name != actual.wheel_name:
+        differences.insert(0, f"named {actual.wheel_name}, not {expected.wheel_name}")
+    differences += command_differences(expected.commands, actual.commands)
+    return Comparison(expected, actual, differences)
+
+
+def compare(project, *args, env=None, options=()):
+    """`compare_builds`, asserting that nothing differs. Returns pyext's build."""
+    comparison = compare_builds(project, *args, env=env, options=options)
+    assert not comparison.differences, "\n".join(comparison.differences)
+    return comparison.pyext
