@@ -16,6 +16,7 @@ from pathlib import Path
 
 from harness.project import Result
 
+DEFAULT_ARGS = ("setup.py", "bdist_wheel")
 RECORDED_TOOLS = re.compile(r"([\w]+-linux-gnu-)?(cc|c\+\+|gcc|g\+\+|ar|gcc-ar)|clang(\+\+)?")
 RECORDER = """#!/bin/sh
 printf '%s\\0' {name} "$@" > {log}/$$
@@ -127,6 +128,8 @@ def _install_recorders(project):
 
 
 def _build(project, run, args, env):
+    """Builds the tree that `project.save()` remembered."""
+    project.restore()
     folder, log = _install_recorders(project)
     variables = project.environment(env)
     temporary = tempfile.mkdtemp(dir=project.scratch)
@@ -141,22 +144,30 @@ def _build(project, run, args, env):
     )
 
 
+def build_with_setuptools(project, *args, env=None):
+    return _build(project, project.setuptools, args or DEFAULT_ARGS, env)
+
+
+def build_with_pyext(project, *args, env=None, options=()):
+    return _build(project, project.pyext, (*options, *(args or DEFAULT_ARGS)), env)
+
+
+def differences_between(expected, actual):
+    differences = wheel_differences(expected.members, actual.members)
+    if expected.wheel_name != actual.wheel_name:
+        differences.insert(0, f"named {actual.wheel_name}, not {expected.wheel_name}")
+    return differences + command_differences(expected.commands, actual.commands)
+
+
 def compare_builds(project, *args, env=None, options=()):
     """Runs `ARGS` (by default `setup.py bdist_wheel`) under each tool, from the same fresh tree.
 
     `options` are for pyext alone. The tree is left as pyext's build left it.
     """
-    args = args or ("setup.py", "bdist_wheel")
     project.save()
-    project.restore()
-    expected = _build(project, project.setuptools, args, env)
-    project.restore()
-    actual = _build(project, project.pyext, (*options, *args), env)
-    differences = wheel_differences(expected.members, actual.members)
-    if expected.wheel_name != actual.wheel_name:
-        differences.insert(0, f"named {actual.wheel_name}, not {expected.wheel_name}")
-    differences += command_differences(expected.commands, actual.commands)
-    return Comparison(expected, actual, differences)
+    expected = build_with_setuptools(project, *args, env=env)
+    actual = build_with_pyext(project, *args, env=env, options=options)
+    return Comparison(expected, actual, differences_between(expected, actual))
 
 
 def compare(project, *args, env=None, options=()):
