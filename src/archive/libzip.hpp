@@ -1,0 +1,63 @@
+#pragma once
+
+#include <zip.h>
+
+#include <exception>
+#include <utility>
+
+#include "os/shared_library.hpp"
+
+namespace pyext::archive {
+
+/// The functions of libzip that are used here. It is loaded only when an archive is written,
+/// because it brings the system's libcrypto, which must not get in before the script's `ssl`.
+struct Libzip {
+    static const Libzip& get() {
+        static const Libzip loaded;
+        return loaded;
+    }
+
+    os::SharedLibrary library{PYEXT_LIBZIP_SONAME};
+
+#define PYEXT_ZIP_FUNCTION(name) \
+    decltype(zip_##name)* name = library.function<decltype(zip_##name)>("zip_" #name)
+
+    PYEXT_ZIP_FUNCTION(close);
+    PYEXT_ZIP_FUNCTION(discard);
+    PYEXT_ZIP_FUNCTION(file_add);
+    PYEXT_ZIP_FUNCTION(file_set_external_attributes);
+    PYEXT_ZIP_FUNCTION(open_from_source);
+    PYEXT_ZIP_FUNCTION(set_file_compression);
+    PYEXT_ZIP_FUNCTION(source_free);
+    PYEXT_ZIP_FUNCTION(source_function_create);
+    PYEXT_ZIP_FUNCTION(strerror);
+
+#undef PYEXT_ZIP_FUNCTION
+};
+
+/// An object that libzip calls back. Exceptions cannot pass through libzip, so the first one is
+/// kept in `failure`, for whoever called libzip to rethrow.
+class ZipSource {
+public:
+    explicit ZipSource(std::exception_ptr& failure) : failure_(&failure) {}
+    ZipSource(const ZipSource&) = delete;
+    ZipSource& operator=(const ZipSource&) = delete;
+    ZipSource(ZipSource&&) = delete;
+    ZipSource& operator=(ZipSource&&) = delete;
+    virtual ~ZipSource() = default;
+
+    /// A new handle, which must not outlive this object.
+    [[nodiscard]] zip_source_t* make_handle();
+
+protected:
+    /// As a `zip_source_callback`. Errors and freeing have been dealt with.
+    virtual zip_int64_t respond(zip_source_cmd_t command, void* data, zip_uint64_t length) = 0;
+
+private:
+    static zip_int64_t dispatch(void* self, void* data, zip_uint64_t length,
+                                zip_source_cmd_t command) noexcept;
+
+    std::exception_ptr* failure_;
+};
+
+}  // namespace pyext::archive

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "archive/deflate.hpp"
+#include "archive/reproducible.hpp"
+#include "archive/zip_member.hpp"
+
+namespace pyext::archive {
+
+/// The `compression-level` setting, else `default_level`. Throws `ErrorKind::usage`.
+[[nodiscard]] int chosen_level();
+/// The `jobs` setting, but no more than the usable cores.
+[[nodiscard]] unsigned chosen_threads();
+
+/// The defaults read the environment.
+struct ZipOptions {
+    int level = chosen_level();  ///< 0 stores.
+    std::int64_t time = archive_time();
+    unsigned threads = chosen_threads();
+    /// Called often, on the caller's thread. It can throw to abandon the archive.
+    std::function<void()> checkpoint{};
+};
+
+/// A last member that describes the others.
+struct ZipIndex {
+    std::string name;
+    std::function<std::string(const std::vector<MemberSummary>&)> render;
+};
+
+/// Writes the members in the order given, reading each once. The archive's bytes depend only on
+/// their names, contents and execute bits, and on the level and time. It appears whole or not at
+/// all, and needs little memory whatever its size.
+void write_zip(const std::string& path, const std::vector<ZipMember>& members,
+               const ZipOptions& options = {}, const std::optional<ZipIndex>& index = std::nullopt);
+
+}  // namespace pyext::archive
