@@ -1,0 +1,1 @@
+"""Compiler objects, under the names that setuptools 84 gives them."""

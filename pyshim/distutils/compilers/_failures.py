@@ -1,0 +1,29 @@
+"""A failed command, as both `call` and the older `spawn` report it. Imported on failure only."""
+
+from __future__ import annotations
+
+import errno
+from subprocess import CalledProcessError
+from typing import Any
+
+from distutils.errors import DistutilsExecError
+
+OF_A_COMMAND = (CalledProcessError, OSError, DistutilsExecError)
+
+
+class CommandFailed(CalledProcessError, DistutilsExecError):
+    __str__ = DistutilsExecError.__str__
+
+
+class CommandNotStarted(FileNotFoundError, DistutilsExecError):
+    __str__ = DistutilsExecError.__str__
+
+
+def as_subprocess_error(error: Any, command: Any) -> Exception:
+    failure: Exception
+    if getattr(error, "returncode", None) is None:
+        failure = CommandNotStarted(errno.ENOENT, str(error))
+    else:
+        failure = CommandFailed(error.returncode, command)
+    failure.args = error.args
+    return failure
