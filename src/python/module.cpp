@@ -25,10 +25,9 @@ py::module_ load_area(const std::string& name) {
     return area;
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
 void translate_error(std::exception_ptr raised) {
     try {
-        std::rethrow_exception(raised);
+        std::rethrow_exception(std::move(raised));
     } catch (const Error& error) {
         set_python_error(error);
     }

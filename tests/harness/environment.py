@@ -9,6 +9,7 @@ import fcntl
 import functools
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -89,3 +90,10 @@ def build_environment(python, layers, oracle=None):
     if folders:
         variables["PYTHONPATH"] = os.pathsep.join(map(str, folders))
     return variables
+
+
+def base_pythons():
+    """The interpreters that the build tree has been given, each of which has an engine."""
+    cache = (BUILD_DIR / "CMakeCache.txt").read_text()
+    more = re.search(r"(?m)^PYEXT_MORE_PYTHONS:\w+=(.*)$", cache).group(1)
+    return [Path(os.path.realpath(sys.executable)), *map(Path, filter(None, more.split(";")))]

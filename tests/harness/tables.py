@@ -10,7 +10,7 @@ def format_table(header, rows):
 
 
 def update_table(page, header, rows):
-    """In the table that has `header`, replaces the rows with the same first cell and adds the rest."""
+    """In the table with `header`, replaces rows that have the same first cell; adds the rest."""
     lines = page.read_text().splitlines()
     start = end = lines.index(_line(header)) + 2
     while end < len(lines) and lines[end].startswith("|"):

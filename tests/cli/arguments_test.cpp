@@ -1,0 +1,78 @@
+#include "cli/arguments.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "cli/elf.hpp"
+#include "cli/target.hpp"
+#include "project/settings.hpp"
+#include "support/scratch.hpp"
+
+namespace pyext::cli {
+
+class CommandLine : public ::testing::Test {
+protected:
+    void SetUp() override {
+        for (const settings::Setting& setting : settings::table()) {
+            ::unsetenv(settings::variable_name(setting).c_str());
+        }
+    }
+
+    static Arguments parse(const Strings& words, OptionPlace place = OptionPlace::before_operands) {
+        return parse_arguments(words, {{"format", "NAME", ""}, {"quick", "", ""}}, place);
+    }
+
+    static std::string complaint(const Strings& words) {
+        return testing::error_of([&] { parse(words); });
+    }
+};
+
+TEST_F(CommandLine, LeavesTheScriptsOptionsAlone) {
+    const Arguments parsed = parse({"-j3", "--no-cache", "setup.py", "-j", "9", "--", "--quick"});
+    EXPECT_EQ(parsed.operands, (Strings{"setup.py", "-j", "9", "--", "--quick"}));
+    EXPECT_EQ(settings::count("jobs"), 3U);
+    EXPECT_TRUE(settings::enabled("no-cache"));
+}
+
+TEST_F(CommandLine, MixesOptionsWithOperandsWhenAsked) {
+    const Arguments parsed = parse({"a", "--format", "json", "--", "--b"}, OptionPlace::anywhere);
+    EXPECT_EQ(parsed.operands, (Strings{"a", "--b"}));
+    EXPECT_EQ(parsed.value("format"), "json");
+}
+
+TEST_F(CommandLine, TakesAChoiceOnlyAfterAnEqualsSign) {
+    EXPECT_EQ(parse({"--sandbox", "landlock"}).operands, Strings{"landlock"});
+    parse({"--sandbox=landlock"});
+    EXPECT_EQ(settings::value("sandbox"), "landlock");
+}
+
+TEST_F(CommandLine, CollectsRepeatedPathsAsAbsolute) {
+    parse({"--allow-read", "/a", "--allow-read=b"});
+    EXPECT_EQ(settings::list("allow-read"), (Strings{"/a", path::absolute("b")}));
+}
+
+TEST_F(CommandLine, ExplainsMistakes) {
+    EXPECT_EQ(complaint({"--no-cach"}),
+              "unknown option '--no-cach'\n  hint: did you mean --no-cache?");
+    EXPECT_EQ(complaint({"-j0"}),
+              "--jobs (or PYEXT_JOBS) must be a whole number, 1 or more, not '0'");
+    EXPECT_EQ(complaint({"--format"}), "--format needs NAME");
+    EXPECT_EQ(complaint({"--quick=1"}), "--quick takes no value");
+}
+
+TEST(Target, ReadsVersionsFromNames) {
+    EXPECT_EQ(version_in_name("libpython3.11.so.1.0"), "3.11");
+    EXPECT_EQ(version_in_name("python3.13t"), "3.13t");
+    EXPECT_FALSE(version_in_name("libpython3.so"));
+    EXPECT_FALSE(version_in_name("ipython3.11"));
+}
+
+TEST(Elf, ReadsAnExecutableAndRefusesAScript) {
+    const testing::Scratch scratch;
+    scratch.write("script", "#!/bin/sh\n" + std::string(200, '#'));
+    EXPECT_THAT(read_loader_requests("/bin/sh").value().needed, ::testing::Contains("libc.so.6"));
+    EXPECT_FALSE(read_loader_requests("script"));
+}
+
+}  // namespace pyext::cli

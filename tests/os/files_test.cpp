@@ -1,0 +1,81 @@
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include <map>
+
+#include "os/sha256.hpp"
+#include "support/scratch.hpp"
+
+namespace pyext::os {
+
+using testing::error_of;
+using ::testing::HasSubstr;
+using testing::Scratch;
+
+TEST(Files, ListsTypesThroughLinks) {
+    const Scratch scratch;
+    scratch.write("folder/file");
+    ASSERT_EQ(::symlink("folder", "link"), 0);
+    ASSERT_EQ(::symlink("absent", "dangling"), 0);
+    std::map<std::string, std::pair<FileType, bool>> found;
+    for (const DirectoryEntry& entry : list_directory("")) {
+        found[entry.name] = {entry.type, entry.is_symlink};
+    }
+    EXPECT_EQ(found, (decltype(found){{"folder", {FileType::directory, false}},
+                                      {"link", {FileType::directory, true}},
+                                      {"dangling", {FileType::missing, true}}}));
+}
+
+TEST(Files, NamesThePathThatFailed) {
+    const Scratch scratch;
+    scratch.write("file");
+    EXPECT_EQ(error_of([] { (void)read_file("absent"); }),
+              "cannot read 'absent': No such file or directory");
+    EXPECT_THAT(error_of([] { make_directories("file/below"); }), HasSubstr("'file/below'"));
+    EXPECT_FALSE(read_file_if_present("absent"));
+}
+
+TEST(Files, RefusesTextThatIsHugeOrNotAFile) {
+    const Scratch scratch;
+    scratch.write("huge");
+    ASSERT_EQ(::truncate("huge", max_text_file_size + 1), 0);
+    ASSERT_EQ(::mkfifo("fifo", 0600), 0);
+    EXPECT_THAT(error_of([] { (void)read_text("huge"); }), HasSubstr("limit of 64 MiB"));
+    EXPECT_THAT(error_of([] { (void)read_text("fifo"); }), HasSubstr("not a regular file"));
+}
+
+TEST(Files, RemovesATreeButNotWhatItLinksTo) {
+    const Scratch scratch;
+    scratch.write("kept/file");
+    make_directories("tree/a/b");
+    ASSERT_EQ(::symlink("../kept", "tree/link"), 0);
+    remove_tree("tree");
+    remove_tree("tree");
+    EXPECT_FALSE(exists("tree"));
+    EXPECT_TRUE(is_file("kept/file"));
+}
+
+TEST(PendingFile, LeavesTheOldFileUntilCommitted) {
+    const Scratch scratch;
+    scratch.write("target", "old");
+    {
+        const PendingFile abandoned("target");
+        abandoned.file().write_all("partial");
+    }
+    EXPECT_EQ(read_file("target"), "old");
+    publish_file("target", "new");
+    EXPECT_EQ(read_file("target"), "new");
+    EXPECT_EQ(list_directory(".").size(), 1U);
+}
+
+TEST(Sha256, HashesFilesAndCopies) {
+    const Scratch scratch;
+    scratch.write("original", "abc");
+    copy_contents(Descriptor::open("original", O_RDONLY),
+                  Descriptor::open("copy", O_WRONLY | O_CREAT));
+    EXPECT_EQ(to_hex(sha256_of_file("copy")),
+              "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+}  // namespace pyext::os

@@ -1,0 +1,53 @@
+#include "os/process.hpp"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "os/parallel.hpp"
+#include "support/scratch.hpp"
+
+namespace pyext::os {
+
+TEST(Process, UsesTheGivenFolderAndEnvironment) {
+    const testing::Scratch scratch;
+    scratch.write("work/bin/tool", "#!/bin/sh\necho \"$1 $WORD ${PWD##*/}\"; exit 3\n", 0777);
+    const Finished finished =
+        capture_output({.argv = {"tool", "$x; y"},
+                        .directory = "work",
+                        .environment = Environment{{"PATH", "bin"}, {"WORD", "word"}}});
+    EXPECT_EQ(finished.output, "$x; y word work\n");
+    EXPECT_EQ(finished.status, 3);
+}
+
+TEST(Process, ReportsSignalsAndMissingPrograms) {
+    EXPECT_EQ(capture_output({.argv = {"sh", "-c", "kill -TERM $$"}}).status, -SIGTERM);
+    EXPECT_EQ(testing::error_of([] { (void)start_process({.argv = {"no-such-program"}}); }),
+              "cannot run 'no-such-program': No such file or directory");
+}
+
+TEST(Cores, ReadsBothKindsOfQuota) {
+    const testing::Scratch scratch;
+    scratch.write("unified/cpu.max", "150000 100000\n");
+    scratch.write("free/cpu.max", "max 100000\n");
+    scratch.write("first/cpu.cfs_quota_us", "300000\n");
+    scratch.write("first/cpu.cfs_period_us", "100000\n");
+    EXPECT_EQ(cgroup_core_quota("unified"), 2U);
+    EXPECT_EQ(cgroup_core_quota("first"), 3U);
+    EXPECT_FALSE(cgroup_core_quota("free"));
+}
+
+TEST(ParallelFor, VisitsEachIndexAndRethrowsTheFirstFailure) {
+    std::atomic<std::size_t> sum = 0;
+    parallel_for(1000, 1, [&](std::size_t index) { sum += index; });
+    EXPECT_EQ(sum, 499500U);
+    const auto fail_late = [](std::size_t index) {
+        if (index >= 10) {
+            throw Error(ErrorKind::file, std::to_string(index));
+        }
+    };
+    EXPECT_EQ(testing::error_of([&] { parallel_for(1000, 1, fail_late); }), "10");
+}
+
+}  // namespace pyext::os
