@@ -1,0 +1,1 @@
+"""Whole builds, timed beside their peers in alternating runs."""

@@ -1,0 +1,102 @@
+"""Rebuilds, and what the cache costs when it cannot help."""
+
+import dataclasses
+import functools
+import itertools
+import shutil
+
+from builds.measure import (
+    BDIST_WHEEL,
+    Contender,
+    Figure,
+    case,
+    duration,
+    generated,
+    medians,
+    published,
+    pyext,
+    setuptools,
+    slowdown,
+    speedup,
+)
+from harness import Project
+
+EDITS = itertools.count()
+
+TORCH_SCRIPT = """
+    from setuptools import setup
+    from torch.utils.cpp_extension import BuildExtension, CppExtension
+
+    setup(
+        name="operators",
+        version="1",
+        ext_modules=[CppExtension("operators", [f"op{n}.cpp" for n in range(8)])],
+        cmdclass={"build_ext": BuildExtension},
+    )
+"""
+TORCH_SOURCE = """
+    #include <torch/extension.h>
+
+    torch::Tensor op%d(const torch::Tensor& x) { return torch::sigmoid(x) * %d; }
+"""
+
+
+def beside_ccache(name: str) -> list[Figure]:
+    project = published(name)
+    peer = setuptools(project, CCACHE_DIR=project.scratch / "ccache")
+    peer.env["PATH"] = "/usr/lib/ccache:" + project.environment()["PATH"]
+    times = medians(peer, pyext(project, warm=True), runs=7)
+    return [speedup(f"{name}, cleaned tree, warm cache", "setuptools, warm ccache", times, 5)]
+
+
+for row in ("Brotli", "cytoolz"):
+    case("warm", f"{row}-warm")(functools.partial(beside_ccache, row))
+
+
+def after_editing(contender: Contender, source: str) -> Contender:
+    """Rebuilds in a tree that has been built, each time with new code in `source`."""
+
+    def edit() -> None:
+        with open(contender.project / source, "a") as file:
+            file.write(f"int edit_{next(EDITS)}(void) {{ return 1; }}\n")
+
+    return dataclasses.replace(contender, prepare=edit)
+
+
+def replay(project: Project, log: str, word: str) -> Contender:
+    """Runs again the last command in `log` that contains `word`."""
+    command = [line for line in log.splitlines() if word in line and " -o " in line][-1]
+    return Contender(project, tuple(command.split()), lambda: None)
+
+
+@case("warm")
+def one_edit() -> list[Figure]:
+    project, source = published("Brotli"), "c/enc/utf8_util.c"
+    log = project.setuptools(*BDIST_WHEEL).output
+    project.pyext(*BDIST_WHEEL)
+    steps = replay(project, log, f"-c {source}"), replay(project, log, " -shared ")
+    compile_, link, ours = medians(*steps, after_editing(pyext(project), source), runs=9)
+    extra = ours - compile_ - link
+    cells = duration(compile_ + link), duration(ours), f"{extra * 1000:+.0f} ms", "+150 ms"
+    return [Figure("Brotli, one source edited", "that compile and the link", *cells, extra <= 0.15)]
+
+
+@case("warm")
+def miss() -> list[Figure]:
+    project = published("pycryptodome")
+    times = medians(pyext(project, "--no-cache", *BDIST_WHEEL), pyext(project), runs=3)
+    return [slowdown("pycryptodome, every lookup a miss", "`pyext --no-cache`", times, 1.03)]
+
+
+@case("warm")
+def torch() -> list[Figure]:
+    files = {"setup.py": TORCH_SCRIPT} | {f"op{n}.cpp": TORCH_SOURCE % (n, n) for n in range(8)}
+    projects = [generated(f"torch-{side}", files, ("torch", "ninja")) for side in "ab"]
+    contenders = setuptools(projects[0]), pyext(projects[1])
+    cold = medians(*contenders, runs=1, warm_up=False)
+    edited = medians(*(after_editing(c, "op3.cpp") for c in contenders), runs=1, warm_up=False)
+    shutil.rmtree(projects[1].cache)
+    return [
+        speedup("8 torch sources, cold", "setuptools with ninja", cold, 1.25),
+        speedup("8 torch sources, one edited", "setuptools with ninja", edited, 2),
+    ]
