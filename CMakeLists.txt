@@ -45,4 +45,5 @@ foreach(python IN LISTS Python_EXECUTABLE PYEXT_MORE_PYTHONS)
   pyext_engine("${python}")
 endforeach()
 
+include(Manual)
 include(Checks)

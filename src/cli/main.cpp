@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/hosting.hpp"
-#include "cli/subcommand.hpp"
+#include "cli/manual.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
@@ -10,10 +10,6 @@
 
 namespace pyext::cli {
 namespace {
-
-constexpr Option help_option = {"help", "", "Show this text", 'h'};
-constexpr Option version_option = {"version", "",
-                                   "Show the version, the Python and how it is hosted"};
 
 int show_version() {
     print("pyext " PYEXT_VERSION "\n");
@@ -74,7 +70,7 @@ int dispatch(const Strings& words) {
     const std::vector<Option> options = {help_option, version_option};
     const Arguments arguments = parse_arguments(words, options, OptionPlace::before_operands);
     if (arguments.has("help")) {
-        print(general_help(options));
+        print(general_help());
         return 0;
     }
     if (arguments.has("version")) {

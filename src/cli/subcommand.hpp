@@ -25,9 +25,6 @@ struct Subcommand {
 bool register_subcommand(Subcommand (*describe)()) noexcept;
 [[nodiscard]] const std::map<std::string_view, Subcommand>& subcommands();
 
-[[nodiscard]] std::string general_help(const std::vector<Option>& options);
-[[nodiscard]] std::string subcommand_help(const Subcommand& subcommand);
-
 /// Writes to standard output.
 void print(std::string_view text);
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/subcommand.hpp"
+
+/// Help, the man page and shell completion, all made from the tables of options and subcommands.
+namespace pyext::cli {
+
+inline constexpr Option help_option = {"help", "", "Show this text", 'h'};
+inline constexpr Option version_option = {"version", "",
+                                          "Show the version, the Python and how it is hosted"};
+
+[[nodiscard]] std::string general_help();
+[[nodiscard]] std::string subcommand_help(const Subcommand& subcommand);
+[[nodiscard]] std::string man_page();
+/// For bash, zsh or fish. Throws `ErrorKind::usage` for any other shell.
+[[nodiscard]] std::string completion_script(std::string_view shell);
+
+}  // namespace pyext::cli

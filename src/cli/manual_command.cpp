@@ -1,0 +1,25 @@
+#include "cli/manual.hpp"
+
+namespace pyext::cli {
+namespace {
+
+const bool completion_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "completion",
+            .operands = "bash|zsh|fish",
+            .summary = "Print a script that completes pyext's words in that shell",
+            .run = [](const Arguments& arguments) {
+                print(completion_script(text::join(arguments.operands, " ")));
+                return 0;
+            }};
+});
+
+// The build runs this one to make the installed page.
+const bool man_page_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "man-page", .run = [](const Arguments& /*arguments*/) {
+                print(man_page());
+                return 0;
+            }};
+});
+
+}  // namespace
+}  // namespace pyext::cli

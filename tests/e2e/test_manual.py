@@ -1,0 +1,25 @@
+"""Help, the man page and completion come from one table."""
+
+import re
+
+from harness import BUILD_DIR
+
+
+def test_man_page_has_every_option_and_command_of_help(project):
+    terms = re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+|[a-z][\w-]+)", project.pyext("--help").stdout)
+    page = (BUILD_DIR / "share/man/man1/pyext.1").read_text().replace("\\-", "-")
+    assert {"--jobs", "--sandbox", "completion"} <= set(terms)
+    assert [term for term in terms if term not in page] == []
+
+
+def test_bash_completes_commands_options_and_operands(project):
+    script = project.pyext("completion", "bash").stdout
+    ask = 'COMP_WORDS=(pyext "$@"); COMP_CWORD=$#; _pyext; echo "${COMPREPLY[*]}"'
+
+    def complete(*words):
+        return project.run("bash", "-c", script + ask, "bash", *words).stdout.split()
+
+    assert complete("comple") == ["completion"]
+    assert complete("--no-c") == ["--no-cache"]
+    assert complete("completion", "z") == ["zsh"]
+    assert "must be bash, zsh or fish" in project.pyext("completion", "csh", status=2).stderr
