@@ -28,7 +28,8 @@ if(PYEXT_BENCHMARKS)
   endif()
 endif()
 
-if(PYEXT_FUZZ)
+# Declared in every test build, so that clang-tidy sees them; only the fuzz preset can link them.
+if(PYEXT_TESTS)
   add_custom_target(fuzzers)
   pyext_sources(sources tests/fuzz)
   foreach(source IN LISTS sources)
