@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "project/config_value.hpp"
+
+/// The files that a project's configuration names.
+namespace pyext::project {
+
+/// `os::read_text` for a file that must be UTF-8. The `Error` names the first line that is not.
+[[nodiscard]] std::string read_utf8_text(const std::string& file);
+
+/// The texts of `files`, joined by newlines. A missing file is left out with a warning, and one
+/// outside the root is an `Error`.
+[[nodiscard]] std::string read_referenced_files(const Strings& files, ConfigContext& context);
+
+/// Expands the wildcards of a `data_files` entry into sorted paths relative to `root`.
+[[nodiscard]] Strings expand_data_patterns(const Strings& patterns, const std::string& root);
+
+/// The licence files in the current folder: those that `patterns` match, or the customary ones.
+[[nodiscard]] Strings find_license_files(const std::optional<Strings>& patterns,
+                                         ConfigContext& context);
+
+}  // namespace pyext::project

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "project/config_value.hpp"
+
+/// `standards/repair.hpp` for a named setting: a repair leaves a warning that gives the modern
+/// spelling, and text beyond repair is an `Error` that names the setting.
+namespace pyext::project {
+
+[[nodiscard]] std::string accept_version(std::string_view setting, std::string_view version,
+                                         ConfigContext& context);
+
+[[nodiscard]] std::string accept_specifiers(std::string_view setting, std::string_view specifiers,
+                                            ConfigContext& context);
+
+/// The normal form of each requirement in `texts`, which may have comments and many lines.
+[[nodiscard]] Strings accept_requirements(std::string_view setting, const Strings& texts,
+                                          ConfigContext& context);
+
+}  // namespace pyext::project
