@@ -17,7 +17,7 @@ PACKAGE = os.path.dirname(os.path.abspath(__file__))
 SHIM = os.path.join(PACKAGE, "_shim")
 STARTUP = os.path.join(PACKAGE, "_startup")
 
-REPLACED = ("setuptools", "distutils", "pkg_resources")
+REPLACED = ("setuptools", "distutils", "pkg_resources", "ez_setup", "distribute_setup")
 # Libraries that the real setuptools makes importable, and where they are if the target has none.
 COMPANIONS = ("packaging", "wheel", "tomli")
 COMPANION_PATH = [
@@ -97,6 +97,12 @@ def _is_importing() -> bool:
     return caller is not None and caller.f_code.co_name == "_find_and_load_unlocked"
 
 
+def _report_uncaught(kind: type, error: BaseException, traceback: object) -> None:
+    from pyext._uncaught import report
+
+    report(error)
+
+
 def activate() -> None:
     """Install the hook in this process and in the Pythons that it starts. Safe to repeat."""
     if ShimFinder in sys.meta_path:
@@ -108,6 +114,8 @@ def activate() -> None:
             del sys.modules[name]
     others = [f for f in sys.meta_path if type(f).__module__ != "_distutils_hack"]
     sys.meta_path[:] = [ShimFinder, *others, CompanionFinder]
+    if sys.excepthook is sys.__excepthook__:
+        sys.excepthook = _report_uncaught
 
     inherited = os.environ.get("PYTHONPATH")
     if STARTUP not in (inherited or "").split(os.pathsep):

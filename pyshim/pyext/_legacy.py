@@ -1,0 +1,42 @@
+"""Warnings for what setuptools has dropped and pyext still accepts."""
+
+from __future__ import annotations
+
+from pyext._engine import legacy
+
+_reported: set[tuple[str, str]] = set()
+_silencers: list[Superseding] = []
+
+
+def warn(name: str, detail: str = "", place: tuple[str, int] | None = None) -> None:
+    """Warn, once, of a use of the row `name` in the engine's table of legacy APIs.
+
+    `detail` names the particular item. `place` is its file and line, by default the script's.
+    """
+    from setuptools.warnings import SetuptoolsDeprecationWarning
+
+    if (name, detail) not in _reported and not _silencers:
+        _reported.add((name, detail))
+        SetuptoolsDeprecationWarning._show(legacy.message(name, detail), place)
+
+
+class Superseding:
+    """Warns of `name`, and keeps quiet about the legacy modules that are imported to provide it."""
+
+    def __init__(self, name: str) -> None:
+        warn(name)
+
+    def __enter__(self) -> None:
+        _silencers.append(self)
+
+    def __exit__(self, *exception: object) -> None:
+        _silencers.remove(self)
+
+
+class DryRunDefault:
+    """The value of a `dry_run` attribute that nobody has set: false, with a warning."""
+
+    def __get__(self, instance: object, owner: type) -> int:
+        if instance is not None:
+            warn("dry_run")
+        return 0

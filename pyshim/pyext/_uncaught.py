@@ -1,0 +1,84 @@
+"""Reports the exception that ends a script, in the script's terms."""
+
+from __future__ import annotations
+
+import os
+import sys
+from types import ModuleType, TracebackType
+
+from pyext import _script
+from pyext._engine import legacy
+from pyext._finder import REPLACED
+
+
+def report(error: BaseException) -> None:
+    """Print a finished message alone; otherwise the script's traceback, and why if pyext knows."""
+    if not os.environ.get("DISTUTILS_DEBUG"):
+        if isinstance(error, KeyboardInterrupt):
+            print("interrupted", file=sys.stderr)
+            return
+        if message := getattr(error, "pyext_message", None):
+            print(f"error: {message}", file=sys.stderr)
+            return
+        _hide_own_frames(error, set())
+    sys.__excepthook__(type(error), error, error.__traceback__)
+    if reason := _python2_reason(error) or _missing_name(error):
+        print(f"error: {_place(error)}: {reason}", file=sys.stderr)
+
+
+def _script_entries(error: BaseException) -> list[TracebackType]:
+    entries, entry = [], error.__traceback__
+    while entry:
+        if not _script.is_own(entry.tb_frame):
+            entries.append(entry)
+        entry = entry.tb_next
+    return entries
+
+
+def _hide_own_frames(error: BaseException | None, seen: set[int]) -> None:
+    if error is None or id(error) in seen:
+        return
+    seen.add(id(error))
+    shown = None
+    for entry in reversed(_script_entries(error)):
+        shown = TracebackType(shown, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    error.__traceback__ = shown
+    _hide_own_frames(error.__cause__, seen)
+    _hide_own_frames(error.__context__, seen)
+
+
+def _place(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{_script.short_name(error.filename or '')}:{error.lineno}"
+    for entry in _script_entries(error)[-1:]:
+        return f"{_script.short_name(entry.tb_frame.f_code.co_filename)}:{entry.tb_lineno}"
+    return sys.argv[0]
+
+
+def _python2_reason(error: BaseException) -> str | None:
+    if isinstance(error, SyntaxError):
+        sign = legacy.python2_syntax(error.text or "")
+    elif isinstance(error, (NameError, ModuleNotFoundError, AttributeError)):
+        sign = legacy.python2_name(str(error.name))
+    else:
+        return None
+    return sign and (
+        f"this is Python 2 code (it uses {sign}), and pyext runs scripts on Python 3; "
+        "port the script, or use a newer release of the project"
+    )
+
+
+def _missing_name(error: BaseException) -> str | None:
+    if isinstance(error, AttributeError) and error.name:
+        owner = error.obj if isinstance(error.obj, (ModuleType, type)) else None
+        module = getattr(owner, "__module__" if isinstance(owner, type) else "__name__", "")
+        name = f"{module}.{owner.__name__}" if isinstance(owner, type) else module
+        name += f".{error.name}"
+    elif isinstance(error, ModuleNotFoundError):
+        module = name = error.name or ""
+    elif isinstance(error, ImportError) and str(error).startswith("cannot import name '"):
+        module = error.name or ""
+        name = module + "." + str(error).split("'")[1]
+    else:
+        return None
+    return f"pyext does not provide {name}" if module.partition(".")[0] in REPLACED else None

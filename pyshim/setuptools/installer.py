@@ -1,0 +1,51 @@
+"""`setup_requires`. pyext downloads nothing: what is installed is accepted, the rest is named."""
+
+from __future__ import annotations
+
+import sys
+
+import distutils.core
+from pyext._engine import installed
+from setuptools import _plugins, _reqs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def _check_setup_requires(attrs: dict[str, Any]) -> None:
+    """Gather `setup_requires` ahead of the real Distribution, whose keywords may need them."""
+
+    # Derived now, because a PEP 517 backend rebinds the base to overrule fetch_build_eggs.
+    class Preview(distutils.core.Distribution):
+        def finalize_options(self) -> None:
+            """Run no plug-in: it may be one of the missing requirements."""
+
+    dist: Any = Preview({k: attrs[k] for k in ("setup_requires", "dependency_links") if k in attrs})
+    dist.set_defaults._disable()
+    dist._apply_ini_files(None, ignore_option_errors=True)
+    if dist.setup_requires:
+        dist.fetch_build_eggs(dist.setup_requires)
+
+
+def _fetch_build_eggs(dist: Any, requires: Any) -> list[Any]:
+    needed = [str(req) for req in _reqs.parse(requires) if not req.marker or req.marker.evaluate()]
+    installed.require(needed, _plugins.search_path(), sys.executable)
+    return []
+
+
+def fetch_build_egg(dist: Any, req: Any) -> Any:
+    """Return the installed distribution that meets `req`, whatever its marker says."""
+    from importlib.metadata import distribution
+
+    wanted = strip_marker(req)
+    _fetch_build_eggs(dist, [wanted])
+    return distribution(wanted.name)
+
+
+def strip_marker(req: Any) -> Any:
+    from packaging.requirements import Requirement
+
+    bare = Requirement(str(req))
+    bare.marker = None
+    return bare

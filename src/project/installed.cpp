@@ -1,0 +1,115 @@
+#include "project/installed.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "standards/names.hpp"
+#include "standards/requirement.hpp"
+
+namespace pyext::project {
+namespace {
+
+using Distributions = std::vector<InstalledDistribution>;
+
+/// `Foo_Bar-1.0.dist-info` and `foo.bar.egg-info` both give `foo-bar`.
+std::string name_in_entry(const std::string& entry) {
+    const std::string stem = path::without_extension(entry);
+    return standards::canonical_name(text::partition(stem, "-").before);
+}
+
+Distributions list_distributions(const std::string& folder) {
+    Distributions found;
+    for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
+        const std::string lowered = text::lower(entry.name);
+        if (lowered.ends_with(".dist-info") || lowered.ends_with(".egg-info")) {
+            found.push_back({name_in_entry(entry.name), path::join(folder, entry.name)});
+        } else if (lowered == "egg-info" && folder.ends_with(".egg")) {
+            found.push_back(
+                {name_in_entry(path::basename(folder)), path::join(folder, entry.name)});
+        }
+    }
+    std::ranges::sort(found, {}, &InstalledDistribution::metadata_path);
+    return found;
+}
+
+Distributions distributions_in(const std::string& folder) {
+    struct Listing {
+        os::FileStatus status;
+        Distributions distributions;
+    };
+    static std::mutex lock;
+    static std::map<std::string, Listing> listings;
+
+    const os::FileStatus status = os::status(folder);
+    const std::scoped_lock guard(lock);
+    Listing& listing = listings[folder];
+    if (listing.status != status) {
+        listing = {status, list_distributions(folder)};
+    }
+    return listing.distributions;
+}
+
+}  // namespace
+
+std::string InstalledDistribution::version() const {
+    // The last form is distutils' `.egg-info`, which is one file.
+    for (const std::string& file : {path::join(metadata_path, "METADATA"),
+                                    path::join(metadata_path, "PKG-INFO"), metadata_path}) {
+        if (os::is_file(file)) {
+            const std::string metadata = "\n" + os::read_text(file);
+            const std::string_view onward = text::partition(metadata, "\nVersion:").after;
+            return std::string(text::strip(text::partition(onward, "\n").before));
+        }
+    }
+    return {};
+}
+
+Distributions installed_distributions(const Strings& search_path) {
+    Distributions all;
+    std::set<std::string> names;
+    for (const std::string& entry : search_path) {
+        for (InstalledDistribution& distribution : distributions_in(entry.empty() ? "." : entry)) {
+            if (names.insert(distribution.name).second) {
+                all.push_back(std::move(distribution));
+            }
+        }
+    }
+    return all;
+}
+
+bool is_replaced_by_pyext(const std::string& name) {
+    return name == "setuptools" || name == "distribute" || name == "wheel";
+}
+
+void require_installed(const Strings& requirements, const Strings& search_path,
+                       const std::string& python) {
+    const Distributions installed = installed_distributions(search_path);
+    Strings faults;
+    Strings command = {python, "-m", "pip", "install"};
+    for (const std::string& line : requirements) {
+        auto wanted = standards::Requirement::parse(line);
+        wanted.marker.reset();
+        const std::string name = standards::canonical_name(wanted.name);
+        const auto found = std::ranges::find(installed, name, &InstalledDistribution::name);
+        const bool is_present = found != installed.end();
+        if (is_replaced_by_pyext(name) ||
+            (is_present && wanted.specifier.contains(found->version()))) {
+            continue;
+        }
+        faults.push_back(text::printable(
+            wanted.str() + (is_present ? " (" + found->version() + " is installed)" : "")));
+        command.push_back(wanted.str());
+    }
+    if (!faults.empty()) {
+        throw Error(ErrorKind::general, "the build needs " + text::join(faults, ", "))
+            .at("setup_requires")
+            .with_hint("pyext downloads nothing; run: " + text::display_command(command));
+    }
+}
+
+}  // namespace pyext::project
