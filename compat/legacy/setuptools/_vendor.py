@@ -1,0 +1,20 @@
+"""`setuptools._vendor.X` is the library X: the target's own, or the one that comes with pyext."""
+
+from __future__ import annotations
+
+from pyext._finder import ALIASES
+from pyext._lazy import lazy_attributes
+
+_LIBRARIES = (
+    "packaging", "wheel", "tomli", "six", "pyparsing", "ordered_set", "more_itertools", "jaraco",
+    "importlib_metadata", "importlib_resources", "zipp", "platformdirs", "typing_extensions",
+)  # fmt: skip
+
+
+def offer_libraries(package: str) -> None:
+    ALIASES.update({f"{package}.{name}": name for name in _LIBRARIES})
+
+
+__path__: list[str] = []
+__getattr__ = lazy_attributes(__name__)
+offer_libraries(__name__)
