@@ -103,6 +103,18 @@ bool is_within(std::string_view path, std::string_view folder) {
            (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
 }
 
+bool stays_inside(std::string_view path) {
+    for (bool more = true; more;) {
+        const auto [part, rest, found] = text::partition(path, "/");
+        if (part.empty() || part == "." || part == "..") {
+            return false;
+        }
+        path = rest;
+        more = found;
+    }
+    return true;
+}
+
 std::string current_directory() {
     boost::system::error_code problem;
     std::string directory = boost::filesystem::current_path(problem).string();

@@ -30,6 +30,8 @@ template <typename... More>
 [[nodiscard]] std::string real(std::string_view path);
 /// Whether `path` is `folder` or lies below it. Both must be normalised alike.
 [[nodiscard]] bool is_within(std::string_view path, std::string_view folder);
+/// Whether `path` is a plain name below some folder: relative, with no empty, `.` or `..` part.
+[[nodiscard]] bool stays_inside(std::string_view path);
 
 [[nodiscard]] std::string current_directory();
 

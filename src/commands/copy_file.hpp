@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "os/text.hpp"
+
+/// Copying as distutils does it. Failures are `ErrorKind::file`.
+namespace pyext::commands {
+
+enum class CopyWhen : std::uint8_t {
+    always,
+    newer,    ///< The target is missing or older.
+    changed,  ///< The same, after `discard_if_outdated`.
+};
+
+struct CopyOptions {
+    bool keep_mode = true;
+    bool keep_times = true;
+    bool make_writable = false;  ///< Give the owner write permission, whatever the source has.
+};
+
+struct Copy {
+    std::string source;
+    std::string target;
+    CopyWhen when = CopyWhen::always;
+};
+
+/// Returns whether it copied. The target is replaced, never written through.
+bool copy_file(const Copy& copy, CopyOptions options);
+
+/// Makes the targets' folders and copies on all cores. Copies to one target keep their order.
+void copy_files(const std::vector<Copy>& copies, CopyOptions options);
+
+/// Leaves out, with a warning, what is not a regular file with a path below the current folder.
+[[nodiscard]] Strings belonging_in_tree(Strings files);
+/// Copies each of those to the same path below `folder`.
+void copy_into(const Strings& files, const std::string& folder, CopyWhen when);
+
+enum class LinkKind : std::uint8_t { hard, symbolic };
+/// False if the caller should copy instead: no hard link can be made, or the target is the source.
+[[nodiscard]] bool link_file(const std::string& source, const std::string& target, LinkKind kind);
+
+/// Into `target` if that is a folder, and never over a file. Returns the new path.
+std::string move_file(const std::string& source, std::string target);
+
+enum class TreeLinks : std::uint8_t { follow, keep };
+struct TreePlan {
+    std::vector<std::pair<std::string, std::string>>
+        copies;       ///< Sources and targets still to copy.
+    Strings outputs;  ///< Every file and link of the new tree.
+};
+/// Makes the folders and kept links of a copy of `source`.
+[[nodiscard]] TreePlan plan_tree_copy(const std::string& source, const std::string& target,
+                                      TreeLinks links);
+
+}  // namespace pyext::commands

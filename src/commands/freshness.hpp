@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "os/files.hpp"
+
+/// Whether a file in the build folder still stands for its source. What an earlier run left is
+/// judged by content. What was written during this run may be the script's own work, so it is
+/// judged by time, as in setuptools.
+namespace pyext::commands {
+
+/// When the engine was loaded, on the clock that stamps files.
+[[nodiscard]] std::int64_t run_start_ns();
+[[nodiscard]] bool is_from_earlier_run(const os::FileStatus& file);
+
+/// Whether `target` is missing or was modified before `source`.
+[[nodiscard]] bool is_newer(const std::string& source, const std::string& target);
+
+/// Removes `target` if an earlier run left it and it is not what copying `source` would give.
+void discard_if_outdated(const std::string& source, const std::string& target, bool compare_mode);
+
+/// Removes the files at or below `path` that an earlier run left, and the folders left empty.
+void discard_earlier_files(const std::string& path);
+
+}  // namespace pyext::commands

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "os/files.hpp"
+#include "os/text.hpp"
+
+namespace pyext::project {
+
+/// The most names that one walk, glob or file list may hold.
+inline constexpr std::size_t max_walked_names = 2'000'000;
+/// Throws `ErrorKind::file`, naming `where`, if `count` is past that limit.
+void check_name_count(std::size_t count, const std::string& where);
+
+/// Lists each folder once. A script can change the tree between two calls into the engine, so a
+/// reader must not outlive the call that made it.
+class FolderReader {
+public:
+    /// Says whether nothing below a folder is wanted. The folder is empty or ends in a slash.
+    using Skip = std::function<bool(const std::string& folder)>;
+
+    void set_skip(Skip skip) { skip_ = std::move(skip); }
+
+    /// Empty for a folder that is skipped or cannot be listed. Lives as long as the reader.
+    [[nodiscard]] const std::vector<os::DirectoryEntry>& list(const std::string& folder);
+
+private:
+    Skip skip_;
+    std::size_t names_read_ = 0;
+    std::unordered_map<std::string, std::vector<os::DirectoryEntry>> listings_;
+};
+
+/// Whether a walk can go into `entry` of `folder`: it is a folder, and not a link to one that the
+/// walk is already inside, or to an ancestor of one.
+[[nodiscard]] bool can_descend(const std::string& folder, const os::DirectoryEntry& entry);
+
+/// The regular files below `folder`, in the order of `os.walk`, with `folder` in front unless it is
+/// ".". Links are followed, and a folder that has several names is listed under the first.
+[[nodiscard]] Strings files_below(const std::string& folder, FolderReader& reader);
+
+}  // namespace pyext::project
