@@ -47,6 +47,9 @@ void configure(posix_spawn_file_actions_t& actions, const Launch& launch) {
             posix_spawn_file_actions_adddup2(&actions, from, to);
         }
     }
+    for (const int descriptor : launch.inherited) {
+        posix_spawn_file_actions_adddup2(&actions, descriptor, descriptor);
+    }
     if (!launch.directory.empty()) {
         posix_spawn_file_actions_addchdir_np(&actions, launch.directory.c_str());
     }

@@ -33,6 +33,7 @@ struct Launch {
     int output = -1;
     int errors = -1;
     bool own_group = false;  ///< Lead a new process group, so that its children can be signalled.
+    std::vector<int> inherited{};  ///< Close-on-exec descriptors that this child keeps.
 };
 
 /// Starts a child with default signal handling. Throws `ErrorKind::exec` if it cannot start.

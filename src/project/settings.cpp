@@ -22,6 +22,8 @@ constexpr auto setting_rows = std::to_array<Setting>({
     {"jobs", Kind::count, "N", "Run up to N jobs at once (default: the usable cores)", true, 'j'},
     {"no-cache", Kind::flag, "", "Neither read nor write the cache"},
     {"cache-dir", Kind::path, "DIR", "Keep the cache in DIR", flag_only},
+    {"cache-size", Kind::count, "MB", "Keep the cache below this size (default: 5000)", flag_only},
+    {"job-memory", Kind::count, "MB", "Let jobs use this much memory in all (default: what is free)"},
     {"explain", Kind::flag, "", "Say why each thing was built or reused"},
     {"trace", Kind::path, "FILE", "Write a timeline that Perfetto opens"},
     {"compile-commands", Kind::path, "FILE", "Write a compilation database for clangd"},

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "os/environment.hpp"
+#include "os/text.hpp"
+
+namespace pyext::exec {
+
+/// The settings that govern jobs.
+struct Options {
+    std::optional<unsigned> jobs{};           ///< pyext's own `-j`.
+    std::optional<unsigned> fallback_jobs{};  ///< `MAX_JOBS` or `CMAKE_BUILD_PARALLEL_LEVEL`.
+    std::optional<std::uint64_t> memory{};    ///< What all jobs together may use, in bytes.
+    std::string cache_directory{};            ///< Empty: no cache.
+    std::uint64_t cache_size = 5'000'000'000;
+    bool force = false;  ///< Write the cache, but do not read it.
+    bool explain = false;
+    bool portable_paths = false;
+    bool precompiled_headers = true;
+    Strings launcher{};
+    std::string trace_file{};
+    std::string compile_commands_file{};
+
+    /// Reads this process's `PYEXT_*` variables.
+    [[nodiscard]] static Options from_settings();
+};
+
+/// What a command inherits, captured when it is issued: the script may change all of it while the
+/// command waits or runs.
+struct Context {
+    std::string directory{};  ///< Absolute.
+    os::Environment environment{};
+    Options options{};
+    std::string build_folder{};     ///< Mapped by `--portable-paths`; usually `directory`.
+    Strings environment_folders{};  ///< The build environment, mapped likewise.
+    std::string package_folder{};   ///< Holds the file logger; empty if there is none.
+
+    /// This process's folder, variables and settings.
+    [[nodiscard]] static Context current();
+
+    /// Empty if it is unset.
+    [[nodiscard]] std::string variable(std::string_view name) const;
+    /// `path` as the command would find it.
+    [[nodiscard]] std::string resolve(std::string_view path) const;
+    /// What compilers record as their folder: `PWD` if that leads to `directory`.
+    [[nodiscard]] std::string logical_directory() const;
+};
+
+struct Action {
+    Strings argv;
+    std::shared_ptr<const Context> context;
+};
+
+}  // namespace pyext::exec
