@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/confined.hpp"
 #include "cli/hosting.hpp"
 #include "cli/manual.hpp"
 #include "os/error.hpp"
@@ -58,7 +59,7 @@ int run_script(Strings command) {
     require_script(command.front());
     settings::check_variables();
     if (settings::enabled("sandbox")) {
-        throw Error(ErrorKind::usage, "this build of pyext has no sandbox");
+        return run_script_confined(find_target(), std::move(command));
     }
     if (command.front().size() > 1 && command.front().starts_with('-')) {
         command.insert(command.begin(), "--");

@@ -75,7 +75,12 @@ std::optional<std::string> version_from_files(const std::string& executable) {
 
 /// For wrappers such as pyenv's shims, which only tell what they lead to when they are run.
 Target ask_interpreter(const std::string& executable) {
-    const os::Finished answer = os::capture_output({.argv = {executable, "-c", identity_probe}});
+    Strings argv = {executable, "-c", identity_probe};
+    if (settings::enabled("sandbox")) {
+        // Otherwise the interpreter could import a module of the project, unconfined.
+        argv.insert(argv.begin() + 1, "-I");
+    }
+    const os::Finished answer = os::capture_output({.argv = argv});
     const auto [version, real_executable, found] = text::rpartition(answer.output, "\n");
     if (answer.status != 0 || !path::is_absolute(real_executable)) {
         throw Error(ErrorKind::usage, text::quoted(executable) + " is not a working Python");

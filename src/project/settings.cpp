@@ -37,6 +37,10 @@ constexpr auto setting_rows = std::to_array<Setting>({
     {"allow-write", Kind::paths, "PATH", "Let the sandbox write PATH", flag_only},
     {"allow-env", Kind::names, "NAME", "Pass the variable NAME into the sandbox", flag_only},
     {"allow-network", Kind::flag, "", "Let the sandbox use the network", flag_only},
+    {"max-time", Kind::text, "TIME", "Stop a sandboxed build after TIME (default: 6h)", flag_only},
+    {"max-memory", Kind::text, "SIZE", "Bound the sandbox's memory (default: 90% of all)", flag_only},
+    {"max-processes", Kind::count, "N", "Bound the sandbox's processes (default: 4096)", flag_only},
+    {"max-output", Kind::text, "SIZE", "Bound what the sandbox writes (default: 32G)", flag_only},
 });
 // clang-format on
 

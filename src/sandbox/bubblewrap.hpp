@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "os/text.hpp"
+#include "sandbox/policy.hpp"
+#include "sandbox/workspace.hpp"
+
+namespace pyext::sandbox {
+
+/// `bwrap` on `PATH`, but never one from `project`. Throws `ErrorKind::platform` if there is none.
+[[nodiscard]] std::string find_bubblewrap(const std::string& project);
+
+/// The options that make bubblewrap show what `policy` grants and nothing else.
+[[nodiscard]] Strings bubblewrap_options(const Policy& policy, const Workspace& workspace);
+
+}  // namespace pyext::sandbox

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pyext::sandbox {
+
+/// Nine tenths of the machine's memory.
+[[nodiscard]] std::uint64_t default_memory_limit();
+
+/// Bounds on a build, all its processes taken together.
+struct Limits {
+    std::chrono::seconds time = std::chrono::hours(6);
+    std::uint64_t memory = default_memory_limit();
+    std::uint64_t processes = 4096;
+    /// Bytes written to disk, and separately bytes printed.
+    std::uint64_t output = std::uint64_t{32} << 30U;
+};
+
+/// The defaults, changed by the `max-*` settings. Throws `ErrorKind::usage` for a bad value.
+[[nodiscard]] Limits limits_from_settings();
+
+/// Has the kernel hold this process and its children near `limits`, however late the watchdog is.
+void apply_resource_limits(const Limits& limits);
+
+/// "512M", "4G", "4GiB" or "4gb" in bytes. A bare number counts mebibytes.
+[[nodiscard]] std::optional<std::uint64_t> parse_size(std::string_view text);
+/// "90", "90s", "30m" or "2h".
+[[nodiscard]] std::optional<std::chrono::seconds> parse_duration(std::string_view text);
+[[nodiscard]] std::string display_size(std::uint64_t bytes);
+
+}  // namespace pyext::sandbox

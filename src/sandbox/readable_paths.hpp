@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "os/text.hpp"
+
+/// What every build may read. The paths need not exist.
+namespace pyext::sandbox {
+
+/// The system's programs, libraries and headers, and the settings that they need to start.
+[[nodiscard]] Strings system_paths();
+
+/// What looking up a name and checking a certificate need.
+[[nodiscard]] Strings network_paths();
+
+/// The parts of the environment that `interpreter` belongs to, and of the installation under it.
+/// Found without running it. An environment inside `project` is not trusted to name other folders.
+[[nodiscard]] Strings python_paths(const std::string& interpreter, const std::string& project);
+
+/// The user's home folders, by `HOME` and by the account database, as real paths.
+[[nodiscard]] const Strings& home_folders();
+/// Whether the real path `folder` is a home folder or lies above one.
+[[nodiscard]] bool holds_home(const std::string& folder);
+
+/// Where `site` finds the user's own packages. Empty if there is no such place.
+[[nodiscard]] std::string python_user_base();
+
+}  // namespace pyext::sandbox

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/text.hpp"
+#include "sandbox/sandbox.hpp"
+
+/// The only way out of the sandbox: finished wheels and sdists.
+namespace pyext::sandbox {
+
+/// Archives that the build leaves in `inside` are published in the real folder `outside`.
+struct Delivery {
+    std::string inside;
+    std::string outside;
+    bool is_named = false;  ///< The user gave `outside`, which may then be a link.
+};
+
+/// From `dist` in the copy's folder `directory` to `dist` in the current one. Call it before the
+/// build, as it clears earlier archives out of the copy.
+[[nodiscard]] Delivery default_delivery(const std::string& directory);
+
+/// A new empty folder for the build, whose archives go to `outside`. Throws `ErrorKind::usage` if
+/// that is a link by which the project would choose the place.
+[[nodiscard]] Delivery new_delivery(const Sandbox& sandbox, const std::string& outside);
+
+/// Points each `-d` or `--dist-dir` among a setup script's `arguments` at a new delivery.
+[[nodiscard]] std::vector<Delivery> redirect_dist_options(const Sandbox& sandbox,
+                                                          Strings& arguments);
+
+/// Whether `name` is formed like a wheel's or an sdist's, in characters that are safe anywhere.
+[[nodiscard]] bool is_archive_name(std::string_view name);
+
+/// Publishes the archives, once the build has ended, and returns their real paths. If one is not a
+/// regular file in the format that its name claims, throws `ErrorKind::file` and publishes none.
+Strings deliver(const Sandbox& sandbox, const std::vector<Delivery>& deliveries);
+
+}  // namespace pyext::sandbox

@@ -1,0 +1,227 @@
+#include "sandbox/sandbox.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/log.hpp"
+#include "os/path.hpp"
+#include "project/settings.hpp"
+#include "sandbox/own_cache.hpp"
+#include "sandbox/project_copy.hpp"
+#include "sandbox/readable_paths.hpp"
+#include "sandbox/variables.hpp"
+
+namespace pyext::sandbox {
+namespace {
+
+Request with_real_paths(Request request) {
+    request.project = path::real(request.project);
+    if (request.trusted_cache) {
+        request.trusted_cache = path::real(*request.trusted_cache);
+    }
+    return request;
+}
+
+std::string_view remedy_for(Backend backend) {
+    return backend == Backend::namespaces
+               ? "install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, with "
+                 "an AppArmor profile for bwrap)"
+               : "use Linux 5.19 or later with landlock among its security modules (the lsm= boot "
+                 "option)";
+}
+
+Strings search_path_entries(const os::Environment& variables, const std::string& name) {
+    const auto found = variables.find(name);
+    return found == variables.end() || found->second.empty() ? Strings()
+                                                             : text::split(found->second, ":");
+}
+
+}  // namespace
+
+Request request_from_settings(std::string project, std::string interpreter) {
+    Request request{.project = std::move(project),
+                    .interpreter = std::move(interpreter),
+                    .allow_read = settings::list("allow-read"),
+                    .allow_write = settings::list("allow-write"),
+                    .allow_env = settings::list("allow-env"),
+                    .allow_network = settings::enabled("allow-network"),
+                    .limits = limits_from_settings(),
+                    .trusted_cache = settings::cache_directory(),
+                    .has_own_cache = !settings::enabled("no-cache")};
+    for (const Backend backend : {Backend::namespaces, Backend::landlock}) {
+        if (settings::value("sandbox") == name_of(backend)) {
+            request.backend = backend;
+        }
+    }
+    return request;
+}
+
+void require_no_link_out(const std::string& path, const std::string& project) {
+    const std::string real = path::real(path);
+    for (std::string above = path::dirname(path); above != "/"; above = path::dirname(above)) {
+        if (path::is_within(path::real(above), project) && !path::is_within(real, project)) {
+            throw Error(ErrorKind::usage,
+                        text::quoted(path) + " leads out of the project, to " + text::quoted(real))
+                .with_hint("if that is the place you mean, name it directly");
+        }
+    }
+}
+
+Sandbox::Sandbox(Request request)
+    : request_(with_real_paths(std::move(request))), workspace_(request_.project) {
+    grant_reading(system_paths());
+    grant_reading(python_paths(request_.interpreter, project()));
+    grant_reading(request_.tools);
+    grant_python_path();
+    for (const char* const device : {"null", "zero", "full", "random", "urandom"}) {
+        policy_.grant(path::join("/dev", device), Access::device);
+    }
+    if (request_.allow_network) {
+        policy_.allow_network();
+        grant_reading(network_paths());
+    }
+    make_copy();
+    const std::string copy = inside(project());
+    for (const std::string& folder :
+         {os::is_file(copy) ? path::dirname(copy) : copy, workspace_.temporary(), workspace_.home(),
+          workspace_.outbox()}) {
+        policy_.grant(folder, Access::own);
+    }
+    grant_allowed(request_.allow_read, Access::read, "--allow-read");
+    grant_allowed(request_.allow_write, Access::write, "--allow-write");
+    if (request_.trusted_cache && request_.has_own_cache) {
+        grant_own_cache(project_identity(project()));
+    }
+}
+
+std::string Sandbox::inside(const std::string& real_path) const {
+    return path::is_within(real_path, project()) ? workspace_.mirror_of(real_path) : real_path;
+}
+
+void Sandbox::grant_reading(const Strings& paths) {
+    for (const std::string& path : paths) {
+        policy_.grant_reading_around(path, request_.trusted_cache.value_or(""));
+    }
+}
+
+/// Relative entries, and those in the project, are found in the copy.
+void Sandbox::grant_python_path() {
+    Strings entries = search_path_entries(os::current_environment(), "PYTHONPATH");
+    std::erase_if(entries, [this](const std::string& entry) {
+        return !path::is_absolute(entry) || holds_home(path::real(entry)) ||
+               path::is_within(entry, project()) || path::is_within(path::real(entry), project());
+    });
+    grant_reading(entries);
+}
+
+void Sandbox::make_copy() const {
+    Strings omitted{workspace_.root(), request_.trusted_cache.value_or("")};
+    for (const std::string& path : request_.allow_write) {
+        omitted.push_back(path::real(path));
+    }
+    copy_project(project(), workspace_, omitted);
+}
+
+void Sandbox::grant_allowed(const Strings& paths, Access access, std::string_view flag) {
+    for (const std::string& path : paths) {
+        if (!os::exists(path)) {
+            throw Error(ErrorKind::usage,
+                        fmt::format("{} names {}, which does not exist", flag, text::quoted(path)));
+        }
+        require_no_link_out(path, project());
+        policy_.grant(path, access);
+        const std::string real = path::real(path);
+        if (request_.trusted_cache && path::is_within(*request_.trusted_cache, real)) {
+            log::warning(fmt::format("{} {} includes pyext's cache", flag, text::quoted(path)));
+        }
+        // So that a relative path from the copy reaches it too.
+        const std::string mirror = workspace_.mirror_of(real);
+        if (!os::exists(mirror)) {
+            os::make_directories(path::dirname(mirror));
+            if (::symlink(real.c_str(), mirror.c_str()) == 0) {
+                policy_.grant(mirror, access);
+            }
+        }
+    }
+}
+
+void Sandbox::grant_own_cache(const std::string& identity) {
+    own_cache_ = own_cache(*request_.trusted_cache, identity);
+    if (own_cache_) {
+        policy_.grant(*own_cache_, Access::own);
+    } else {
+        log::warning("cannot use the cache in " + text::quoted(*request_.trusted_cache));
+    }
+}
+
+os::Environment Sandbox::environment_for(const Command& command) const {
+    os::Environment variables = inherited_variables(os::current_environment(), request_.allow_env);
+    for (const char* const name : {"PATH", "PYTHONPATH"}) {
+        // Landlock hides no names, so a program that cannot be run would shadow one that can.
+        Strings reachable;
+        for (const std::string& entry : search_path_entries(variables, name)) {
+            if (!path::is_absolute(entry) || policy_.access_to(path::real(entry))) {
+                reachable.push_back(entry);
+            } else if (path::is_within(path::real(entry), project())) {
+                reachable.push_back(inside(path::real(entry)));
+            }
+        }
+        variables.erase(name);
+        if (!reachable.empty()) {
+            variables[name] = text::join(reachable, ":");
+        }
+    }
+    variables.emplace("PATH", "/usr/local/bin:/usr/bin:/bin");
+    variables.emplace("PYEXT_PORTABLE_PATHS", "1");
+    variables["HOME"] = workspace_.home();
+    variables["TMPDIR"] = workspace_.temporary();
+    variables["PWD"] = command.directory;
+    variables["PYEXT_PYTHON"] = request_.interpreter;
+    variables.erase("PYEXT_SANDBOX");
+    if (const std::string base = python_user_base(); os::is_directory(path::join(base, "lib"))) {
+        variables["PYTHONUSERBASE"] = base;
+    }
+    if (own_cache_) {
+        variables["PYEXT_CACHE_DIR"] = *own_cache_;
+    } else {
+        variables["PYEXT_NO_CACHE"] = "1";
+    }
+    for (const auto& [name, value] : command.variables) {
+        variables[name] = value;
+    }
+    return variables;
+}
+
+Outcome Sandbox::run(const Command& command, const Audience& audience) const {
+    Plan plan{.policy = policy_,
+              .workspace = workspace_,
+              .limits = request_.limits,
+              .backend = Backend::namespaces,
+              .project = project(),
+              .argv = command.argv,
+              .directory = command.directory,
+              .environment = environment_for(command)};
+    std::string reasons;
+    Strings remedies;
+    for (const Backend backend : {Backend::namespaces, Backend::landlock}) {
+        if (request_.backend.value_or(backend) != backend) {
+            continue;
+        }
+        plan.backend = backend;
+        try {
+            return supervise(plan, audience);
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::platform) {
+                throw;
+            }
+            reasons += fmt::format("\n  {}: {}", name_of(backend), error.message());
+            remedies.emplace_back(remedy_for(backend));
+        }
+    }
+    throw Error(ErrorKind::usage, "cannot set up a sandbox, so nothing was run" + reasons)
+        .with_hint(text::join(remedies, "; or "));
+}
+
+}  // namespace pyext::sandbox

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "os/descriptor.hpp"
+#include "os/text.hpp"
+
+/// File operations that stay safe in a tree which a build made, or is changing at this moment: it
+/// may hold links to anywhere, folders without permissions, and paths longer than PATH_MAX.
+namespace pyext::sandbox {
+
+/// Nothing if `path` is not a symbolic link.
+[[nodiscard]] std::optional<std::string> read_link(const std::string& path);
+
+/// A path that leads to the very file behind one of this process's descriptors.
+[[nodiscard]] std::string path_through(const os::Descriptor& file);
+
+/// openat2(2). On failure the result is not open, and errno says why.
+[[nodiscard]] os::Descriptor open_resolving(int folder, const std::string& path, int flags,
+                                            std::uint64_t resolve, unsigned mode = 0);
+/// The same, for a path that must stay below `folder` and pass through no link.
+[[nodiscard]] os::Descriptor open_beneath(const os::Descriptor& folder, const std::string& path,
+                                          int flags, unsigned mode = 0);
+
+/// The names in an open folder.
+[[nodiscard]] Strings names_in(const os::Descriptor& folder);
+
+/// Removes what it can of the folder's contents, or of the folder too. No build may be using it.
+void empty_tree(const std::string& folder);
+void remove_tree(const std::string& folder);
+
+/// The disk space of what was made or changed below `folder` since a time on the clock that stamps
+/// files. Counting stops at `enough`, which is also the answer for a tree too deep to measure.
+[[nodiscard]] std::uint64_t space_used_since(const std::string& folder, std::int64_t since_ns,
+                                             std::uint64_t enough);
+[[nodiscard]] std::int64_t file_clock_ns();
+
+}  // namespace pyext::sandbox

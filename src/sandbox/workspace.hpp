@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "os/descriptor.hpp"
+
+namespace pyext::sandbox {
+
+/// The private folders of one build, in `TMPDIR`, removed with this object. Builds with the same
+/// `key` get the same paths unless they overlap, since paths reach cache keys.
+class Workspace {
+public:
+    explicit Workspace(std::string_view key);
+    Workspace(const Workspace&) = delete;
+    Workspace& operator=(const Workspace&) = delete;
+    Workspace(Workspace&&) = delete;
+    Workspace& operator=(Workspace&&) = delete;
+    ~Workspace();
+
+    [[nodiscard]] const std::string& root() const { return root_; }
+    /// The build's `TMPDIR`.
+    [[nodiscard]] std::string temporary() const { return root_ + "/tmp"; }
+    /// The build's `HOME`, which starts empty.
+    [[nodiscard]] std::string home() const { return root_ + "/home"; }
+    /// For archives on their way out.
+    [[nodiscard]] std::string outbox() const { return root_ + "/out"; }
+    /// What the build sees as /dev/shm.
+    [[nodiscard]] std::string shared_memory() const { return root_ + "/shm"; }
+    /// What the build sees as /tmp under `namespaces`.
+    [[nodiscard]] std::string system_temporary() const { return root_ + "/system-tmp"; }
+
+    /// Where the copy of a real path goes. The whole path is repeated, so that folder names stay
+    /// and a path that climbs out of the copy still says which real file was meant.
+    [[nodiscard]] std::string mirror_of(std::string_view real_path) const;
+    /// The reverse. Any other path is returned as it is.
+    [[nodiscard]] std::string original_of(std::string_view path) const;
+
+    /// Whoever holds this descriptor keeps other builds out of the folder.
+    [[nodiscard]] int lock() const { return lock_.get(); }
+
+private:
+    bool claim(const std::string& folder);
+
+    std::string root_;
+    os::Descriptor lock_;
+};
+
+}  // namespace pyext::sandbox
