@@ -82,9 +82,9 @@ def _set_global(dist: Distribution, name: str, value: Any, source: str) -> None:
         setattr(dist, name, _truth(name, value, source) if name == "verbose" else value)
 
 
-def _truth(name: str, value: Any, source: str) -> int:
+def _truth(name: str, value: Any, source: str) -> bool:
     try:
-        return int(distutils.util.strtobool(value) if isinstance(value, str) else value)
+        return bool(distutils.util.strtobool(value) if isinstance(value, str) else value)
     except ValueError:
         raise DistutilsOptionError(f"{source}: '{name}' takes yes or no, not {value!r}") from None
 

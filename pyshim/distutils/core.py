@@ -53,7 +53,7 @@ def setup(**attrs: Any) -> Any:
     attrs.setdefault("script_name", os.path.basename(sys.argv[0]))
     attrs.setdefault("script_args", sys.argv[1:])
     try:
-        return _run_stages(attrs)
+        return _run_stages(dict(attrs))
     except Exception as error:
         distutils._failure.explain(error, attrs)
         raise

@@ -213,8 +213,10 @@ class Distribution:
         for package in self.get_command_packages():
             try:
                 __import__(module := f"{package}.{command}")
-            except ImportError:
-                continue
+            except ModuleNotFoundError as error:
+                if f"{module}.".startswith(f"{error.name}."):
+                    continue
+                raise
             if not hasattr(sys.modules[module], command):
                 raise DistutilsModuleError(f"the module {module} has no class named {command}")
             self.cmdclass[command] = getattr(sys.modules[module], command)

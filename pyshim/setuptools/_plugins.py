@@ -29,6 +29,6 @@ def search_path() -> list[str]:
 
 
 def entry_points(group: str) -> list[EntryPoint]:
-    """Return what distributions on `sys.path`, other than setuptools and wheel, offer in `group`."""
+    """Return what is offered in `group` on `sys.path`, but not by setuptools or wheel."""
     found = installed.plugins(search_path(), group)
     return [EntryPoint(group, row.name, row.module, row.attribute) for row in found]

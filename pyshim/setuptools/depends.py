@@ -5,6 +5,7 @@ from __future__ import annotations
 import dis
 import importlib.machinery
 import importlib.util
+import itertools
 from types import CodeType
 from typing import Any
 
@@ -36,7 +37,7 @@ def find_module(
 def extract_constant(code: CodeType, symbol: str, default: Any = -1) -> Any:
     """Return the constant first assigned to `symbol`; `default` if it is computed, else None."""
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-    for load, store in zip(steps, steps[1:], strict=False):
+    for load, store in itertools.pairwise(steps):
         if store.opname in ("STORE_NAME", "STORE_GLOBAL") and store.argval == symbol:
             return load.argval if load.opname in ("LOAD_CONST", "LOAD_SMALL_INT") else default
     return None

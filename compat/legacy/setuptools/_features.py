@@ -12,7 +12,7 @@ def _as_list(value: Any) -> list[Any]:
 
 
 class Feature:
-    """`extras` are setup() keywords added when it is on; `remove` names what goes when it is off."""
+    """`extras` are setup() keywords added when it is on; `remove` is what goes when it is off."""
 
     def __init__(
         self,

@@ -3,5 +3,5 @@
 from pyext._engine import command_line
 from pyext._lazy import lazy_attributes
 
-__all__ = command_line.distutils_commands()
+__all__ = list(command_line.distutils_commands())
 __getattr__ = lazy_attributes(__name__)
