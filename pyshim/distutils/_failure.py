@@ -64,9 +64,9 @@ _SHAPES: dict[str, tuple[str, Callable[[Any], bool]]] = {
 
 
 def _involves_script(error: BaseException) -> bool:
-    """Return whether code other than pyext's ran between setup() and the error."""
+    """Return whether the user's code ran between setup() and the error."""
     traceback = error.__traceback__
-    while traceback and _script.is_own(traceback.tb_frame):
+    while traceback and not _script.is_users(traceback.tb_frame):
         traceback = traceback.tb_next
     return traceback is not None
 

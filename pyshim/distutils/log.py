@@ -8,7 +8,6 @@ from distutils._log import FATAL as FATAL
 from distutils._log import INFO as INFO
 from distutils._log import WARN as WARN
 from distutils._log import log as _root
-from pyext._lazy import lazy_attributes
 
 log, debug, info = _root.log, _root.debug, _root.info
 warn, error, fatal = _root.warning, _root.error, _root.fatal
@@ -23,6 +22,3 @@ def set_threshold(level: int) -> int:
 
 def set_verbosity(v: int) -> None:
     set_threshold(WARN if v <= 0 else INFO if v == 1 else DEBUG)
-
-
-__getattr__ = lazy_attributes(__name__)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import sys
 from _frozen_importlib import ModuleSpec
-from _frozen_importlib_external import PathFinder
+from _frozen_importlib_external import PathFinder, SourceFileLoader
+
+from pyext._lazy import lazy_attributes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +46,13 @@ class AliasLoader:
         sys.modules[module.__name__] = sys.modules[self.real_name]
 
 
+class ShimLoader(SourceFileLoader):
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        module = type(sys)(spec.name)
+        vars(module)["__getattr__"] = lazy_attributes(spec.name)
+        return module
+
+
 class ShimFinder:
     """First on sys.meta_path."""
 
@@ -66,6 +75,8 @@ class ShimFinder:
         if spec is None and _is_importing():
             message = f"No module named {name!r}: pyext does not provide it"
             raise ModuleNotFoundError(message, name=name)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = ShimLoader(name, spec.loader.path)
         return spec
 
     @staticmethod

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_ABSENT = object()
 #: Names that are rarely used or costly to define, and the module that has each.
 _DEFERRED = {
     "distutils.log.Log": "distutils._logger",
@@ -29,27 +30,45 @@ _DROPPED = {
 
 
 def lazy_attributes(module: str) -> Callable[[str], Any]:
-    """Return a `__getattr__` for `module` that finds the names above and, in a package, submodules.
+    """Return the `__getattr__` that each of pyext's modules starts with.
 
-    setuptools imports dozens of its modules eagerly, and scripts count on finding them as
-    attributes after a bare import.
+    Besides the names above it finds a package's submodules: setuptools imports dozens of them
+    eagerly, and scripts count on having them as attributes after a bare import.
     """
 
     def get(name: str) -> Any:
-        qualified = f"{module}.{name}"
-        if qualified in _DROPPED:
-            from pyext import _legacy
-
-            _legacy.warn(qualified)
-        if home := _DEFERRED.get(qualified) or _DROPPED.get(qualified):
-            return getattr(__import__(home, fromlist=[name]), name)
-        if "__path__" in vars(sys.modules[module]) and name.isidentifier() and name[:2] != "__":
-            try:
-                __import__(qualified)
-                return sys.modules[qualified]
-            except ModuleNotFoundError as error:
-                if error.name != qualified:
-                    raise
+        if not name.startswith("__") and (found := _find(module, name)) is not _ABSENT:
+            return found
         raise AttributeError(f"module '{module}' has no attribute '{name}' under pyext")
 
     return get
+
+
+def _find(module: str, name: str) -> Any:
+    qualified = f"{module}.{name}"
+    if qualified in _DROPPED:
+        from pyext import _legacy
+
+        _legacy.warn(qualified)
+    if home := _DEFERRED.get(qualified) or _DROPPED.get(qualified):
+        return _take(home, name)
+    if hasattr(sys.modules.get(module), "__path__"):
+        return _submodule(qualified) if name.isidentifier() else _ABSENT
+    from pyext._reexports import home_of
+
+    home = home_of(name)
+    return _take(home, name) if home and home != module else _ABSENT
+
+
+def _take(home: str, name: str) -> Any:
+    __import__(home)
+    return getattr(sys.modules[home], name, _ABSENT)
+
+
+def _submodule(qualified: str) -> Any:
+    try:
+        __import__(qualified)
+    except ModuleNotFoundError as error:
+        if error.name != qualified:
+            raise
+    return sys.modules.get(qualified, _ABSENT)

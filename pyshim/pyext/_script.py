@@ -5,23 +5,31 @@ from __future__ import annotations
 import os
 import sys
 
+from pyext._finder import REPLACED
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
 
-_OWN_PACKAGES = ("pyext", "setuptools", "distutils", "pkg_resources", "importlib")
+
+def _package_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
 def is_own(frame: FrameType) -> bool:
     """Return whether `frame` runs pyext's code or the import system's."""
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    return package in _OWN_PACKAGES or frame.f_code.co_filename.startswith("<frozen ")
+    return _package_of(frame) in ("pyext", "importlib", "_frozen_importlib", "_frozen_importlib_external", *REPLACED)
+
+
+def is_users(frame: FrameType) -> bool:
+    """Return whether `frame` runs the script or one of its libraries, not pyext or Python's."""
+    return not is_own(frame) and _package_of(frame) not in sys.stdlib_module_names
 
 
 def current_line() -> tuple[str, int]:
-    """Return the file and line of the innermost call that is not pyext's own."""
+    """Return the file and line of the innermost call in the user's code."""
     frame = sys._getframe(1)
-    while is_own(frame) and frame.f_back:
+    while not is_users(frame) and frame.f_back:
         frame = frame.f_back
     return short_name(frame.f_code.co_filename), frame.f_lineno
 

@@ -10,6 +10,7 @@ import distutils.dist
 import setuptools
 from distutils import _options
 from pyext._engine import command_line
+from pyext._lazy import lazy_attributes
 from setuptools import _keywords, _plugins
 from setuptools.discovery import ConfigDiscovery
 from setuptools.monkey import get_unpatched
@@ -56,7 +57,7 @@ def __getattr__(name: str) -> Any:
     """Offer the keyword validators, which plug-ins name in their own entry points."""
     if name.startswith(("check_", "assert_", "invalid_")) and hasattr(_keywords, name):
         return getattr(_keywords, name)
-    raise AttributeError(f"pyext does not provide {__name__}.{name}")
+    return lazy_attributes(__name__)(name)
 
 
 class Distribution(_Distribution):

@@ -64,7 +64,7 @@ def test_later_sources_of_options_win(project):
         }
     )
     project.env = {"HOME": project / "home", "DIST_EXTRA_CONFIG": "extra.cfg"}
-    assert project.pyext("setup.py", "show").stdout == "user local extra 1 None\n"
+    assert project.pyext("setup.py", "show").stdout == "user local extra True None\n"
     overridden = project.pyext("setup.py", "--no-user-cfg", "show", "--thi", "typed", "--no-flag")
     assert overridden.stdout == "script local typed 0 None\n"
 

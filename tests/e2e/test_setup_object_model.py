@@ -49,6 +49,18 @@ def test_submodules_are_attributes_after_a_bare_import(project):
     )
 
 
+def test_names_can_be_taken_from_modules_that_only_import_them(project):
+    same_stdout(
+        project,
+        """
+        from distutils.command.build import DistutilsOptionError, get_platform
+        from distutils.command.clean import remove_tree
+        from setuptools.dist import DistutilsSetupError, strtobool
+        print(">", DistutilsOptionError, DistutilsSetupError, get_platform(), strtobool("y"))
+        """,
+    )
+
+
 def test_keywords_land_where_setuptools_puts_them(project):
     same_stdout(
         project,

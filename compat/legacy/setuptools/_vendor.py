@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pyext._finder import ALIASES
-from pyext._lazy import lazy_attributes
 
 _LIBRARIES = (
     "packaging", "wheel", "tomli", "six", "pyparsing", "ordered_set", "more_itertools", "jaraco",
@@ -16,5 +15,4 @@ def offer_libraries(package: str) -> None:
 
 
 __path__: list[str] = []
-__getattr__ = lazy_attributes(__name__)
 offer_libraries(__name__)

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from pyext import _legacy
-from pyext._lazy import lazy_attributes
 from setuptools._vendor import offer_libraries
 
 _legacy.warn(__name__)
 
 __path__: list[str] = []
-__getattr__ = lazy_attributes(__name__)
 offer_libraries(__name__)
 
 # setuptools had these loaded, so scripts reach them as attributes of `packaging`.

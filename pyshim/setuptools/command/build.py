@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from distutils.command.build import build as _build
-from pyext._lazy import lazy_attributes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +11,3 @@ if TYPE_CHECKING:
 
 class build(_build):
     sub_commands: ClassVar[list[tuple[str, Any]]] = list(_build.sub_commands)
-
-
-__getattr__ = lazy_attributes(__name__)
