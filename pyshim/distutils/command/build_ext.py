@@ -25,6 +25,7 @@ from distutils.sysconfig import customize_compiler
 from distutils.util import get_platform
 from pyext._engine import extensions as engine
 from pyext._engine import toolchain
+from pyext._lazy import lazy_attributes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ _UNSET = (
 
 def __getattr__(name: str) -> Any:
     if name != "extension_name_re":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return lazy_attributes(__name__)(name)
     import re
 
     return re.compile(r"^(?!\d)\w+(\.(?!\d)\w+)*$", re.ASCII)

@@ -9,6 +9,7 @@ from distutils._modified import newer
 from distutils.core import Command
 from distutils.util import convert_path
 from pyext._engine import files
+from pyext._lazy import lazy_attributes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> Any:
     if name not in ("first_line_re", "shebang_pattern"):
-        raise AttributeError(f"pyext does not provide {__name__}.{name}")
+        return lazy_attributes(__name__)(name)
     import re
 
     return re.compile(r"^#!.*python[0-9.]*([ \t].*)?$")
