@@ -1,0 +1,225 @@
+"""The bdist_wheel command."""
+
+from __future__ import annotations
+
+import os
+import sys
+from distutils import dir_util, log, util
+from distutils.command import _install_options as rows
+from distutils.command import _staging
+
+from pyext import _engine
+from pyext._engine import wheels
+from setuptools import Command, __version__
+from setuptools.command import _wheel_shortcut
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+PY_LIMITED_API_PATTERN = r"cp3\d"
+ZIP_STORED, ZIP_DEFLATED = 0, 8
+setuptools_major_version = int(__version__.partition(".")[0])
+safe_version = wheels.lenient_version
+
+
+def __getattr__(name: str) -> Any:
+    if name == "WheelFile":
+        from wheel.wheelfile import WheelFile
+
+        return WheelFile
+    if name == "safer_name":
+        from setuptools._normalization import safer_name
+
+        return safer_name
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def _interpreter(with_abi: bool = False) -> dict[str, Any]:
+    facts = {"minor": sys.version_info.minor, "abiflags": sys.abiflags}
+    if with_abi:  # A pure wheel does not pay for loading sysconfig.
+        import sysconfig
+
+        facts |= {"soabi": sysconfig.get_config_var("SOABI"), "platform": util.get_platform()}
+    return facts | {"is_32_bit": sys.maxsize < 2**32}
+
+
+def safer_version(version: str) -> str:
+    return safe_version(version).replace("-", "_")
+
+
+def python_tag() -> str:
+    return "py3"
+
+
+def get_platform(archive_root: str | None) -> str:
+    return wheels.platform_tag(util.get_platform(), _interpreter()["is_32_bit"])
+
+
+def get_abi_tag() -> str:
+    return wheels.abi_tag(_interpreter(with_abi=True))
+
+
+def get_flag(var: str, fallback: bool, expected: bool = True, warn: bool = True) -> bool:
+    import sysconfig
+
+    found = sysconfig.get_config_var(var)
+    return fallback if found is None else found == expected
+
+
+class bdist_wheel(Command):
+    description = "make a wheel"
+    supported_compressions = {"stored": ZIP_STORED, "deflated": ZIP_DEFLATED}
+    user_options = [
+        ("bdist-dir=", "b", rows.STAGING_HELP),
+        rows.PLAT_NAME,
+        rows.KEEP_TEMP,
+        rows.DIST_DIR,
+        rows.SKIP_BUILD,
+        rows.RELATIVE,
+        *rows.OWNERSHIP,
+        ("universal", None, "tag a pure wheel py2.py3"),
+        ("compression=", None, "deflated (the default) or stored"),
+        ("python-tag=", None, "the Python tag of a pure wheel (default: py3)"),
+        ("build-number=", None, "a build tag, starting with a digit"),
+        ("py-limited-api=", None, "tag the wheel abi3, from this Python on, such as cp310"),
+        ("dist-info-dir=", None, "ship this .dist-info folder instead of making one"),
+    ]
+    boolean_options = ["keep-temp", "skip-build", "relative", "universal"]
+
+    def initialize_options(self) -> None:
+        self.bdist_dir: Any = None
+        self.dist_dir: Any = None
+        self.egginfo_dir: Any = None
+        self.root_is_pure: Any = None
+        self.py_limited_api: Any = False
+        self.compression: str | int = "deflated"
+        self.plat_name = self.plat_tag = self.dist_info_dir = self.build_number = None
+        self.owner = self.group = None
+        self.keep_temp = self.skip_build = self.relative = self.universal = False
+        self.data_dir, self.format, self.python_tag = "", "zip", python_tag()
+        self.plat_name_supplied = False
+
+    def finalize_options(self) -> None:
+        dist = self.distribution
+        _staging.choose_folder(self, "wheel")
+        if self.dist_info_dir is None:
+            self.get_finalized_command("egg_info")  # It puts its tags on the version.
+        self.data_dir = f"{self.wheel_dist_name}.data"
+        self.plat_name_supplied = bool(self.plat_name)
+        shared = ((name, name) for name in ("dist_dir", "plat_name", "skip_build"))
+        self.set_undefined_options("bdist", *shared)
+        self.root_is_pure = not (dist.has_ext_modules() or dist.has_c_libraries())
+        self._validate_py_limited_api()
+        self._apply_old_options()
+
+    def _validate_py_limited_api(self) -> None:
+        if self.py_limited_api:
+            wheels.check_limited_api(str(self.py_limited_api), _interpreter())
+
+    def _apply_old_options(self) -> None:
+        _, universal = self.distribution.get_option_dict("wheel").get("universal", ("", ""))
+        if str(universal).strip().lower() in ("1", "true", "yes"):
+            self.universal = True
+
+    def _stem(self) -> str:
+        return wheels.stem(self.distribution.get_name(), str(self.distribution.get_version()))
+
+    @property
+    def wheel_dist_name(self) -> str:
+        if self.build_number is None:
+            return self._stem()
+        wheels.check_build_number(str(self.build_number))
+        return f"{self._stem()}-{self.build_number}"
+
+    @property
+    def license_paths(self) -> Any:
+        return self.distribution.metadata.license_files or ()
+
+    def get_tag(self) -> tuple[str, str, str]:
+        names = "root_is_pure", "universal", "python_tag", "plat_name", "plat_name_supplied"
+        request = {name: getattr(self, name) or False for name in names}
+        request |= {"plat_name": self.plat_name, "py_limited_api": self.py_limited_api or None}
+        return wheels.choose_tag(request, _interpreter(with_abi=not self.root_is_pure))
+
+    def run(self) -> None:
+        self._build_for_wheel()
+        install = self._configure_install()
+        borrowed = self._install_for_wheel()
+        name = "-".join((self.wheel_dist_name, *self.get_tag()))
+        dist_info = self._stage_dist_info()
+        if borrowed:
+            borrowed["replaced"] = [self.egginfo_dir, dist_info]
+        path = os.path.join(self.dist_dir, f"{name}.whl")
+        self._write_archive(path, _staging.archive_root(self, install), borrowed)
+        made = "bdist_wheel", "{}.{}".format(*sys.version_info), path
+        getattr(self.distribution, "dist_files", []).append(made)
+        _staging.finish(self)
+
+    def _build_for_wheel(self) -> None:
+        dist = self.distribution
+        scripts = self.reinitialize_command("build_scripts")
+        scripts.executable, scripts.force = "python", True  # Installers rewrite `#!python`.
+        # Creating build_ext imports Cython, if that is installed.
+        mentioned = (*dist.cmdclass, *dist.command_obj, *dist.command_options)
+        if dist.has_ext_modules() or "build_ext" in mentioned:
+            self.reinitialize_command("build_ext").inplace = False
+        if not self.skip_build:
+            self.run_command("build")
+
+    def _configure_install(self) -> Any:
+        install = _staging.prepare_install(self)
+        install.compile = False
+        self.reinitialize_command("install_scripts").no_ep = True  # Installers write those.
+        at_top = "purelib" if self.root_is_pure else "platlib"
+        for kind in ("purelib", "platlib", "headers", "scripts", "data"):
+            folder = "" if kind == at_top else os.path.join(self.data_dir, kind)
+            setattr(install, f"install_{kind}", folder)
+        return install
+
+    def _install_for_wheel(self) -> dict[str, Any] | None:
+        shortcut = self.distribution._wheel_shortcut = _wheel_shortcut.Shortcut(self)
+        try:
+            self.run_command("install")
+        finally:
+            self.distribution._wheel_shortcut = None
+        return shortcut.borrowed
+
+    def _stage_dist_info(self) -> str:
+        self.set_undefined_options("install_egg_info", ("target", "egginfo_dir"))
+        folder = os.path.join(self.bdist_dir, f"{self._stem()}.dist-info")
+        if self.dist_info_dir:
+            dir_util.copy_tree(self.dist_info_dir, folder)
+            dir_util.remove_tree(self.egginfo_dir)
+        else:
+            self.egg2dist(self.egginfo_dir, folder)
+        self.write_wheelfile(folder)
+        return folder
+
+    def egg2dist(self, egginfo_path: str, distinfo_path: str) -> None:
+        wheels.egg_info_to_dist_info(egginfo_path, distinfo_path, list(self.license_paths))
+
+    def write_wheelfile(
+        self, wheelfile_base: str, generator: str = f"pyext ({_engine.version})"
+    ) -> None:
+        build = None if self.build_number is None else str(self.build_number)
+        text = wheels.describe(generator, str(self.root_is_pure), build, self.get_tag())
+        with open(os.path.join(wheelfile_base, "WHEEL"), "wb") as file:
+            file.write(text.encode())
+
+    def _write_archive(self, path: str, staging: str, borrowed: dict[str, Any] | None) -> None:
+        compression = self._zip_compression()
+        os.makedirs(self.dist_dir, exist_ok=True)
+        if wheel_file := _wheel_shortcut.patched_wheel_file():
+            from setuptools.command import _wheel_file
+
+            _wheel_file.write(wheel_file, path, staging, compression)
+        else:
+            wheels.write(path, staging, borrowed, compression == ZIP_STORED)
+        log.info("wrote %s", path)
+
+    def _zip_compression(self) -> int:
+        for name, method in self.supported_compressions.items():
+            if self.compression in (name, method):
+                return method
+        raise ValueError(f"--compression must be stored or deflated, not {self.compression!r}")

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "os/text.hpp"
+#include "standards/tags.hpp"
+
+/// A wheel's `.dist-info` folder.
+namespace pyext::commands {
+
+/// The normal form; or, for what is no version, the text with dashes for its odd characters.
+[[nodiscard]] std::string lenient_version(std::string_view version);
+
+/// "NAME-VERSION", as a wheel and its folders are named.
+[[nodiscard]] std::string wheel_stem(std::string_view name, std::string_view version);
+
+/// Throws `ErrorKind::value` unless it can be the build tag in a wheel's name.
+void check_build_number(std::string_view build_number);
+
+/// The text of the WHEEL file.
+[[nodiscard]] std::string wheel_description(std::string_view generator, std::string_view is_pure,
+                                            const std::optional<std::string>& build_number,
+                                            const standards::Tag& tag);
+
+/// Replaces `dist_info` with what a wheel needs of `egg_info`, which is removed, and the licences.
+void egg_info_to_dist_info(const std::string& egg_info, const std::string& dist_info,
+                           const Strings& licence_files);
+
+}  // namespace pyext::commands

@@ -1,0 +1,80 @@
+#include <map>
+#include <tuple>
+
+#include "archive/wheel_writer.hpp"
+#include "commands/dist_info.hpp"
+#include "commands/staging.hpp"
+#include "python/binding.hpp"
+#include "standards/tags.hpp"
+
+PYEXT_RECORD(pyext::standards::Interpreter, minor, abiflags, soabi, platform, is_32_bit);
+PYEXT_RECORD(pyext::standards::TagRequest, root_is_pure, universal, python_tag, py_limited_api,
+             plat_name, plat_name_supplied);
+PYEXT_RECORD(pyext::commands::BorrowedTree, folder, place, replaced);
+
+namespace pyext::python {
+namespace {
+
+using TagParts = std::tuple<std::string, std::string, std::string>;
+
+/// The GIL is kept while an archive is written, so that Ctrl-C can be noticed.
+archive::ZipOptions interruptible_zip_options(bool is_stored) {
+    return {.level = is_stored ? 0 : archive::chosen_level(), .checkpoint = [] {
+                if (PyErr_CheckSignals() != 0) {
+                    throw py::error_already_set();
+                }
+            }};
+}
+
+void write_listed_zip(const std::string& path,
+                      const std::vector<std::pair<std::string, std::string>>& files) {
+    std::vector<archive::ZipMember> members;
+    members.reserve(files.size());
+    for (const auto& [name, file] : files) {
+        members.push_back({name, file});
+    }
+    archive::write_zip(path, members, interruptible_zip_options(false));
+}
+
+void write_staged_wheel(const std::string& path, const std::string& staging,
+                        const std::optional<commands::BorrowedTree>& borrowed, bool is_stored) {
+    archive::write_wheel(path, commands::staged_members(staging, borrowed),
+                         interruptible_zip_options(is_stored));
+}
+
+TagParts choose_tag_parts(const standards::TagRequest& request,
+                          const standards::Interpreter& interpreter) {
+    const standards::Tag tag = standards::choose_tag(request, interpreter);
+    return {tag.python, tag.abi, tag.platform};
+}
+
+std::string describe_wheel(const std::string& generator, const std::string& is_pure,
+                           const std::optional<std::string>& build_number, const TagParts& tag) {
+    return commands::wheel_description(generator, is_pure, build_number,
+                                       std::make_from_tuple<standards::Tag>(tag));
+}
+
+}  // namespace
+
+PYEXT_BINDINGS(archive, module) {
+    module.def("write_zip", &write_listed_zip);
+    module.def("time", &archive::archive_time);
+    module.def("mode", &archive::archive_mode);
+}
+
+PYEXT_BINDINGS(wheels, module) {
+    module.def("abi_tag", &standards::abi_tag);
+    module.def("platform_tag", &standards::platform_tag);
+    module.def("check_limited_api", &standards::check_limited_api);
+    module.def("choose_tag", &choose_tag_parts);
+    module.def("lenient_version", &commands::lenient_version);
+    module.def("stem", &commands::wheel_stem);
+    module.def("check_build_number", &commands::check_build_number);
+    module.def("describe", &describe_wheel);
+    module.def("egg_info_to_dist_info", &commands::egg_info_to_dist_info);
+    module.def("mark_staging", &commands::mark_staging);
+    module.def("discard_marked_staging", &commands::discard_marked_staging);
+    module.def("write", &write_staged_wheel);
+}
+
+}  // namespace pyext::python
