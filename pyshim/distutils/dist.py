@@ -47,6 +47,8 @@ class Distribution:
     dry_run = _legacy.DryRunDefault()
 
     if TYPE_CHECKING:
+        script_args: Any
+        command_packages: Any
 
         def __getattr__(self, name: str) -> Any: ...
         def __setattr__(self, name: str, value: Any) -> None: ...

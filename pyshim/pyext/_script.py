@@ -18,7 +18,8 @@ def _package_of(frame: FrameType) -> str:
 
 def is_own(frame: FrameType) -> bool:
     """Return whether `frame` runs pyext's code or the import system's."""
-    return _package_of(frame) in ("pyext", "importlib", "_frozen_importlib", "_frozen_importlib_external", *REPLACED)
+    package = _package_of(frame)
+    return package in ("pyext", "importlib", *REPLACED) or package.startswith("_frozen_importlib")
 
 
 def is_users(frame: FrameType) -> bool:

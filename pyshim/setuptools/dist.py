@@ -134,7 +134,9 @@ class Distribution(_Distribution):
         ini_files, toml_files = self._get_project_config_files(filenames)
         self._apply_ini_files(ini_files, ignore_option_errors)
         for path in toml_files:
-            setuptools.config.pyprojecttoml.apply_configuration(self, path, ignore_option_errors)
+            from setuptools.config import pyprojecttoml
+
+            pyprojecttoml.apply_configuration(self, path, ignore_option_errors)
         self._finalize_requires()
         self._finalize_license_expression()
         self._finalize_license_files()
@@ -304,6 +306,8 @@ def _command_entries() -> dict[str, _plugins.EntryPoint]:
 
 def _stored_key(filename: Any, section: str, key: str) -> str:
     """Repair old spellings in setuptools' sections; those of other tools keep theirs."""
+    from setuptools.config.setupcfg import modern_key
+
     if section == "metadata" or section.startswith("options") or section in _OWN_COMMANDS:
-        return setuptools.config.setupcfg.modern_key(filename, section, key)
+        return modern_key(filename, section, key)
     return key

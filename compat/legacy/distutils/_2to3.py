@@ -26,11 +26,11 @@ except ImportError:
 
 
 class _Converter(refactor.RefactoringTool):
-    def log_error(self, msg: str, *args: Any, **kwargs: Any) -> None:
+    def log_error(self, msg: str, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # A file that cannot be parsed ships as it is, as it always did.
         log.warn("warning: 2to3: " + msg, *args)
 
-    def write_file(self, new_text: str, filename: str, old_text: str, encoding: Any = None) -> None:
+    def write_file(self, new_text: str, filename: Any, old_text: str, encoding: Any = None) -> None:
         # A new file, in case the copy is read-only or a link to its source.
         mode = os.stat(filename).st_mode
         os.unlink(filename)

@@ -55,8 +55,8 @@ class check(Command):
     def _check_rst_data(self, data: str | None) -> list[tuple[int, str, Any, dict[str, Any]]]:
         """Return `(level, message, children, attributes)` for each complaint of docutils."""
         try:
-            from docutils import frontend, utils  # type: ignore[import-untyped]
-            from docutils.parsers.rst import Parser  # type: ignore[import-untyped]
+            from docutils import frontend, utils
+            from docutils.parsers.rst import Parser
         except ImportError:
             return [(2, "it cannot be checked until you `pip install docutils`", (), {})]
         settings = frontend.get_default_settings(Parser)

@@ -26,7 +26,7 @@ class ScanningLoader(unittest.TestLoader):
         super().__init__()
         self._loaded: set[str] = set()
 
-    def loadTestsFromModule(self, module: Any, pattern: str | None = None) -> unittest.TestSuite:
+    def loadTestsFromModule(self, module: Any, *args: Any, **kwargs: Any) -> unittest.TestSuite:
         suite = self.suiteClass([])
         if module.__name__ not in self._loaded:
             self._loaded.add(module.__name__)
