@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from distutils import dir_util, file_util
 from distutils._hooks import stock
-from pyext._engine.package_files import BuildFolder
+from pyext._engine import package_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 
-def of(command: Any, folder: str) -> BuildFolder:
-    return BuildFolder(command.distribution.get_command_obj("build").build_base, folder)
+def of(command: Any, folder: str) -> package_files.BuildFolder:
+    return package_files.BuildFolder(command.distribution.get_command_obj("build").build_base, folder)
 
 
 def copies_unobserved(command: Any) -> bool:
