@@ -68,12 +68,12 @@ Strings forecast_common_arguments(const CompilerState& compiler, const Target& t
                                     {.before = {}, .after = {}, .debug = target.debug});
 }
 
-bool is_cxx_source(const CompilerState& compiler, const std::string& source) {
+bool uses_cxx_compiler(const CompilerState& compiler, const std::string& source) {
     return compiler.languages.detect({source}) == "c++";
 }
 
 const Strings& compiler_for(const CompilerState& compiler, const std::string& source) {
-    return is_cxx_source(compiler, source) ? compiler.compiler_so_cxx : compiler.compiler_so;
+    return uses_cxx_compiler(compiler, source) ? compiler.compiler_so_cxx : compiler.compiler_so;
 }
 
 bool sets_optimisation(const Strings& arguments) {
@@ -101,7 +101,8 @@ std::optional<std::string> variable_that_dropped_optimisation(const CompilerStat
     }
     for (const Target& target : targets) {
         for (const std::string& source : target.sources) {
-            const std::string variable = is_cxx_source(compiler, source) ? "CXXFLAGS" : "CFLAGS";
+            const std::string variable =
+                uses_cxx_compiler(compiler, source) ? "CXXFLAGS" : "CFLAGS";
             if (environment(variable) && !sets_optimisation(compiler_for(compiler, source)) &&
                 !sets_optimisation(target.compile_arguments)) {
                 return variable;
