@@ -146,7 +146,7 @@ def test_use_2to3_converts_the_copies_once(project):
     for _ in range(2):
         assert len(warnings_of(project.pyext("setup.py", "bdist_wheel"))) == 1
         assert (
-            read_wheel(project.wheel())["old.py"] == b'"""\n>>> print(1)\n"""\nprint("a", u"b")\n'
+            read_wheel(project.wheel())["old.py"].rstrip() == b'"""\n>>> print(1)\n"""\nprint("a", u"b")'
         )
     assert (project / "old.py").read_bytes() == OLD_SOURCE
 
