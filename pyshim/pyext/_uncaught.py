@@ -14,7 +14,7 @@ from pyext._finder import REPLACED
 def report(error: BaseException) -> None:
     """Print a finished message alone; otherwise the script's traceback, and why if pyext knows."""
     if not os.environ.get("DISTUTILS_DEBUG"):
-        if isinstance(error, KeyboardInterrupt):
+        if isinstance(error, KeyboardInterrupt) and "setuptools" in sys.modules:
             print("interrupted", file=sys.stderr)
             return
         if message := getattr(error, "pyext_message", None):

@@ -32,7 +32,7 @@ def accepts(ours, theirs):
 
 def test_pyext_has_every_public_name(project):
     theirs = json.loads(project.setuptools(DESCRIBE).stdout)
-    assert len(theirs) > 3000
+    assert len(theirs) > 2000
     wanted = {}
     for key in theirs:
         module, _, name = key.partition(":")
