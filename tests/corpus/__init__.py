@@ -8,8 +8,8 @@ from pathlib import Path
 
 import tomllib
 
-from harness import DEV_HOME, Project
-from harness.environment import locked
+from harness import DEV_HOME, Project, bare_python
+from harness.environment import base_pythons, locked
 
 DOWNLOADS = DEV_HOME / "corpus"
 
@@ -24,6 +24,7 @@ class Row:
     layers: list = dataclasses.field(default_factory=list)
     runtime: list = dataclasses.field(default_factory=list)
     oracle: str = "setuptools"
+    python: str = ""
     env: dict = dataclasses.field(default_factory=dict)
     on_request: bool = False
     source: Path | None = None
@@ -54,7 +55,16 @@ class Row:
             (top,) = (project.scratch / "unpacked").iterdir()
             top.replace(project.path)
         project.layers, project.env, project.oracle = self.layers, dict(self.env), self.oracle
+        if self.python:
+            project.python = _python_of_version(self.python)
         return project
+
+
+def _python_of_version(version):
+    for python in map(bare_python, base_pythons()):
+        if (python.parents[1] / f"lib/python{version}").exists():
+            return python
+    raise SystemExit(f"this row needs Python {version}: add one to PYEXT_MORE_PYTHONS")
 
 
 def _canonical(name):

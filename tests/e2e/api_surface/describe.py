@@ -7,9 +7,9 @@ a name, or `Class --option`, to the parameter names of a function or the letter 
 import importlib
 import inspect
 import json
-import pkgutil
 import sys
 import warnings
+from pathlib import Path
 
 import distutils
 import setuptools
@@ -18,11 +18,12 @@ PACKAGES = ("setuptools", "distutils")
 
 
 def public_modules(package):
-    yield package.__name__
-    for found in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
-        parts = found.name.split(".")
+    root = Path(package.__file__).parent
+    for file in sorted(root.rglob("*.py")):
+        parts = file.relative_to(root).with_suffix("").parts
+        parts = parts[:-1] if file.stem == "__init__" else parts
         if not any(part.startswith("_") or part in ("tests", "compat") for part in parts):
-            yield found.name
+            yield ".".join((package.__name__, *parts))
 
 
 def parameters(value):
@@ -56,6 +57,18 @@ def describe_class(prefix, cls):
         yield f"{prefix} --{option}", letter
     for option in getattr(cls, "boolean_options", []):
         yield f"{prefix} --{option} is boolean", None
+    for name in getattr(instance_of(cls), "__dict__", ()):
+        if not name.startswith("_") and not hasattr(cls, name):
+            yield f"{prefix}.{name}", None
+
+
+def instance_of(cls):
+    """A fresh object, for the classes whose options live in the instance."""
+    if issubclass(cls, distutils.cmd.Command) and cls.user_options:
+        return cls(setuptools.Distribution())
+    if issubclass(cls, setuptools.Extension):
+        return cls("name", [])
+    return cls() if cls.__name__ in ("Distribution", "UnixCCompiler", "FileList") else None
 
 
 def describe(module_name, wanted):
