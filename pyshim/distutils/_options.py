@@ -48,7 +48,7 @@ def _warn_unknown_keyword(dist: Distribution, keyword: str) -> None:
         *getattr(dist, "_DISTUTILS_UNSUPPORTED_METADATA", ()),
     ]
     hint = command_line.suggestion(keyword, known)
-    SetuptoolsWarning.emit(f"setup() ignores the unknown keyword '{keyword}'{hint}")
+    SetuptoolsWarning.emit(f"setup() ignores the unknown keyword {keyword!r}{hint}")
 
 
 def config_folders(with_home: bool = True) -> dict[str, str | None]:
@@ -77,12 +77,12 @@ def read_config_files(
 
 def _set_global(dist: Distribution, name: str, value: Any, source: str) -> None:
     if name in dist.negative_opt:
-        setattr(dist, dist.negative_opt[name], not _truth(name, value, source))
+        setattr(dist, dist.negative_opt[name], not truth(name, value, source))
     else:
-        setattr(dist, name, _truth(name, value, source) if name == "verbose" else value)
+        setattr(dist, name, truth(name, value, source) if name == "verbose" else value)
 
 
-def _truth(name: str, value: Any, source: str) -> bool:
+def truth(name: str, value: Any, source: str) -> bool:
     try:
         return bool(distutils.util.strtobool(value) if isinstance(value, str) else value)
     except ValueError:
@@ -95,9 +95,9 @@ def set_on_command(command: Command, options: dict[str, tuple[str, Any]]) -> Non
     opposites = getattr(command, "negative_opt", {})
     for name, (source, value) in options.items():
         if isinstance(value, str) and name in opposites:
-            setattr(command, opposites[name], not _truth(name, value, source))
+            setattr(command, opposites[name], not truth(name, value, source))
         elif isinstance(value, str) and name in flags:
-            setattr(command, name, _truth(name, value, source))
+            setattr(command, name, truth(name, value, source))
         elif hasattr(command, name):
             setattr(command, name, value)
         else:

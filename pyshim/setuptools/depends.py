@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dis
 import importlib.machinery
 import importlib.util
@@ -32,6 +33,10 @@ def find_module(
             file = None if kind == C_EXTENSION else open(spec.origin, mode)  # noqa: SIM115
             return file, spec.origin, (suffix, mode, kind)
     return None, None, ("", "", {"frozen": PY_FROZEN, "built-in": C_BUILTIN}.get(spec.origin, -1))
+
+
+def maybe_close(f: Any) -> Any:
+    return contextlib.closing(f) if f else contextlib.nullcontext()
 
 
 def extract_constant(code: CodeType, symbol: str, default: Any = -1) -> Any:

@@ -89,8 +89,6 @@ class Distribution(_Distribution):
         self._set_metadata_defaults(attrs)
         self.metadata.version = self._normalize_version(self.metadata.version)
         self._finalize_requires()
-        if any(map(attrs.get, _DROPPED_KEYWORDS)):
-            setuptools._legacy_keywords.apply(self)
 
     def _set_metadata_defaults(self, attrs: dict[str, Any]) -> None:
         """Fill the fields that distutils lacks, but keep those that a plug-in has just set."""
@@ -140,6 +138,8 @@ class Distribution(_Distribution):
         self._finalize_requires()
         self._finalize_license_expression()
         self._finalize_license_files()
+        if any(getattr(self, keyword) for keyword in _DROPPED_KEYWORDS):
+            setuptools._legacy_keywords.apply(self)
 
     def _get_project_config_files(self, filenames: Iterable[Any] | None) -> tuple[Any, list[Any]]:
         """Return the INI files (None for the usual ones) and the TOML files to read."""

@@ -24,7 +24,9 @@ DeclaredEntries read_declared_entries(const std::string& metadata_path) {
 /// A build asks a dozen times, so installed files are read once. The project's own `.egg-info` is
 /// on the path too, and the build rewrites that.
 DeclaredEntries declared_entries(const std::string& metadata_path) {
-    if (!path::dirname(metadata_path).ends_with("-packages")) {
+    const bool is_installed = metadata_path.ends_with(".dist-info") ||
+                              path::dirname(metadata_path).ends_with("-packages");
+    if (!is_installed || !path::is_absolute(metadata_path)) {
         return read_declared_entries(metadata_path);
     }
     static std::mutex lock;

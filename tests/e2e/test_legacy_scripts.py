@@ -46,6 +46,7 @@ def test_a_dropped_name_works_and_warns_once(project, statement, replacement):
     [
         ("distutils", "upload", "twine"),
         ("distutils", "bdist_wininst", "bdist_wheel"),
+        ("setuptools", "bdist_rpm", "bdist_wheel"),
         ("setuptools", "register", "twine"),
         ("setuptools", "easy_install", "pip install"),
         ("setuptools", "upload_docs", "another service"),
@@ -146,9 +147,20 @@ def test_use_2to3_converts_the_copies_once(project):
     for _ in range(2):
         assert len(warnings_of(project.pyext("setup.py", "bdist_wheel"))) == 1
         assert (
-            read_wheel(project.wheel())["old.py"].rstrip() == b'"""\n>>> print(1)\n"""\nprint("a", u"b")'
+            read_wheel(project.wheel())["old.py"].rstrip()
+            == b'"""\n>>> print(1)\n"""\nprint("a", u"b")'
         )
     assert (project / "old.py").read_bytes() == OLD_SOURCE
+
+
+@needs_lib2to3
+@pytest.mark.parametrize(("value", "is_converted"), [("True", True), ("false", False)])
+def test_use_2to3_in_setup_cfg(project, value, is_converted):
+    config = f"[metadata]\nname = x\n[options]\npy_modules = old\nuse_2to3 = {value}\n"
+    script = "import setuptools\nsetuptools.setup()"
+    project.write({"setup.py": script, "setup.cfg": config, "old.py": OLD_SOURCE})
+    project.pyext("setup.py", "build")
+    assert (b"print(" in (project / "build/lib/old.py").read_bytes()) == is_converted
 
 
 @needs_lib2to3

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import setuptools
+from distutils._options import truth
 from pyext import _legacy
+from pyext._engine import command_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +13,11 @@ if TYPE_CHECKING:
 
 
 def apply(dist: Distribution) -> None:
+    """Put them into effect once setup.cfg, which may set them too, has been read."""
+    if vars(dist).get("_has_legacy_keywords"):
+        return
+    dist._has_legacy_keywords = True
+    _convert_config_text(dist)
     for keyword in ("test_suite", "tests_require", "use_2to3"):
         if getattr(dist, keyword):
             _legacy.warn(keyword)
@@ -20,3 +27,10 @@ def apply(dist: Distribution) -> None:
     features = dist.features.values() if isinstance(dist.features, dict) else ()
     if features and all(hasattr(feature, "include_in") for feature in features):
         setuptools._features.Switchboard(dist).install()
+
+
+def _convert_config_text(dist: Distribution) -> None:
+    dist.use_2to3 = dist.use_2to3 and truth("use_2to3", dist.use_2to3, "setup.cfg")
+    for keyword in ("use_2to3_fixers", "use_2to3_exclude_fixers", "convert_2to3_doctests"):
+        if isinstance(text := getattr(dist, keyword), str):
+            setattr(dist, keyword, command_line.split_items(text))

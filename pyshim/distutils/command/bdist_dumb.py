@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from distutils.cmd import Command
+
 from distutils.command import _install_options as rows
 from distutils.command import _staging
+from distutils.core import Command
 from distutils.errors import DistutilsPlatformError
 
 TYPE_CHECKING = False

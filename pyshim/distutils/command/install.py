@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import site
 import sys
+
 from distutils import file_util, log, util
-from distutils.cmd import Command
 from distutils.command import _install_options as rows
 from distutils.command import _install_schemes
+from distutils.core import Command
 from distutils.errors import DistutilsOptionError, DistutilsPlatformError
-
 from pyext._engine import installs
 
 TYPE_CHECKING = False
@@ -122,7 +122,9 @@ class install(Command):
             if (folder := getattr(self, name)) is not None:
                 folder = os.path.expanduser(folder)
                 is_template = "{" in folder or "$" in folder
-                setattr(self, name, util.subst_vars(folder, self.config_vars) if is_template else folder)
+                setattr(
+                    self, name, util.subst_vars(folder, self.config_vars) if is_template else folder
+                )
 
     def expand_basedirs(self) -> None:
         self._expand_attrs(["install_base", "install_platbase", "root"])

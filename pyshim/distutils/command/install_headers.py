@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from distutils.cmd import Command
 from distutils.command import _install_options as rows
+from distutils.core import Command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ class install_headers(Command):
         self.force = False
 
     def finalize_options(self) -> None:
-        self.set_undefined_options("install", ("install_headers", "install_dir"), ("force", "force"))
+        self.set_undefined_options(
+            "install", ("install_headers", "install_dir"), ("force", "force")
+        )
 
     def run(self) -> None:
         if headers := self.distribution.headers:

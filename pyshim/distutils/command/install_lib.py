@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import sys
 from _frozen_importlib_external import cache_from_source
+
 from distutils import util
-from distutils.cmd import Command
 from distutils.command import _install_options as rows
+from distutils.core import Command
 from distutils.errors import DistutilsOptionError
 
 TYPE_CHECKING = False
@@ -96,7 +97,9 @@ class install_lib(Command):
         dist, where = self.distribution, ("build_lib", self.install_dir)
         modules = self._mutate_outputs(dist.has_pure_modules(), "build_py", *where)
         bytecode = self._bytecode_filenames(modules) if self.compile else []
-        return modules + bytecode + self._mutate_outputs(dist.has_ext_modules(), "build_ext", *where)
+        return (
+            modules + bytecode + self._mutate_outputs(dist.has_ext_modules(), "build_ext", *where)
+        )
 
     def get_inputs(self) -> list[str]:
         steps = map(self.get_finalized_command, self._build_steps())

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from distutils.cmd import Command
+
 from distutils.command import _install_options as rows
+from distutils.core import Command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ a name, or `Class --option`, to the parameter names of a function or the letter 
 import importlib
 import inspect
 import json
+import re
 import sys
 import warnings
 from pathlib import Path
@@ -41,7 +42,7 @@ def is_defined_in(module, name, value):
         return not inspect.ismodule(value)
     if inspect.isclass(value) or inspect.isfunction(value):
         return value.__module__ == module.__name__
-    return name.isupper() and name != "TYPE_CHECKING"
+    return name.isupper() and re.search(rf"(?m)^\s*{name}\b.*=", inspect.getsource(module))
 
 
 def describe_class(prefix, cls):
@@ -77,7 +78,7 @@ def describe(module_name, wanted):
     except ImportError:
         return
     yield module_name, None
-    own = [name for name, value in vars(module).items() if is_defined_in(module, name, value)]
+    own = (name for name, value in dict(vars(module)).items() if is_defined_in(module, name, value))
     for name in wanted.get(module_name, own):
         if not name.startswith("_") and hasattr(module, name):
             value = getattr(module, name)

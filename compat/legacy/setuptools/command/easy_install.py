@@ -7,11 +7,22 @@ import sys
 
 from distutils.command._retired import RetiredCommand, options
 from pyext import _legacy
+from setuptools import setup
 from setuptools._scripts import ScriptWriter as ScriptWriter
 
 _legacy.warn(__name__)
 
 sys_executable = os.path.normpath(sys.executable)
+
+
+def get_script_header(
+    script_text: str, executable: str | None = None, wininst: bool = False
+) -> str:
+    return ScriptWriter.get_header(script_text, executable)
+
+
+def main(argv: list[str] | None = None, **attrs: object) -> None:
+    setup(script_args=["easy_install", *(argv or ())], py_modules=[], **attrs)
 
 
 class easy_install(RetiredCommand):

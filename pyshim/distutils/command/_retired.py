@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from distutils.core import Command
 from distutils.errors import DistutilsError
 from pyext._engine import legacy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 def options(*spellings: str) -> list[Any]:

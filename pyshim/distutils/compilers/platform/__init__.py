@@ -1,0 +1,1 @@
+"""What the compilers need to know about the platform."""
