@@ -74,6 +74,13 @@ PYEXT_BINDINGS(config_files, module) {
 PYEXT_BINDINGS(installed, module) {
     module.def("plugins", &project::find_plugins);
     module.def("require", &project::require_installed);
+    module.def("metadata_paths", [](const std::string& folder) {
+        Strings paths;
+        for (const auto& found : project::installed_distributions({folder})) {
+            paths.push_back(found.metadata_path);
+        }
+        return paths;
+    });
 }
 
 PYEXT_BINDINGS(build_layout, module) {

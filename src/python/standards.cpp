@@ -1,6 +1,7 @@
 #include "python/binding.hpp"
 #include "standards/core_metadata.hpp"
 #include "standards/entry_points.hpp"
+#include "standards/legacy_version.hpp"
 #include "standards/lexical.hpp"
 #include "standards/license_expression.hpp"
 #include "standards/names.hpp"
@@ -87,6 +88,7 @@ void bind_names(py::module_& module) {
     module.def("safe_name", &standards::safe_name);
     module.def("safer_name", &standards::safer_name);
     module.def("safe_extra", &standards::safe_extra);
+    module.def("collapse_name", &standards::collapse_name);
     module.def("safe_identifier", &standards::safe_identifier);
     module.def("filename_component", &standards::filename_component);
     module.def("safe_version", &standards::safe_version);
@@ -101,6 +103,7 @@ void bind_requirements(py::module_& module) {
                [](std::string_view written) { return Version::parse(written).str(); });
     module.def("version_fields", &version_fields);
     module.def("compare_versions", &compare_versions);
+    module.def("legacy_version_key", &standards::legacy_version_key);
     module.def("specifier_clauses", &specifier_clauses);
     module.def("specifiers_contain", [](std::string_view specifiers, std::string_view candidate) {
         return standards::SpecifierSet::parse(specifiers).contains(candidate);

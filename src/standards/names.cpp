@@ -66,6 +66,13 @@ std::string safe_extra(std::string_view extra) {
     return std::string(text::strip(collapse_runs(text::lower(extra), text::is_alnum, '-'), "-"));
 }
 
+std::string collapse_name(std::string_view name, std::string_view kept, char filler) {
+    const auto is_kept = [&](char c) {
+        return text::is_alnum(c) || kept.find(c) != std::string_view::npos;
+    };
+    return collapse_runs(name, is_kept, filler);
+}
+
 std::string safe_identifier(std::string_view name) {
     std::string identifier = !name.empty() && text::is_digit(name.front()) ? "_" : "";
     for (const char c : name) {

@@ -23,6 +23,9 @@ std::string safer_name(std::string_view name);
 /// PEP 685, for any text: "_My Extra" gives "my-extra".
 std::string safe_extra(std::string_view extra);
 
+/// Turns each run of characters other than letters, digits and `kept` into one `filler`.
+std::string collapse_name(std::string_view name, std::string_view kept, char filler);
+
 /// A Python identifier: "1a.b" gives "_1a_b".
 std::string safe_identifier(std::string_view name);
 
