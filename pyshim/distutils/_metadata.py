@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from distutils.errors import DistutilsSetupError
 from pyext._engine import standards
 from pyext._packaging import Version
 
@@ -35,6 +36,8 @@ def _getter(attribute: str, default: Any = lambda: None) -> Any:
 
 def _list_setter(attribute: str) -> Any:
     def set_list(self: DistributionMetadata, value: str | Iterable[str]) -> None:
+        if not hasattr(value, "__iter__"):
+            raise DistutilsSetupError(f"{attribute} must be a string or a list, not {value!r}")
         # A string stays one until Distribution.finalize_options splits it.
         setattr(self, attribute, value if isinstance(value, (str, list)) else list(value))
 
@@ -147,15 +150,12 @@ class DistributionMetadata:
 
 def _labelled_urls(urls: Any) -> list[str]:
     if not hasattr(urls, "items"):
-        from distutils.errors import DistutilsSetupError
-
         raise DistutilsSetupError(f"project_urls must be a dict of labels and URLs, not {urls!r}")
     return [f"{label}, {url}" for label, url in urls.items()]
 
 
 def _checked_predicates(keyword: str, value: Iterable[str]) -> list[str]:
     from distutils import versionpredicate
-    from distutils.errors import DistutilsSetupError
 
     is_provision = keyword == "provides"
     parse = versionpredicate.split_provision if is_provision else versionpredicate.VersionPredicate

@@ -1,7 +1,6 @@
 #include "project/config_files.hpp"
 
 #include <fmt/format.h>
-#include <glob.h>
 
 #include <algorithm>
 #include <set>
@@ -9,16 +8,14 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "project/glob.hpp"
 #include "standards/lexical.hpp"
 
 namespace pyext::project {
 namespace {
 
 Strings sorted_matches(const std::string& pattern) {
-    glob_t found{};
-    ::glob(pattern.c_str(), GLOB_NOESCAPE, nullptr, &found);
-    Strings matches(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    ::globfree(&found);
+    Strings matches = glob(pattern, {.recursive = true});
     std::ranges::sort(matches);
     return matches;
 }
