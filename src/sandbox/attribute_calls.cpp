@@ -64,15 +64,6 @@ int change_attribute(const Supervision& supervision, const Call& call, const Wat
     return result == 0 ? 0 : errno;
 }
 
-bool may_change(const Supervision& supervision, const std::string& place) {
-    // The build's own /tmp and /dev/shm. What is mounted below them is read-only, or granted.
-    const bool is_private_mount = supervision.backend == Backend::namespaces &&
-                                  (place.starts_with("/tmp/") || place.starts_with("/dev/shm/"));
-    return is_private_mount || supervision.policy.permits(place, Access::write) ||
-           place.starts_with(supervision.workspace.shared_memory() + "/") ||
-           place.starts_with(supervision.workspace.system_temporary() + "/");
-}
-
 }  // namespace
 
 void handle_attributes(const Supervision& supervision, const Call& call, const WatchedCall& row) {
@@ -84,7 +75,8 @@ void handle_attributes(const Supervision& supervision, const Call& call, const W
         throw;
     }
     const std::string place = read_link(path_through(file)).value_or("");
-    const bool allowed = may_change(supervision, place);
+    const bool allowed =
+        supervision.is_private(place) || supervision.policy.permits(place, Access::write);
     if (path::is_absolute(place)) {
         supervision.record.note(call, Action::write, place, allowed);
     }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "os/error.hpp"
+#include "os/files.hpp"
 #include "os/path.hpp"
 #include "sandbox/handlers.hpp"
 #include "sandbox/processes.hpp"
@@ -114,7 +115,10 @@ void handle_change(const Supervision& supervision, const Call& call, const Watch
         source = call.read_path(row.source);
         supervision.record.note_path(call, is_link ? Action::read : Action::write, source);
     }
-    supervision.record.note_path(call, Action::write, path);
+    // `mkdir -p` tries every folder on the way, and means to change none that exists.
+    if (row.treatment != Treatment::make_folder || !os::is_directory(path)) {
+        supervision.record.note_path(call, Action::write, path);
+    }
 
     const auto shared = shared_memory_file(supervision, path);
     const auto shared_source = shared_memory_file(supervision, source);

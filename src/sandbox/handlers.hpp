@@ -19,6 +19,18 @@ struct Supervision {
     Backend backend;
     pid_t keeper;
     Record& record;
+
+    /// Whether the real path, as the build sees it, is in a folder that nobody else uses.
+    [[nodiscard]] bool is_private(const std::string& place) const {
+        if (const auto access = policy.access_to(place)) {
+            return access == Access::own;
+        }
+        if (backend == Backend::namespaces) {
+            return place.starts_with("/tmp/") || place.starts_with("/dev/shm/");
+        }
+        return place.starts_with(workspace.shared_memory() + "/") ||
+               place.starts_with(workspace.system_temporary() + "/");
+    }
 };
 
 // In file_calls.cpp.

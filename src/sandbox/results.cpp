@@ -98,6 +98,10 @@ std::optional<std::size_t> dist_option_length(std::string_view word) {
 Delivery default_delivery(const std::string& directory) {
     const std::string outside = path::absolute("dist");
     const std::string inside = path::join(directory, "dist");
+    // With --allow-write, the copy's folder may be a link to the real one, which is left alone.
+    if (path::real(directory) != directory) {
+        return {.inside = inside, .outside = outside};
+    }
     // A link would send the archives where the project chooses.
     if (os::is_symlink(inside)) {
         os::remove_tree(inside);

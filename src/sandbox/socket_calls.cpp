@@ -72,11 +72,7 @@ std::string describe_address(const Call& call, const Address& address) {
 os::Descriptor find_own_socket(const Supervision& supervision, const Call& call,
                                const std::string& path) {
     os::Descriptor file = call.find_file(path, true);
-    const std::string place = read_link(path_through(file)).value_or("");
-    const bool is_own = supervision.policy.permits(place, Access::own) ||
-                        (supervision.backend == Backend::namespaces && place.starts_with("/tmp/") &&
-                         !supervision.policy.access_to(place));
-    if (!is_own) {
+    if (!supervision.is_private(read_link(path_through(file)).value_or(""))) {
         throw Error::system("cannot connect to", path, EACCES);
     }
     return file;

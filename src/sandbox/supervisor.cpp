@@ -60,6 +60,7 @@ void dispatch_call(const Supervision& supervision, const Call& call, const Watch
         case Treatment::create:
             return handle_open(supervision, call, row);
         case Treatment::make_node:
+        case Treatment::make_folder:
         case Treatment::change:
         case Treatment::unlink:
         case Treatment::link:

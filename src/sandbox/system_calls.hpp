@@ -14,6 +14,7 @@ enum class Treatment : std::uint8_t {
     open,
     create,
     make_node,
+    make_folder,
     change,
     unlink,
     link,

@@ -19,9 +19,6 @@
 namespace pyext::sandbox {
 namespace {
 
-/// Each level of a walk holds a descriptor, of which a process often has only 1024.
-constexpr int deepest_walk = 256;
-
 std::int64_t in_nanoseconds(const timespec& time) {
     return (time.tv_sec * 1'000'000'000) + time.tv_nsec;
 }
@@ -63,12 +60,14 @@ struct SpaceCount {
     std::int64_t since_ns;
     std::uint64_t enough;
     std::uint64_t total = 0;
+    bool is_too_deep = false;
 
     void add(const os::Descriptor& folder, int depth) {
         // An empty file takes an inode, and those run out too.
         constexpr std::int64_t least_per_entry = 512;
         if (depth > deepest_walk) {
-            total = enough;
+            is_too_deep = true;
+            return;
         }
         for (const std::string& name : names_in(folder)) {
             struct stat found{};
@@ -151,11 +150,11 @@ void remove_tree(const std::string& folder) {
     ::rmdir(folder.c_str());
 }
 
-std::uint64_t space_used_since(const std::string& folder, std::int64_t since_ns,
-                               std::uint64_t enough) {
+std::optional<std::uint64_t> space_used_since(const std::string& folder, std::int64_t since_ns,
+                                              std::uint64_t enough) {
     SpaceCount count{.since_ns = since_ns, .enough = enough};
     count.add(enter_folder(AT_FDCWD, folder, S_IRUSR | S_IXUSR), 0);
-    return count.total;
+    return count.is_too_deep ? std::nullopt : std::optional(count.total);
 }
 
 std::int64_t file_clock_ns() {

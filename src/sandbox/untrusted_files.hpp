@@ -11,6 +11,9 @@
 /// may hold links to anywhere, folders without permissions, and paths longer than PATH_MAX.
 namespace pyext::sandbox {
 
+/// Each level of a walk holds a descriptor, of which a process often has only 1024.
+inline constexpr int deepest_walk = 256;
+
 /// Nothing if `path` is not a symbolic link.
 [[nodiscard]] std::optional<std::string> read_link(const std::string& path);
 
@@ -32,9 +35,10 @@ void empty_tree(const std::string& folder);
 void remove_tree(const std::string& folder);
 
 /// The disk space of what was made or changed below `folder` since a time on the clock that stamps
-/// files. Counting stops at `enough`, which is also the answer for a tree too deep to measure.
-[[nodiscard]] std::uint64_t space_used_since(const std::string& folder, std::int64_t since_ns,
-                                             std::uint64_t enough);
+/// files. Counting stops at `enough`. Nothing if the tree is deeper than `deepest_walk`.
+[[nodiscard]] std::optional<std::uint64_t> space_used_since(const std::string& folder,
+                                                            std::int64_t since_ns,
+                                                            std::uint64_t enough);
 [[nodiscard]] std::int64_t file_clock_ns();
 
 }  // namespace pyext::sandbox

@@ -75,7 +75,11 @@ void Watchdog::check_disk(const std::vector<ProcessStatus>& processes, const Str
         used += unlisted_file_space(process.pid);
     }
     for (const std::string& folder : folders) {
-        used += space_used_since(folder, started_on_disk_, limits_.output);
+        const auto space = space_used_since(folder, started_on_disk_, limits_.output);
+        if (!space) {
+            exceeded(fmt::format("has folders more than {} deep", deepest_walk), "no flag");
+        }
+        used += space.value_or(0);
     }
     if (used >= limits_.output) {
         exceeded("wrote more than " + display_size(limits_.output) + " of files", "--max-output");

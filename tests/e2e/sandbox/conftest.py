@@ -1,0 +1,38 @@
+import functools
+import subprocess
+import tempfile
+
+import pytest
+
+from harness import FIXTURES, Project
+
+
+@functools.cache
+def why_unavailable(backend):
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Project(scratch).write({"empty.py": ""})
+        result = project.pyext(f"--sandbox={backend}", "empty.py", status=None)
+    return result.stderr if "cannot set up a sandbox" in result.stderr else None
+
+
+@pytest.fixture(params=["namespaces", "landlock"])
+def backend(request):
+    if reason := why_unavailable(request.param):
+        pytest.skip(f"this machine does not allow it: {reason}")
+    return request.param
+
+
+@pytest.fixture
+def confined(project, backend):
+    """`confined(ARGS...)` is `pyext --sandbox=BACKEND ARGS...` in the project."""
+    return functools.partial(project.pyext, f"--sandbox={backend}")
+
+
+@pytest.fixture(scope="session")
+def programs(tmp_path_factory):
+    """The folder with the C programs of fixtures/sandbox_attempts."""
+    folder = tmp_path_factory.mktemp("programs")
+    for name, libraries in {"attempt": [], "without": ["-lseccomp"]}.items():
+        source = FIXTURES / "sandbox_attempts" / f"{name}.c"
+        subprocess.run(["cc", source, "-o", folder / name, *libraries], check=True)
+    return folder

@@ -1,0 +1,46 @@
+#include <gtest/gtest.h>
+
+#include "sandbox/limits.hpp"
+#include "sandbox/relay.hpp"
+#include "sandbox/results.hpp"
+
+namespace pyext::sandbox {
+namespace {
+
+TEST(Limits, SizesAndTimesTakeUnits) {
+    EXPECT_EQ(parse_size("512"), 512U << 20U);
+    EXPECT_EQ(parse_size("2 GiB"), 2U << 30U);
+    EXPECT_EQ(parse_size("64k"), 64U << 10U);
+    EXPECT_EQ(parse_duration("90"), std::chrono::seconds(90));
+    EXPECT_EQ(parse_duration("2h"), std::chrono::hours(2));
+    for (const char* const wrong : {"", "0", "-1", "1.5", "G", "1x", "99999999999999999999"}) {
+        EXPECT_FALSE(parse_size(wrong)) << wrong;
+        EXPECT_FALSE(parse_duration(wrong)) << wrong;
+    }
+}
+
+TEST(TerminalFilter, GivesTheSameResultWhereverTheInputIsCut) {
+    const std::string input = "\x1b[1;31mé\x1b[K\t\x1b]52;c;eA==\a \x1b[6n \xc2\x9b \xff\r\n";
+    const std::string shown = TerminalFilter().pass(input);
+    EXPECT_EQ(shown, "\x1b[1;31mé\x1b[K\t\\x1b]52;c;eA==\\x07 \\x1b[6n \\xc2\\x9b \\xff\r\n");
+    for (std::size_t cut = 0; cut < input.size(); ++cut) {
+        TerminalFilter filter;
+        const std::string start = filter.pass(input.substr(0, cut));
+        EXPECT_EQ(start + filter.pass(input.substr(cut)), shown) << cut;
+    }
+}
+
+TEST(Results, OnlyPlainArchiveNamesPass) {
+    for (const char* const name :
+         {"a-1.0-py3-none-any.whl", "a_b-1!2+c-7-cp311-abi3-linux_x86_64.whl", "a-1.0.tar.gz",
+          "a-b-1.zip"}) {
+        EXPECT_TRUE(is_archive_name(name)) << name;
+    }
+    for (const char* const name : {"", "a.whl", "a-1.whl", "data.zip", ".a-1.zip", "-a-1.tar.gz",
+                                   "a-1\n.tar.gz", "a b-1.zip", "a-1.pth"}) {
+        EXPECT_FALSE(is_archive_name(name)) << name;
+    }
+}
+
+}  // namespace
+}  // namespace pyext::sandbox

@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "sandbox/sandbox.hpp"
+#include "support/scratch.hpp"
+
+namespace pyext::sandbox {
+namespace {
+
+struct Recorder : Observer {
+    std::string channel;
+    std::vector<std::pair<Event, std::string>> events;  ///< Each with the channel's text so far.
+
+    void on_event(const Event& event) override { events.emplace_back(event, channel); }
+    void on_channel(std::string_view bytes) override { channel += bytes; }
+
+    [[nodiscard]] std::pair<Event, std::string> find(Action action,
+                                                     const std::string& target) const {
+        for (const auto& seen : events) {
+            if (seen.first.action == action && seen.first.target == target) {
+                return seen;
+            }
+        }
+        ADD_FAILURE() << "no event for " << target;
+        return {};
+    }
+};
+
+class Observed : public ::testing::TestWithParam<Backend> {};
+
+TEST_P(Observed, HearsOfEachAttemptInOrderWithTheChannel) {
+    const testing::Scratch scratch;
+    const std::string top = path::real(".");
+    scratch.write("project/inside");
+    scratch.write("outside");
+    const Sandbox box({.project = "project", .interpreter = "/bin/sh", .backend = GetParam()});
+    const std::string script = fmt::format(
+        "printf $$ >&3; /bin/cat inside {}/outside 2>/dev/null; printf . >&3; : >~/note", top);
+    const std::string copy = box.inside(top + "/project");
+    Recorder recorder;
+    const std::string problem = testing::error_of([&] {
+        const Command command{.argv = {"/bin/sh", "-c", script}, .directory = copy};
+        EXPECT_EQ(box.run(command, {.observer = &recorder}).status, 0);
+    });
+    if (text::contains(problem, "cannot set up a sandbox")) {
+        GTEST_SKIP() << problem;
+    }
+    ASSERT_EQ(problem, "");
+
+    const auto [cat, shell_pid] = recorder.find(Action::execute, "/bin/cat");
+    EXPECT_EQ(std::to_string(cat.parent), shell_pid);
+    EXPECT_EQ(cat.argv, (Strings{"/bin/cat", "inside", top + "/outside"}));
+    EXPECT_TRUE(recorder.find(Action::read, copy + "/inside").first.allowed);
+    const Event denied = recorder.find(Action::read, top + "/outside").first;
+    EXPECT_FALSE(denied.allowed);
+    EXPECT_EQ(denied.pid, cat.pid);
+    EXPECT_EQ(recorder.find(Action::write, box.workspace().home() + "/note").second,
+              shell_pid + ".");
+}
+
+INSTANTIATE_TEST_SUITE_P(Backends, Observed,
+                         ::testing::Values(Backend::namespaces, Backend::landlock));
+
+}  // namespace
+}  // namespace pyext::sandbox
