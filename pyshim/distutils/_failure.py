@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 import distutils.core
-from distutils.errors import CCompilerError, DistutilsError, DistutilsSetupError
+from distutils.errors import CCompilerError, DistutilsError, DistutilsFileError, DistutilsSetupError
 from pyext import _script
 
 TYPE_CHECKING = False
@@ -47,8 +47,13 @@ _TEXT_FIELDS = (
 #: only explain a failure and never cause one.
 _SHAPES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(_TEXT_FIELDS, ("a string", _is_name)),
-    **dict.fromkeys(("packages", "py_modules"), ("a list of names", _list_of(_is_name))),
-    **dict.fromkeys(("classifiers", "license_files"), ("a list of strings", _list_of(_is_path))),
+    **dict.fromkeys(
+        ("packages", "py_modules", "requires", "provides", "obsoletes"),
+        ("a list of names", _list_of(_is_name)),
+    ),
+    **dict.fromkeys(
+        ("classifiers", "license_files", "script_args"), ("a list of strings", _list_of(_is_path))
+    ),
     **dict.fromkeys(
         ("scripts", "headers", "include_dirs"), ("a list of paths", _list_of(_is_path))
     ),
@@ -57,7 +62,7 @@ _SHAPES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "data_files": ("a list of (folder, [files]) pairs", _list_of(_is_data_entry)),
     "libraries": ("a list of (name, settings) pairs", _list_of(_is_pair)),
     "ext_modules": ("a list of Extension objects", _list_of(lambda e: hasattr(e, "sources"))),
-    "cmdclass": ("a dict of command classes", _dict_of(callable)),
+    "cmdclass": ("a dict of command classes", _dict_of(lambda cls: hasattr(cls, "run"))),
     "options": ("a dict of dicts", _dict_of(lambda options: isinstance(options, dict))),
     "distclass": ("a subclass of Distribution", callable),
 }
@@ -73,7 +78,7 @@ def _involves_script(error: BaseException) -> bool:
 
 def _misshapen_keyword(attrs: dict[str, Any]) -> str | None:
     for keyword, (wanted, accepts) in _SHAPES.items():
-        if attrs.get(keyword) is not None and not accepts(attrs[keyword]):
+        if attrs.get(keyword) not in (None, False) and not accepts(attrs[keyword]):
             return f"'{keyword}' must be {wanted}, not {attrs[keyword]!r:.200}"
     return None
 
@@ -104,8 +109,13 @@ def explain(error: Any, attrs: dict[str, Any]) -> None:
     error.pyext_message = _message(error, attrs)
 
 
-def as_exit(error: Exception, preamble: str = "") -> BaseException:
+def as_exit(error: Exception, preamble: str = "", dist: object = None) -> BaseException:
     """Return what to raise for a failure that setuptools turns into SystemExit."""
     if distutils.core.DEBUG:
         return error
-    return SystemExit(f"{preamble}error: {_message(error, {}) or error}")
+    message = f"{preamble}error: {_message(error, {}) or error}"
+    # A string in place of a list surfaces as a missing file named after its first letter.
+    is_about_files = isinstance(error, (DistutilsFileError, FileNotFoundError))
+    if dist and is_about_files and (fault := _misshapen_keyword(vars(dist))):
+        message += f"\n  hint: {fault}"
+    return SystemExit(message)

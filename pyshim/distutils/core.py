@@ -89,7 +89,7 @@ def run_commands(dist: Any) -> Any:
     try:
         dist.run_commands()
     except (DistutilsError, CCompilerError, OSError) as error:
-        raise distutils._failure.as_exit(error) from None
+        raise distutils._failure.as_exit(error, dist=dist) from None
     return dist
 
 

@@ -132,7 +132,7 @@ class Distribution:
 
     def _parse_command_opts(self, parser: FancyGetopt, args: list[str]) -> list[str] | None:
         """Consume one command and its options. Return the rest, or None after giving help."""
-        command_line.check_command_name(name := args[0])
+        command_line.check_command_name(name := str(args[0]))
         self.commands.append(name)
         try:
             command_class = self.get_command_class(name)

@@ -108,10 +108,15 @@ def _is_importing() -> bool:
     return caller is not None and caller.f_code.co_name == "_find_and_load_unlocked"
 
 
-def _report_uncaught(kind: type, error: BaseException, traceback: object) -> None:
-    from pyext._uncaught import report
+def _install_excepthook() -> None:
+    print_traceback = sys.excepthook
 
-    report(error)
+    def excepthook(kind: type, error: BaseException, traceback: object) -> None:
+        from pyext._uncaught import report
+
+        report(error, print_traceback)
+
+    sys.excepthook = excepthook
 
 
 def activate() -> None:
@@ -125,8 +130,7 @@ def activate() -> None:
             del sys.modules[name]
     others = [f for f in sys.meta_path if type(f).__module__ != "_distutils_hack"]
     sys.meta_path[:] = [ShimFinder, *others, CompanionFinder]
-    if sys.excepthook is sys.__excepthook__:
-        sys.excepthook = _report_uncaught
+    _install_excepthook()
 
     inherited = os.environ.get("PYTHONPATH")
     if STARTUP not in (inherited or "").split(os.pathsep):

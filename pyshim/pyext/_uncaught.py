@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from types import ModuleType, TracebackType
 
 from pyext import _script
@@ -11,7 +12,7 @@ from pyext._engine import legacy
 from pyext._finder import REPLACED
 
 
-def report(error: BaseException) -> None:
+def report(error: BaseException, print_traceback: Callable[..., object]) -> None:
     """Print a finished message alone; otherwise the script's traceback, and why if pyext knows."""
     if not os.environ.get("DISTUTILS_DEBUG"):
         if isinstance(error, KeyboardInterrupt) and "setuptools" in sys.modules:
@@ -21,7 +22,7 @@ def report(error: BaseException) -> None:
             print(f"error: {message}", file=sys.stderr)
             return
         _hide_own_frames(error, set())
-    sys.__excepthook__(type(error), error, error.__traceback__)
+    print_traceback(type(error), error, error.__traceback__)
     if reason := _python2_reason(error) or _missing_name(error):
         print(f"error: {_place(error)}: {reason}", file=sys.stderr)
 
@@ -63,7 +64,7 @@ def _python2_reason(error: BaseException) -> str | None:
     else:
         return None
     return sign and (
-        f"this is Python 2 code (it uses {sign}), and pyext runs scripts on Python 3; "
+        f"this looks like Python 2 code (it uses {sign}), and pyext runs scripts on Python 3; "
         "port the script, or use a newer release of the project"
     )
 

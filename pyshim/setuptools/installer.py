@@ -6,7 +6,7 @@ import sys
 
 import distutils.core
 from pyext._engine import installed
-from setuptools import _plugins, _reqs
+from setuptools import _keywords, _plugins, _reqs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ def _check_setup_requires(attrs: dict[str, Any]) -> None:
     dist.set_defaults._disable()
     dist._apply_ini_files(None, ignore_option_errors=True)
     if dist.setup_requires:
+        _keywords.check_requirements(dist, "setup_requires", dist.setup_requires)
         dist.fetch_build_eggs(dist.setup_requires)
 
 

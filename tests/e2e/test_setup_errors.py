@@ -27,6 +27,8 @@ def script(keywords="", prelude=""):
         ("cmdclass=[]", "build", "'cmdclass' must be a dict of command classes"),
         ("distclass=3", "build", "'distclass' must be a subclass of Distribution"),
         ("py_modules=5", "build", "'py_modules' must be a list"),
+        ("scripts='tool.sh'", "build", "hint: 'scripts' must be a list of paths, not 'tool.sh'"),
+        ("setup_requires=['a b']", "build", "setup.py:2: setup_requires: "),
         ("zip_safe='no'", "build", "zip_safe"),
     ],
 )
@@ -93,7 +95,7 @@ def test_a_missing_name_is_said_to_be_missing(project, statement, name):
 )  # fmt: skip
 def test_a_python_2_script_is_told_so(project, statement, sign):
     result = project.write({"setup.py": f"pass\n{statement}\n"}).pyext("setup.py", status=1)
-    assert f"error: setup.py:2: this is Python 2 code (it uses {sign})" in result.stderr
+    assert f"error: setup.py:2: this looks like Python 2 code (it uses {sign})" in result.stderr
 
 
 def test_other_syntax_errors_are_left_as_they_are(project):

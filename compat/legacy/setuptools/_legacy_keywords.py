@@ -30,7 +30,7 @@ def apply(dist: Distribution) -> None:
 
 
 def _convert_config_text(dist: Distribution) -> None:
-    dist.use_2to3 = dist.use_2to3 and truth("use_2to3", dist.use_2to3, "setup.cfg")
+    dist.use_2to3 = dist.use_2to3 and truth("use_2to3", dist.use_2to3, "setup() or setup.cfg")
     for keyword in ("use_2to3_fixers", "use_2to3_exclude_fixers", "convert_2to3_doctests"):
         if isinstance(text := getattr(dist, keyword), str):
             setattr(dist, keyword, command_line.split_items(text))
