@@ -29,9 +29,13 @@ def _check_setup_requires(attrs: dict[str, Any]) -> None:
         dist.fetch_build_eggs(dist.setup_requires)
 
 
-def _fetch_build_eggs(dist: Any, requires: Any) -> list[Any]:
+def _require(requires: Any, asker: str) -> None:
     needed = [str(req) for req in _reqs.parse(requires) if not req.marker or req.marker.evaluate()]
-    installed.require(needed, _plugins.search_path(), sys.executable)
+    installed.require(needed, _plugins.search_path(), sys.executable, asker)
+
+
+def _fetch_build_eggs(dist: Any, requires: Any) -> list[Any]:
+    _require(requires, "setup_requires")
     return []
 
 

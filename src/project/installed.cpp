@@ -87,7 +87,7 @@ bool is_replaced_by_pyext(const std::string& name) {
 }
 
 void require_installed(const Strings& requirements, const Strings& search_path,
-                       const std::string& python) {
+                       const std::string& python, const std::string& asker) {
     const Distributions installed = installed_distributions(search_path);
     Strings faults;
     Strings command = {python, "-m", "pip", "install"};
@@ -107,7 +107,7 @@ void require_installed(const Strings& requirements, const Strings& search_path,
     }
     if (!faults.empty()) {
         throw Error(ErrorKind::general, "the build needs " + text::join(faults, ", "))
-            .at("setup_requires")
+            .at(asker)
             .with_hint("pyext downloads nothing; run: " + text::display_command(command));
     }
 }

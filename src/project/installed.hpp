@@ -27,6 +27,6 @@ struct InstalledDistribution {
 /// Throws `ErrorKind::general` unless all `requirements` are installed, naming the others and the
 /// command that makes `python` install them. Markers are the caller's business.
 void require_installed(const Strings& requirements, const Strings& search_path,
-                       const std::string& python);
+                       const std::string& python, const std::string& asker = "setup_requires");
 
 }  // namespace pyext::project

@@ -81,6 +81,7 @@ class build(Command):
     def run(self) -> None:
         for step in self.get_sub_commands():
             self.run_command(step)
+        distutils._build_folder.settle_after(self)
 
     def has_pure_modules(self) -> Any:
         return self.distribution.has_pure_modules()

@@ -6,7 +6,7 @@ import os
 
 from distutils import dir_util
 from distutils.core import Command
-from pyext._engine import build_layout
+from pyext._engine import build_layout, package_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,4 +44,6 @@ class clean(Command):
         staging = [self.build_lib, self.bdist_base, self.build_scripts] if self.all else []
         for folder in filter(os.path.exists, [self.build_temp, *staging]):
             dir_util.remove_tree(folder)
+        if self.all:
+            package_files.forget_build_state(self.build_base)
         build_layout.remove_if_empty(self.build_base)

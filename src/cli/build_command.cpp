@@ -1,0 +1,144 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "archive/unpack.hpp"
+#include "cli/hosting.hpp"
+#include "cli/steps.hpp"
+#include "cli/subcommand.hpp"
+#include "commands/source_copy.hpp"
+#include "os/environment.hpp"
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "os/temporary.hpp"
+#include "project/settings.hpp"
+
+namespace pyext::cli {
+namespace {
+
+/// `-c` puts the current folder on `sys.path`, where no PEP 517 backend may find it.
+constexpr std::string_view frontend_code =
+    "import sys; sys.path[:] = filter(None, sys.path); "
+    "from pyext._frontend import main; main(*sys.argv[1:])";
+
+struct BuildRequest {
+    std::string source;  ///< As it was given.
+    std::string output;  ///< Absolute.
+    Strings kinds;       ///< "sdist" and "wheel".
+};
+
+void require_project(const std::string& folder, const std::string& name, ErrorKind kind) {
+    const Strings signs = {"pyproject.toml", "setup.py", "setup.cfg"};
+    if (std::ranges::none_of(
+            signs, [&](const auto& sign) { return os::exists(path::join(folder, sign)); })) {
+        throw Error(kind,
+                    fmt::format("{} has none of {}", text::quoted(name), text::join(signs, ", ")));
+    }
+}
+
+BuildRequest read_build_request(const Arguments& arguments) {
+    if (arguments.operands.size() > 1) {
+        throw Error(ErrorKind::usage, "pyext build takes one folder or sdist");
+    }
+    BuildRequest request{.source = arguments.operands.empty() ? "." : arguments.operands.front(),
+                         .output = path::absolute(arguments.value("out-dir").value_or("dist"))};
+    if (path::basename(request.source) == "setup.py" && os::is_file(request.source)) {
+        request.source = path::normalize(path::dirname(request.source));
+    }
+    const bool is_folder = os::is_directory(request.source);
+    if (is_folder) {
+        require_project(request.source, request.source, ErrorKind::usage);
+    } else if (!os::is_file(request.source)) {
+        throw Error(ErrorKind::usage,
+                    "cannot find the folder or sdist " + text::quoted(request.source));
+    }
+    const bool has_chosen = arguments.has("sdist") || arguments.has("wheel");
+    if (has_chosen ? arguments.has("sdist") : is_folder) {
+        request.kinds.emplace_back("sdist");
+    }
+    if (!has_chosen || arguments.has("wheel")) {
+        request.kinds.emplace_back("wheel");
+    }
+    return request;
+}
+
+/// The tree to copy: `--project-root` if it is given, and else the project's own folder.
+std::string tree_to_copy(const std::string& project) {
+    std::string root = path::real(settings::value("project-root").value_or(project));
+    if (!path::is_within(project, root)) {
+        throw Error(ErrorKind::usage, fmt::format("--project-root {} does not hold {}",
+                                                  text::quoted(root), text::quoted(project)));
+    }
+    return root;
+}
+
+/// Puts the project in `work`, under its own name, which some scripts read.
+int stage_project(const Steps& steps, const std::string& source, const std::string& work,
+                  std::string& staged) {
+    if (!os::is_directory(source)) {
+        // In a child also because libarchive's libraries must not get in before the script's.
+        const int status = steps.run([&] {
+            require_project(archive::unpack_sdist(source, work), source, ErrorKind::file);
+            return 0;
+        });
+        staged = archive::project_folder_in(work);
+        return status;
+    }
+    const std::string project = path::real(source);
+    const std::string root = tree_to_copy(project);
+    const std::string mirror = path::join(work, path::basename(root));
+    staged = path::normalize(path::join(mirror, path::relative(project, root)));
+    return steps.run([&] {
+        commands::copy_for_clean_build(root, mirror);
+        return 0;
+    });
+}
+
+int build_in_private_folder(const Target& target, const BuildRequest& request) {
+    if (!settings::value("portable-paths")) {
+        settings::store(*settings::find("portable-paths"), "1");
+    }
+    const std::string shown_output = path::is_within(request.output, path::current_directory())
+                                         ? path::relative(request.output)
+                                         : request.output;
+    const Steps steps;
+    const os::TemporaryDirectory work;
+    std::string staged;
+    int status = stage_project(steps, request.source, path::real(work.path()), staged);
+    // Each archive gets a fresh interpreter, as with any PEP 517 frontend.
+    for (auto kind = request.kinds.begin(); status == 0 && kind != request.kinds.end(); ++kind) {
+        status = steps.run([&] {
+            if (::chdir(staged.c_str()) != 0) {
+                throw Error::system("cannot enter", staged);
+            }
+            os::set_variable("PWD", staged);
+            return run_python(
+                target, {"-c", std::string(frontend_code), *kind, request.output, shown_output});
+        });
+    }
+    return status;
+}
+
+int run_build(const Arguments& arguments) {
+    const BuildRequest request = read_build_request(arguments);
+    const Target target = find_target();
+    if (settings::enabled("sandbox")) {
+        throw Error(ErrorKind::usage, "this build of pyext has no sandbox");
+    }
+    return build_in_private_folder(target, request);
+}
+
+const bool build_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "build",
+            .operands = "[PATH]",
+            .summary = "Build a folder or an sdist in a private copy",
+            .options = {{"sdist", "", "Build an sdist (default: both, from a folder)", 's'},
+                        {"wheel", "", "Build a wheel (default: only that, from an sdist)", 'w'},
+                        {"out-dir", "DIR", "Put the archives in DIR (default: dist)", 'o'}},
+            .run = run_build};
+});
+
+}  // namespace
+}  // namespace pyext::cli

@@ -1,0 +1,65 @@
+#include "cli/steps.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <string>
+
+#include "os/error.hpp"
+#include "os/log.hpp"
+
+namespace pyext::cli {
+namespace {
+
+constexpr int status_of_signal_zero = 128;
+
+[[noreturn]] void become_step(const std::function<int()>& step, const sigset_t& mask) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::pthread_sigmask(SIG_SETMASK, &mask, nullptr);
+    int status = 1;
+    try {
+        status = step();
+    } catch (const std::exception& error) {
+        log::write(log::Level::error, std::string("pyext: error: ") + error.what());
+    }
+    static_cast<void>(std::fflush(nullptr));
+    ::_exit(status);
+}
+
+}  // namespace
+
+Steps::Steps() {
+    // If it is inherited as ignored, children are never reported.
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+    ::sigemptyset(&awaited_);
+    for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGTERM}) {
+        ::sigaddset(&awaited_, signal);
+    }
+    ::pthread_sigmask(SIG_BLOCK, &awaited_, &previous_);
+}
+
+Steps::~Steps() { ::pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+
+int Steps::run(const std::function<int()>& step) const {
+    const pid_t child = ::fork();
+    if (child < 0) {
+        throw Error::system("cannot start", "a process");
+    }
+    if (child == 0) {
+        become_step(step, previous_);
+    }
+    int raw = 0;
+    while (::waitpid(child, &raw, WNOHANG) == 0) {
+        siginfo_t received{};
+        const int signal = ::sigwaitinfo(&awaited_, &received);
+        // The terminal signals the whole group, so the child already has what the kernel sent.
+        if (signal > 0 && signal != SIGCHLD && received.si_code != SI_KERNEL) {
+            ::kill(child, signal);
+        }
+    }
+    return WIFSIGNALED(raw) ? status_of_signal_zero + WTERMSIG(raw) : WEXITSTATUS(raw);
+}
+
+}  // namespace pyext::cli

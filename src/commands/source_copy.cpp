@@ -1,0 +1,100 @@
+#include "commands/source_copy.hpp"
+
+#include <unistd.h>
+
+#include <boost/filesystem/operations.hpp>
+#include <vector>
+
+#include "commands/copy_file.hpp"
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "project/discovery.hpp"
+#include "project/walk.hpp"
+
+namespace pyext::commands {
+namespace {
+
+struct SourceCopier {
+    const std::string& root;
+    const std::string& mirror;
+    const OmitFromCopy& omit;
+    std::vector<Copy> copies{};
+
+    [[nodiscard]] std::string mirror_of(const std::string& source) const {
+        return source == root ? mirror
+                              : path::join(mirror, source.substr(path::join(root, "").size()));
+    }
+
+    void lay_out(const std::string& folder) {
+        os::make_directories(mirror_of(folder));
+        for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
+            const std::string source = path::join(folder, entry.name);
+            if (source == mirror || omit(source)) {
+                continue;
+            }
+            if (entry.is_symlink) {
+                copy_link(source);
+            } else if (entry.type == os::FileType::directory) {
+                lay_out(source);
+            } else if (entry.type == os::FileType::regular && ::access(source.c_str(), R_OK) == 0) {
+                copies.push_back({source, mirror_of(source)});
+            }
+        }
+        project::check_name_count(copies.size(), folder);
+    }
+
+    void copy_link(const std::string& source) const {
+        std::string destination = boost::filesystem::read_symlink(source).string();
+        const std::string meant = path::normalize(path::join(path::dirname(source), destination));
+        if (!path::is_within(meant, root)) {
+            destination = meant;
+        } else if (path::is_absolute(destination)) {
+            destination = mirror_of(meant);
+        }
+        if (::symlink(destination.c_str(), mirror_of(source).c_str()) != 0) {
+            throw Error::system("cannot copy", source);
+        }
+    }
+};
+
+}  // namespace
+
+void copy_source_tree(const std::string& root, const std::string& mirror,
+                      const OmitFromCopy& omit) {
+    SourceCopier copier{root, mirror, omit};
+    if (os::is_directory(root)) {
+        copier.lay_out(root);
+    } else {
+        copier.copies.push_back({root, mirror});
+    }
+    copy_files(copier.copies, {.make_writable = true});
+}
+
+bool is_environment_folder(const std::string& folder) {
+    return text::is_among(path::basename(folder), {".tox", ".nox"}) ||
+           os::is_file(path::join(folder, "pyvenv.cfg")) ||
+           os::is_directory(path::join(folder, "conda-meta"));
+}
+
+void copy_for_clean_build(const std::string& root, const std::string& mirror) {
+    // Some projects keep sources in build/ or dist/, so only what builds put there is left out.
+    const project::NameFilter leftovers(
+        {"build/lib", "build/lib.*-*", "build/temp.*-*", "build/bdist.*-*", "build/scripts-[0-9]*",
+         "build/.pyext-*", "dist/*.whl", "dist/*.tar.gz", ".git/objects"});
+    const std::size_t root_length = path::join(root, "").size();
+    const bool has_objects = os::is_directory(path::join(root, ".git/objects"));
+    copy_source_tree(root, mirror, [&](const std::string& source) {
+        const std::string name = source.substr(root_length);
+        return leftovers.matches(name) ||
+               (!text::contains(name, "/") && is_environment_folder(source));
+    });
+    if (has_objects && !os::is_symlink(path::join(root, ".git"))) {
+        // Git reads the objects of an alternate store, and never writes there.
+        os::make_directories(path::join(mirror, ".git/objects/info"));
+        os::write_file(path::join(mirror, ".git/objects/info/alternates"),
+                       path::join(root, ".git/objects\n"));
+    }
+}
+
+}  // namespace pyext::commands

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+/// A private copy of a project, to build in while the real tree stays as it is.
+namespace pyext::commands {
+
+/// Given the path of an entry below the root, says whether to leave it out.
+using OmitFromCopy = std::function<bool(const std::string& path)>;
+
+/// Copies the folder or file `root` to `mirror`, both real paths, with modes and times, and
+/// writable. No link is followed: one that leads into the tree leads into the copy, and any other
+/// keeps its destination. Sockets, devices and unreadable files are left out.
+void copy_source_tree(const std::string& root, const std::string& mirror, const OmitFromCopy& omit);
+
+/// Whether `folder` holds Python environments, which are large and do not work elsewhere.
+[[nodiscard]] bool is_environment_folder(const std::string& folder);
+
+/// `copy_source_tree` for a clean build: without environments, earlier archives, and what builds
+/// have left in build/. Git's objects never change, so they are shared and not copied.
+void copy_for_clean_build(const std::string& root, const std::string& mirror);
+
+}  // namespace pyext::commands

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "os/text.hpp"
+
+namespace pyext::project {
+
+/// The [build-system] table, with the defaults that pip gives to a project without one.
+struct BuildSystem {
+    Strings requirements{};  ///< Without pyext itself.
+    std::string backend = "setuptools.build_meta:__legacy__";
+    Strings backend_path{};  ///< Absolute, and inside the project.
+};
+
+/// From the pyproject.toml of the current folder. Throws `ErrorKind::invalid_config`.
+[[nodiscard]] BuildSystem read_build_system();
+
+}  // namespace pyext::project

@@ -1,0 +1,120 @@
+#include "commands/build_folder.hpp"
+
+#include <gtest/gtest.h>
+
+#include "commands/package_files.hpp"
+#include "commands/script_copy.hpp"
+#include "commands/source_copy.hpp"
+#include "support/scratch.hpp"
+
+namespace pyext::commands {
+namespace {
+
+/// Each `BuildState` stands for one run.
+class StoredBuildState : public ::testing::Test {
+protected:
+    [[nodiscard]] BuildState next_run() const {
+        return {scratch.path() + "/lib", scratch.path() + "/state"};
+    }
+
+    void build(const Strings& names) const {
+        BuildState state = next_run();
+        state.claim("py", names);
+        for (const std::string& name : names) {
+            scratch.write("lib/" + name, "built");
+        }
+        state.settle("py");
+    }
+
+    testing::Scratch scratch;
+};
+
+TEST_F(StoredBuildState, TakesBackOnlyItsOwnUnchangedFiles) {
+    build({"keep.py", "old/gone\n.py", "edited.py"});
+    scratch.write("lib/edited.py", "the script's version");
+    scratch.write("lib/foreign.py");
+    build({"keep.py"});
+    EXPECT_FALSE(os::exists("lib/old"));
+    for (const char* name : {"lib/keep.py", "lib/edited.py", "lib/foreign.py"}) {
+        EXPECT_TRUE(os::exists(name)) << name;
+    }
+}
+
+TEST_F(StoredBuildState, LeavesOtherOwnersAlone) {
+    build({"a.py"});
+    next_run().settle("ext");
+    EXPECT_TRUE(os::exists("lib/a.py"));
+}
+
+TEST_F(StoredBuildState, AFileAndAFolderCanChangePlaces) {
+    build({"a", "b/c"});
+    build({"a/c", "b"});
+    EXPECT_TRUE(os::is_file("lib/a/c"));
+    EXPECT_TRUE(os::is_file("lib/b"));
+}
+
+TEST_F(StoredBuildState, DamageCostsOnlyTheDamagedRecord) {
+    build({"a.py", "b.py"});
+    scratch.write("lib/x.py", "built");
+    scratch.write("state", text::replace(os::read_file("state"), "a.py", "x.py"));
+    build({});
+    EXPECT_TRUE(os::exists("lib/x.py"));
+    EXPECT_FALSE(os::exists("lib/b.py"));
+}
+
+TEST(CopyFile, ReplacesTheTargetInsteadOfWritingThroughIt) {
+    const testing::Scratch scratch;
+    scratch.write("source", "new", 0555);
+    scratch.write("other", "old");
+    ASSERT_EQ(::link("other", "target"), 0);
+    EXPECT_TRUE(copy_file({"source", "target"}, {.make_writable = true}));
+    EXPECT_EQ(os::read_file("other"), "old");
+    EXPECT_EQ(os::status("target").mode, os::status("source").mode | 0200U);
+    EXPECT_EQ(os::status("target").modified_ns, os::status("source").modified_ns);
+    EXPECT_FALSE(copy_file({"source", "target", CopyWhen::newer}, {}));
+}
+
+TEST(CopyFile, CopiesManyFoldersAndNamesAFailure) {
+    const testing::Scratch scratch;
+    scratch.write("source", "x");
+    std::vector<Copy> copies(200);
+    for (std::size_t index = 0; index < copies.size(); ++index) {
+        copies[index] = {"source",
+                         "out/" + std::to_string(index % 20) + "/" + std::to_string(index)};
+    }
+    copy_files(copies, {});
+    EXPECT_EQ(project::glob("out/*/*").size(), copies.size());
+    EXPECT_EQ(testing::error_of([] { copy_files({{"absent", "out/y"}}, {}); }),
+              "cannot copy 'absent': No such file or directory");
+}
+
+TEST(PackageFiles, DataGoesToTheNearestPackage) {
+    const ManifestData data =
+        assign_manifest_data({"a/m.py", "a/not-a-module.py", "a/b/x.txt", "a/c/d/y.py", "README"},
+                             {{"a", "a"}, {"a/b", "a.b"}});
+    EXPECT_EQ(data.files.at("a"), (Strings{"a/not-a-module.py", "a/c/d/y.py"}));
+    EXPECT_EQ(data.files.at("a.b"), Strings{"a/b/x.txt"});
+    EXPECT_EQ(data.unlisted_packages, Strings{"a.c.d"});
+}
+
+TEST(ScriptCopy, FindsThePythonInAShebang) {
+    EXPECT_EQ(python_shebang_arguments("#!/opt/python/bin/env python3.11 -u"), " -u");
+    EXPECT_EQ(python_shebang_arguments("#!python"), "");
+    EXPECT_FALSE(python_shebang_arguments("#!/usr/bin/pythonw"));
+    EXPECT_FALSE(python_shebang_arguments("# python"));
+}
+
+TEST(SourceCopy, KeepsSourcesAndLeavesBuildOutput) {
+    const testing::Scratch scratch;
+    for (const char* name :
+         {"outside", "p/build/tool.py", "p/build/lib/old.py", "p/env/pyvenv.cfg"}) {
+        scratch.write(name, name);
+    }
+    ASSERT_EQ(::symlink("../outside", "p/link"), 0);
+    copy_for_clean_build(path::real("p"), path::real("work/deep/p"));
+    EXPECT_EQ(project::glob("work/deep/p/*/*"), Strings{"work/deep/p/build/tool.py"});
+    EXPECT_EQ(os::read_file("work/deep/p/link"), "outside");
+}
+
+}  // namespace
+}  // namespace pyext::commands
