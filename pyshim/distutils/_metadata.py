@@ -113,6 +113,8 @@ class DistributionMetadata:
         self.metadata_version = Version(fields.get("metadata_version", ["1.0"])[0])
         for attribute in (*_LISTS, "license_files"):
             setattr(self, attribute, fields.get(attribute))
+        if str(self.metadata_version) != "1.1":
+            self.provides = self.requires = self.obsoletes = None
 
     def write_pkg_info(self, base_dir: StrPath) -> None:
         """Replace PKG-INFO in one step, because a running build may be reading it."""

@@ -109,7 +109,8 @@ CfgValue text_or_file(const CfgOption& option, ConfigContext& context) {
     for (std::string& file : files) {
         file = std::string(text::strip(file));
     }
-    return {ConfigValue::of_text(read_referenced_files(files, context))};
+    const auto limit = option.key == "long_description" ? SizeLimit::prose : SizeLimit::parsed;
+    return {ConfigValue::of_text(read_referenced_files(files, context, limit))};
 }
 
 CfgValue list_or_file(const CfgOption& option, ConfigContext& context) {

@@ -14,6 +14,15 @@
 namespace pyext::project {
 namespace {
 
+void check_text_size(const std::string& file, std::uint64_t size, SizeLimit limit) {
+    const auto mebibytes = static_cast<std::uint64_t>(limit);
+    if (size > mebibytes << 20U) {
+        throw Error(ErrorKind::option,
+                    fmt::format("the text is past the limit of {} MiB", mebibytes))
+            .at(file);
+    }
+}
+
 Strings sorted_matches(const std::string& pattern) {
     Strings matches = glob(pattern, {.recursive = true});
     std::ranges::sort(matches);
@@ -37,7 +46,8 @@ void check_license_pattern(const std::string& pattern, ConfigContext& context) {
 
 }  // namespace
 
-std::string read_utf8_text(const std::string& file) {
+std::string read_utf8_text(const std::string& file, SizeLimit limit) {
+    check_text_size(file, os::status(file).size, limit);
     std::string content = os::read_text(file);
     std::string_view rest = content;
     while (const std::size_t length = text::character_length(rest)) {
@@ -52,8 +62,9 @@ std::string read_utf8_text(const std::string& file) {
         .with_hint("save the file with the UTF-8 encoding");
 }
 
-std::string read_referenced_files(const Strings& files, ConfigContext& context) {
+std::string read_referenced_files(const Strings& files, ConfigContext& context, SizeLimit limit) {
     const std::string root = path::absolute(context.root);
+    std::uint64_t total_size = 0;
     Strings contents;
     for (const std::string& name : files) {
         context.referenced_files.push_back(name);
@@ -62,7 +73,9 @@ std::string read_referenced_files(const Strings& files, ConfigContext& context) 
             context.warn(
                 fmt::format("there is no file {}, so its text is left out", text::quoted(name)));
         } else if (path::is_within(path::normalize(file), root)) {
-            contents.push_back(read_utf8_text(file));
+            contents.push_back(read_utf8_text(path::relative(file), limit));
+            total_size += contents.back().size();
+            check_text_size(name, total_size, limit);
         } else {
             throw Error(ErrorKind::option, fmt::format("{} is outside the project's folder {}",
                                                        text::quoted(name), text::quoted(root)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -8,12 +9,17 @@
 /// The files that a project's configuration names.
 namespace pyext::project {
 
-/// `os::read_text` for a file that must be UTF-8. The `Error` names the first line that is not.
-[[nodiscard]] std::string read_utf8_text(const std::string& file);
+/// How large a text may be, in MiB. Text that is parsed takes many times its size in memory.
+enum class SizeLimit : std::uint8_t { parsed = 2, prose = 16 };
 
-/// The texts of `files`, joined by newlines. A missing file is left out with a warning, and one
-/// outside the root is an `Error`.
-[[nodiscard]] std::string read_referenced_files(const Strings& files, ConfigContext& context);
+/// `os::read_text` for a file that must be UTF-8. The `Error` names the first line that is not.
+[[nodiscard]] std::string read_utf8_text(const std::string& file,
+                                         SizeLimit limit = SizeLimit::parsed);
+
+/// The texts of `files`, joined by newlines; `limit` is for them all. A missing file is left out
+/// with a warning, and one outside the root is an `Error`.
+[[nodiscard]] std::string read_referenced_files(const Strings& files, ConfigContext& context,
+                                                SizeLimit limit = SizeLimit::parsed);
 
 /// Expands the wildcards of a `data_files` entry into sorted paths relative to `root`.
 [[nodiscard]] Strings expand_data_patterns(const Strings& patterns, const std::string& root);

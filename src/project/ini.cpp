@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -192,6 +191,24 @@ private:
 
 std::string loose_key(std::string_view key) { return text::replace(text::lower(key), "-", "_"); }
 
+/// By section and loose key; a header has the empty key.
+using IniLines = std::map<std::pair<std::string, std::string>, int>;
+
+IniLines lines_in(const std::string& file) {
+    try {
+        IniLines lines;
+        for (const IniSection& section : read_ini(file, {.resolve = false})) {
+            lines[{section.name, ""}] = section.line;
+            for (const IniOption& option : section.options) {
+                lines[{section.name, loose_key(option.key)}] = option.line;
+            }
+        }
+        return lines;
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 }  // namespace
 
 IniFile parse_ini(std::string_view source, std::string_view file, const IniDialect& dialect) {
@@ -218,19 +235,17 @@ IniFile read_ini(const std::string& file, const IniDialect& dialect) {
 }
 
 int ini_line_of(const std::string& file, std::string_view section, std::string_view key) {
-    try {
-        const IniFile sections = read_ini(file, {.resolve = false});
-        const auto found = std::ranges::find(sections, section, &IniSection::name);
-        if (found == sections.end()) {
-            return 0;
-        }
-        const auto option = std::ranges::find_if(found->options, [&](const IniOption& candidate) {
-            return loose_key(candidate.key) == loose_key(key);
-        });
-        return option == found->options.end() ? found->line : option->line;
-    } catch (const Error&) {
-        return 0;
+    // A file may deserve a warning for each of its keys, so the last one's lines are kept.
+    thread_local std::pair<os::FileStatus, IniLines> last;
+    auto& [status, lines] = last;
+    if (const os::FileStatus current = os::status(file); current != status) {
+        last = {current, lines_in(file)};
     }
+    auto found = lines.find({std::string(section), loose_key(key)});
+    if (found == lines.end()) {
+        found = lines.find({std::string(section), ""});
+    }
+    return found == lines.end() ? 0 : found->second;
 }
 
 }  // namespace pyext::project

@@ -104,6 +104,10 @@ private:
         attributes_.set(attribute, ConfigValue::of_text(content).as_static());
     }
 
+    std::string read_prose(const std::string& file) {
+        return read_referenced_files({file}, context_, SizeLimit::prose);
+    }
+
     void add_direct_fields() {
         for (const DirectField& field : direct_fields) {
             if (project_.has(field.name)) {
@@ -111,15 +115,6 @@ private:
             } else if (is_dropped(field.name)) {
                 attributes_.add(field.attribute, ConfigValue::empty(field.cleared).as_static());
             }
-        }
-        if (project_.has("requires-python")) {
-            set_text("python_requires",
-                     accept_specifiers("project.requires-python", project_["requires-python"].text,
-                                       context_));
-        }
-        if (project_.has("version") && !text::is_among("version", project_["dynamic"].texts())) {
-            set_text("version",
-                     accept_version("project.version", project_["version"].text, context_));
         }
     }
 
@@ -132,7 +127,7 @@ private:
         }
         const bool is_name = readme.kind == ValueKind::text;
         const std::string& file = is_name ? readme.text : readme["file"].text;
-        const std::string from_file = file.empty() ? "" : read_referenced_files({file}, context_);
+        const std::string from_file = file.empty() ? "" : read_prose(file);
         set_text("long_description", readme["text"].text.empty() ? from_file : readme["text"].text);
         const std::string type = is_name ? readme_type(file) : readme["content-type"].text;
         if (!type.empty()) {
@@ -145,7 +140,7 @@ private:
             attributes_.add("license", {});
             set_text("license_expression", license.text);
         } else if (license.has("file")) {
-            set_text("license", read_referenced_files({license["file"].text}, context_));
+            set_text("license", read_prose(license["file"].text));
         } else if (license.has("text")) {
             set_text("license", license["text"].text);
         }
@@ -208,7 +203,9 @@ private:
 
 ConfigValue project_attributes(const ConfigValue& project, const Strings& set_elsewhere,
                                ConfigContext& context) {
-    return AttributeBuilder(project, set_elsewhere, context).build();
+    // Validation has already warned of the repairs, at their lines.
+    ConfigContext unheard;
+    return AttributeBuilder(repair_project(project, "", unheard), set_elsewhere, context).build();
 }
 
 }  // namespace pyext::project

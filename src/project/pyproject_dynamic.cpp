@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "os/error.hpp"
 #include "project/config_files.hpp"
 #include "project/ini.hpp"
@@ -10,7 +12,8 @@ namespace pyext::project {
 namespace {
 
 std::string directive_text(const ConfigValue& directive, ConfigContext& context) {
-    return read_referenced_files(directive["file"].texts(), context);
+    const auto limit = directive.key == "readme" ? SizeLimit::prose : SizeLimit::parsed;
+    return read_referenced_files(directive["file"].texts(), context, limit);
 }
 
 std::string directive_files(const ConfigValue& directive) {
@@ -96,7 +99,7 @@ DynamicFields read_dynamic_fields(const ConfigValue& project, const ConfigValue&
     const Strings dynamic = project["dynamic"].texts();
     DynamicFields fields;
     bool has_entry_points = false;
-    for (const std::string& name : dynamic) {
+    for (const std::string& name : std::set(dynamic.begin(), dynamic.end())) {
         const ConfigValue& directive = directives[name];
         if (name == "entry-points" || name == "scripts" || name == "gui-scripts") {
             has_entry_points = directives.has("entry-points");
@@ -109,7 +112,7 @@ DynamicFields read_dynamic_fields(const ConfigValue& project, const ConfigValue&
             fields.version_attribute = directive["attr"].text;
         } else if (auto value = directive_value(directive, context);
                    value.kind != ConfigValue::Kind::none) {
-            fields.values.set(name, std::move(value));
+            fields.values.add(name, std::move(value));
         }
     }
     if (has_entry_points) {

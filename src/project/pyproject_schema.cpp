@@ -1,5 +1,8 @@
+#include <tuple>
+
 #include "project/pyproject.hpp"
 #include "project/pyproject_formats.hpp"
+#include "project/repairs.hpp"
 #include "project/schema.hpp"
 
 namespace pyext::project {
@@ -207,6 +210,7 @@ void validate_pyproject(const ConfigValue& document, std::string_view file,
     schema::check_license_keys(project, tool, file);
     schema::check_tool_values(tool, file);
     warn_about_keys(document, file, context);
+    std::ignore = repair_project(project, file, context);
 }
 
 }  // namespace pyext::project

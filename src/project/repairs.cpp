@@ -9,17 +9,30 @@
 namespace pyext::project {
 namespace {
 
-std::string accept_repaired(std::string_view setting, std::string_view written,
-                            std::string (*repair)(std::string_view), ConfigContext& context) {
+using Repair = std::string (*)(std::string_view);
+
+std::string accept_repaired(std::string_view setting, std::string_view written, Repair repair,
+                            ConfigContext& context, std::string_view file = {}, int line = 0) {
     try {
         std::string repaired = repair(written);
         if (repaired != written) {
             context.deprecate(fmt::format("{}: {} is not valid under PEP 440, and is read as {}",
-                                          setting, text::quoted(written), text::quoted(repaired)));
+                                          setting, text::quoted(written), text::quoted(repaired)),
+                              file, line);
         }
         return repaired;
     } catch (const Error& error) {
         throw Error(ErrorKind::setup, fmt::format("{}: {}", setting, error.message()));
+    }
+}
+
+void repair_texts(const std::string& setting, ConfigValue& value, Repair repair,
+                  std::string_view file, ConfigContext& context) {
+    if (value.kind == ConfigValue::Kind::text) {
+        value.text = accept_repaired(setting, value.text, repair, context, file, value.line);
+    }
+    for (ConfigValue& item : value.items) {
+        repair_texts(setting, item, repair, file, context);
     }
 }
 
@@ -43,6 +56,24 @@ Strings accept_requirements(std::string_view setting, const Strings& texts,
         line = standards::Requirement::parse(line).str();
     }
     return lines;
+}
+
+ConfigValue repair_project(ConfigValue project, std::string_view file, ConfigContext& context) {
+    // A version from a file or a module is left to egg_info, which accepts more spellings.
+    const bool has_static_version = !text::is_among("version", project["dynamic"].texts());
+    for (ConfigValue& field : project.items) {
+        const auto repair_all = [&](Repair repair) {
+            repair_texts("project." + field.key, field, repair, file, context);
+        };
+        if (field.key == "version" && has_static_version) {
+            repair_all(standards::repair_version);
+        } else if (field.key == "requires-python") {
+            repair_all(standards::repair_specifiers);
+        } else if (field.key == "dependencies" || field.key == "optional-dependencies") {
+            repair_all(standards::repair_requirement);
+        }
+    }
+    return project;
 }
 
 }  // namespace pyext::project

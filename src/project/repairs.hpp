@@ -19,4 +19,8 @@ namespace pyext::project {
 [[nodiscard]] Strings accept_requirements(std::string_view setting, const Strings& texts,
                                           ConfigContext& context);
 
+/// The [project] table of `file` with its version, `requires-python` and requirements repaired.
+[[nodiscard]] ConfigValue repair_project(ConfigValue project, std::string_view file,
+                                         ConfigContext& context);
+
 }  // namespace pyext::project

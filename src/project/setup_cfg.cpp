@@ -92,7 +92,6 @@ Strings declarative_sections() {
     return names;
 }
 
-/// Reads the file again, which is cheaper than keeping lines for the options that never need one.
 int line_of(const CfgOption& option) {
     return ini_line_of(option.file, option.section, option.key);
 }

@@ -250,7 +250,7 @@ PYEXT_BINDINGS(config, module) {
 
     module.def("read_files", [](const Strings& files, const std::string& root) {
         return in_context(root, py::none(), [&](ConfigContext& context) {
-            return project::read_referenced_files(files, context);
+            return project::read_referenced_files(files, context, project::SizeLimit::prose);
         });
     });
     module.def("expand_data_patterns", &project::expand_data_patterns);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "standards/lexical.hpp"
+#include "standards/scanner.hpp"
 #include "standards/version.hpp"
 
 namespace pyext::standards {
@@ -34,13 +34,10 @@ std::optional<Version> parse_punctuated(std::string_view text) {
 
 /// The longest start of `text` that is an epoch and a release.
 std::string_view leading_release(std::string_view text) {
-    auto release = text.substr(0, text.find_first_not_of("0123456789.!"));
-    release = release.substr(0, release.find(".."));
-    while (!release.empty() && !Version::try_parse(release)) {
-        const std::size_t last_separator = release.find_last_of(".!");
-        release = release.substr(0, last_separator == std::string_view::npos ? 0 : last_separator);
-    }
-    return release;
+    const Scanner start("version", text.substr(0, text.find_first_not_of("0123456789.!")));
+    Scanner scanner = start;
+    Version::scan(scanner);
+    return scanner.since(start);
 }
 
 }  // namespace

@@ -115,8 +115,10 @@ std::string tidy_requirement(std::string_view text) {
 }  // namespace
 
 std::string repair_version(std::string_view text) {
-    return is_valid<Version>(text) ? std::string(text)
-                                   : accept_repair<Version>(text, tidy_version(text));
+    if (Version::try_parse(text)) {
+        return std::string(text);
+    }
+    return Version::parse(accept_repair<Version>(text, tidy_version(text))).str();
 }
 
 std::string repair_specifiers(std::string_view text) {

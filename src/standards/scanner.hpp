@@ -11,9 +11,11 @@ namespace pyext::standards {
 /// Cheap to copy: a parser looks ahead on a copy, and assigns it back to accept what it read.
 class Scanner {
 public:
-    /// `subject` names what is being parsed, such as "requirement", for messages.
-    Scanner(std::string_view subject, std::string_view text)
-        : subject_(subject), text_(text), rest_(text) {}
+    static constexpr std::size_t max_length = std::size_t{64} << 10U;
+
+    /// `subject` names what is being parsed, such as "requirement", for messages. A text longer
+    /// than `max_length` is an `Error`.
+    Scanner(std::string_view subject, std::string_view text);
 
     [[nodiscard]] bool at_end() const { return rest_.empty(); }
     [[nodiscard]] std::string_view rest() const { return rest_; }

@@ -56,6 +56,13 @@ TEST_F(SetupCfg, ReadsNothingOutsideTheProject) {
                 HasSubstr("outside the project"));
 }
 
+TEST_F(SetupCfg, LimitsTheTextOfAllFilesTogether) {
+    scratch.write("big", std::string(std::size_t{1} << 20U, 'x'));
+    EXPECT_THAT(refusal("metadata", "classifiers", "file: big, big, big"),
+                HasSubstr("big: the text is past the limit of 2 MiB"));
+    EXPECT_EQ(refusal("metadata", "long_description", "file: big, big, big"), "");
+}
+
 TEST_F(SetupCfg, LeavesCodeToTheInterpreter) {
     EXPECT_EQ(convert("metadata", "version", "attr: a.v").step, CfgStep::read_version);
     EXPECT_EQ(convert("options", "packages", "\nfind_namespace:").step,

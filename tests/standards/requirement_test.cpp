@@ -28,6 +28,11 @@ TEST(Requirement, SaysWhereItStoppedMakingSense) {
                 HasSubstr("at '\\nName: b'"));
 }
 
+TEST(Requirement, RefusesAnEndlessText) {
+    EXPECT_THAT(error_of([] { Requirement::parse(std::string(100'000, 'a')); }),
+                HasSubstr("longer than 64 KiB"));
+}
+
 TEST(RequirementLines, DropCommentsAndJoinContinuations) {
     EXPECT_THAT(requirement_lines({"# all\r\n a >= 1 # why\r\n\r\nb \\\n  <2", "c @ u#egg=c"}),
                 ElementsAre("a >= 1", "b<2", "c @ u#egg=c"));
@@ -50,7 +55,7 @@ TEST(Marker, ComparesVersionsAsVersionsAndBindsAndTighter) {
 }
 
 TEST(Marker, RefusesEndlessNesting) {
-    EXPECT_THAT(error_of([] { Marker::parse(std::string(1'000'000, '(')); }),
+    EXPECT_THAT(error_of([] { Marker::parse(std::string(10'000, '(')); }),
                 HasSubstr("at most 100 nested"));
 }
 
@@ -72,7 +77,7 @@ TEST(Repair, RewritesWhatHasOneReading) {
     }
     EXPECT_EQ(repair_specifiers(">=2.7 !=3.0.*, >=3.4.*"), ">=2.7,!=3.0.*,>=3.4");
     EXPECT_EQ(repair_version("1.0."), "1.0");
-    EXPECT_EQ(repair_version("1.0 beta 2"), "1.0beta2");
+    EXPECT_EQ(repair_version("1.0 beta 2"), "1.0b2");
     EXPECT_EQ(repair_version("2.1-Final"), "2.1");
 }
 

@@ -100,7 +100,9 @@ class Distribution(Ordered):
             raise UnknownExtra(f"{self} has no extra {unknown[0]!r}")
         listed = standards.requires_txt_as_requires_dist(self._text_of("requires.txt"))
         declared = [Requirement(line) for line in listed or self._field("install_requires")]
-        return [requirement for requirement in declared if applies(requirement, wanted)]
+        needed = [requirement for requirement in declared if applies(requirement, wanted)]
+        # In requires.txt a marker belongs to the section, not to the requirement.
+        return [Requirement(str(need).partition("; ")[0]) for need in needed] if listed else needed
 
     def egg_name(self) -> str:
         parts = to_filename(self.project_name), to_filename(self.version)
