@@ -12,6 +12,7 @@ from distutils.cmd import Command
 from distutils.errors import DistutilsArgError, DistutilsModuleError
 from distutils.fancy_getopt import FancyGetopt
 from pyext import _legacy
+from pyext import _tree_lock
 from pyext._engine import command_line, config_files
 
 TYPE_CHECKING = False
@@ -262,8 +263,9 @@ class Distribution:
             for name in self.commands:
                 self.get_command_obj(name).ensure_finalized()
             return
-        for name in self.commands:
-            self.run_command(name)
+        with _tree_lock.held():
+            for name in self.commands:
+                self.run_command(name)
 
     def run_command(self, command: str) -> None:
         if not self.have_run.get(command):

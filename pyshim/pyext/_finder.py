@@ -28,7 +28,7 @@ COMPANION_PATH = [
     os.path.join(PACKAGE, "_fallback"),
 ]
 # Second names for a module and everything below it.
-ALIASES = {"setuptools._distutils": "distutils"}
+ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext.build_meta"}
 # Third-party modules, and the adapter whose `adapt(module)` runs after their import.
 ADAPTERS: dict[str, str] = {}
 

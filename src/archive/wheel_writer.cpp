@@ -34,21 +34,6 @@ std::string wheel_order_key(std::string_view name) {
     return key.append("\1").append(is_nested ? file : name);
 }
 
-std::vector<ZipMember> in_wheel_order(std::vector<ZipMember> members) {
-    std::vector<std::pair<std::string, std::size_t>> keys;
-    keys.reserve(members.size());
-    for (const ZipMember& member : members) {
-        keys.emplace_back(wheel_order_key(member.name), keys.size());
-    }
-    std::ranges::sort(keys);
-    std::vector<ZipMember> sorted;
-    sorted.reserve(members.size());
-    for (const auto& [key, index] : keys) {
-        sorted.push_back(std::move(members[index]));
-    }
-    return sorted;
-}
-
 std::string url_safe_base64(const os::Digest& digest) {
     constexpr std::string_view digits =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
@@ -72,6 +57,21 @@ std::string csv_field(const std::string& value) {
 }
 
 }  // namespace
+
+std::vector<ZipMember> in_wheel_order(std::vector<ZipMember> members) {
+    std::vector<std::pair<std::string, std::size_t>> keys;
+    keys.reserve(members.size());
+    for (const ZipMember& member : members) {
+        keys.emplace_back(wheel_order_key(member.name), keys.size());
+    }
+    std::ranges::sort(keys);
+    std::vector<ZipMember> sorted;
+    sorted.reserve(members.size());
+    for (const auto& [key, index] : keys) {
+        sorted.push_back(std::move(members[index]));
+    }
+    return sorted;
+}
 
 void write_wheel(const std::string& path, std::vector<ZipMember> members,
                  const ZipOptions& options) {

@@ -1,9 +1,10 @@
-#include <map>
+#include <memory>
 #include <tuple>
 
 #include "archive/wheel_writer.hpp"
 #include "commands/dist_info.hpp"
 #include "commands/staging.hpp"
+#include "commands/tree_lock.hpp"
 #include "python/binding.hpp"
 #include "standards/tags.hpp"
 
@@ -17,23 +18,38 @@ namespace {
 
 using TagParts = std::tuple<std::string, std::string, std::string>;
 
-/// The GIL is kept while an archive is written, so that Ctrl-C can be noticed.
+void raise_pending_signal() {
+    const py::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) {
+        throw py::error_already_set();
+    }
+}
+
+/// The GIL is kept while an archive is written: it is needed often, to notice Ctrl-C.
 archive::ZipOptions interruptible_zip_options(bool is_stored) {
-    return {.level = is_stored ? 0 : archive::chosen_level(), .checkpoint = [] {
-                if (PyErr_CheckSignals() != 0) {
-                    throw py::error_already_set();
-                }
+    return {.level = is_stored ? 0 : archive::chosen_level(), .checkpoint = &raise_pending_signal};
+}
+
+/// The lock lasts as long as the result.
+py::capsule lock_tree(const std::string& folder) {
+    std::unique_ptr<commands::TreeLock> lock;
+    {
+        const py::gil_scoped_release released;
+        lock = std::make_unique<commands::TreeLock>(folder, &raise_pending_signal);
+    }
+    return {lock.release(), +[](void* held) {
+                std::default_delete<commands::TreeLock>()(static_cast<commands::TreeLock*>(held));
             }};
 }
 
 void write_listed_zip(const std::string& path,
-                      const std::vector<std::pair<std::string, std::string>>& files) {
+                      const std::vector<std::pair<std::string, std::string>>& files, bool is_stored) {
     std::vector<archive::ZipMember> members;
     members.reserve(files.size());
     for (const auto& [name, file] : files) {
         members.push_back({name, file});
     }
-    archive::write_zip(path, members, interruptible_zip_options(false));
+    archive::write_zip(path, members, interruptible_zip_options(is_stored));
 }
 
 void write_staged_wheel(const std::string& path, const std::string& staging,
@@ -57,10 +73,12 @@ std::string describe_wheel(const std::string& generator, const std::string& is_p
 }  // namespace
 
 PYEXT_BINDINGS(archive, module) {
-    module.def("write_zip", &write_listed_zip);
+    module.def("write_zip", &write_listed_zip, "path"_a, "files"_a, "is_stored"_a = false);
     module.def("time", &archive::archive_time);
     module.def("mode", &archive::archive_mode);
 }
+
+PYEXT_BINDINGS(trees, module) { module.def("lock", &lock_tree); }
 
 PYEXT_BINDINGS(wheels, module) {
     module.def("abi_tag", &standards::abi_tag);

@@ -1,0 +1,53 @@
+"""The develop command: an editable install, made by pip with pyext as the backend."""
+
+from __future__ import annotations
+
+import sys
+from distutils.errors import DistutilsExecError
+
+from setuptools import Command
+from setuptools.warnings import SetuptoolsDeprecationWarning
+
+# The option of pip's for each of the command's.
+_PIP_VALUES = {"install_dir": "--target", "prefix": "--prefix", "index_url": "--index-url"}
+_PIP_FLAGS = {"no_deps": "--no-deps", "user": "--user"}
+
+
+class DevelopDeprecationWarning(SetuptoolsDeprecationWarning):
+    pass
+
+
+class develop(Command):
+    description = "install the project so that edits to its sources take effect"
+    user_options = [
+        ("install-dir=", "d", "install into this folder"),
+        ("no-deps", "N", "leave the project's requirements alone"),
+        ("user", None, "install for this user only"),
+        ("prefix=", None, "install below this folder, laid out like /usr"),
+        ("index-url=", "i", "fetch requirements from this index"),
+    ]
+    boolean_options = ["no-deps", "user"]
+    install_dir = prefix = index_url = None
+    no_deps = user = False
+
+    def initialize_options(self) -> None:
+        """The defaults are class attributes, since subclasses often do not call this."""
+
+    def finalize_options(self) -> None:
+        pass
+
+    def run(self) -> None:
+        import subprocess
+        from importlib.util import find_spec
+
+        if find_spec("pip") is None:
+            raise DistutilsExecError(f"develop needs pip: run {sys.executable} -m ensurepip")
+        # An isolated build would download the real setuptools and use that.
+        command = [sys.executable, "-m", "pip", "install", "--use-pep517", "--no-build-isolation"]
+        if status := subprocess.call([*command, *self._pip_options(), "--editable", "."]):
+            raise DistutilsExecError(f"pip ended with status {status}")
+
+    def _pip_options(self) -> list[str]:
+        options = [flag for name, flag in _PIP_FLAGS.items() if getattr(self, name)]
+        given = {option: getattr(self, name) for name, option in _PIP_VALUES.items()}
+        return options + [f"{option}={value}" for option, value in given.items() if value]
