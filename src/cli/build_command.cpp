@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "archive/unpack.hpp"
+#include "cli/confined.hpp"
 #include "cli/hosting.hpp"
 #include "cli/steps.hpp"
 #include "cli/subcommand.hpp"
@@ -64,16 +65,6 @@ BuildRequest read_build_request(const Arguments& arguments) {
     return request;
 }
 
-/// The tree to copy: `--project-root` if it is given, and else the project's own folder.
-std::string tree_to_copy(const std::string& project) {
-    std::string root = path::real(settings::value("project-root").value_or(project));
-    if (!path::is_within(project, root)) {
-        throw Error(ErrorKind::usage, fmt::format("--project-root {} does not hold {}",
-                                                  text::quoted(root), text::quoted(project)));
-    }
-    return root;
-}
-
 /// Puts the project in `work`, under its own name, which some scripts read.
 int stage_project(const Steps& steps, const std::string& source, const std::string& work,
                   std::string& staged) {
@@ -87,7 +78,7 @@ int stage_project(const Steps& steps, const std::string& source, const std::stri
         return status;
     }
     const std::string project = path::real(source);
-    const std::string root = tree_to_copy(project);
+    const std::string root = commands::tree_to_copy(project);
     const std::string mirror = path::join(work, path::basename(root));
     staged = path::normalize(path::join(mirror, path::relative(project, root)));
     return steps.run([&] {
@@ -125,7 +116,7 @@ int run_build(const Arguments& arguments) {
     const BuildRequest request = read_build_request(arguments);
     const Target target = find_target();
     if (settings::enabled("sandbox")) {
-        throw Error(ErrorKind::usage, "this build of pyext has no sandbox");
+        return build_confined(target, request.source, request.kinds, arguments.value("out-dir"));
     }
     return build_in_private_folder(target, request);
 }

@@ -1,96 +1,19 @@
 #include "cli/confined.hpp"
 
-#include <fmt/core.h>
-
-#include <set>
-
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
-#include "project/settings.hpp"
-#include "sandbox/denials.hpp"
-#include "sandbox/readable_paths.hpp"
-#include "sandbox/untrusted_files.hpp"
+#include "sandbox/session.hpp"
 
 namespace pyext::cli {
-namespace {
-
-/// In a build tree, and as uv can install it, the package is made of links to files elsewhere.
-void add_linked_folders(std::set<std::string>& folders, const std::string& package) {
-    for (const os::DirectoryEntry& entry : os::list_directory(package)) {
-        const std::string file = path::join(package, entry.name);
-        const bool is_folder = entry.type == os::FileType::directory;
-        if (entry.is_symlink) {
-            const std::string target = path::join(package, sandbox::read_link(file).value_or("."));
-            folders.insert(is_folder ? target : path::dirname(target));
-        } else if (is_folder && entry.name != "__pycache__") {
-            add_linked_folders(folders, file);
-        }
-    }
-}
-
-Strings own_files(const Target& target) {
-    const std::string package = path::dirname(find_engine(target));
-    std::set<std::string> files{os::own_executable(), package, path::join(package, "_vendor")};
-    if (os::is_symlink(path::join(package, "__init__.py"))) {
-        add_linked_folders(files, package);
-    }
-    return {files.begin(), files.end()};
-}
-
-void warn_of_unused_settings() {
-    for (const char* const name : {"trace", "compile-commands", "launcher"}) {
-        if (settings::value(name)) {
-            log::warning(fmt::format("--{} has no effect in the sandbox", name));
-        }
-    }
-}
-
-}  // namespace
 
 sandbox::Request sandbox_request(const Target& target, const std::string& source) {
-    const std::string real = path::real(source);
-    const auto named = settings::value("project-root");
-    const std::string root = named ? path::real(*named) : real;
-    if (!path::is_within(real, root)) {
-        throw Error(ErrorKind::usage, fmt::format("--project-root {} does not hold {}",
-                                                  text::quoted(*named), text::quoted(real)));
-    }
-    if (!named && sandbox::holds_home(root)) {
-        throw Error(ErrorKind::usage,
-                    "the project would be " + text::quoted(root) + ", with your home folder in it")
-            .with_hint("move the project into a folder of its own");
-    }
-    sandbox::Request request = sandbox::request_from_settings(root, target.executable);
-    request.tools = own_files(target);
+    sandbox::Request request = sandbox::request_from_settings(source, target.executable,
+                                                              path::dirname(find_engine(target)));
+    request.tools.push_back(os::own_executable());
     return request;
-}
-
-int run_and_explain(const sandbox::Sandbox& box, const sandbox::Command& command) {
-    warn_of_unused_settings();
-    const sandbox::Outcome outcome =
-        box.run(command, {.on_start = [](sandbox::Backend backend) {
-                    log::info(fmt::format("pyext: sandbox: {}", sandbox::name_of(backend)));
-                }});
-    if (outcome.exceeded) {
-        throw Error(ErrorKind::exec, *outcome.exceeded);
-    }
-    if (const Strings lines = sandbox::explain_denials(outcome.denials, box); !lines.empty()) {
-        log::write(log::Level::error, "pyext: the sandbox denied:\n  " + text::join(lines, "\n  "));
-    }
-    return outcome.status;
-}
-
-Strings deliver_and_report(const sandbox::Sandbox& box,
-                           const std::vector<sandbox::Delivery>& deliveries) {
-    Strings published = sandbox::deliver(box, deliveries);
-    for (const std::string& file : published) {
-        const bool is_near = path::is_within(file, path::current_directory());
-        log::info("pyext: wrote " + text::printable(is_near ? path::relative(file) : file));
-    }
-    return published;
 }
 
 int run_script_confined(const Target& target, Strings command) {
@@ -125,6 +48,27 @@ int run_script_confined(const Target& target, Strings command) {
                 break;
             }
         }
+    }
+    return status;
+}
+
+int build_confined(const Target& target, const std::string& source, const Strings& kinds,
+                   const std::optional<std::string>& output) {
+    const sandbox::Sandbox box(sandbox_request(target, source));
+    sandbox::Delivery delivery = sandbox::new_delivery(box, output.value_or("dist"));
+    delivery.is_named = output.has_value();
+    sandbox::Command command{.argv = {os::own_executable(), "build", "--out-dir", delivery.inside},
+                             .directory = box.workspace().temporary()};
+    for (const std::string& kind : kinds) {
+        command.argv.push_back("--" + kind);
+    }
+    if (os::is_directory(source)) {
+        extend(command.argv, {"--project-root", box.inside(box.project())});
+    }
+    command.argv.push_back(box.inside(path::real(source)));
+    const int status = run_and_explain(box, command);
+    if (status == 0 && deliver_and_report(box, {delivery}).empty()) {
+        throw Error(ErrorKind::exec, "the build made no wheel or sdist");
     }
     return status;
 }

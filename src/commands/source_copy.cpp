@@ -10,6 +10,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "project/discovery.hpp"
+#include "project/settings.hpp"
 #include "project/walk.hpp"
 
 namespace pyext::commands {
@@ -60,6 +61,15 @@ struct SourceCopier {
 
 }  // namespace
 
+std::string tree_to_copy(const std::string& project) {
+    std::string root = path::real(settings::value("project-root").value_or(project));
+    if (!path::is_within(project, root)) {
+        throw Error(ErrorKind::usage, "--project-root " + text::quoted(root) + " does not hold " +
+                                          text::quoted(project));
+    }
+    return root;
+}
+
 void copy_source_tree(const std::string& root, const std::string& mirror,
                       const OmitFromCopy& omit) {
     SourceCopier copier{root, mirror, omit};
@@ -77,24 +87,33 @@ bool is_environment_folder(const std::string& folder) {
            os::is_directory(path::join(folder, "conda-meta"));
 }
 
+std::optional<std::string> copy_for_build(const std::string& root, const std::string& mirror,
+                                          const OmitFromCopy& omit) {
+    std::string objects = path::join(root, ".git/objects");
+    const bool is_shared = os::is_directory(objects) && path::real(objects) == objects &&
+                           !omit(path::dirname(objects));
+    copy_source_tree(root, mirror, [&](const std::string& source) {
+        return (is_shared && source == objects) || omit(source) ||
+               (path::dirname(source) == root && is_environment_folder(source));
+    });
+    if (!is_shared) {
+        return std::nullopt;
+    }
+    // Git reads the objects of an alternate store, and never writes there.
+    os::make_directories(path::join(mirror, ".git/objects/info"));
+    os::write_file(path::join(mirror, ".git/objects/info/alternates"), objects + "\n");
+    return objects;
+}
+
 void copy_for_clean_build(const std::string& root, const std::string& mirror) {
     // Some projects keep sources in build/ or dist/, so only what builds put there is left out.
-    const project::NameFilter leftovers(
-        {"build/lib", "build/lib.*-*", "build/temp.*-*", "build/bdist.*-*", "build/scripts-[0-9]*",
-         "build/.pyext-*", "dist/*.whl", "dist/*.tar.gz", ".git/objects"});
+    const project::NameFilter leftovers({"build/lib", "build/lib.*-*", "build/temp.*-*",
+                                         "build/bdist.*-*", "build/scripts-[0-9]*",
+                                         "build/.pyext-*", "dist/*.whl", "dist/*.tar.gz"});
     const std::size_t root_length = path::join(root, "").size();
-    const bool has_objects = os::is_directory(path::join(root, ".git/objects"));
-    copy_source_tree(root, mirror, [&](const std::string& source) {
-        const std::string name = source.substr(root_length);
-        return leftovers.matches(name) ||
-               (!text::contains(name, "/") && is_environment_folder(source));
+    copy_for_build(root, mirror, [&](const std::string& source) {
+        return leftovers.matches(source.substr(root_length));
     });
-    if (has_objects && !os::is_symlink(path::join(root, ".git"))) {
-        // Git reads the objects of an alternate store, and never writes there.
-        os::make_directories(path::join(mirror, ".git/objects/info"));
-        os::write_file(path::join(mirror, ".git/objects/info/alternates"),
-                       path::join(root, ".git/objects\n"));
-    }
 }
 
 }  // namespace pyext::commands

@@ -121,11 +121,15 @@ void add_path_file_entries(Strings& paths, const std::string& prefix) {
     }
 }
 
+/// A Python installed straight into ~ or ~/.local shares its folders with the user's own data.
+bool is_shared_with_user(const std::string& prefix) {
+    const std::string real = path::real(prefix);
+    return holds_home(real) || path::basename(real) == ".local";
+}
+
 void add_prefix(Strings& paths, const std::string& prefix) {
     add_selected(paths, {prefix, installed_parts});
-    // A Python installed straight into ~ or ~/.local shares these with the user's own data.
-    const std::string real = path::real(prefix);
-    if (!holds_home(real) && path::basename(real) != ".local") {
+    if (!is_shared_with_user(prefix)) {
         add_selected(paths, {prefix, "share ssl"});
     }
 }
@@ -170,6 +174,25 @@ Strings python_paths(const std::string& interpreter, const std::string& project)
     if (has_user_site && !user_base.empty()) {
         extend(paths, library_folders(user_base));
         add_path_file_entries(paths, user_base);
+    }
+    return paths;
+}
+
+Strings import_paths(const Strings& entries, const std::string& project) {
+    Strings paths;
+    for (const std::string& entry : entries) {
+        const std::string real = path::real(entry);
+        if (!path::is_absolute(entry) || holds_home(real) || path::is_within(entry, project) ||
+            path::is_within(real, project)) {
+            continue;
+        }
+        paths.push_back(entry);
+        // As in pip's build environments, which are no venvs.
+        const std::string library = prefix_of(entry);
+        if (entry.ends_with("-packages") && path::basename(library) == "lib" &&
+            !is_shared_with_user(path::dirname(library))) {
+            paths.push_back(path::join(path::dirname(library), "bin"));
+        }
     }
     return paths;
 }

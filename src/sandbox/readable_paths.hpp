@@ -17,6 +17,10 @@ namespace pyext::sandbox {
 /// Found without running it. An environment inside `project` is not trusted to name other folders.
 [[nodiscard]] Strings python_paths(const std::string& interpreter, const std::string& project);
 
+/// What entries of a Python search path add: their folders, and the programs installed with them.
+/// Entries that are relative, or in `project`, are found in the copy; none may hold a home folder.
+[[nodiscard]] Strings import_paths(const Strings& entries, const std::string& project);
+
 /// The user's home folders, by `HOME` and by the account database, as real paths.
 [[nodiscard]] const Strings& home_folders();
 /// Whether the real path `folder` is a home folder or lies above one.

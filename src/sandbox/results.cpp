@@ -145,23 +145,29 @@ std::vector<Delivery> redirect_dist_options(const Sandbox& sandbox, Strings& arg
     return deliveries;
 }
 
-bool is_archive_name(std::string_view name) {
+os::Descriptor open_delivery(const Sandbox& sandbox, const Delivery& delivery) {
+    const std::string& root = sandbox.workspace().root();
+    return open_beneath(os::Descriptor::open(root, O_PATH), path::relative(delivery.inside, root),
+                        O_PATH | O_DIRECTORY);
+}
+
+bool is_plain_name(std::string_view name) {
     const auto is_safe = [](char c) {
         return text::is_alnum(c) || text::contains("._-+!", {&c, 1});
     };
+    return !name.empty() && text::is_alnum(name.front()) && std::ranges::all_of(name, is_safe);
+}
+
+bool is_archive_name(std::string_view name) {
     const auto dashes = std::ranges::count(name, '-');
-    return format_named_by(name) != nullptr && std::ranges::all_of(name, is_safe) &&
-           text::is_alnum(name.front()) &&
+    return format_named_by(name) != nullptr && is_plain_name(name) &&
            (name.ends_with(".whl") ? dashes == 4 || dashes == 5 : dashes > 0);
 }
 
 Strings deliver(const Sandbox& sandbox, const std::vector<Delivery>& deliveries) {
-    const std::string& root = sandbox.workspace().root();
-    const auto workspace = os::Descriptor::open(root, O_PATH);
     std::vector<std::pair<os::Descriptor, std::string>> results;
     for (const Delivery& delivery : deliveries) {
-        const os::Descriptor folder =
-            open_beneath(workspace, path::relative(delivery.inside, root), O_PATH | O_DIRECTORY);
+        const os::Descriptor folder = open_delivery(sandbox, delivery);
         Strings names = names_in(folder);
         std::ranges::sort(names);
         for (const std::string& name : names) {

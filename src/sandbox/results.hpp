@@ -29,7 +29,12 @@ struct Delivery {
 [[nodiscard]] std::vector<Delivery> redirect_dist_options(const Sandbox& sandbox,
                                                           Strings& arguments);
 
-/// Whether `name` is formed like a wheel's or an sdist's, in characters that are safe anywhere.
+/// The delivery's folder, once the build has ended. Not open if the build replaced it.
+[[nodiscard]] os::Descriptor open_delivery(const Sandbox& sandbox, const Delivery& delivery);
+
+/// Whether `name` has only characters that are safe anywhere.
+[[nodiscard]] bool is_plain_name(std::string_view name);
+/// Whether it is also formed like a wheel's or an sdist's.
 [[nodiscard]] bool is_archive_name(std::string_view name);
 
 /// Publishes the archives, once the build has ended, and returns their real paths. If one is not a

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "commands/source_copy.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
-#include "project/settings.hpp"
 #include "sandbox/own_cache.hpp"
-#include "sandbox/project_copy.hpp"
 #include "sandbox/readable_paths.hpp"
 #include "sandbox/variables.hpp"
 
@@ -40,24 +39,6 @@ Strings search_path_entries(const os::Environment& variables, const std::string&
 
 }  // namespace
 
-Request request_from_settings(std::string project, std::string interpreter) {
-    Request request{.project = std::move(project),
-                    .interpreter = std::move(interpreter),
-                    .allow_read = settings::list("allow-read"),
-                    .allow_write = settings::list("allow-write"),
-                    .allow_env = settings::list("allow-env"),
-                    .allow_network = settings::enabled("allow-network"),
-                    .limits = limits_from_settings(),
-                    .trusted_cache = settings::cache_directory(),
-                    .has_own_cache = !settings::enabled("no-cache")};
-    for (const Backend backend : {Backend::namespaces, Backend::landlock}) {
-        if (settings::value("sandbox") == name_of(backend)) {
-            request.backend = backend;
-        }
-    }
-    return request;
-}
-
 void require_no_link_out(const std::string& path, const std::string& project) {
     const std::string real = path::real(path);
     for (std::string above = path::dirname(path); above != "/"; above = path::dirname(above)) {
@@ -74,7 +55,8 @@ Sandbox::Sandbox(Request request)
     grant_reading(system_paths());
     grant_reading(python_paths(request_.interpreter, project()));
     grant_reading(request_.tools);
-    grant_python_path();
+    grant_reading(
+        import_paths(search_path_entries(os::current_environment(), "PYTHONPATH"), project()));
     for (const char* const device : {"null", "zero", "full", "random", "urandom"}) {
         policy_.grant(path::join("/dev", device), Access::device);
     }
@@ -106,22 +88,27 @@ void Sandbox::grant_reading(const Strings& paths) {
     }
 }
 
-/// Relative entries, and those in the project, are found in the copy.
-void Sandbox::grant_python_path() {
-    Strings entries = search_path_entries(os::current_environment(), "PYTHONPATH");
-    std::erase_if(entries, [this](const std::string& entry) {
-        return !path::is_absolute(entry) || holds_home(path::real(entry)) ||
-               path::is_within(entry, project()) || path::is_within(path::real(entry), project());
-    });
-    grant_reading(entries);
+Strings Sandbox::reachable(const Strings& entries) const {
+    Strings usable;
+    for (const std::string& entry : entries) {
+        if (!path::is_absolute(entry) || policy_.access_to(path::real(entry))) {
+            usable.push_back(entry);
+        } else if (path::is_within(path::real(entry), project())) {
+            usable.push_back(inside(path::real(entry)));
+        }
+    }
+    return usable;
 }
 
-void Sandbox::make_copy() const {
+void Sandbox::make_copy() {
     Strings omitted{workspace_.root(), request_.trusted_cache.value_or("")};
     for (const std::string& path : request_.allow_write) {
         omitted.push_back(path::real(path));
     }
-    copy_project(project(), workspace_, omitted);
+    const auto omit = [&](const std::string& path) { return text::is_among(path, omitted); };
+    if (const auto shared = commands::copy_for_build(project(), inside(project()), omit)) {
+        grant_reading({*shared});
+    }
 }
 
 void Sandbox::grant_allowed(const Strings& paths, Access access, std::string_view flag) {
@@ -159,22 +146,18 @@ void Sandbox::grant_own_cache(const std::string& identity) {
 os::Environment Sandbox::environment_for(const Command& command) const {
     os::Environment variables = inherited_variables(os::current_environment(), request_.allow_env);
     for (const char* const name : {"PATH", "PYTHONPATH"}) {
-        // Landlock hides no names, so a program that cannot be run would shadow one that can.
-        Strings reachable;
-        for (const std::string& entry : search_path_entries(variables, name)) {
-            if (!path::is_absolute(entry) || policy_.access_to(path::real(entry))) {
-                reachable.push_back(entry);
-            } else if (path::is_within(path::real(entry), project())) {
-                reachable.push_back(inside(path::real(entry)));
-            }
-        }
+        const Strings entries = reachable(search_path_entries(variables, name));
         variables.erase(name);
-        if (!reachable.empty()) {
-            variables[name] = text::join(reachable, ":");
+        if (!entries.empty()) {
+            variables[name] = text::join(entries, ":");
         }
     }
     variables.emplace("PATH", "/usr/local/bin:/usr/bin:/bin");
     variables.emplace("PYEXT_PORTABLE_PATHS", "1");
+    if (request_.limits.memory < default_memory_limit()) {
+        // So that the job pool holds jobs back, where the watchdog would end the build.
+        variables.emplace("PYEXT_JOB_MEMORY", std::to_string((request_.limits.memory >> 20U) + 1));
+    }
     variables["HOME"] = workspace_.home();
     variables["TMPDIR"] = workspace_.temporary();
     variables["PWD"] = command.directory;

@@ -30,9 +30,6 @@ struct Request {
     bool has_own_cache = true;
 };
 
-/// A request with everything that the settings say. Throws `ErrorKind::usage`.
-[[nodiscard]] Request request_from_settings(std::string project, std::string interpreter);
-
 struct Command {
     Strings argv;                 ///< The first word is an absolute path.
     std::string directory;        ///< As the build sees it.
@@ -53,15 +50,18 @@ public:
     /// The copy of a real path in the project. Any other path is returned as it is.
     [[nodiscard]] std::string inside(const std::string& real_path) const;
 
+    /// The entries of a search path that the build can use, with those in the project moved to the
+    /// copy. Landlock hides no names, so an entry out of reach could shadow a later one.
+    [[nodiscard]] Strings reachable(const Strings& entries) const;
+
     /// Throws `ErrorKind::usage`, saying what to enable, if no back end can keep the promise.
     [[nodiscard]] Outcome run(const Command& command, const Audience& audience = {}) const;
 
 private:
     void grant_reading(const Strings& paths);
-    void grant_python_path();
     void grant_allowed(const Strings& paths, Access access, std::string_view flag);
     void grant_own_cache(const std::string& identity);
-    void make_copy() const;
+    void make_copy();
     [[nodiscard]] os::Environment environment_for(const Command& command) const;
 
     Request request_;

@@ -151,7 +151,7 @@ class Trial:
         self.account = account
         project = account.home / "project"
         shutil.copy(programs / "attempt", project)
-        shared_memory = stack.enter_context(tempfile.NamedTemporaryFile(dir="/dev/shm"))
+        shared_memory = stack.enter_context(tempfile.NamedTemporaryFile(dir="/dev/shm"))  # noqa: SIM115
         self.descriptor = fcntl.fcntl(shared_memory, fcntl.F_DUPFD_CLOEXEC, 200)
         stack.callback(os.close, self.descriptor)
         self.attempts = file_attempts(account.home, shared_memory.name)

@@ -54,7 +54,7 @@ ORDINARY_WORK = """
             assert list(manager.list([1])) == [1]
 
         open("a.c", "w").write("int main(void) { return 0; }")
-        subprocess.run("cc a.c -o a && ./a && tar cf a.tar a && tar xf a.tar", shell=True, check=True)
+        subprocess.run("cc a.c -o a && ./a && tar cf t a && tar xf t", shell=True, check=True)
         moved = shutil.move(shutil.copy2("a", "b"), tempfile.mkdtemp())
         os.chmod(moved, 0o4750)
         os.utime(moved, (5, 6))
@@ -134,9 +134,10 @@ def test_the_terminal_gives_no_input_and_takes_no_commands(project, backend):
             "s.py": """
                 import os
                 print("\\x1b[31mred\\x1b[0m \\x1b[6n")
-                for opener in (lambda: 0, lambda: 1, lambda: 2, lambda: os.open("/dev/tty", os.O_RDWR)):
+                for number in (0, 1, 2, None):
                     try:
-                        print("terminal" if os.isatty(opener()) else "no")
+                        number = os.open("/dev/tty", os.O_RDWR) if number is None else number
+                        print("terminal" if os.isatty(number) else "no")
                     except OSError:
                         print("no")
             """
@@ -260,11 +261,8 @@ def test_a_cache_in_a_readable_place_stays_hidden(project, confined):
 
 
 def test_a_new_checkout_inherits_no_cache(project, confined):
-    project.write(
-        {
-            "s.py": "import os; os.chdir(os.environ['PYEXT_CACHE_DIR']); print(os.listdir()); open('mark', 'w')"
-        }
-    )
+    enter = "import os; os.chdir(os.environ['PYEXT_CACHE_DIR'])"
+    project.write({"s.py": f"{enter}; print(os.listdir()); open('mark', 'w')"})
     assert [confined("s.py").stdout for _ in range(2)] == ["[]\n", "['mark']\n"]
     project.save()
     project.restore()

@@ -1,0 +1,14 @@
+#include "python/binding.hpp"
+#include "sandbox/hooks.hpp"
+
+namespace pyext::python {
+
+PYEXT_BINDINGS(sandbox, module) {
+    module.def("run_hook", [](std::string hook, Strings argv, Strings import_path,
+                              std::string package, std::string destination) {
+        return sandbox::run_hook({std::move(hook), std::move(argv), std::move(import_path),
+                                  std::move(package), std::move(destination)});
+    });
+}
+
+}  // namespace pyext::python

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "os/text.hpp"
+
+/// PEP 517 hooks, called in a frontend's process and carried out in the sandbox.
+namespace pyext::sandbox {
+
+struct HookCall {
+    std::string hook;
+    /// The Python command that calls the hook. It gets more arguments: a folder for the results,
+    /// where requirements go in `requirements`, one a line; and then the entries of its `sys.path`.
+    Strings argv;
+    Strings import_path;      ///< The caller's `sys.path`.
+    std::string package;      ///< The folder of the `pyext` package.
+    std::string destination;  ///< The frontend's folder for the result, if the hook has one.
+};
+
+/// Runs the hook on the project in the current folder. Returns the requirements that it asks for,
+/// or the one name that it has put in `destination`. Throws if it fails, or if its result is not
+/// safe to hand to a frontend.
+[[nodiscard]] Strings run_hook(const HookCall& call);
+
+}  // namespace pyext::sandbox

@@ -1,0 +1,102 @@
+#include "sandbox/session.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "commands/source_copy.hpp"
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/log.hpp"
+#include "os/path.hpp"
+#include "project/settings.hpp"
+#include "sandbox/denials.hpp"
+#include "sandbox/readable_paths.hpp"
+#include "sandbox/untrusted_files.hpp"
+
+namespace pyext::sandbox {
+namespace {
+
+/// In a build tree, and as uv can install it, the package is made of links to files elsewhere.
+void add_linked_folders(std::set<std::string>& folders, const std::string& package) {
+    for (const os::DirectoryEntry& entry : os::list_directory(package)) {
+        const std::string file = path::join(package, entry.name);
+        const bool is_folder = entry.type == os::FileType::directory;
+        if (entry.is_symlink) {
+            const std::string target = path::join(package, read_link(file).value_or("."));
+            folders.insert(is_folder ? target : path::dirname(target));
+        } else if (is_folder && entry.name != "__pycache__") {
+            add_linked_folders(folders, file);
+        }
+    }
+}
+
+Strings package_files(const std::string& package) {
+    std::set<std::string> files{package, path::join(package, "_vendor")};
+    if (os::is_symlink(path::join(package, "__init__.py"))) {
+        add_linked_folders(files, package);
+    }
+    return {files.begin(), files.end()};
+}
+
+std::string tree_for(const std::string& source) {
+    std::string root = commands::tree_to_copy(path::real(source));
+    if (!settings::value("project-root") && holds_home(root)) {
+        throw Error(ErrorKind::usage,
+                    "the project would be " + text::quoted(root) + ", with your home folder in it")
+            .with_hint("move the project into a folder of its own");
+    }
+    return root;
+}
+
+}  // namespace
+
+Request request_from_settings(const std::string& source, const std::string& interpreter,
+                              const std::string& package) {
+    Request request{.project = tree_for(source),
+                    .interpreter = interpreter,
+                    .tools = package_files(package),
+                    .allow_read = settings::list("allow-read"),
+                    .allow_write = settings::list("allow-write"),
+                    .allow_env = settings::list("allow-env"),
+                    .allow_network = settings::enabled("allow-network"),
+                    .limits = limits_from_settings(),
+                    .trusted_cache = settings::cache_directory(),
+                    .has_own_cache = !settings::enabled("no-cache")};
+    for (const Backend backend : {Backend::namespaces, Backend::landlock}) {
+        if (settings::value("sandbox") == name_of(backend)) {
+            request.backend = backend;
+        }
+    }
+    return request;
+}
+
+int run_and_explain(const Sandbox& sandbox, const Command& command) {
+    for (const char* const name : {"trace", "compile-commands", "launcher"}) {
+        if (settings::value(name)) {
+            log::warning(fmt::format("--{} has no effect in the sandbox", name));
+        }
+    }
+    const auto announce = [](Backend backend) {
+        log::info(fmt::format("pyext: sandbox: {}", name_of(backend)));
+    };
+    const Outcome outcome = sandbox.run(command, {.on_start = announce});
+    if (outcome.exceeded) {
+        throw Error(ErrorKind::exec, *outcome.exceeded);
+    }
+    if (const Strings lines = explain_denials(outcome.denials, sandbox); !lines.empty()) {
+        log::write(log::Level::error, "pyext: the sandbox denied:\n  " + text::join(lines, "\n  "));
+    }
+    return outcome.status;
+}
+
+Strings deliver_and_report(const Sandbox& sandbox, const std::vector<Delivery>& deliveries) {
+    Strings published = deliver(sandbox, deliveries);
+    for (const std::string& file : published) {
+        const bool is_near = path::is_within(file, path::current_directory());
+        log::info("pyext: wrote " + text::printable(is_near ? path::relative(file) : file));
+    }
+    return published;
+}
+
+}  // namespace pyext::sandbox
