@@ -165,28 +165,6 @@ void copy_files(const std::vector<Copy>& copies, CopyOptions options) {
     });
 }
 
-void copy_into(const Strings& files, const std::string& folder, CopyWhen when) {
-    std::vector<Copy> copies;
-    for (const std::string& file : belonging_in_tree(files)) {
-        copies.push_back({file, path::join(folder, file), when});
-    }
-    copy_files(copies, {});
-}
-
-Strings belonging_in_tree(Strings files) {
-    std::erase_if(files, [](const std::string& file) {
-        const bool inside = path::stays_inside(file) || path::stays_inside(path::normalize(file));
-        if (inside && os::is_file(file)) {
-            return false;
-        }
-        log::warning(fmt::format("leaving out {}: {}", text::quoted(file),
-                                 inside ? "it is not a regular file"
-                                        : "its path is absolute or leads out of the project"));
-        return true;
-    });
-    return files;
-}
-
 bool link_file(const std::string& source, const std::string& target, LinkKind kind) {
     const os::FileStatus existing = os::status(target);
     if (existing.type != os::FileType::missing && existing == os::status(source)) {

@@ -22,6 +22,9 @@ struct CopyOptions {
     bool make_writable = false;  ///< Give the owner write permission, whatever the source has.
 };
 
+/// Sources and their targets.
+using CopyPairs = std::vector<std::pair<std::string, std::string>>;
+
 struct Copy {
     std::string source;
     std::string target;
@@ -33,11 +36,6 @@ bool copy_file(const Copy& copy, CopyOptions options);
 
 /// Makes the targets' folders and copies on all cores. Copies to one target keep their order.
 void copy_files(const std::vector<Copy>& copies, CopyOptions options);
-
-/// Leaves out, with a warning, what is not a regular file with a path below the current folder.
-[[nodiscard]] Strings belonging_in_tree(Strings files);
-/// Copies each of those to the same path below `folder`.
-void copy_into(const Strings& files, const std::string& folder, CopyWhen when);
 
 enum class LinkKind : std::uint8_t { hard, symbolic };
 /// False if the caller should copy instead: no hard link can be made, or the target is the source.

@@ -2,8 +2,9 @@
 
 #include "commands/copy_file.hpp"
 #include "commands/freshness.hpp"
+#include "commands/release_tree.hpp"
 #include "commands/script_copy.hpp"
-#include "os/path.hpp"
+#include "commands/writable_place.hpp"
 #include "os/temporary.hpp"
 #include "project/glob.hpp"
 #include "project/logical_lines.hpp"
@@ -31,15 +32,8 @@ void bind_copying(py::module_& module) {
         },
         without_gil());
     module.def(
-        "copy_into",
-        [](const Strings& files, const std::string& folder, bool update) {
-            return commands::copy_into(files, folder, copy_when(update));
-        },
-        without_gil());
-    module.def(
         "copy_files",
-        [](const std::vector<std::pair<std::string, std::string>>& pairs, bool mode, bool times,
-           bool update) {
+        [](const commands::CopyPairs& pairs, bool mode, bool times, bool update) {
             std::vector<commands::Copy> copies;
             copies.reserve(pairs.size());
             for (const auto& [source, target] : pairs) {
@@ -58,7 +52,7 @@ void bind_copying(py::module_& module) {
         return commands::link_file(source, target,
                                    hard ? commands::LinkKind::hard : commands::LinkKind::symbolic);
     });
-    module.def("belonging_in_tree", &commands::belonging_in_tree);
+    module.def("release_copies", &commands::release_copies);
     module.def("move_file", &commands::move_file);
     module.def("is_newer", &commands::is_newer);
     module.def("is_from_earlier_run", [](const std::string& file) {
@@ -86,6 +80,8 @@ PYEXT_BINDINGS(files, module) {
         return project::files_below(folder, reader);
     });
     module.def("convert_path", &project::convert_path);
+    module.def("writable_place", &commands::writable_place);
+    module.def("original_place", &commands::original_place);
     module.def("remove_tree", &os::remove_tree, without_gil());
     module.def("publish", [](const std::string& file, const std::string& content) {
         os::publish_file(file, content);

@@ -7,7 +7,7 @@ import tarfile
 
 import pytest
 
-from harness import read_wheel
+from harness import PYEXT, read_wheel
 from harness.sdists import compare_sdists, read_sdist
 
 SIMPLE = {
@@ -161,3 +161,21 @@ def test_a_name_that_is_not_unicode_is_left_out_with_a_warning(project):
     project.write(SIMPLE | {os.fsdecode(b"pkg/\xff.txt"): "", "MANIFEST.in": "graft pkg"})
     assert "its name is not UTF-8" in project.pyext("setup.py", "egg_info").stderr
     assert len([name for name in sdist_names(project) if name.startswith("pkg/")]) == 4
+
+
+def test_a_read_only_project_gives_the_same_archives(project):
+    project.write(SIMPLE | {"demo.egg-info/SOURCES.txt": "pkg/data.txt\ndemo.egg-info/PKG-INFO"})
+    project.write({"demo.egg-info/PKG-INFO": "old"}).save()
+    project.pyext("setup.py", "sdist", "bdist_wheel")
+    expected = {file.name: file.read_bytes() for file in (project / "dist").iterdir()}
+    project.restore()
+    output, temporary = project.scratch / "output", project.scratch / "temporary"
+    temporary.mkdir()
+    project.run("chmod", "-R", "a-w", ".")
+    obey_modes = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    commands = "sdist", "-d", output, "bdist_wheel", "-d", output
+    project.run(*obey_modes, PYEXT, "setup.py", *commands, env={"TMPDIR": temporary})
+    project.run("chmod", "-R", "u+w", ".")
+    project.run("diff", "-r", ".", "../saved")
+    assert {file.name: file.read_bytes() for file in output.iterdir()} == expected
+    assert not list(temporary.iterdir())

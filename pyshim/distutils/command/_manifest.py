@@ -10,7 +10,7 @@ from distutils._hooks import stock
 from distutils.core import Command
 from distutils.errors import DistutilsTemplateError
 from distutils.util import convert_path
-from pyext._engine import file_lists, package_files
+from pyext._engine import file_lists, files, package_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -135,7 +135,8 @@ class ManifestCommand(Command):
                     self.warn(lines.gen_error(problem))
 
     def _pruned_folders(self) -> list[str]:
-        return [self.get_finalized_command("build").build_base, self.distribution.get_fullname()]
+        build_base = self.get_finalized_command("build").build_base
+        return [files.original_place(build_base), self.distribution.get_fullname()]
 
     def prune_file_list(self) -> None:
         """Drop the build folder, the release tree and the folders of version control."""

@@ -8,7 +8,7 @@ import sys
 import distutils
 from distutils.core import Command
 from distutils.errors import DistutilsOptionError
-from pyext._engine import build_layout
+from pyext._engine import build_layout, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,6 +66,8 @@ class build(Command):
         if self.plat_name is not None and self.plat_name != distutils.util.get_platform():
             raise DistutilsOptionError("build --plat-name works on Windows only")
         self.plat_name = distutils.util.get_platform()
+        if self.build_base == "build":
+            self.build_base = files.writable_place("build")
         target = {"platform": self.plat_name, **_PYTHON}
         for option, path in build_layout.folders(self.build_base, target).items():
             if getattr(self, option) is None:

@@ -89,17 +89,17 @@ class sdist(ManifestCommand):
     def make_release_tree(self, base_dir: str, files: list[str]) -> None:
         """Copy `files` into `base_dir`, and add PKG-INFO. Scripts may then edit the copies."""
         self.mkpath(base_dir)
+        copies = engine.release_copies(list(files), base_dir)
         if _build_folder.copies_unobserved(self):
-            engine.copy_into(list(files), base_dir, not self.force)
+            engine.copy_files(copies, True, True, not self.force)
         else:
-            names = engine.belonging_in_tree(list(files))
-            dir_util.create_tree(base_dir, names)
-            for name in names:
-                self.copy_file(name, os.path.join(base_dir, name), link=None)
+            dir_util.create_tree("", [target for _, target in copies])
+            for source, target in copies:
+                self.copy_file(source, target, link=None)
         self.distribution.metadata.write_pkg_info(base_dir)
 
     def make_distribution(self) -> None:
-        tree = self.distribution.get_fullname()
+        tree = engine.writable_place(self.distribution.get_fullname())
         if not self.keep_temp:
             # The tree of a killed or kept run would add its files to this one.
             engine.discard_earlier_files(tree)
@@ -110,8 +110,10 @@ class sdist(ManifestCommand):
             dir_util.remove_tree(tree)
 
     def _pack(self, tree: str, format: str) -> str:
-        stem = os.path.join(self.dist_dir, tree)
-        archive = self.make_archive(stem, format, base_dir=tree, owner=self.owner, group=self.group)
+        root, name = os.path.split(tree)
+        options = {"base_dir": name, "owner": self.owner, "group": self.group}
+        options |= {"root_dir": root} if root else {}
+        archive = self.make_archive(os.path.join(self.dist_dir, name), format, **options)
         self.distribution.dist_files.append(("sdist", "", archive))
         return str(archive)
 

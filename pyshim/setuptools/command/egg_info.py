@@ -6,6 +6,7 @@ import os
 import sys
 
 import setuptools
+from distutils import dir_util
 from distutils._log import log
 from distutils.errors import DistutilsFileError, DistutilsOptionError
 from pyext._engine import file_lists, files
@@ -93,13 +94,13 @@ class egg_info(InfoCommon, Command):
     def finalize_options(self) -> None:
         self.egg_name, self.egg_version = self.name, self.tagged_version()
         _require_valid_name(self.egg_name)
-        if self.egg_base is None:
+        is_chosen = self.egg_base is not None
+        if not is_chosen:
             self.egg_base = os.fspath((self.distribution.package_dir or {}).get("", os.curdir))
         self.ensure_dirname("egg_base")
-        folder = f"{_normalization.filename_component(self.egg_name)}.egg-info"
-        self.egg_info = (
-            folder if self.egg_base == os.curdir else os.path.join(self.egg_base, folder)
-        )
+        name = f"{_normalization.filename_component(self.egg_name)}.egg-info"
+        folder = name if self.egg_base == os.curdir else os.path.join(self.egg_base, name)
+        self.egg_info = folder if is_chosen else _writable_copy(folder)
         self.distribution.metadata.version = self.egg_version
 
     def _get_egg_basename(self, py_version: Any = PY_MAJOR, platform: Any = None) -> str:
@@ -219,12 +220,23 @@ class manifest_maker(sdist):
 
     def write_manifest(self) -> None:
         self.filelist._repair()
-        self.execute(write_file, (self.manifest, self.filelist.files), f"writing {self.manifest}")
+        names = self.filelist.files
+        if files.original_place(self.manifest) != self.manifest:
+            names = file_lists.sort(list(set(map(files.original_place, names))))
+        self.execute(write_file, (self.manifest, names), f"writing {self.manifest}")
 
 
 def write_file(filename: str, contents: Iterable[str]) -> None:
     """Write lines with no final line break. The old file may be an input, so replace it whole."""
     files.publish(filename, "\n".join(contents))
+
+
+def _writable_copy(folder: str) -> str:
+    """`folder`, or in a read-only project a copy of it: what an sdist left there is needed."""
+    place = files.writable_place(folder)
+    if place != folder and os.path.isdir(folder):
+        dir_util.copy_tree(folder, place, preserve_mode=False)
+    return place
 
 
 def _require_valid_name(name: str) -> None:
