@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-_OWN_PACKAGES = ("distutils.", "setuptools.")
+_OWN_PACKAGES = ("distutils", "setuptools")
 
 
 def stock(owner: object, *names: str) -> bool:
@@ -20,4 +20,4 @@ def stock(owner: object, *names: str) -> bool:
 def _is_own(member: object) -> bool:
     # functools.wraps copies __module__, but not the globals.
     scope = getattr(getattr(member, "__func__", member), "__globals__", None)
-    return isinstance(scope, dict) and scope.get("__name__", "").startswith(_OWN_PACKAGES)
+    return isinstance(scope, dict) and scope.get("__name__", "").partition(".")[0] in _OWN_PACKAGES
