@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import _imp
+import gc
+import marshal
 import os
 import sys
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import PathFinder, SourceFileLoader
 
-from pyext._lazy import lazy_attributes
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
-    from types import ModuleType
+    from types import CodeType, ModuleType
     from typing import Any
 
 PACKAGE = os.path.dirname(os.path.abspath(__file__))
@@ -31,6 +32,9 @@ COMPANION_PATH = [
 ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext.build_meta"}
 # Third-party modules, and the adapter whose `adapt(module)` runs after their import.
 ADAPTERS: dict[str, str] = {}
+# A build is mostly imports, which make no garbage. At Python's usual 700, looking for it takes a
+# tenth of a small build.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 class AliasLoader:
@@ -46,11 +50,52 @@ class AliasLoader:
         sys.modules[module.__name__] = sys.modules[self.real_name]
 
 
+class Precompiled:
+    """The modules that an optimised build has compiled into one file; see cmake/precompile.py."""
+
+    index: dict[str, tuple[str, int, int]] | None = None
+    body = memoryview(b"")
+
+    @classmethod
+    def entry(cls, name: str) -> tuple[str, int, int] | None:
+        if cls.index is None:
+            try:
+                with open(f"{PACKAGE}/_modules.{sys.implementation.cache_tag}", "rb", 0) as file:
+                    content = memoryview(file.read())
+            except FileNotFoundError:
+                cls.index = {}
+            else:
+                cls.body = content[4 + int.from_bytes(content[:4], "little") :]
+                cls.index = marshal.loads(content[4:])
+        return cls.index.get(name) if cls.index else None
+
+    @classmethod
+    def spec(cls, name: str) -> ModuleSpec | None:
+        if not (entry := cls.entry(name)):
+            return None
+        source = f"{PACKAGE}/{entry[0]}"
+        spec = ModuleSpec(name, ShimLoader(name, source), origin=source)
+        spec.has_location, spec.cached = True, ""
+        if source.endswith("/__init__.py"):
+            spec.submodule_search_locations = [os.path.dirname(source)]
+        return spec
+
+
 class ShimLoader(SourceFileLoader):
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         module = type(sys)(spec.name)
-        vars(module)["__getattr__"] = lazy_attributes(spec.name)
+        if not spec.name.startswith("pyext."):
+            from pyext._lazy import lazy_attributes
+
+            vars(module)["__getattr__"] = lazy_attributes(spec.name)
         return module
+
+    def get_code(self, fullname: str) -> CodeType | None:
+        if not (entry := Precompiled.entry(fullname)):
+            return super().get_code(fullname)
+        code: CodeType = marshal.loads(Precompiled.body[entry[1] : entry[2]])
+        _imp._fix_co_filename(code, self.path)
+        return code
 
 
 class ShimFinder:
@@ -64,8 +109,11 @@ class ShimFinder:
             from pyext.adapters import adapted_spec
 
             return adapted_spec(name, path, ADAPTERS[name])
-        if name.partition(".")[0] not in REPLACED:
+        package = name.partition(".")[0]
+        if package != "pyext" and package not in REPLACED:
             return None
+        if (precompiled := Precompiled.spec(name)) or package == "pyext":
+            return precompiled
         for alias, real in ALIASES.items():
             if f"{name}.".startswith(f"{alias}."):
                 loader: Any = AliasLoader(real + name[len(alias) :])
@@ -131,6 +179,7 @@ def activate() -> None:
     others = [f for f in sys.meta_path if type(f).__module__ != "_distutils_hack"]
     sys.meta_path[:] = [ShimFinder, *others, CompanionFinder]
     _install_excepthook()
+    gc.set_threshold(max(gc.get_threshold()[0], ALLOCATIONS_BETWEEN_COLLECTIONS))
 
     inherited = os.environ.get("PYTHONPATH")
     if STARTUP not in (inherited or "").split(os.pathsep):
