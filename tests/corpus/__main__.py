@@ -45,11 +45,12 @@ def check(row, reuse):
         expected = oracle_build(row, project, reuse)
         actual = build_with_pyext(project)
         if row.set == "legacy":
-            # An older setuptools writes other metadata, and passes other flags.
+            # An older setuptools writes other metadata and passes other flags, and bytecode
+            # records when its source was converted.
             for build in (expected, actual):
                 build.wheel_name, build.commands = "", []
                 build.members = {
-                    name: b"" if name.endswith(".so") else content
+                    name: b"" if name.endswith((".so", ".pyc")) else content
                     for name, content in build.members.items()
                     if ".dist-info/" not in name
                 }

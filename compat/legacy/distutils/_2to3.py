@@ -30,6 +30,9 @@ class _Converter(refactor.RefactoringTool):
         # A file that cannot be parsed ships as it is, as it always did.
         log.warn("warning: 2to3: " + msg, *args)
 
+    def log_message(self, msg: str, *args: Any) -> None:
+        log.debug(msg, *args)
+
     def write_file(self, new_text: str, filename: Any, old_text: str, encoding: Any = None) -> None:
         # A new file, in case the copy is read-only or a link to its source.
         mode = os.stat(filename).st_mode
