@@ -98,7 +98,9 @@ def _translate(config: Config) -> Any:
 
 def _confined(backend: _BuildMetaBackend, hook: str, arguments: dict[str, Any]) -> Any:
     """Run a hook in the sandbox. Every hook comes here when that is on, before any script runs."""
-    raise SystemExit(f"error: {hook} cannot run in the sandbox; use `pyext build --sandbox`")
+    from pyext._confined import call
+
+    return call(hook, arguments, isinstance(backend, _BuildMetaLegacyBackend))
 
 
 def _hook(method: Hook) -> Hook:

@@ -57,8 +57,8 @@ int build_confined(const Target& target, const std::string& source, const String
     const sandbox::Sandbox box(sandbox_request(target, source));
     sandbox::Delivery delivery = sandbox::new_delivery(box, output.value_or("dist"));
     delivery.is_named = output.has_value();
-    sandbox::Command command{.argv = {os::own_executable(), "build", "--out-dir", delivery.inside},
-                             .directory = box.workspace().temporary()};
+    sandbox::Command command{.argv = {os::own_executable(), "build", "--out-dir", "."},
+                             .directory = delivery.inside};
     for (const std::string& kind : kinds) {
         command.argv.push_back("--" + kind);
     }

@@ -14,8 +14,8 @@ namespace {
 
 constexpr auto routine_prefixes = std::to_array<std::string_view>(
     {"/sys/", "/proc/sys/", "/dev/tty", "/etc/ssl/openssl.cnf", "/etc/locale.alias",
-     "/etc/selinux/", "/etc/gitconfig", "/etc/gitattributes", "/etc/host", "/etc/resolv.conf",
-     "/etc/gai.conf", "/run/nscd/", "/run/systemd/"});
+     "/etc/selinux/", "/etc/host", "/etc/resolv.conf", "/etc/gai.conf", "/run/nscd/",
+     "/run/systemd/"});
 
 /// The file outside that a denied path stands for.
 std::string file_meant(const Event& denial, const Workspace& workspace) {

@@ -35,7 +35,8 @@ constexpr auto system_selections = std::to_array<Selection>({
     {"/nix", "store"},
     {"/etc",
      "alternatives ld.so.cache ld.so.conf ld.so.conf.d ld-musl-* passwd group nsswitch.conf "
-     "localtime os-release lsb-release debian_version redhat-release python3* clang"},
+     "localtime timezone mime.types os-release lsb-release debian_version redhat-release python3* "
+     "clang"},
     {"/proc", "cpuinfo meminfo stat loadavg uptime version filesystems"},
     {"/sys/devices/system", "cpu"},
 });

@@ -161,6 +161,8 @@ os::Environment Sandbox::environment_for(const Command& command) const {
     variables["HOME"] = workspace_.home();
     variables["TMPDIR"] = workspace_.temporary();
     variables["PWD"] = command.directory;
+    // These files can hold credentials, and Git gives up if it sees them but may not read them.
+    variables["GIT_CONFIG_NOSYSTEM"] = variables["GIT_ATTR_NOSYSTEM"] = "1";
     variables["PYEXT_PYTHON"] = request_.interpreter;
     variables.erase("PYEXT_SANDBOX");
     if (const std::string base = python_user_base(); os::is_directory(path::join(base, "lib"))) {

@@ -94,7 +94,8 @@ Strings deliver_and_report(const Sandbox& sandbox, const std::vector<Delivery>& 
     Strings published = deliver(sandbox, deliveries);
     for (const std::string& file : published) {
         const bool is_near = path::is_within(file, path::current_directory());
-        log::info("pyext: wrote " + text::printable(is_near ? path::relative(file) : file));
+        log::info("pyext: sandbox: exported " +
+                  text::printable(is_near ? path::relative(file) : file));
     }
     return published;
 }

@@ -10,6 +10,7 @@ import corpus
 from harness import DEV_HOME, ROOT, TOOLS
 from harness.compare import build_with_pyext, build_with_setuptools, differences_between
 from harness.environment import locked
+from harness.sandboxed import sandbox_differences
 from harness.tables import update_table
 
 WORK = DEV_HOME / "corpus-work"
@@ -63,12 +64,26 @@ def check(row, reuse):
     return problems, (len(expected.members), len(expected.commands), result)
 
 
+def check_sandboxed(row):
+    """As `check`, but for the sandbox's wheels against the one that `--portable-paths` gives."""
+    project = row.unpack(WORK / row.label)
+    project.save()
+    try:
+        return sandbox_differences(project), ("", "", "matches")
+    except AssertionError as failure:
+        return [str(failure)], ("", "", "**fails**")
+
+
 def main():
     parser = argparse.ArgumentParser(prog="scripts/corpus", description=__doc__)
     parser.add_argument("what", nargs="*", default=["core"], help="sets, rows, folders or sdists")
     parser.add_argument("--layer", action="append", default=[], help="add a layer to each build")
     parser.add_argument("--reuse", action="store_true", help="reuse setuptools' last result")
-    parser.add_argument("--write", action="store_true", help="update the table in docs/corpus.md")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "--sandbox", action="store_true", help="compare with sandboxed builds instead"
+    )
+    mode.add_argument("--write", action="store_true", help="update the table in docs/corpus.md")
     options = parser.parse_args()
 
     failed, table = [], []
@@ -76,7 +91,7 @@ def main():
         print(row.label, flush=True)
         row.layers = row.layers + options.layer
         with locked(WORK / row.label):
-            problems, cells = check(row, options.reuse)
+            problems, cells = check_sandboxed(row) if options.sandbox else check(row, options.reuse)
         for problem in problems[:10] or [cells[-1]]:
             print(textwrap.indent(problem, "  "), flush=True)
         if problems:

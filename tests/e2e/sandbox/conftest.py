@@ -1,21 +1,13 @@
 import functools
 import subprocess
-import tempfile
 
 import pytest
 
-from harness import FIXTURES, Project
+from harness import FIXTURES
+from harness.sandboxed import BACKENDS, why_unavailable
 
 
-@functools.cache
-def why_unavailable(backend):
-    with tempfile.TemporaryDirectory() as scratch:
-        project = Project(scratch).write({"empty.py": ""})
-        result = project.pyext(f"--sandbox={backend}", "empty.py", status=None)
-    return result.stderr if "cannot set up a sandbox" in result.stderr else None
-
-
-@pytest.fixture(params=["namespaces", "landlock"])
+@pytest.fixture(params=BACKENDS)
 def backend(request):
     if reason := why_unavailable(request.param):
         pytest.skip(f"this machine does not allow it: {reason}")

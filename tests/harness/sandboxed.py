@@ -1,0 +1,38 @@
+"""Compares sandboxed builds with the build that `--portable-paths` gives outside."""
+
+import functools
+import tempfile
+
+from harness.compare import DEFAULT_ARGS, read_wheel, wheel_differences
+from harness.project import Project
+
+BACKENDS = ("namespaces", "landlock")
+
+
+@functools.cache
+def why_unavailable(backend):
+    """pyext's refusal, if this machine does not allow the back end."""
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Project(scratch).write({"empty.py": ""})
+        result = project.pyext(f"--sandbox={backend}", "empty.py", status=None)
+    return result.stderr if "cannot set up a sandbox" in result.stderr else None
+
+
+def sandbox_differences(project, *args, options=(), backends=BACKENDS):
+    """Builds the tree that `project.save()` remembered, outside and under each usable back end."""
+
+    def wheel(flag):
+        project.restore()
+        passed = [f"--allow-env={name}" for name in project.env]
+        project.pyext(flag, *passed, *options, *(args or DEFAULT_ARGS))
+        return project.wheel().name, read_wheel(project.wheel())
+
+    usable = [backend for backend in backends if not why_unavailable(backend)]
+    assert usable, why_unavailable(backends[0])
+    expected_name, expected = wheel("--portable-paths")
+    differences = []
+    for backend in usable:
+        name, members = wheel(f"--sandbox={backend}")
+        found = wheel_differences(expected, members) + [f"named {name}"] * (name != expected_name)
+        differences += [f"{backend}: {difference}" for difference in found]
+    return differences
