@@ -1,6 +1,7 @@
 """pyext has every public module, class, method, parameter and command option of setuptools."""
 
 import fnmatch
+import itertools
 import json
 import re
 from pathlib import Path
@@ -25,9 +26,10 @@ def accepts(ours, theirs):
     if ours is None:
         return True
     named = [name for name in ours if not name.startswith("*")]
+    leading = list(itertools.takewhile(lambda name: not name.startswith("*"), ours))
     wanted = [name for name in theirs if not name.startswith("*")]
     takes_anything = any(name.startswith("**") for name in ours)
-    return named[: len(wanted)] == wanted or (takes_anything and wanted[: len(named)] == named)
+    return named[: len(wanted)] == wanted or (takes_anything and wanted[: len(leading)] == leading)
 
 
 def test_pyext_has_every_public_name(project):

@@ -12,10 +12,13 @@ import sys
 import warnings
 from pathlib import Path
 
-import distutils
-import setuptools
+# Debian's Python patches distutils through this module; the patches are not setuptools' API.
+sys.modules["_distutils_system_mod"] = None
 
-PACKAGES = ("setuptools", "distutils")
+import distutils  # noqa: E402
+import setuptools  # noqa: E402
+
+PACKAGES = ("setuptools", "distutils", "pyext")
 
 
 def public_modules(package):
@@ -65,7 +68,8 @@ def describe_class(prefix, cls):
 
 def instance_of(cls):
     """A fresh object, for the classes whose options live in the instance."""
-    if issubclass(cls, distutils.cmd.Command) and cls.user_options:
+    is_command = issubclass(cls, distutils.cmd.Command) and cls.user_options
+    if is_command or cls.__name__ == "EnsurePackagesDiscovered":
         return cls(setuptools.Distribution())
     if issubclass(cls, setuptools.Extension):
         return cls("name", [])
