@@ -31,8 +31,10 @@ def under_both(project, look, *args, env=None):
         project.restore()
         run("setup.py", *args, env=env)
         seen.append(look())
-    assert seen[1] == seen[0]
-    return seen[1]
+    theirs, ours = seen
+    pairs = {name: (theirs.get(name), ours.get(name)) for name in theirs | ours}
+    assert not {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+    return ours
 
 
 @pytest.mark.parametrize(
@@ -50,9 +52,9 @@ def test_install_matches(project, command):
     words = *command.format(out=out).split(), "--record", "record.txt"
 
     def look():
-        return files_below(out), sorted((project / "record.txt").read_text().splitlines())
+        return files_below(out) | {"record": sorted((project / "record.txt").read_text().split())}
 
-    files, _ = under_both(project, look, *words, env={"PYTHONUSERBASE": out})
+    files = under_both(project, look, *words, env={"PYTHONUSERBASE": out})
     assert any(name.endswith("kit/sub/__init__.py") for name in files)
 
 
@@ -100,10 +102,10 @@ def archives_in(folder):
     for file in folder.iterdir():
         if zipfile.is_zipfile(file):
             with zipfile.ZipFile(file) as archive:
-                found[file.name] = {n: is_free_form(n) or archive.read(n) for n in archive.namelist()}
+                found |= {(file.name, n): is_free_form(n) or archive.read(n) for n in archive.namelist()}
         else:
             with tarfile.open(file) as archive:
-                found[file.name] = sorted(archive.getnames())
+                found |= {(file.name, member.name): member.type for member in archive}
     return found
 
 
@@ -118,7 +120,7 @@ def test_other_built_distributions_match(project, command):
 
 def test_an_egg_with_an_extension_matches_and_imports(project):
     project.use_fixture("hello")
-    (name,) = under_both(project, lambda: archives_in(project / "dist"), "bdist_egg")
+    under_both(project, lambda: archives_in(project / "dist"), "bdist_egg")
     code = "import os; os.chdir('/'); import hello; print(hello.greet('egg'))"
-    env = {"PYTHONPATH": project / "dist" / name}
+    env = {"PYTHONPATH": next((project / "dist").iterdir())}
     assert project.run(project.python, "-c", code, env=env).stdout == "hello, egg\n"

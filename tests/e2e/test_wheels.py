@@ -248,8 +248,8 @@ def test_six_builds_at_once_in_one_tree(project):
     project.write({f"p/m{n}.py": f"N = {n}" for n in range(50)} | PLAIN)
 
     def build(number):
-        project.pyext("setup.py", "egg_info", f"-b.post{number}", "bdist_wheel", "-d", f"d{number}")
-        return read_wheel(project.wheel(f"d{number}"))
+        project.pyext("setup.py", "egg_info", f"-b.post{number}", "bdist_wheel", "-d", f"dist/{number}")
+        return read_wheel(project.wheel(f"dist/{number}"))
 
     with ThreadPoolExecutor(6) as pool:
         for number, members in enumerate(pool.map(build, range(6))):

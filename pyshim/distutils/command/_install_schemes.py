@@ -20,9 +20,12 @@ def templates(name: str, known: dict[str, dict[str, str]]) -> dict[str, str]:
     kind = name.partition("_")[2]
     if kind not in ("prefix", "home", "user"):
         return known[name]
-    preferred = sysconfig.get_preferred_scheme(kind)  # type: ignore[arg-type]
-    own = sysconfig.get_paths(preferred, expand=False)
-    return known.get(name, {}) | known.get(preferred, {}) | own
+    scheme: dict[str, str] = {}
+    for layer in (name, sysconfig.get_preferred_scheme(kind)):  # type: ignore[arg-type]
+        scheme |= known.get(layer, {})
+        if layer in sysconfig.get_scheme_names():
+            scheme |= sysconfig.get_paths(layer, expand=False)
+    return scheme
 
 
 class Variables:

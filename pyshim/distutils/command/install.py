@@ -134,7 +134,7 @@ class install(Command):
 
     def convert_paths(self, *names: str) -> None:
         for option in (f"install_{name}" for name in names):
-            if folder := getattr(self, option):
+            if (folder := getattr(self, option)) is not None:
                 setattr(self, option, util.convert_path(folder))
 
     def change_roots(self, *names: str) -> None:

@@ -66,8 +66,6 @@ def scan_module(egg_dir: str, base: str, name: str, stubs: list[str]) -> bool:
     """Return whether this bytecode file looks as if it works inside a zip."""
     with open(os.path.join(base, name), "rb") as file:
         code = marshal.loads(file.read()[_BYTECODE_HEADER_SIZE:])
-    if "_replace_with_compiled_module" in code.co_names:
-        return True
     return not eggs.needs_real_files([s for s in iter_symbols(code) if s.isascii()])
 
 
