@@ -26,6 +26,9 @@ constexpr auto scheme_rows = std::to_array<SchemeRow>({
      "{base}/include/python/{dist_name}", "{base}"},
     {"posix_user", "{usersite}", "{usersite}",
      "{userbase}/include/python{py_version_short}{abiflags}/{dist_name}", "{userbase}"},
+    {"posix_local", "{base}/local/lib/python{py_version_short}/dist-packages",
+     "{platbase}/local/lib/python{py_version_short}/dist-packages",
+     "{base}/local/include/python{py_version_short}{abiflags}/{dist_name}", "{base}/local"},
     {"deb_system", "{base}/lib/python3/dist-packages", "{platbase}/lib/python3/dist-packages",
      "{base}/include/python{py_version_short}{abiflags}/{dist_name}", "{base}"},
 });
@@ -65,8 +68,7 @@ void check_install_options(const InstallOptions& options) {
     }
 }
 
-InstallBases choose_install_bases(const InstallOptions& options, const std::string& default_prefix,
-                                  const std::string& default_exec_prefix) {
+InstallBases choose_install_bases(const InstallOptions& options, const InstallingPython& python) {
     if (options.install_base || options.install_platbase) {
         const bool has_lib =
             options.install_lib || options.install_purelib || options.install_platlib;
@@ -90,10 +92,18 @@ InstallBases choose_install_bases(const InstallOptions& options, const std::stri
     if (options.exec_prefix && !options.prefix) {
         refuse_install_options("--exec-prefix needs --prefix");
     }
-    const std::string prefix = options.prefix.value_or(path::normalize(default_prefix));
-    const std::string exec_prefix =
-        options.exec_prefix.value_or(options.prefix.value_or(path::normalize(default_exec_prefix)));
-    return {text::lower(options.install_layout) == "deb" ? "deb_system" : "posix_prefix",
+    std::string prefix = options.prefix.value_or(path::normalize(python.prefix));
+    std::string exec_prefix =
+        options.exec_prefix.value_or(options.prefix.value_or(path::normalize(python.exec_prefix)));
+    std::string scheme = text::lower(options.install_layout) == "deb" ? "deb_system" : "posix_prefix";
+    const bool is_local = path::normalize(prefix) == "/usr/local";
+    if (python.is_debian_system && options.install_layout.empty() && (is_local || !options.prefix)) {
+        scheme = "posix_local";
+        if (is_local) {
+            prefix = exec_prefix = "/usr";  // That scheme adds the rest.
+        }
+    }
+    return {scheme,
             {{"prefix", prefix},
              {"exec_prefix", exec_prefix},
              {"install_base", prefix},

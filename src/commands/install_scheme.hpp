@@ -27,10 +27,17 @@ struct InstallBases {
     std::map<std::string, std::string> options;  ///< To be set on the command.
 };
 
-/// The last two arguments are the interpreter's. Throws `ErrorKind::option`.
+struct InstallingPython {
+    std::string prefix;
+    std::string exec_prefix;
+    /// Debian's own interpreter, outside a venv. It keeps /usr for packages, and installs other
+    /// projects below /usr/local.
+    bool is_debian_system = false;
+};
+
+/// Throws `ErrorKind::option`.
 [[nodiscard]] InstallBases choose_install_bases(const InstallOptions& options,
-                                                const std::string& default_prefix,
-                                                const std::string& default_exec_prefix);
+                                                const InstallingPython& python);
 
 /// Templates for purelib, platlib, headers, scripts and data, by scheme. Those of the interpreter's
 /// `sysconfig` take precedence, but it has none for headers.

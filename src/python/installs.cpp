@@ -5,6 +5,7 @@
 PYEXT_RECORD(pyext::commands::InstallOptions, user, home, prefix, exec_prefix, install_base,
              install_platbase, install_userbase, install_lib, install_purelib, install_platlib,
              install_headers, install_scripts, install_data, install_layout);
+PYEXT_RECORD(pyext::commands::InstallingPython, prefix, exec_prefix, is_debian_system);
 PYEXT_RECORD(pyext::commands::InstallBases, scheme, options);
 
 namespace pyext::python {

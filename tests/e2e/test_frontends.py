@@ -225,7 +225,8 @@ def test_python_m_build(project, isolation):
     install(project, "uv", python, next(project.scratch.glob("stand in/*.whl")))
     project.layers = ["build"]
     env["PATH"] = f"{TOOLS}:/usr/bin:/bin"
-    project.run(python, "-m", "build", isolation, "-Ccompression-level=0", env=env)
+    constraints = f"--dependency-constraints-txt={project.scratch}/stand in/constraints.txt"
+    project.run(python, "-m", "build", isolation, constraints, "-Ccompression-level=0", env=env)
     assert (project / "dist/every_thing_kit-1.0rc1.tar.gz").is_file()
     assert b"Generator: pyext" in project.wheel().read_bytes()
 

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 VERSION = "{}.{}".format(*sys.version_info)
+DEBIAN_HOOK = os.path.join(os.path.dirname(os.__file__), "_distutils_system_mod.py")
 
 
 def is_free_form(name):
@@ -41,7 +42,7 @@ def under_both(project, look, *args, env=None):
     "command",
     [
         "build install -O1 --skip-build --root out --prefix /usr",
-        "install --prefix {out} --single-version-externally-managed",
+        "install --prefix {out} --install-headers {out} --single-version-externally-managed",
         "install --user --no-compile",
         "install --home {out} --install-scripts {{base}}/tools/{{dist_name}}",
         "install --root out --install-lib /lib --install-data $base/d -O2",
@@ -58,6 +59,14 @@ def test_install_matches(project, command):
     assert any(name.endswith("kit/sub/__init__.py") for name in files)
 
 
+@pytest.mark.skipif(not os.path.exists(DEBIAN_HOOK), reason="this is not Debian's Python")
+@pytest.mark.parametrize("option", ["--force", "--prefix=/usr/local", "--install-layout=deb"])
+def test_install_matches_on_debians_own_python(project, option):
+    project.python = os.path.realpath(sys.executable)
+    out = project.use_fixture("everything") / "out"
+    assert under_both(project, lambda: files_below(out), "install", "--root=out", option)
+
+
 def test_install_steps_run_alone(project):
     out = project.use_fixture("everything") / "out"
     steps = ("lib", "headers", "scripts", "data", "egg_info")
@@ -69,7 +78,7 @@ def test_debian_layout_and_the_installed_scripts_run(project):
     project.use_fixture("everything")
     project.pyext("setup.py", "install", "--root=out", "--prefix=/usr", "--install-layout=deb")
     site = project / "out/usr/lib/python3/dist-packages"
-    assert (site / "Every.Thing_kit-1.0rc1.egg-info/PKG-INFO").is_file()
+    assert (site / f"Every.Thing_kit-1.0rc1-py{VERSION}.egg-info/PKG-INFO").is_file()
     assert (project / f"out/usr/include/python{VERSION}/Every.Thing-kit/kit.h").is_file()
     assert project.run("out/usr/bin/kit-main", env={"PYTHONPATH": site}).stdout == "kit runs\n"
     assert project.run("out/usr/bin/kit-script").stdout == "script runs\n"

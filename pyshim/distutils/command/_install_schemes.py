@@ -6,6 +6,7 @@ until it is needed.
 
 from __future__ import annotations
 
+import os
 import sys
 
 TYPE_CHECKING = False
@@ -13,19 +14,28 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def templates(name: str, known: dict[str, dict[str, str]]) -> dict[str, str]:
+def _is_debian() -> bool:
+    """Debian's Python adjusts setuptools' schemes from this module, which pyext does not run."""
+    return os.path.exists(os.path.join(os.path.dirname(os.__file__), "_distutils_system_mod.py"))
+
+
+def interpreter() -> dict[str, Any]:
+    is_system = sys.prefix == sys.base_prefix and _is_debian()
+    return {"prefix": sys.prefix, "exec_prefix": sys.exec_prefix, "is_debian_system": is_system}
+
+
+def templates(name: str, known: dict[str, dict[str, str]], has_root: bool) -> dict[str, str]:
     """Return the scheme `name`, as the interpreter has it, completed from `known`."""
     import sysconfig
 
-    kind = name.partition("_")[2]
+    kind: Any = name.partition("_")[2]
     if kind not in ("prefix", "home", "user"):
         return known[name]
-    scheme: dict[str, str] = {}
-    for layer in (name, sysconfig.get_preferred_scheme(kind)):  # type: ignore[arg-type]
-        scheme |= known.get(layer, {})
-        if layer in sysconfig.get_scheme_names():
-            scheme |= sysconfig.get_paths(layer, expand=False)
-    return scheme
+    preferred = sysconfig.get_preferred_scheme(kind)
+    own = sysconfig.get_paths(preferred, expand=False)
+    # Debian puts headers beside Python.h whatever the prefix, which is safe only below a root.
+    headers = {"headers": own["include"]} if kind == "prefix" and has_root and _is_debian() else {}
+    return known.get(name, {}) | known.get(preferred, {}) | headers | own
 
 
 class Variables:
@@ -36,13 +46,13 @@ class Variables:
             return self
         import sysconfig
 
-        dist, interpreter = install.distribution, sysconfig.get_config_vars()
-        install.config_vars = interpreter | {
+        dist, known = install.distribution, sysconfig.get_config_vars()
+        install.config_vars = known | {
             "dist_name": dist.get_name(),
             "dist_version": dist.get_version(),
             "dist_fullname": dist.get_fullname(),
-            "sys_prefix": interpreter["prefix"],
-            "sys_exec_prefix": interpreter["exec_prefix"],
+            "sys_prefix": known["prefix"],
+            "sys_exec_prefix": known["exec_prefix"],
             "platlibdir": sys.platlibdir,
             "implementation": "Python",
             "implementation_lower": "python",

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import site
-import sys
 
 from distutils import file_util, log, util
 from distutils.command import _install_options as rows
@@ -99,7 +98,7 @@ class install(Command):
         self.dump_dirs("install's final folders")
 
     def finalize_unix(self) -> None:
-        chosen = installs.choose_bases(self, sys.prefix, sys.exec_prefix)
+        chosen = installs.choose_bases(self, _install_schemes.interpreter())
         vars(self).update(chosen.options)
         if chosen.scheme:
             self.select_scheme(chosen.scheme)
@@ -111,7 +110,7 @@ class install(Command):
         """Fill the destinations that are still None with the scheme's templates."""
         unset = [key for key in SCHEME_KEYS if getattr(self, f"install_{key}") is None]
         if unset:
-            scheme = _install_schemes.templates(name, INSTALL_SCHEMES)
+            scheme = _install_schemes.templates(name, INSTALL_SCHEMES, bool(self.root))
             vars(self).update({f"install_{key}": scheme[key] for key in unset})
 
     def dump_dirs(self, msg: str) -> None:

@@ -21,7 +21,7 @@ _WHEEL_STEPS = (
 def _is_all_stock(command: Any) -> bool:
     holders = (command, *type(command).__mro__[:-1])
     names = {name for holder in holders for name, value in vars(holder).items() if callable(value)}
-    return stock(command, *names)
+    return stock(command, *names - {"__init__"})
 
 
 def patched_wheel_file() -> Any:

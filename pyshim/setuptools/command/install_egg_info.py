@@ -23,12 +23,8 @@ class install_egg_info(namespaces.Installer, Command):
     def finalize_options(self) -> None:
         self.set_undefined_options("install_lib", ("install_dir", "install_dir"))
         egg_info = self.get_finalized_command("egg_info")
-        stem = egg_info._get_egg_basename()
-        layout = getattr(self.get_finalized_command("install"), "install_layout", None)
-        if layout and layout.lower() == "deb":  # One folder serves every Python 3 there.
-            stem = stem.rpartition("-py")[0]
         self.source = egg_info.egg_info
-        self.target = os.path.join(self.install_dir, f"{stem}.egg-info")
+        self.target = os.path.join(self.install_dir, f"{egg_info._get_egg_basename()}.egg-info")
         self.outputs = []
 
     def run(self) -> None:
