@@ -24,9 +24,11 @@ _NAMES_BY_HOME = {
     "get_config_vars get_python_version",
     "distutils.text_file": "TextFile",
     "distutils.util": "change_root convert_path get_platform rfc822_escape strtobool subst_vars",
+    "setuptools._normalization": "safer_name",
     "setuptools.extension": "Library",
     "setuptools.monkey": "get_unpatched",
     "setuptools.warnings": "SetuptoolsDeprecationWarning",
+    "wheel.wheelfile": "WheelFile",
 }
 _HOMES = {name: home for home, names in _NAMES_BY_HOME.items() for name in names.split()}
 

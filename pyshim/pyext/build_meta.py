@@ -14,10 +14,9 @@ _finder.activate()
 
 # ruff: noqa: E402
 import distutils.core
+import setuptools
 from distutils import dir_util
 from distutils.errors import DistutilsError
-
-import setuptools
 from pyext._engine import backend as _backend
 from pyext._engine import settings as _settings
 from setuptools import _reqs
@@ -32,13 +31,12 @@ if TYPE_CHECKING:
     Config = Mapping[str, Any] | None
     Hook = TypeVar("Hook", bound=Callable[..., Any])
 
-_HOOKS = [
-    "build_editable", "build_sdist", "build_wheel", "get_requires_for_build_editable",
-    "get_requires_for_build_sdist", "get_requires_for_build_wheel",
-    "prepare_metadata_for_build_editable", "prepare_metadata_for_build_wheel",
+__all__ = [
+    "SetupRequirementsError", "__legacy__", "build_editable", "build_sdist", "build_wheel",
+    "get_requires_for_build_editable", "get_requires_for_build_sdist",
+    "get_requires_for_build_wheel", "prepare_metadata_for_build_editable",
+    "prepare_metadata_for_build_wheel",
 ]  # fmt: skip
-__all__ = ["SetupRequirementsError", "__legacy__"]
-__all__ += _HOOKS
 
 
 class SetupRequirementsError(BaseException):
@@ -268,4 +266,11 @@ class _BuildMetaLegacyBackend(_BuildMetaBackend):
 
 _BACKEND = _BuildMetaBackend()
 __legacy__ = _BuildMetaLegacyBackend()
-globals().update({name: getattr(_BACKEND, name) for name in _HOOKS})
+
+build_sdist, build_wheel = _BACKEND.build_sdist, _BACKEND.build_wheel
+build_editable = _BACKEND.build_editable
+get_requires_for_build_editable = _BACKEND.get_requires_for_build_editable
+get_requires_for_build_sdist = _BACKEND.get_requires_for_build_sdist
+get_requires_for_build_wheel = _BACKEND.get_requires_for_build_wheel
+prepare_metadata_for_build_editable = _BACKEND.prepare_metadata_for_build_editable
+prepare_metadata_for_build_wheel = _BACKEND.prepare_metadata_for_build_wheel

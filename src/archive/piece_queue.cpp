@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <numeric>
 #include <system_error>
 
 #include "archive/deflate.hpp"
@@ -15,17 +16,25 @@ namespace {
 
 /// Of input. With its compressed copies, that is at most twice as much memory.
 constexpr std::size_t most_bytes_ahead = 64 * piece_size;
+constexpr std::size_t bytes_worth_a_thread = std::size_t{64} << 10U;
 
 }  // namespace
 
-Piece make_whole_piece(std::string plain, int level) {
+Piece make_whole_piece(std::string plain, int level, const Compressed* ready) {
     const MemberSummary summary{plain.size(), os::sha256(plain), crc32(0, plain)};
+    if (ready != nullptr && ready->level == level) {
+        if (const auto found = ready->by_digest.find(summary.digest);
+            found != ready->by_digest.end()) {
+            return {found->second, summary};
+        }
+    }
     return {level == 0 ? std::move(plain) : deflate_piece(plain, level, Ending::final), summary};
 }
 
 PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
-                       const std::vector<std::uint64_t>& sizes, int level, unsigned threads)
-    : level_(level) {
+                       const std::vector<std::uint64_t>& sizes, int level, unsigned threads,
+                       const Compressed* ready)
+    : level_(level), ready_(ready) {
     slots_.reserve(members.size());
     for (std::size_t index = 0; index < members.size(); ++index) {
         std::uint64_t offset = 0;
@@ -34,7 +43,8 @@ PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
         }
         slots_.push_back({&members[index], offset, sizes[index] - offset, true});
     }
-    while (workers_.size() + 1 < threads && workers_.size() < slots_.size()) {
+    const std::uint64_t total = std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0});
+    while (workers_.size() + 1 < std::min<std::uint64_t>(threads, total / bytes_worth_a_thread)) {
         try {
             workers_.emplace_back([this] { work(); });
         } catch (const std::system_error&) {
@@ -132,7 +142,7 @@ Piece PieceQueue::make(const Slot& slot) const {
     std::string plain = read(slot);
     const int level = slot.member->name.ends_with('/') ? 0 : level_;
     if (slot.offset == 0 && slot.is_last) {
-        return make_whole_piece(std::move(plain), level);
+        return make_whole_piece(std::move(plain), level, ready_);
     }
     if (level == 0) {
         return {.stored = std::move(plain), .is_last = slot.is_last};

@@ -26,7 +26,8 @@ struct Piece {
 };
 
 /// `plain` as a whole member. Level 0 stores it.
-[[nodiscard]] Piece make_whole_piece(std::string plain, int level);
+[[nodiscard]] Piece make_whole_piece(std::string plain, int level,
+                                     const Compressed* ready = nullptr);
 
 /// Reads and compresses members on several threads, and hands out their pieces in order. The
 /// threads stay a bounded way ahead of the taker, so memory does not grow with the archive.
@@ -34,7 +35,7 @@ class PieceQueue {
 public:
     /// `members` must outlive the queue. `threads` counts the taker, which works while it waits.
     PieceQueue(const std::vector<ZipMember>& members, const std::vector<std::uint64_t>& sizes,
-               int level, unsigned threads);
+               int level, unsigned threads, const Compressed* ready);
     PieceQueue(const PieceQueue&) = delete;
     PieceQueue& operator=(const PieceQueue&) = delete;
     PieceQueue(PieceQueue&&) = delete;
@@ -62,6 +63,7 @@ private:
     [[nodiscard]] Piece make(const Slot& slot) const;
 
     int level_;
+    const Compressed* ready_;
     std::vector<Slot> slots_;
     std::mutex mutex_;
     std::condition_variable piece_done_;

@@ -130,8 +130,8 @@ unsigned chosen_threads() {
 void write_zip(const std::string& path, const std::vector<ZipMember>& members,
                const ZipOptions& options, const std::optional<ZipIndex>& index) {
     const MemberFacts facts = examine_members(members);
-    // The queue starts first, so that compression overlaps the loading of libzip.
-    PieceQueue queue(members, facts.sizes, options.level, options.threads);
+    // The queue starts first, so that compression overlaps any loading of libzip.
+    PieceQueue queue(members, facts.sizes, options.level, options.threads, options.ready);
     ZipArchive archive(path, options);
     for (std::size_t at = 0; at < members.size(); ++at) {
         archive.add(members[at].name, facts.modes[at], facts.sizes[at],

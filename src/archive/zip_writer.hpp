@@ -24,6 +24,7 @@ struct ZipOptions {
     unsigned threads = chosen_threads();
     /// Called often, on the caller's thread. It can throw to abandon the archive.
     std::function<void()> checkpoint{};
+    const Compressed* ready = nullptr;
 };
 
 /// A last member that describes the others.

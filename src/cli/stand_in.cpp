@@ -16,7 +16,8 @@ namespace {
 // The .pth file serves scripts that import distutils or pkg_resources first. The package is reached
 // only if that has not worked, and then tries again, this time with the reason for a failure.
 constexpr const char* stand_in_pth = "import _pyext_stand_in; _pyext_stand_in.activate()\n";
-constexpr const char* stand_in_package = R"py("""Not setuptools: this leads to pyext, which takes its place."""
+constexpr const char* stand_in_package =
+    R"py("""Not setuptools: this leads to pyext, which takes its place."""
 
 import importlib
 

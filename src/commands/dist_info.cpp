@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "commands/copy_file.hpp"
+#include "commands/staging.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -12,20 +15,15 @@
 namespace pyext::commands {
 namespace {
 
-void copy_what_wheels_use(const std::string& from, const std::string& to) {
-    os::make_directories(to);
-    for (const os::DirectoryEntry& entry : os::list_directory(from)) {
-        if (text::is_among(entry.name,
-                           {"PKG-INFO", "requires.txt", "SOURCES.txt", "not-zip-safe"})) {
-            continue;
-        }
-        const Copy copy{path::join(from, entry.name), path::join(to, entry.name)};
-        if (entry.type == os::FileType::directory) {
-            copy_what_wheels_use(copy.source, copy.target);
-        } else {
-            copy_file(copy, {});
-        }
+bool is_useless_in_wheel(const archive::ZipMember& member) {
+    if (member.name == "dependency_links.txt") {
+        return text::strip(os::read_file(member.file)).empty();
     }
+    return member.name == "METADATA" ||
+           std::ranges::any_of(text::split(member.name, "/"), [](const std::string& part) {
+               return text::is_among(part, {"PKG-INFO", "requires.txt", "SOURCES.txt",
+                                            "not-zip-safe", ".svn", "CVS"});
+           });
 }
 
 [[noreturn]] void report_missing_egg_info(const std::string& egg_info) {
@@ -90,23 +88,28 @@ std::string wheel_description(std::string_view generator, std::string_view is_pu
     return description + "\n";
 }
 
+std::vector<archive::ZipMember> dist_info_members(const std::string& egg_info,
+                                                  const Strings& licence_files) {
+    std::vector<archive::ZipMember> members = staged_members(egg_info);
+    std::erase_if(members, is_useless_in_wheel);
+    members.push_back({"METADATA", path::join(egg_info, "PKG-INFO")});
+    for (const std::string& file : licence_files) {
+        const std::string name = path::normalize(file);
+        const bool is_outside = text::contains(name, "../") || path::is_absolute(name);
+        members.push_back({path::join("licenses", is_outside ? path::basename(name) : name), file});
+    }
+    return members;
+}
+
 void egg_info_to_dist_info(const std::string& egg_info, const std::string& dist_info,
                            const Strings& licence_files) {
     os::remove_tree(dist_info);
     if (!os::is_directory(egg_info)) {
         report_missing_egg_info(egg_info);
     }
-    copy_what_wheels_use(egg_info, dist_info);
-    const std::string links = path::join(dist_info, "dependency_links.txt");
-    if (text::strip(os::read_file_if_present(links).value_or("")).empty()) {
-        os::remove_tree(links);
-    }
-    std::vector<Copy> copies{{path::join(egg_info, "PKG-INFO"), path::join(dist_info, "METADATA")}};
-    for (const std::string& file : licence_files) {
-        const std::string name = path::normalize(file);
-        const bool is_outside = text::contains(name, "../") || path::is_absolute(name);
-        copies.push_back(
-            {file, path::join(dist_info, "licenses", is_outside ? path::basename(name) : name)});
+    std::vector<Copy> copies;
+    for (const archive::ZipMember& member : dist_info_members(egg_info, licence_files)) {
+        copies.push_back({member.file, path::join(dist_info, member.name)});
     }
     copy_files(copies, {});
     os::remove_tree(egg_info);

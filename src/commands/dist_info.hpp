@@ -3,7 +3,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "archive/zip_member.hpp"
 #include "os/text.hpp"
 #include "standards/tags.hpp"
 
@@ -24,7 +26,11 @@ void check_build_number(std::string_view build_number);
                                             const std::optional<std::string>& build_number,
                                             const standards::Tag& tag);
 
-/// Replaces `dist_info` with what a wheel needs of `egg_info`, which is removed, and the licences.
+/// What a wheel needs of `egg_info`, and the licences, by their names inside `.dist-info`.
+[[nodiscard]] std::vector<archive::ZipMember> dist_info_members(const std::string& egg_info,
+                                                                const Strings& licence_files);
+
+/// Replaces `dist_info` with those files, and removes `egg_info`.
 void egg_info_to_dist_info(const std::string& egg_info, const std::string& dist_info,
                            const Strings& licence_files);
 

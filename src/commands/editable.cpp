@@ -64,7 +64,8 @@ std::optional<Strings> import_folders(const SourceLayout& layout) {
         if (!location.ends_with(ending)) {
             return std::nullopt;
         }
-        const std::string folder = path::real(location.substr(0, location.size() - ending.size()) + "/");
+        const std::string folder =
+            path::real(location.substr(0, location.size() - ending.size()) + "/");
         const auto entry = folder_by_top_level.emplace(text::partition(name, ".").before, folder);
         // A folder above the project holds other projects, and a .pth file has a path on each line.
         const std::string root = path::real(layout.root);
@@ -94,7 +95,8 @@ void make_link_tree(const std::string& tree, const std::string& build_lib, const
     os::make_directories(tree);
     for (const auto& [output, source] : sources) {
         const auto place = place_for(output);
-        if (place && ::symlink(path::real(source).c_str(), place->c_str()) != 0 && errno != EEXIST) {
+        if (place && ::symlink(path::real(source).c_str(), place->c_str()) != 0 &&
+            errno != EEXIST) {
             throw Error::system("cannot create the link", *place);
         }
     }

@@ -95,9 +95,11 @@ InstallBases choose_install_bases(const InstallOptions& options, const Installin
     std::string prefix = options.prefix.value_or(path::normalize(python.prefix));
     std::string exec_prefix =
         options.exec_prefix.value_or(options.prefix.value_or(path::normalize(python.exec_prefix)));
-    std::string scheme = text::lower(options.install_layout) == "deb" ? "deb_system" : "posix_prefix";
+    std::string scheme =
+        text::lower(options.install_layout) == "deb" ? "deb_system" : "posix_prefix";
     const bool is_local = path::normalize(prefix) == "/usr/local";
-    if (python.is_debian_system && options.install_layout.empty() && (is_local || !options.prefix)) {
+    if (python.is_debian_system && options.install_layout.empty() &&
+        (is_local || !options.prefix)) {
         scheme = "posix_local";
         if (is_local) {
             prefix = exec_prefix = "/usr";  // That scheme adds the rest.

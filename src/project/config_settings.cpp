@@ -18,7 +18,9 @@ void add_variable(const settings::Setting& setting, const std::string& value,
                   os::Environment& variables) {
     const bool is_switch =
         setting.kind == settings::Kind::flag || setting.kind == settings::Kind::choice;
-    const auto encoded = [&] { return settings::encode(setting, is_switch && value.empty() ? "1" : value); };
+    const auto encoded = [&] {
+        return settings::encode(setting, is_switch && value.empty() ? "1" : value);
+    };
     const bool confines_more = setting.name == "sandbox" && !settings::enabled("sandbox");
     if (setting.is_config_setting || confines_more) {
         variables[settings::variable_name(setting)] = encoded();

@@ -13,9 +13,9 @@ using ConfigSettings = std::map<std::string, Strings>;
 
 /// What config settings mean for one run of the script.
 struct HookArguments {
-    Strings global_args;           ///< Before the command.
-    Strings build_args;            ///< After bdist_wheel's own.
-    Strings editable_args;         ///< For editable_wheel.
+    Strings global_args;        ///< Before the command.
+    Strings build_args;         ///< After bdist_wheel's own.
+    Strings editable_args;      ///< For editable_wheel.
     os::Environment variables;  ///< For the rows of the settings table.
 };
 

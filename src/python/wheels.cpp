@@ -1,17 +1,22 @@
 #include <memory>
 #include <tuple>
 
+#include "archive/head_start.hpp"
 #include "archive/wheel_writer.hpp"
+#include "commands/direct_wheel.hpp"
 #include "commands/dist_info.hpp"
 #include "commands/staging.hpp"
 #include "commands/tree_lock.hpp"
+#include "project/discovery.hpp"
 #include "python/binding.hpp"
 #include "standards/tags.hpp"
 
 PYEXT_RECORD(pyext::standards::Interpreter, minor, abiflags, soabi, platform, is_32_bit);
 PYEXT_RECORD(pyext::standards::TagRequest, root_is_pure, universal, python_tag, py_limited_api,
              plat_name, plat_name_supplied);
-PYEXT_RECORD(pyext::commands::BorrowedTree, folder, place, replaced);
+PYEXT_RECORD(pyext::archive::HeadStartPlan, crypto_user, with_data);
+PYEXT_RECORD(pyext::commands::WheelSources, data_dir, dist_info, lib, lib_place, scripts, headers,
+             data_files, egg_info, licence_files, ready_dist_info, description);
 
 namespace pyext::python {
 namespace {
@@ -30,20 +35,46 @@ archive::ZipOptions interruptible_zip_options(bool is_stored) {
     return {.level = is_stored ? 0 : archive::chosen_level(), .checkpoint = &raise_pending_signal};
 }
 
-/// The lock lasts as long as the result.
+/// An object that Python only keeps alive.
+template <typename Held>
+py::capsule owning_capsule(std::unique_ptr<Held> held) {
+    return {held.release(),
+            +[](void* kept) { std::default_delete<Held>()(static_cast<Held*>(kept)); }};
+}
+
 py::capsule lock_tree(const std::string& folder) {
     std::unique_ptr<commands::TreeLock> lock;
     {
         const py::gil_scoped_release released;
         lock = std::make_unique<commands::TreeLock>(folder, &raise_pending_signal);
     }
-    return {lock.release(), +[](void* held) {
-                std::default_delete<commands::TreeLock>()(static_cast<commands::TreeLock*>(held));
-            }};
+    return owning_capsule(std::move(lock));
+}
+
+py::capsule begin_head_start(archive::HeadStartPlan plan, const py::list& packages,
+                             const py::dict& package_dir) {
+    try {
+        const auto folders = package_dir.cast<project::PackageFolders>();
+        for (const std::string& package : packages.cast<Strings>()) {
+            plan.folders.push_back(project::package_folder(package, folders));
+        }
+    } catch (const py::cast_error&) {
+        plan.folders.clear();  // build_py has the message for such keywords.
+    }
+    return owning_capsule(std::make_unique<archive::HeadStart>(
+        std::move(plan), archive::chosen_level(), archive::chosen_threads()));
+}
+
+void write_wheel_members(const std::string& path, std::vector<archive::ZipMember> members,
+                         bool is_stored, const std::optional<py::capsule>& head_start) {
+    archive::ZipOptions options = interruptible_zip_options(is_stored);
+    options.ready = head_start ? &head_start->get_pointer<archive::HeadStart>()->stop() : nullptr;
+    archive::write_wheel(path, std::move(members), options);
 }
 
 void write_listed_zip(const std::string& path,
-                      const std::vector<std::pair<std::string, std::string>>& files, bool is_stored) {
+                      const std::vector<std::pair<std::string, std::string>>& files,
+                      bool is_stored) {
     std::vector<archive::ZipMember> members;
     members.reserve(files.size());
     for (const auto& [name, file] : files) {
@@ -52,10 +83,18 @@ void write_listed_zip(const std::string& path,
     archive::write_zip(path, members, interruptible_zip_options(is_stored));
 }
 
-void write_staged_wheel(const std::string& path, const std::string& staging,
-                        const std::optional<commands::BorrowedTree>& borrowed, bool is_stored) {
-    archive::write_wheel(path, commands::staged_members(staging, borrowed),
-                         interruptible_zip_options(is_stored));
+void write_staged_wheel(const std::string& path, const std::string& staging, bool is_stored,
+                        const std::optional<py::capsule>& head_start) {
+    write_wheel_members(path, commands::staged_members(staging), is_stored, head_start);
+}
+
+bool write_direct_wheel(const std::string& path, const commands::WheelSources& sources,
+                        bool is_stored, const std::optional<py::capsule>& head_start) {
+    auto members = commands::direct_members(sources);
+    if (members) {
+        write_wheel_members(path, std::move(*members), is_stored, head_start);
+    }
+    return members.has_value();
 }
 
 TagParts choose_tag_parts(const standards::TagRequest& request,
@@ -92,7 +131,9 @@ PYEXT_BINDINGS(wheels, module) {
     module.def("egg_info_to_dist_info", &commands::egg_info_to_dist_info);
     module.def("mark_staging", &commands::mark_staging);
     module.def("discard_marked_staging", &commands::discard_marked_staging);
+    module.def("head_start", &begin_head_start);
     module.def("write", &write_staged_wheel);
+    module.def("write_direct", &write_direct_wheel);
 }
 
 }  // namespace pyext::python

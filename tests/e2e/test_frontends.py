@@ -29,7 +29,9 @@ def project(project):
 
 
 def hook(project, call, **options):
-    code = f"import json, sys, pyext.build_meta as b; sys.path.remove(''); print(json.dumps(b.{call}))"
+    code = (
+        f"import json, sys, pyext.build_meta as b; sys.path.remove(''); print(json.dumps(b.{call}))"
+    )
     env = {"PYTHONPATH": LIBRARY} | options.pop("env", {})
     result = project.run(project.python, "-c", code, env=env, **options)
     return result, result.status or json.loads(result.stdout.splitlines()[-1])
@@ -45,7 +47,10 @@ def new_environment(project, with_pyext=False):
 
 
 def install(project, tool, python, *args, env=None):
-    start = {"pip": ("pip", "--python", python, "install"), "uv": ("uv", "pip", "install", "-p", python)}
+    start = {
+        "pip": ("pip", "--python", python, "install"),
+        "uv": ("uv", "pip", "install", "-p", python),
+    }
     program, *words = start[tool]
     return project.run(TOOLS / program, *words, *args, env=env)
 
@@ -57,7 +62,9 @@ def away(project, python, code):
 
 def stand_in(project, *options):
     printed = project.pyext("stand-in", *options, project.scratch / "stand in").stdout
-    return dict(line.removeprefix("export ").replace("'", "").split("=") for line in printed.splitlines())
+    return dict(
+        line.removeprefix("export ").replace("'", "").split("=") for line in printed.splitlines()
+    )
 
 
 def watch_compiles(project):
@@ -80,10 +87,16 @@ def test_hooks_give_the_script_the_usual_command_lines(project):
     assert hook(project, "get_requires_for_build_wheel()")[1] == ["absent>=2"]
     _, name = hook(project, "prepare_metadata_for_build_wheel('meta')")
     (project / "meta" / name / "extra").write_text("kept")
-    config = {"quiet": None, "--global-option": "--no-user-cfg", "--build-option": "--python-tag 'py38'"}
+    config = {
+        "quiet": None,
+        "--global-option": "--no-user-cfg",
+        "--build-option": "--python-tag 'py38'",
+    }
     result, wheel = hook(project, f"build_wheel('out', {config}, 'meta/{name}')")
     assert "argv: -q --no-user-cfg bdist_wheel --dist-info-dir meta/p-1.dist-info" in result.stdout
-    assert [file.name for file in (project / "out").iterdir()] == [wheel] == ["p-1-py38-none-any.whl"]
+    assert (
+        [file.name for file in (project / "out").iterdir()] == [wheel] == ["p-1-py38-none-any.whl"]
+    )
     assert read_wheel(project / "out" / wheel)["p-1.dist-info/extra"] == b"kept"
     _, sdist = hook(project, "build_sdist('out')")
     with tarfile.open(project / "out" / sdist) as archive:
@@ -171,7 +184,8 @@ def test_renamed_packages_get_a_finder(project):
     (shared / "theirs.py").touch()
     code = """
         import importlib.util, m, a.b.x, space.c, space.deep.d, space.theirs
-        print(a.b.x.__file__, importlib.import_module("a.in").__name__, importlib.util.find_spec("setup"))
+        inner = importlib.import_module("a.in")
+        print(a.b.x.__file__, inner.__name__, importlib.util.find_spec("setup"))
     """
     assert away(project, python, code) == f"{project.path}/other/x.py a.in None"
 
@@ -193,7 +207,9 @@ def test_develop_installs_through_pip_without_setuptools(project):
     project.python = new_environment(project)
     project.layers = ["pip"]
     project.use_fixture("everything").pyext("setup.py", "develop", "--no-deps")
-    assert away(project, project.python, "import kit; print(kit.__file__)").startswith(str(project.path))
+    assert away(project, project.python, "import kit; print(kit.__file__)").startswith(
+        str(project.path)
+    )
 
 
 @pytest.mark.parametrize("tool", ["pip", "uv"])
@@ -211,7 +227,9 @@ def test_the_stand_in_builds_an_unchanged_sdist_and_stays_out_of_the_environment
 
 
 def test_the_stand_in_can_meet_an_upper_bound(project):
-    requires = '[build-system]\nrequires = ["setuptools<70"]\nbuild-backend = "setuptools.build_meta"'
+    requires = (
+        '[build-system]\nrequires = ["setuptools<70"]\nbuild-backend = "setuptools.build_meta"'
+    )
     project.use_fixture("everything").write({"pyproject.toml": requires})
     env = stand_in(project, "--as-version=69.5")
     project.run(TOOLS / "uv", "build", "--wheel", "-p", project.python, env=env)
@@ -237,7 +255,11 @@ def test_a_second_isolated_build_against_numpy_compiles_nothing(project, tool):
     project.env = {"PIP_DISABLE_PIP_VERSION_CHECK": 1}
     project.use_fixture("hello").write({"MANIFEST.in": "include *.c"})
     numpy = (layer("numpy") / ".requirements").read_text().split()[0]
-    script = (project / "setup.py").read_text().replace('"native.c"]', '"native.c"], [numpy.get_include()]')
+    script = (
+        (project / "setup.py")
+        .read_text()
+        .replace('"native.c"]', '"native.c"], [numpy.get_include()]')
+    )
     source = f"#include <numpy/arrayobject.h>\n{(project / 'native.c').read_text()}"
     project.write({"setup.py": f"import numpy\n{script}", "native.c": source})
     project.write({"pyproject.toml": f'[build-system]\nrequires = ["setuptools", "{numpy}"]'})
@@ -246,5 +268,13 @@ def test_a_second_isolated_build_against_numpy_compiles_nothing(project, tool):
     project.layers = []
     python, compiles, env = new_environment(project), watch_compiles(project), stand_in(project)
     for is_first in (True, False):
-        install(project, tool, python, "--no-cache-dir", "--force-reinstall", "dist/hello-1.0.tar.gz", env=env)
+        install(
+            project,
+            tool,
+            python,
+            "--no-cache-dir",
+            "--force-reinstall",
+            "dist/hello-1.0.tar.gz",
+            env=env,
+        )
         assert bool(compiles()) == is_first

@@ -111,7 +111,9 @@ def archives_in(folder):
     for file in folder.iterdir():
         if zipfile.is_zipfile(file):
             with zipfile.ZipFile(file) as archive:
-                found |= {(file.name, n): is_free_form(n) or archive.read(n) for n in archive.namelist()}
+                found |= {
+                    (file.name, n): is_free_form(n) or archive.read(n) for n in archive.namelist()
+                }
         else:
             with tarfile.open(file) as archive:
                 found |= {(file.name, member.name): member.type for member in archive}

@@ -11,14 +11,19 @@ import pytest
 
 from harness import PYEXT, compare, read_wheel
 
-PLAIN = {"setup.py": "from setuptools import setup; setup(name='p', version='1')", "p/__init__.py": ""}
+PLAIN = {
+    "setup.py": "from setuptools import setup; setup(name='p', version='1')",
+    "p/__init__.py": "",
+}
 
 
 def script(body, arguments=""):
     """A project with the package `p`, whose script runs `body` before setup()."""
     call = f"\nsetup(name='p', version='1', packages=['p'], {arguments})\n"
     lines = [line.removeprefix(" " * 8) for line in body.splitlines()]
-    return PLAIN | {"setup.py": "\n".join(["import os", "from setuptools import setup", *lines, call])}
+    return PLAIN | {
+        "setup.py": "\n".join(["import os", "from setuptools import setup", *lines, call])
+    }
 
 
 @pytest.mark.parametrize(
@@ -34,7 +39,9 @@ def test_every_kind_of_file_matches(project, options):
 
 
 def test_abi3_tag_matches(project):
-    built = compare(project.use_fixture("hello"), "setup.py", "bdist_wheel", "--py-limited-api=cp38")
+    built = compare(
+        project.use_fixture("hello"), "setup.py", "bdist_wheel", "--py-limited-api=cp38"
+    )
     assert "-cp38-abi3-linux_" in built.wheel_name
 
 
@@ -75,13 +82,13 @@ def test_a_subclass_steers_tag_metadata_and_purity(project):
             def egg2dist(self, egg_info, dist_info):
                 super().egg2dist(egg_info, dist_info)
                 with open(os.path.join(dist_info, "seen"), "w") as seen:
-                    print(sorted(os.path.join(d, f) for d, _, fs in os.walk(self.bdist_dir) for f in fs), file=seen)
+                    print(sorted(folder for folder, _, _ in os.walk(self.bdist_dir)), file=seen)
 
             def write_wheelfile(self, base, generator="custom"):
                 super().write_wheelfile(base, generator)
     """
     members = compare(project.write(script(body, "cmdclass={'bdist_wheel': Wheel}"))).members
-    assert b"purelib/p/__init__.py" in members["p-1.dist-info/seen"]
+    assert b"purelib/p" in members["p-1.dist-info/seen"]
     assert b"Generator: custom" in members["p-1.dist-info/WHEEL"]
 
 
@@ -115,24 +122,38 @@ def test_a_patched_step_finds_the_modules_staged(project, owner, method):
 
 
 def test_an_unobserved_build_is_archived_in_place_with_the_same_bytes(project):
-    watch = """
-        import glob, sys
-
-        def at_wheel_file(event, details):
-            if event == "open" and str(details[0]).endswith("/WHEEL"):
-                print("staged:", bool(glob.glob("build/bdist.*/wheel/p")))
-
-        sys.addaudithook(at_wheel_file)
-    """
-    project.write(script(watch, "data_files=[('/p', ['shared.txt'])]"))
-    project.write({"shared.txt": "new", "build/lib/p/shared.txt": "old", "real/x.txt": ""})
-    project.write({"build/lib/p-1.dist-info/stale": "", "build/lib/.nfs01": ""})
-    os.utime(project / "build/lib/p/shared.txt", (1e9, 1e9))
+    project.use_fixture("everything").write({"real/x.txt": "", "build/lib/.nfs01": ""})
     (project / "build/lib/linked").symlink_to("../../real")
-    built = compare(project)
-    assert "staged: False" in built.result.stdout
-    assert "staged: True" in project.pyext("setup.py", "bdist_wheel", "-k", "-d", "kept").stdout
+    assert "running install" not in compare(project).result.stderr
+    assert "running install" in project.pyext("setup.py", "bdist_wheel", "-k", "-d", "kept").stderr
     assert project.wheel("kept").read_bytes() == project.wheel().read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("data_files", "files"),
+    [
+        ([("/p", ["a/f"]), ("../..", ["b/f"])], {}),
+        ([("d", ["a/f", "b/f"])], {}),
+        ([], {"build/lib/p-1.dist-info/stale": ""}),
+        ([], {"setup.cfg": "[install]\ninstall_lib = moved"}),
+    ],
+)
+def test_what_is_more_than_a_plain_copy_is_staged(project, data_files, files):
+    project.write(script("", f"data_files={data_files}") | files | {"a/f": "a", "b/f": "b"})
+    assert "running install" in compare(project).result.stderr
+
+
+def test_a_file_edited_after_it_was_compressed_ahead_ships_as_edited(project):
+    body = """
+        from setuptools.command.build_py import build_py
+
+        class Build(build_py):
+            def run(self):
+                super().run()
+                open("build/lib/p/m.py", "w").write("N = 2")
+    """
+    project.write(script(body, "cmdclass={'build_py': Build}") | {"p/m.py": "N = 1"})
+    assert compare(project).members["p/m.py"] == b"N = 2"
 
 
 def test_a_patched_wheel_library_writes_the_archive(project):
@@ -185,7 +206,9 @@ def test_bytes_do_not_depend_on_umask_zone_locale_times_or_jobs(project):
     ("epoch", "moment"), [("1700000000", (2023, 11, 14, 22, 13, 20)), ("0", (1980, 1, 1, 0, 0, 0))]
 )
 def test_source_date_epoch_sets_every_time(project, epoch, moment):
-    project.write(PLAIN).pyext("setup.py", "bdist_wheel", env={"SOURCE_DATE_EPOCH": epoch, "TZ": "EST5"})
+    project.write(PLAIN).pyext(
+        "setup.py", "bdist_wheel", env={"SOURCE_DATE_EPOCH": epoch, "TZ": "EST5"}
+    )
     with zipfile.ZipFile(project.wheel()) as wheel:
         assert {info.date_time for info in wheel.infolist()} == {moment}
 
@@ -211,7 +234,9 @@ def test_compression_levels(project):
     ],
 )
 def test_bad_options_are_named(project, options, env, message):
-    result = project.write(PLAIN).pyext("setup.py", "bdist_wheel", *options.split(), env=env, status=None)
+    result = project.write(PLAIN).pyext(
+        "setup.py", "bdist_wheel", *options.split(), env=env, status=None
+    )
     assert result.status != 0
     assert message in result.stderr
     assert "Traceback" not in result.stderr
@@ -248,13 +273,18 @@ def test_six_builds_at_once_in_one_tree(project):
     project.write({f"p/m{n}.py": f"N = {n}" for n in range(50)} | PLAIN)
 
     def build(number):
-        project.pyext("setup.py", "egg_info", f"-b.post{number}", "bdist_wheel", "-d", f"dist/{number}")
+        project.pyext(
+            "setup.py", "egg_info", f"-b.post{number}", "bdist_wheel", "-d", f"dist/{number}"
+        )
         return read_wheel(project.wheel(f"dist/{number}"))
 
     with ThreadPoolExecutor(6) as pool:
         for number, members in enumerate(pool.map(build, range(6))):
             assert len(members) == 55
-            assert f"Version: 1.post{number}\n" in members[f"p-1.post{number}.dist-info/METADATA"].decode()
+            assert (
+                f"Version: 1.post{number}\n"
+                in members[f"p-1.post{number}.dist-info/METADATA"].decode()
+            )
 
 
 def test_a_build_started_by_a_build_does_not_wait_for_it(project):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from distutils import dir_util
 
+from distutils import dir_util
 from pyext._engine import wheels
 
 TYPE_CHECKING = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+
 from distutils import util
 from distutils.cmd import Command
 from distutils.command import _install_options as rows

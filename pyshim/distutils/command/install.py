@@ -209,6 +209,7 @@ class install(Command):
         return self.distribution.has_data_files()
 
     sub_commands = [
-        ("install_lib", has_lib), ("install_headers", has_headers), ("install_scripts", has_scripts),
-        ("install_data", has_data), ("install_egg_info", lambda self: True),
+        ("install_lib", has_lib), ("install_headers", has_headers),
+        ("install_scripts", has_scripts), ("install_data", has_data),
+        ("install_egg_info", lambda self: True),
     ]  # fmt: skip

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+
 from distutils import dir_util
 from distutils.cmd import Command
 from distutils.command import _install_options as rows

@@ -34,7 +34,9 @@ def write_finder(staging: str, name: str, layout: dict[str, Any]) -> None:
     with open(os.path.join(os.path.dirname(__file__), "_editable_finder.py"), "rb") as template:
         source = template.read()
     with open(os.path.join(staging, f"{module}.py"), "wb") as finder:
-        finder.write(source + f"\n\nMAPPING.update({backend.import_locations(layout)!a})\n".encode())
+        finder.write(
+            source + f"\n\nMAPPING.update({backend.import_locations(layout)!a})\n".encode()
+        )
     write_pth(staging, name, [f"import {module}; {module}.install()"])
 
 

@@ -1,71 +1,109 @@
-"""Archiving the build folder from where it is, when no code could tell that it was not staged."""
+"""Archiving files from where they are, when no code could tell that they were not installed."""
 
 from __future__ import annotations
 
+import _imp
 import os
 import sys
+
 from distutils import dir_util, file_util
 from distutils._hooks import stock
+from pyext._engine import wheels
+from setuptools import _plugins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# What bdist_wheel calls on itself while the staging folder exists.
+_INSTALL_COMMANDS = {
+    "install", "install_lib", "install_data", "install_headers", "install_scripts",
+    "install_egg_info",
+}  # fmt: skip
+# What bdist_wheel would call on itself while the staging folder exists, or just afterwards.
 _WHEEL_STEPS = (
-    "run_command", "get_tag", "egg2dist", "write_wheelfile", "set_undefined_options",
-    "_zip_compression",
+    "run", "run_command", "reinitialize_command", "set_undefined_options", "get_tag", "egg2dist",
+    "write_wheelfile", "copy_file", "copy_tree", "mkpath",
 )  # fmt: skip
+_WHEEL_FILE_STEPS = ("__init__", "write_files", "write", "writestr", "close")
 
 
-def _is_all_stock(command: Any) -> bool:
-    holders = (command, *type(command).__mro__[:-1])
-    names = {name for holder in holders for name, value in vars(holder).items() if callable(value)}
-    return stock(command, *names - {"__init__"})
+def head_start(wheel: Any) -> object:
+    """Start on the archive in the background; the work ends when the result is dropped."""
+    dist = wheel.distribution
+    dynload = next((entry for entry in sys.path if str(entry).endswith("/lib-dynload")), "/")
+    plan = {"crypto_user": os.path.join(dynload, "_hashlib" + _imp.extension_suffixes()[0])}
+    # Compilers have better use for a spare core.
+    if isinstance(dist.packages, list) and not (wheel.skip_build or dist.has_ext_modules()):
+        plan |= {"with_data": dist.include_package_data}
+        return wheels.head_start(plan, dist.packages, dist.package_dir or {})
+    return wheels.head_start(plan, [], {})
 
 
 def patched_wheel_file() -> Any:
     """Return the `wheel` library's WheelFile, or its replacement, if a script has changed it."""
-    replacement = vars(sys.modules["setuptools.command.bdist_wheel"]).get("WheelFile")
     library = sys.modules.get("wheel.wheelfile")
-    used: Any = replacement or getattr(library, "WheelFile", None)
-    if used is None or not isinstance(used, type):
-        return used
-    methods = (getattr(used, name, None) for name in ("__init__", "write_files", "write", "writestr", "close"))
-    is_stock = library and all(getattr(m, "__globals__", None) is vars(library) for m in methods)
-    return None if is_stock else used
+    replacement = vars(sys.modules["setuptools.command.bdist_wheel"]).get("WheelFile")
+    used = replacement or getattr(library, "WheelFile", None)
+    scopes = (getattr(getattr(used, name, None), "__globals__", {}) for name in _WHEEL_FILE_STEPS)
+    return None if all(scope.get("__name__") == "wheel.wheelfile" for scope in scopes) else used
 
 
-class Shortcut:
-    """Offered to install_lib by bdist_wheel. Once taken, `borrowed` says what was not copied."""
+def _has_heard_of_install(dist: Any) -> bool:
+    """Whether anything has imported, replaced, configured or created an install command."""
+    packages = "distutils.command", "setuptools.command"
+    plugins = [entry.name for entry in _plugins.entry_points("distutils.commands")]
+    named = {*dist.cmdclass, *dist.command_obj, *dist.command_options, *plugins}
+    return (
+        not _INSTALL_COMMANDS.isdisjoint(named)
+        or any(f"{p}.{name}" in sys.modules for p in packages for name in _INSTALL_COMMANDS)
+        or dist.get_command_packages() != ["distutils.command"]
+    )
 
-    def __init__(self, bdist_wheel: Any) -> None:
-        self.wheel = bdist_wheel
-        self.borrowed: dict[str, Any] | None = None
 
-    def take(self, install_lib: Any) -> bool:
-        if self._is_plain_copy(install_lib) and self._is_unobserved():
-            os.makedirs(install_lib.install_dir)
-            self.borrowed = {"folder": install_lib.build_dir, "place": install_lib.install_dir}
-        return self.borrowed is not None
+def _is_unobserved(wheel: Any) -> bool:
+    dist, egg_info = wheel.distribution, wheel.distribution.get_command_obj("egg_info")
+    return (
+        not _has_heard_of_install(dist)
+        and stock(wheel, *_WHEEL_STEPS)
+        and stock(dist, "run_command", "get_command_class", "get_command_obj")
+        and stock(dir_util, "copy_tree", "mkpath", "remove_tree")
+        and stock(file_util, "copy_file")
+        and (dist.have_run.get("egg_info") or stock(egg_info, "run", "find_sources", "write_file"))
+        and patched_wheel_file() is None
+    )
 
-    def _is_plain_copy(self, install_lib: Any) -> bool:
-        wheel, source = self.wheel, install_lib.build_dir
-        changes_files = install_lib.compile or install_lib.optimize or install_lib.get_exclusions()
-        is_staged = not os.path.relpath(install_lib.install_dir, wheel.bdist_dir).startswith("..")
-        is_fresh = os.path.isdir(source) and not os.path.exists(wheel.bdist_dir)
-        return is_staged and is_fresh and not (changes_files or wheel.keep_temp or wheel.relative)
 
-    def _is_unobserved(self) -> bool:
-        dist = self.wheel.distribution
-        to_come = ["install", *dist.get_command_obj("install").get_sub_commands(), "egg_info"]
-        if dist.scripts:
-            to_come.append("build_scripts")
-        return (
-            stock(self.wheel, *_WHEEL_STEPS)
-            and stock(dist, "run_command")
-            and stock(dir_util, "copy_tree", "remove_tree")
-            and stock(file_util, "copy_file")
-            and patched_wheel_file() is None
-            and all(_is_all_stock(dist.get_command_obj(c)) for c in to_come if not dist.have_run.get(c))
-        )
+def _only_copies(wheel: Any) -> bool:
+    """Whether the install steps would do nothing but copy what has been built into a new folder."""
+    dist = wheel.distribution
+    needs = {"build_py": dist.has_pure_modules(), "build_ext": dist.has_ext_modules()}
+    needs["build_scripts"] = dist.scripts
+    is_built = wheel.skip_build or all(dist.have_run.get(step) for step in needs if needs[step])
+    is_special = dist.namespace_packages or dist.extra_path or wheel.keep_temp or wheel.relative
+    return is_built and not is_special and not os.path.exists(wheel.bdist_dir)
+
+
+def sources(wheel: Any) -> dict[str, Any] | None:
+    """Return what the install steps would stage, if they can be left out."""
+    if not (_is_unobserved(wheel) and _only_copies(wheel)):
+        return None
+    dist, build = wheel.distribution, wheel.get_finalized_command("build")
+    wheel.run_command("egg_info")
+    data_files = dist.data_files if dist.has_data_files() else ()
+    return {
+        "data_dir": wheel.data_dir,
+        "dist_info": wheel._dist_info_name(),
+        "lib": build.build_lib if dist.has_pure_modules() or dist.has_ext_modules() else None,
+        "lib_place": wheel._folder_for("platlib" if dist.has_ext_modules() else "purelib"),
+        "scripts": build.build_scripts if dist.scripts else None,
+        "headers": list(dist.headers or ()),
+        "data_files": [_as_group(entry) for entry in data_files],
+        "egg_info": wheel.get_finalized_command("egg_info").egg_info,
+        "licence_files": list(wheel.license_paths),
+        "ready_dist_info": wheel.dist_info_dir,
+        "description": wheel._description(),
+    }
+
+
+def _as_group(entry: Any) -> tuple[Any, list[Any]]:
+    return ("", [entry]) if isinstance(entry, (str, os.PathLike)) else (entry[0], list(entry[1]))

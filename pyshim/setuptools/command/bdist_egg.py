@@ -5,11 +5,11 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+from types import CodeType
+
 from distutils import log, util
 from distutils.command import _install_options as rows
 from distutils.command import _staging
-from types import CodeType
-
 from pyext._engine import archive, eggs
 from setuptools import Command
 from setuptools.command._egg_writers import write_safety_flag as write_safety_flag
@@ -176,7 +176,9 @@ class bdist_egg(Command):
         build = self.get_finalized_command("build_ext")
         modules = (ext.name for ext in build.extensions if not isinstance(ext, Library))
         names = (build.get_ext_filename(build.get_ext_fullname(module)) for module in modules)
-        return native, [n for n in names if n in native and not os.path.basename(n).startswith("dl-")]
+        return native, [
+            n for n in names if n in native and not os.path.basename(n).startswith("dl-")
+        ]
 
     def do_install_data(self) -> None:
         self.get_finalized_command("install").install_lib = self.bdist_dir

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
+
 from distutils import dir_util, log, util
 from distutils.command import _install_options as rows
 from distutils.command import _staging
-
 from pyext import _engine
 from pyext._engine import wheels
 from setuptools import Command, __version__
@@ -20,19 +20,8 @@ if TYPE_CHECKING:
 PY_LIMITED_API_PATTERN = r"cp3\d"
 ZIP_STORED, ZIP_DEFLATED = 0, 8
 setuptools_major_version = int(__version__.partition(".")[0])
+_GENERATOR = f"pyext ({_engine.version})"
 safe_version = wheels.lenient_version
-
-
-def __getattr__(name: str) -> Any:
-    if name == "WheelFile":
-        from wheel.wheelfile import WheelFile
-
-        return WheelFile
-    if name == "safer_name":
-        from setuptools._normalization import safer_name
-
-        return safer_name
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def _interpreter(with_abi: bool = False) -> dict[str, Any]:
@@ -143,18 +132,12 @@ class bdist_wheel(Command):
         return wheels.choose_tag(request, _interpreter(with_abi=not self.root_is_pure))
 
     def run(self) -> None:
+        head_start = _wheel_shortcut.head_start(self)
         self._build_for_wheel()
-        install = self._configure_install()
-        borrowed = self._install_for_wheel()
-        name = "-".join((self.wheel_dist_name, *self.get_tag()))
-        dist_info = self._stage_dist_info()
-        if borrowed:
-            borrowed["replaced"] = [self.egginfo_dir, dist_info]
-        path = os.path.join(self.dist_dir, f"{name}.whl")
-        self._write_archive(path, _staging.archive_root(self, install), borrowed)
+        path = self._archive_in_place(head_start) or self._stage_and_archive(head_start)
+        log.info("wrote %s", path)
         made = "bdist_wheel", "{}.{}".format(*sys.version_info), path
         getattr(self.distribution, "dist_files", []).append(made)
-        _staging.finish(self)
 
     def _build_for_wheel(self) -> None:
         dist = self.distribution
@@ -167,47 +150,66 @@ class bdist_wheel(Command):
         if not self.skip_build:
             self.run_command("build")
 
+    def _archive_in_place(self, head_start: object) -> str | None:
+        if sources := _wheel_shortcut.sources(self):
+            path, is_stored = self._wheel_path(), self._zip_compression() == ZIP_STORED
+            os.makedirs(self.dist_dir, exist_ok=True)
+            return path if wheels.write_direct(path, sources, is_stored, head_start) else None
+        return None
+
+    def _stage_and_archive(self, head_start: object) -> str:
+        install = self._configure_install()
+        self.run_command("install")
+        path = self._wheel_path()
+        self._stage_dist_info()
+        self._write_archive(path, _staging.archive_root(self, install), head_start)
+        _staging.finish(self)
+        return path
+
+    def _wheel_path(self) -> str:
+        return os.path.join(
+            self.dist_dir, "-".join((self.wheel_dist_name, *self.get_tag())) + ".whl"
+        )
+
+    def _dist_info_name(self) -> str:
+        return f"{self._stem()}.dist-info"
+
+    def _folder_for(self, kind: str) -> str:
+        """Return where in the wheel the files of one of install's destinations go."""
+        at_top = "purelib" if self.root_is_pure else "platlib"
+        return "" if kind == at_top else os.path.join(self.data_dir, kind)
+
     def _configure_install(self) -> Any:
         install = _staging.prepare_install(self)
         install.compile = False
         self.reinitialize_command("install_scripts").no_ep = True  # Installers write those.
-        at_top = "purelib" if self.root_is_pure else "platlib"
         for kind in ("purelib", "platlib", "headers", "scripts", "data"):
-            folder = "" if kind == at_top else os.path.join(self.data_dir, kind)
-            setattr(install, f"install_{kind}", folder)
+            setattr(install, f"install_{kind}", self._folder_for(kind))
         return install
 
-    def _install_for_wheel(self) -> dict[str, Any] | None:
-        shortcut = self.distribution._wheel_shortcut = _wheel_shortcut.Shortcut(self)
-        try:
-            self.run_command("install")
-        finally:
-            self.distribution._wheel_shortcut = None
-        return shortcut.borrowed
-
-    def _stage_dist_info(self) -> str:
+    def _stage_dist_info(self) -> None:
         self.set_undefined_options("install_egg_info", ("target", "egginfo_dir"))
-        folder = os.path.join(self.bdist_dir, f"{self._stem()}.dist-info")
+        folder = os.path.join(self.bdist_dir, self._dist_info_name())
         if self.dist_info_dir:
             dir_util.copy_tree(self.dist_info_dir, folder)
             dir_util.remove_tree(self.egginfo_dir)
         else:
             self.egg2dist(self.egginfo_dir, folder)
         self.write_wheelfile(folder)
-        return folder
 
     def egg2dist(self, egginfo_path: str, distinfo_path: str) -> None:
         wheels.egg_info_to_dist_info(egginfo_path, distinfo_path, list(self.license_paths))
 
-    def write_wheelfile(
-        self, wheelfile_base: str, generator: str = f"pyext ({_engine.version})"
-    ) -> None:
+    def _description(self, generator: str = _GENERATOR) -> str:
         build = None if self.build_number is None else str(self.build_number)
-        text = wheels.describe(generator, str(self.root_is_pure), build, self.get_tag())
+        return wheels.describe(generator, str(self.root_is_pure), build, self.get_tag())
+
+    def write_wheelfile(self, wheelfile_base: str, generator: str = _GENERATOR) -> None:
+        text = self._description(generator)
         with open(os.path.join(wheelfile_base, "WHEEL"), "wb") as file:
             file.write(text.encode())
 
-    def _write_archive(self, path: str, staging: str, borrowed: dict[str, Any] | None) -> None:
+    def _write_archive(self, path: str, staging: str, head_start: object) -> None:
         compression = self._zip_compression()
         os.makedirs(self.dist_dir, exist_ok=True)
         if wheel_file := _wheel_shortcut.patched_wheel_file():
@@ -215,8 +217,7 @@ class bdist_wheel(Command):
 
             _wheel_file.write(wheel_file, path, staging, compression)
         else:
-            wheels.write(path, staging, borrowed, compression == ZIP_STORED)
-        log.info("wrote %s", path)
+            wheels.write(path, staging, compression == ZIP_STORED, head_start)
 
     def _zip_compression(self) -> int:
         for name, method in self.supported_compressions.items():

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from distutils.errors import DistutilsExecError
 
+from distutils.errors import DistutilsExecError
 from setuptools import Command
 from setuptools.warnings import SetuptoolsDeprecationWarning
 

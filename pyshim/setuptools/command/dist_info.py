@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from distutils import dir_util
 from pathlib import Path
 
+from distutils import dir_util
 from setuptools import Command, _normalization
 
 TYPE_CHECKING = False

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from distutils import dir_util, log
-from distutils.command import _install_options as rows
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
+from distutils import dir_util, log
+from distutils.command import _install_options as rows
 from pyext._engine import backend, wheels
 from setuptools import Command, errors
 from setuptools.command import _editable_links as links
@@ -46,7 +46,9 @@ class editable_wheel(Command):
         self.package_dir = self.distribution.package_dir or {}
         self.dist_dir = Path(self.dist_dir or os.path.join(self.project_dir, "dist"))
         if self.mode and self.mode.lower() not in _MODES:
-            raise errors.OptionError(f"editable-mode is one of {', '.join(_MODES)}, not {self.mode!r}")
+            raise errors.OptionError(
+                f"editable-mode is one of {', '.join(_MODES)}, not {self.mode!r}"
+            )
 
     def run(self) -> None:
         os.makedirs(self.dist_dir, exist_ok=True)
@@ -71,7 +73,7 @@ class editable_wheel(Command):
             links.NamespaceInstaller(self.distribution, staging, name).install_namespaces()
             build_lib = self._build_in_place(name, staging, scratch)
             self._lead_to_sources(name, tag, staging, build_lib)
-            wheels.write(wheel, staging, None, False)
+            wheels.write(wheel, staging, False, None)
         return wheel
 
     def _build_in_place(self, name: str, staging: str, scratch: str) -> str:
@@ -84,7 +86,9 @@ class editable_wheel(Command):
             self._run_install(kind)
         return build_lib
 
-    def _configure_build(self, name: str, unpacked_wheel: str, build_lib: str, tmp_dir: str) -> None:
+    def _configure_build(
+        self, name: str, unpacked_wheel: str, build_lib: str, tmp_dir: str
+    ) -> None:
         fresh = self.reinitialize_command
         fresh("egg_info", True, egg_base=tmp_dir, ignore_egg_info_in_manifest=True)
         build, install = fresh("build", True), fresh("install", True)
@@ -111,7 +115,9 @@ class editable_wheel(Command):
 
     def _run_build_subcommands(self) -> None:
         for name in self.get_finalized_command("build").get_sub_commands():
-            is_custom = name == "build_py" and type(self.get_finalized_command(name)) is not build_py
+            is_custom = (
+                name == "build_py" and type(self.get_finalized_command(name)) is not build_py
+            )
             try:
                 self.run_command(name)
             except Exception as error:

@@ -27,7 +27,11 @@ class install(orig.install):
     new_commands = [(name, lambda self: True) for name in ("install_egg_info", "install_scripts")]
     _nc = dict(new_commands)
     sub_commands = [
-        *(row for row in orig.install.sub_commands if row[0] not in ("install_egg_info", "install_scripts")),
+        *(
+            row
+            for row in orig.install.sub_commands
+            if row[0] not in ("install_egg_info", "install_scripts")
+        ),
         *new_commands,
     ]
 

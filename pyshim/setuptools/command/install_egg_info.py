@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from distutils.command import _install_options as rows
 
+from distutils.command import _install_options as rows
 from pyext._engine import installs
 from setuptools import Command, namespaces
 

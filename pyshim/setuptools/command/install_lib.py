@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import distutils.command.install_lib as orig
 import sys
 
+import distutils.command.install_lib as orig
 from pyext._engine import installs
 
 TYPE_CHECKING = False
@@ -17,9 +17,6 @@ class install_lib(orig.install_lib):
 
     def run(self) -> None:
         self.build()
-        shortcut = getattr(self.distribution, "_wheel_shortcut", None)
-        if shortcut and shortcut.take(self):
-            return
         installed = self.install()
         if installed is not None:
             self.byte_compile(installed)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import distutils.command.install_scripts as orig
 import os
 import sys
 
+import distutils.command.install_scripts as orig
 from pyext._engine import installs
 
 
