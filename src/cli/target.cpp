@@ -34,9 +34,9 @@ std::optional<std::string> own_environment_python() {
         return std::nullopt;
     }
     const bool is_installed_there =
-        std::ranges::any_of(os::list_directory(path::join(prefix, "lib")), [&](const auto& entry) {
-            return entry.name.starts_with("python3") &&
-                   os::is_directory(path::join(prefix, "lib", entry.name, "site-packages/pyext"));
+        std::ranges::any_of(os::list_names(path::join(prefix, "lib")), [&](const auto& entry) {
+            return entry.starts_with("python3") &&
+                   os::is_directory(path::join(prefix, "lib", entry, "site-packages/pyext"));
         });
     return is_installed_there ? std::optional(std::move(python)) : std::nullopt;
 }
@@ -130,9 +130,9 @@ Target find_target() {
 std::string find_engine(const Target& target) {
     const std::string start = "_engine.cpython-" + text::replace(target.version, ".", "") + "-";
     for (const std::string& folder : package_folders(target)) {
-        for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
-            if (entry.name.starts_with(start)) {
-                return path::join(folder, entry.name);
+        for (const std::string& entry : os::list_names(folder)) {
+            if (entry.starts_with(start)) {
+                return path::join(folder, entry);
             }
         }
     }

@@ -40,7 +40,7 @@ FileStatus from_stat(const struct stat& raw) {
 DirectoryEntry describe(const fs::directory_entry& entry) {
     boost::system::error_code ignored;
     DirectoryEntry result{.name = path::basename(entry.path().native())};
-    // The listing already knows the type of all but links, so most entries cost no system call.
+    // Newer Boosts know the type from the listing; 1.74 asks the kernel, once.
     const fs::file_type listed = entry.symlink_status(ignored).type();
     if (listed == fs::regular_file) {
         result.type = FileType::regular;
@@ -51,6 +51,17 @@ DirectoryEntry describe(const fs::directory_entry& entry) {
         result.type = os::status(entry.path().native()).type;
     }
     return result;
+}
+
+template <typename Item, typename Convert>
+std::vector<Item> list_as(const std::string& path, Convert convert) {
+    std::vector<Item> items;
+    boost::system::error_code problem;
+    for (fs::directory_iterator at(path.empty() ? "." : path, problem), end; !problem && at != end;
+         at.increment(problem)) {
+        items.push_back(convert(*at));
+    }
+    return items;
 }
 
 }  // namespace
@@ -81,13 +92,12 @@ bool is_executable_file(const std::string& path) {
 }
 
 std::vector<DirectoryEntry> list_directory(const std::string& path) {
-    std::vector<DirectoryEntry> entries;
-    boost::system::error_code problem;
-    for (fs::directory_iterator at(path.empty() ? "." : path, problem), end; !problem && at != end;
-         at.increment(problem)) {
-        entries.push_back(describe(*at));
-    }
-    return entries;
+    return list_as<DirectoryEntry>(path, describe);
+}
+
+std::vector<std::string> list_names(const std::string& path) {
+    return list_as<std::string>(
+        path, [](const auto& entry) { return path::basename(entry.path().native()); });
 }
 
 std::string read_file(const std::string& path) {

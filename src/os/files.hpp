@@ -45,6 +45,9 @@ struct DirectoryEntry {
 /// folder that cannot be listed is empty.
 [[nodiscard]] std::vector<DirectoryEntry> list_directory(const std::string& path);
 
+/// The same without the types, which can cost a system call each.
+[[nodiscard]] std::vector<std::string> list_names(const std::string& path);
+
 [[nodiscard]] std::string read_file(const std::string& path);
 [[nodiscard]] std::optional<std::string> read_file_if_present(const std::string& path);
 

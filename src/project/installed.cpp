@@ -24,13 +24,12 @@ std::string name_in_entry(const std::string& entry) {
 
 Distributions list_distributions(const std::string& folder) {
     Distributions found;
-    for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
-        const std::string lowered = text::lower(entry.name);
+    for (const std::string& entry : os::list_names(folder)) {
+        const std::string lowered = text::lower(entry);
         if (lowered.ends_with(".dist-info") || lowered.ends_with(".egg-info")) {
-            found.push_back({name_in_entry(entry.name), path::join(folder, entry.name)});
+            found.push_back({name_in_entry(entry), path::join(folder, entry)});
         } else if (lowered == "egg-info" && folder.ends_with(".egg")) {
-            found.push_back(
-                {name_in_entry(path::basename(folder)), path::join(folder, entry.name)});
+            found.push_back({name_in_entry(path::basename(folder)), path::join(folder, entry)});
         }
     }
     std::ranges::sort(found, {}, &InstalledDistribution::metadata_path);
