@@ -13,6 +13,10 @@ namespace pyext::cli {
 struct Hosting {
     std::optional<std::string> libpython;  ///< Set if embedded.
     std::string reason;
+
+    [[nodiscard]] std::string describe() const {
+        return (libpython ? "embedded, because " : "imported, because ") + reason;
+    }
 };
 
 /// Embeds only where the process then behaves as the target's own executable would.

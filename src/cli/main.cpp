@@ -17,9 +17,8 @@ int show_version() {
     const Target target = find_target();
     const std::string engine = find_engine(target);
     const Hosting hosting = choose_hosting(target);
-    print(fmt::format("Python {}: {}\n{}, because {}\nengine: {}\n", target.version,
-                      text::printable(target.executable),
-                      hosting.libpython ? "embedded" : "imported", text::printable(hosting.reason),
+    print(fmt::format("Python {}: {}\n{}\nengine: {}\n", target.version,
+                      text::printable(target.executable), text::printable(hosting.describe()),
                       text::printable(engine)));
     return 0;
 }

@@ -23,3 +23,12 @@ def test_bash_completes_commands_options_and_operands(project):
     assert complete("--no-c") == ["--no-cache"]
     assert complete("completion", "z") == ["zsh"]
     assert "must be bash, zsh or fish" in project.pyext("completion", "csh", status=2).stderr
+
+
+def test_doctor_reports_each_part_and_fails_without_a_compiler(project):
+    report = project.pyext("doctor").stdout
+    for subject in ("Python", "hosting", "C compiler", "sandbox landlock", "sandbox namespaces"):
+        assert f"\n{subject} " in report
+    assert str(project.cache) in report
+    broken = project.pyext("doctor", env={"CC": "absent-cc"}, status=1).stdout
+    assert "PROBLEM: cannot run 'absent-cc'" in broken

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <functional>
+
+#include "cli/confined.hpp"
+#include "cli/hosting.hpp"
+#include "cli/subcommand.hpp"
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/parallel.hpp"
+#include "os/path.hpp"
+#include "os/process.hpp"
+#include "os/temporary.hpp"
+#include "project/settings.hpp"
+#include "toolchain/words.hpp"
+
+namespace pyext::cli {
+namespace {
+
+/// Prints one line: what `check` returns, or why it failed. Returns whether it succeeded.
+bool examine(std::string_view subject, const std::function<std::string()>& check) {
+    constexpr int subject_width = 20;
+    bool is_well = true;
+    std::string finding;
+    try {
+        finding = text::printable(check());
+    } catch (const Error& error) {
+        is_well = false;
+        finding = "PROBLEM: " +
+                  text::replace(error.what(), "\n", "\n" + std::string(subject_width - 2, ' '));
+    }
+    print(fmt::format("{:{}}{}\n", subject, subject_width, finding));
+    return is_well;
+}
+
+std::string first_line_from(const Strings& argv) {
+    const os::Finished finished = os::capture_output({.argv = argv});
+    if (finished.status != 0) {
+        throw Error(ErrorKind::exec, text::display_command(argv) + " failed");
+    }
+    return std::string(text::partition(finished.output, "\n").before);
+}
+
+std::string configuration_of(const Target& target, const std::string& variable) {
+    constexpr const char* probe =
+        "import sys, sysconfig as s; print(s.get_config_var(sys.argv[1]))";
+    return first_line_from({target.executable, "-I", "-c", probe, variable});
+}
+
+std::string describe_headers(const Target& target) {
+    std::string folder = configuration_of(target, "INCLUDEPY");
+    if (!os::is_file(path::join(folder, "Python.h"))) {
+        throw Error(ErrorKind::platform, "there is no Python.h in " + text::quoted(folder))
+            .with_hint("install this Python's headers (python3-dev on Debian)");
+    }
+    return folder;
+}
+
+std::string describe_compiler(const Target& target, const std::string& variable) {
+    const auto chosen = os::get_variable(variable);
+    Strings argv = toolchain::split_quoted(chosen ? *chosen : configuration_of(target, variable));
+    argv.emplace_back("--version");
+    return first_line_from(argv);
+}
+
+/// Only the whole set-up tells: a kernel may grant a namespace and then refuse its mounts.
+std::string try_sandbox(const Target& target, sandbox::Backend backend) {
+    const os::TemporaryDirectory project;
+    sandbox::Request request = sandbox_request(target, project.path());
+    request.backend = backend;
+    request.has_own_cache = false;
+    const sandbox::Sandbox box(request);
+    const sandbox::Command command = {{target.executable, "-c", ""}, box.inside(box.project())};
+    if (box.run(command).status != 0) {
+        throw Error(ErrorKind::platform, "Python does not start inside it");
+    }
+    return "works";
+}
+
+std::string describe_cache() {
+    const auto folder = settings::cache_directory();
+    if (!folder || settings::enabled("no-cache")) {
+        return "off";
+    }
+    std::string nearest = *folder;
+    while (!os::exists(nearest)) {
+        nearest = path::dirname(nearest);
+    }
+    if (::access(nearest.c_str(), W_OK) != 0) {
+        throw Error::system("cannot write", *folder);
+    }
+    return *folder;
+}
+
+/// Fails for what every compiled build needs; the sandbox and the cache are optional.
+int run_doctor(const Arguments& arguments) {
+    if (!arguments.operands.empty()) {
+        throw Error(ErrorKind::usage, "pyext doctor takes no operands");
+    }
+    const Target target = find_target();
+    examine("pyext", [] { return fmt::format(PYEXT_VERSION ", {} cores", os::usable_cores()); });
+    examine("Python", [&] { return fmt::format("{}, {}", target.version, target.executable); });
+    bool can_build = examine("engine", [&] { return find_engine(target); });
+    can_build &= examine("hosting", [&] { return choose_hosting(target).describe(); });
+    can_build &= examine("headers", [&] { return describe_headers(target); });
+    can_build &= examine("C compiler", [&] { return describe_compiler(target, "CC"); });
+    examine("C++ compiler", [&] { return describe_compiler(target, "CXX"); });
+    for (const auto backend : {sandbox::Backend::namespaces, sandbox::Backend::landlock}) {
+        examine(fmt::format("sandbox {}", sandbox::name_of(backend)),
+                [&] { return try_sandbox(target, backend); });
+    }
+    examine("cache", describe_cache);
+    return can_build ? 0 : 1;
+}
+
+const bool doctor_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "doctor",
+            .summary = "Check the Python, the compilers, the sandbox and the cache",
+            .run = &run_doctor};
+});
+
+}  // namespace
+}  // namespace pyext::cli
