@@ -1,12 +1,22 @@
 #include "sandbox/bubblewrap.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
 #include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "sandbox/readable_paths.hpp"
 
 namespace pyext::sandbox {
 namespace {
+
+/// bubblewrap's options but for the mount point, by mount point: each comes after those above it.
+using Mounts = std::map<std::string, Strings>;
 
 const char* bind_option(const std::string& path, Access access) {
     if (access == Access::read) {
@@ -15,10 +25,72 @@ const char* bind_option(const std::string& path, Access access) {
     return path::is_within(path, "/dev") ? "--dev-bind" : "--bind";
 }
 
+/// Whether the real folder that holds `place` is visible.
+bool is_bound(const std::string& place, const Mounts& mounts) {
+    for (std::string above = place; above != "/";) {
+        above = path::dirname(above);
+        if (const auto mount = mounts.find(above); mount != mounts.end()) {
+            return mount->second.size() > 1 && mount->second.back() == above;
+        }
+    }
+    return false;
+}
+
+/// The entries of `folder` that must stay hidden if it is mounted whole. Nothing if that takes more
+/// than covering folders.
+std::optional<Strings> entries_to_cover(const std::string& folder, const Mounts& mounts) {
+    Strings covered;
+    for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
+        const std::string place = path::join(folder, entry.name);
+        if (entry.is_symlink || mounts.contains(place)) {
+            continue;
+        }
+        if (entry.type != os::FileType::directory || ::access(place.c_str(), R_OK) != 0) {
+            return std::nullopt;
+        }
+        if (!os::list_directory(place).empty()) {
+            covered.push_back(place);
+        }
+    }
+    return covered;
+}
+
+/// Each mount costs half a millisecond, so the parts of an installation become one mount where it
+/// has nothing else to show. In /usr, the other folders are covered. Returns the covers.
+Strings merge_sibling_mounts(Mounts& mounts) {
+    constexpr std::size_t fewest_siblings = 3;
+    Strings covers;
+    std::set<std::string, std::greater<>> parents;
+    for (const auto& [place, option] : mounts) {
+        parents.insert(path::dirname(place));
+    }
+    for (const std::string& parent : parents) {
+        const auto is_shown_sibling = [&](const Mounts::value_type& mount) {
+            return mount.second.front() == "--ro-bind" && path::dirname(mount.first) == parent;
+        };
+        const bool is_system = parent == "/usr" || parent == "/usr/local";
+        const bool is_prefix = mounts.contains(parent + "/bin") && mounts.contains(parent + "/lib");
+        if (parent == "/" || holds_home(parent) || mounts.contains(parent) || !is_prefix ||
+            std::cmp_less(std::ranges::count_if(mounts, is_shown_sibling), fewest_siblings)) {
+            continue;
+        }
+        const auto covered = entries_to_cover(parent, mounts);
+        if (covered && (is_system || covered->empty())) {
+            std::erase_if(mounts, is_shown_sibling);
+            mounts[parent] = {"--ro-bind", parent};
+            extend(covers, *covered);
+        }
+    }
+    for (const std::string& place : covers) {
+        mounts[place] = {"--tmpfs"};
+    }
+    return covers;
+}
+
 /// Gives the build a /tmp of its own. The folders that lead to mounts below it go on separate file
 /// systems, which are returned to be made read-only: a write to one would seem to reach the real
 /// folder, and renaming one would move a mount to where the supervisor takes files to be private.
-Strings add_private_tmp(std::map<std::string, Strings>& mounts, const Workspace& workspace) {
+Strings add_private_tmp(Mounts& mounts, const Workspace& workspace) {
     constexpr std::string_view prefix = "/tmp/";
     Strings added;
     for (const auto& [place, option] : mounts) {
@@ -50,8 +122,7 @@ std::string find_bubblewrap(const std::string& project) {
 }
 
 Strings bubblewrap_options(const Policy& policy, const Workspace& workspace) {
-    // By mount point, so that each comes after those above it.
-    std::map<std::string, Strings> mounts{
+    Mounts mounts{
         {"/dev", {"--dev"}},
         {"/dev/shm", {"--bind", workspace.shared_memory()}},
         {"/proc", {"--proc"}},
@@ -61,20 +132,21 @@ Strings bubblewrap_options(const Policy& policy, const Workspace& workspace) {
             mounts[path] = {bind_option(path, access), path};
         }
     }
+    // bubblewrap's own file systems, where writes would escape the output limit.
+    Strings sealed{"/dev", "/proc", "/"};
+    extend(sealed, merge_sibling_mounts(mounts));
     for (const auto& [link, target] : policy.links()) {
-        if (!policy.access_to(link) && !path::is_within(link, "/proc") && !mounts.contains(link)) {
+        if (!is_bound(link, mounts) && !path::is_within(link, "/proc") && !mounts.contains(link)) {
             mounts[link] = {"--symlink", target};
         }
     }
-    // bubblewrap's own file systems, where writes would escape the output limit.
-    Strings sealed{"/dev", "/proc", "/"};
     if (!policy.access_to("/tmp")) {
         extend(sealed, add_private_tmp(mounts, workspace));
     }
 
-    Strings options{"--unshare-user", "--unshare-pid",        "--unshare-ipc",
-                    "--unshare-uts",  "--unshare-cgroup-try", "--die-with-parent",
-                    "--new-session",  "--cap-drop",           "ALL"};
+    // No --new-session: the keeper's child already leads a session, which has no terminal.
+    Strings options{"--unshare-user",       "--unshare-pid",     "--unshare-ipc", "--unshare-uts",
+                    "--unshare-cgroup-try", "--die-with-parent", "--cap-drop",    "ALL"};
     if (!policy.has_network()) {
         options.emplace_back("--unshare-net");
     }

@@ -13,7 +13,8 @@
 #include <csignal>
 
 #include "os/error.hpp"
-#include "sandbox/processes.hpp"
+#include "os/files.hpp"
+#include "os/text.hpp"
 #include "sandbox/untrusted_files.hpp"
 
 namespace pyext::sandbox {
@@ -21,35 +22,67 @@ namespace {
 
 constexpr int killed_status = 128 + SIGKILL;
 
-/// Reaps orphans until `first` ends or pyext speaks or dies.
+sigset_t child_signal() {
+    sigset_t only;
+    ::sigemptyset(&only);
+    ::sigaddset(&only, SIGCHLD);
+    return only;
+}
+
+/// A new session is a new scheduling group, which would undo a niceness given to pyext's own.
+void start_session() {
+    const std::string group = os::read_file_if_present("/proc/self/autogroup").value_or("");
+    const std::string_view niceness = text::strip(text::partition(group, "nice").after);
+    if (::setsid() < 0) {
+        throw Error::system("cannot start", "a session");
+    }
+    if (!niceness.empty() && niceness != "0") {
+        const os::Descriptor file(::open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC));
+        [[maybe_unused]] const ssize_t count =
+            ::write(file.get(), niceness.data(), niceness.size());
+    }
+}
+
+/// Reaps orphans until `first` ends or pyext speaks or dies. `first` itself is left unreaped.
 int wait_for_build(pid_t first, int line) {
-    sigset_t wanted;
-    ::sigemptyset(&wanted);
-    ::sigaddset(&wanted, SIGCHLD);
+    const sigset_t wanted = child_signal();
     const os::Descriptor deaths(::signalfd(-1, &wanted, SFD_NONBLOCK));
     std::array<pollfd, 2> sources{{{line, POLLIN, 0}, {deaths.get(), POLLIN, 0}}};
     while (sources[0].revents == 0) {
         signalfd_siginfo ignored{};
         [[maybe_unused]] const ssize_t count = ::read(deaths.get(), &ignored, sizeof ignored);
-        int status = 0;
-        for (pid_t ended = 0; (ended = ::waitpid(-1, &status, WNOHANG | __WALL)) > 0;) {
-            if (ended == first) {
-                return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-            }
+        siginfo_t ended{};
+        ::waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL);
+        if (ended.si_pid == first) {
+            return ended.si_status + (ended.si_code == CLD_EXITED ? 0 : 128);
         }
-        ::poll(sources.data(), sources.size(), -1);
+        if (ended.si_pid != 0) {
+            ::waitpid(ended.si_pid, nullptr, __WALL);
+        }
+        ::poll(sources.data(), sources.size(), ended.si_pid == 0 ? -1 : 0);
     }
     return killed_status;
+}
+
+/// This is usually all that is left, which saves searching /proc.
+void kill_group_of(pid_t first) {
+    constexpr timespec patience{.tv_sec = 0, .tv_nsec = 100'000'000};
+    const sigset_t wanted = child_signal();
+    ::kill(-first, SIGKILL);
+    for (pid_t ended = 0; (ended = ::waitpid(-first, nullptr, WNOHANG | __WALL)) >= 0;) {
+        if (ended == 0 && ::sigtimedwait(&wanted, nullptr, &patience) < 0) {
+            return;
+        }
+    }
 }
 
 /// Only children are signalled: their numbers cannot pass to a stranger until they are reaped here.
 /// Theirs then become children in turn. Killing the group too catches a process that keeps forking.
 void kill_descendants() {
     const pid_t self = ::getpid();
-    Descendants descendants(self);
     siginfo_t ignored{};
     while (::waitid(P_ALL, 0, &ignored, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0) {
-        std::vector<ProcessStatus> children = descendants.list();
+        std::vector<ProcessStatus> children = Descendants(self).list();
         std::erase_if(children, [&](const ProcessStatus& other) { return other.parent != self; });
         for (const ProcessStatus& child : children) {
             if (child.group > 1 && child.group != self) {
@@ -69,12 +102,13 @@ void keep(int line, const Workspace& workspace, const std::function<void()>& bec
     ::sigfillset(&all);
     ::pthread_sigmask(SIG_SETMASK, &all, nullptr);
     static_cast<void>(::signal(SIGCHLD, SIG_DFL));
-    if (::setsid() < 0 || ::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) {
+    start_session();
+    if (::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) {
         return;
     }
     const pid_t first = ::fork();
     if (first == 0) {
-        ::setsid();
+        start_session();
         ::prctl(PR_SET_PDEATHSIG, SIGKILL);
         become_build();
     }
@@ -85,6 +119,7 @@ void keep(int line, const Workspace& workspace, const std::function<void()>& bec
     line = 0;
     const int status = wait_for_build(first, line);
     ::send(line, &status, sizeof status, MSG_NOSIGNAL);
+    kill_group_of(first);
     kill_descendants();
     pollfd other_end{.fd = line, .events = 0, .revents = 0};
     if (::poll(&other_end, 1, 0) > 0) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "os/descriptor.hpp"
+#include "sandbox/processes.hpp"
 #include "sandbox/workspace.hpp"
 
 namespace pyext::sandbox {
@@ -26,6 +27,8 @@ public:
     ~Keeper() { finish(); }
 
     [[nodiscard]] pid_t pid() const { return pid_; }
+    /// For listing the build's processes.
+    [[nodiscard]] Descendants descendants() const { return Descendants(pid_, strangers_); }
     /// Becomes readable when the build is over.
     [[nodiscard]] int descriptor() const { return line_.get(); }
     /// Asks for the build to be killed. Safe from any thread.
@@ -35,6 +38,7 @@ public:
     int finish();
 
 private:
+    std::unordered_set<pid_t> strangers_ = running_processes();
     pid_t pid_ = 0;
     os::Descriptor line_;
     std::optional<int> status_;

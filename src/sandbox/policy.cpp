@@ -16,6 +16,9 @@ std::string_view name_of(Backend backend) {
 /// realpath(3), but remembering each link: an empty mount namespace needs them made again.
 std::optional<std::string> Policy::follow(const std::string& path) {
     constexpr int most_links = 40;
+    if (!os::exists(path)) {
+        return std::nullopt;
+    }
     Strings pending = text::split(path, "/");
     std::ranges::reverse(pending);
     std::string reached = "/";
@@ -23,7 +26,7 @@ std::optional<std::string> Policy::follow(const std::string& path) {
     for (int followed = 0; !pending.empty() && followed <= most_links;) {
         const std::string next = path::normalize(path::join(reached, pending.back()));
         pending.pop_back();
-        if (const auto target = read_link(next)) {
+        if (const auto target = plain_paths_.contains(next) ? std::nullopt : read_link(next)) {
             const Strings steps = text::split(*target, "/");
             pending.insert(pending.end(), steps.rbegin(), steps.rend());
             reached = path::is_absolute(*target) ? "/" : reached;
@@ -31,6 +34,7 @@ std::optional<std::string> Policy::follow(const std::string& path) {
             ++followed;
         } else {
             reached = next;
+            plain_paths_.insert(next);
         }
     }
     if (!pending.empty()) {
@@ -41,23 +45,28 @@ std::optional<std::string> Policy::follow(const std::string& path) {
 }
 
 void Policy::grant(const std::string& path, Access access) {
-    const auto real = os::exists(path) ? follow(path) : std::nullopt;
-    if (!real || permits(*real, access)) {
+    if (const auto real = follow(path)) {
+        grant_real(*real, access);
+    }
+}
+
+void Policy::grant_real(const std::string& real, Access access) {
+    if (permits(real, access)) {
         return;
     }
     std::erase_if(grants_, [&](const auto& other) {
-        return other.second <= access && path::is_within(other.first, *real);
+        return other.second <= access && path::is_within(other.first, real);
     });
-    grants_[*real] = access;
+    grants_[real] = access;
 }
 
 void Policy::grant_reading_around(const std::string& path, const std::string& hidden) {
-    const auto real = os::exists(path) ? follow(path) : std::nullopt;
+    const auto real = follow(path);
     if (!real || *real == hidden) {
         return;
     }
     if (!path::is_within(hidden, *real)) {
-        grant(*real, Access::read);
+        grant_real(*real, Access::read);
         return;
     }
     for (const os::DirectoryEntry& entry : os::list_directory(*real)) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -42,7 +43,9 @@ public:
 
 private:
     std::optional<std::string> follow(const std::string& path);
+    void grant_real(const std::string& real, Access access);
 
+    std::set<std::string> plain_paths_;  ///< Known not to be links.
     std::map<std::string, Access> grants_;
     std::map<std::string, std::string> links_;
     bool has_network_ = false;

@@ -110,12 +110,26 @@ bool descends_from(pid_t task, pid_t ancestor) {
     return false;
 }
 
+std::unordered_set<pid_t> running_processes() {
+    std::unordered_set<pid_t> pids;
+    for (const std::string& name : proc_names("/proc")) {
+        if (const auto pid = text::to_integer(name)) {
+            pids.insert(static_cast<pid_t>(*pid));
+        }
+    }
+    return pids;
+}
+
 std::vector<ProcessStatus> Descendants::list() {
+    // A stranger's number can pass to a descendant between two listings.
+    constexpr unsigned listings_remembered = 64;
+    if (++listings_ % listings_remembered == 0) {
+        strangers_.clear();
+    }
     std::unordered_set<pid_t> strangers{0, ancestor_};
     std::multimap<pid_t, ProcessStatus> by_parent;
-    for (const std::string& name : proc_names("/proc")) {
-        const auto pid = static_cast<pid_t>(text::to_integer(name).value_or(0));
-        if (pid == 0 || pid == ancestor_ || strangers_.contains(pid)) {
+    for (const pid_t pid : running_processes()) {
+        if (pid == ancestor_ || strangers_.contains(pid)) {
             strangers.insert(pid);
         } else if (const auto process = process_status(pid)) {
             by_parent.emplace(process->parent, *process);

@@ -31,16 +31,21 @@ struct ProcessStatus {
 
 [[nodiscard]] bool descends_from(pid_t task, pid_t ancestor);
 
+[[nodiscard]] std::unordered_set<pid_t> running_processes();
+
 /// Lists the descendants of a process. Repeated listings are cheap, as strangers are remembered.
 class Descendants {
 public:
-    explicit Descendants(pid_t ancestor) : ancestor_(ancestor) {}
+    /// `strangers` were running a moment before `ancestor` started.
+    explicit Descendants(pid_t ancestor, std::unordered_set<pid_t> strangers = {})
+        : ancestor_(ancestor), strangers_(std::move(strangers)) {}
 
     [[nodiscard]] std::vector<ProcessStatus> list();
 
 private:
     pid_t ancestor_;
     std::unordered_set<pid_t> strangers_;
+    unsigned listings_ = 0;
 };
 
 }  // namespace pyext::sandbox

@@ -66,11 +66,8 @@ Sandbox::Sandbox(Request request)
     }
     make_copy();
     const std::string copy = inside(project());
-    for (const std::string& folder :
-         {os::is_file(copy) ? path::dirname(copy) : copy, workspace_.temporary(), workspace_.home(),
-          workspace_.outbox()}) {
-        policy_.grant(folder, Access::own);
-    }
+    policy_.grant(os::is_file(copy) ? path::dirname(copy) : copy, Access::own);
+    policy_.grant(workspace_.writable(), Access::own);
     grant_allowed(request_.allow_read, Access::read, "--allow-read");
     grant_allowed(request_.allow_write, Access::write, "--allow-write");
     if (request_.trusted_cache && request_.has_own_cache) {

@@ -17,11 +17,11 @@ Watchdog::Watchdog(const Limits& limits, const Keeper& keeper, Strings folders, 
       started_on_disk_(file_clock_ns()) {
     using namespace std::chrono_literals;
     process_thread_ = std::thread([this] {
-        Descendants build(keeper_.pid());
+        Descendants build = keeper_.descendants();
         repeat(25ms, 200ms, [&] { check_processes(build.list()); });
     });
     disk_thread_ = std::thread([this] {
-        Descendants build(keeper_.pid());
+        Descendants build = keeper_.descendants();
         repeat(250ms, 5s, [&] { check_disk(build.list(), folders_); });
     });
 }

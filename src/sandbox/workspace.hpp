@@ -19,12 +19,14 @@ public:
     ~Workspace();
 
     [[nodiscard]] const std::string& root() const { return root_; }
+    /// Holds the next three.
+    [[nodiscard]] std::string writable() const { return root_ + "/w"; }
     /// The build's `TMPDIR`.
-    [[nodiscard]] std::string temporary() const { return root_ + "/tmp"; }
+    [[nodiscard]] std::string temporary() const { return root_ + "/w/tmp"; }
     /// The build's `HOME`, which starts empty.
-    [[nodiscard]] std::string home() const { return root_ + "/home"; }
+    [[nodiscard]] std::string home() const { return root_ + "/w/home"; }
     /// For archives on their way out.
-    [[nodiscard]] std::string outbox() const { return root_ + "/out"; }
+    [[nodiscard]] std::string outbox() const { return root_ + "/w/out"; }
     /// What the build sees as /dev/shm.
     [[nodiscard]] std::string shared_memory() const { return root_ + "/shm"; }
     /// What the build sees as /tmp under `namespaces`.
