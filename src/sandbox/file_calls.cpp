@@ -82,10 +82,6 @@ bool open_stand_in(const Supervision& supervision, const Call& call, const std::
 void handle_open(const Supervision& supervision, const Call& call, const WatchedCall& row) {
     const bool is_creat = row.treatment == Treatment::create;
     const int flags = is_creat ? O_WRONLY | O_CREAT | O_TRUNC : call.int_argument(row.detail);
-    if ((flags & O_PATH) != 0) {
-        call.proceed();
-        return;
-    }
     if ((flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE) {
         refuse_set_id(call.int_argument(is_creat ? row.detail : row.detail + 1));
     }

@@ -41,6 +41,18 @@ scmp_arg_cmp differs(int argument, scmp_datum_t value) {
     return {static_cast<unsigned>(argument), SCMP_CMP_NE, value, 0};
 }
 
+std::optional<scmp_arg_cmp> when_watched(const WatchedCall& call) {
+    switch (call.treatment) {
+        case Treatment::open:  // O_PATH gives no access to the file.
+            return scmp_arg_cmp{static_cast<unsigned>(call.detail), SCMP_CMP_MASKED_EQ, O_PATH, 0};
+        case Treatment::send_to:        // Zero is no address.
+        case Treatment::reach_process:  // Zero is the caller.
+            return differs(call.detail, 0);
+        default:
+            return std::nullopt;
+    }
+}
+
 class FilterBuilder {
 public:
     explicit FilterBuilder(std::uint32_t otherwise)
@@ -93,11 +105,7 @@ os::Descriptor make_watching_filter(Backend backend) {
         if (backend == Backend::namespaces && concerns_processes(call.treatment)) {
             continue;
         }
-        // Zero is "no address" or "this process".
-        const bool zero_is_harmless =
-            call.treatment == Treatment::send_to || call.treatment == Treatment::reach_process;
-        filter.add(SCMP_ACT_NOTIFY, call.name,
-                   zero_is_harmless ? std::optional(differs(call.detail, 0)) : std::nullopt);
+        filter.add(SCMP_ACT_NOTIFY, call.name, when_watched(call));
     }
     if (backend == Backend::landlock) {
         // These choose a process to get SIGIO.
