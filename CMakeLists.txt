@@ -31,6 +31,8 @@ pyext_layer(sandbox USES commands LIBRARIES pyext::seccomp)
 pyext_layer(audit USES sandbox LIBRARIES pyext::json)
 pyext_layer(cli USES audit EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
 
+include(FileLogger)
+
 target_compile_definitions(pyext_cli PRIVATE PYEXT_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 # Subcommands register themselves, so they cannot come from a static library.

@@ -67,4 +67,9 @@ std::string Context::logical_directory() const {
     return leads_here ? named : directory;
 }
 
+std::string Context::temporary_directory() const {
+    const std::string named = variable("TMPDIR");
+    return !named.empty() && os::is_directory(resolve(named)) ? resolve(named) : "/tmp";
+}
+
 }  // namespace pyext::exec

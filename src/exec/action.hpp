@@ -49,6 +49,8 @@ struct Context {
     [[nodiscard]] std::string resolve(std::string_view path) const;
     /// What compilers record as their folder: `PWD` if that leads to `directory`.
     [[nodiscard]] std::string logical_directory() const;
+    /// Absolute.
+    [[nodiscard]] std::string temporary_directory() const;
 };
 
 struct Action {

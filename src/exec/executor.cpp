@@ -1,56 +1,145 @@
 #include "exec/executor.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <pthread.h>
 
-#include "os/error.hpp"
-#include "os/log.hpp"
+#include <algorithm>
+#include <deque>
+
+#include "exec/batch.hpp"
+#include "exec/nested.hpp"
 #include "os/parallel.hpp"
-#include "toolchain/invocation.hpp"
 
 namespace pyext::exec {
+namespace {
+
+std::vector<Action> actions_of(const std::vector<Strings>& commands,
+                               const std::shared_ptr<const Context>& context) {
+    std::vector<Action> actions;
+    actions.reserve(commands.size());
+    for (const Strings& argv : commands) {
+        actions.push_back({argv, context});
+    }
+    return actions;
+}
+
+std::optional<unsigned> jobs_in_makeflags(const std::string& makeflags) {
+    std::optional<unsigned> jobs;
+    for (const std::string& word : text::split(makeflags)) {
+        const auto count = word.starts_with("-j") ? text::to_integer(word.substr(2)) : std::nullopt;
+        if (count && *count >= 1) {
+            jobs = static_cast<unsigned>(*count);
+        }
+    }
+    return jobs;
+}
+
+}  // namespace
+
+/// Lets `finish` stop a call that another thread is in.
+class Executor::Call {
+public:
+    Call(Executor& executor, Cancel& cancel) : executor_(&executor) {
+        const std::scoped_lock lock(executor_->lock_);
+        entry_ = executor_->calls_.insert(&cancel);
+    }
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    Call(Call&&) = delete;
+    Call& operator=(Call&&) = delete;
+    ~Call() {
+        Report::clear_status();
+        const std::scoped_lock lock(executor_->lock_);
+        executor_->calls_.erase(entry_);
+        executor_->call_ended_.notify_all();
+    }
+
+private:
+    Executor* executor_;
+    std::multiset<Cancel*>::iterator entry_;
+};
 
 Executor& Executor::instance() {
+    // The parent's threads and children are not a fork's, and its locks may be held for good.
     static Executor* executor = [] {
-        ::pthread_atfork(nullptr, nullptr, [] { executor = new Executor; });
+        ::pthread_atfork(nullptr, nullptr, [] {
+            disown_children();
+            executor = new Executor;
+        });
         return new Executor;
     }();
     return *executor;
 }
 
-std::optional<Failure> Executor::run(const std::vector<Action>& actions, Cancel& cancel) {
+void Executor::configure(std::optional<unsigned> parallel, bool force) {
+    const std::scoped_lock lock(lock_);
+    parallel_ = parallel;
+    force_ = force;
+}
+
+std::shared_ptr<const Context> Executor::prepare(Context context) {
     watch_for_interrupts();
-    std::mutex lock;
-    std::optional<Failure> failure;
-    os::parallel_for(actions.size(), 1, [&](std::size_t index) {
-        const auto& [argv, context] = actions[index];
-        pool_.resize(context->options.jobs.value_or(os::usable_cores()));
-        Pool::Slot slot(pool_, Pool::Urgency::real);
-        slot.take(0, cancel);
-        if (const std::scoped_lock guard(lock); failure) {
-            return;
+    const std::scoped_lock lock(lock_);
+    Options& options = context.options;
+    options.force |= force_;
+    if (!std::exchange(has_looked_for_jobserver_, true) && !options.jobs) {
+        if (auto server = Jobserver::join(context.variable("MAKEFLAGS"))) {
+            workshop_.pool.join(std::move(*server));
+            outer_jobs_ = jobs_in_makeflags(context.variable("MAKEFLAGS"));
         }
-        const bool is_other = toolchain::analyse(argv).kind == toolchain::Invocation::Kind::other;
-        try {
-            const Ended ended =
-                run_child({argv, context->directory, context->environment},
-                          is_other ? Streams::inherited : Streams::captured, cancel);
-            os::write_fully(STDOUT_FILENO, ended.output);
-            log::relay(ended.errors);
-            if (const std::scoped_lock guard(lock); ended.status != 0) {
-                failure = {argv, ended.status,
-                           fmt::format("this command failed with exit status {}: {}", ended.status,
-                                       text::display_command(argv))};
-            }
-        } catch (const Error& error) {
-            if (error.kind() != ErrorKind::exec) {
-                throw;
-            }
-            const std::scoped_lock guard(lock);
-            failure = {argv, std::nullopt, error.what()};
-        }
-    });
-    return failure;
+    }
+    unsigned size = os::usable_cores();
+    for (const auto& wish : {outer_jobs_, options.fallback_jobs, parallel_, options.jobs}) {
+        size = wish.value_or(size);
+    }
+    workshop_.pool.resize(size, options.memory);
+    return std::make_shared<const Context>(std::move(context));
+}
+
+std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
+                                     const std::shared_ptr<const Context>& context,
+                                     Cancel& cancel) {
+    const Call call(*this, cancel);
+    std::vector<Action> actions = actions_of(commands, context);
+    workshop_.headers.plan(actions);
+    std::deque<Job> jobs;
+    std::vector<const Recipe*> recipes;
+    for (Action& action : actions) {
+        Recipe recipe = workshop_.headers.recipe_for(std::move(action));
+        recipes.push_back(&jobs.emplace_back(workshop_, look_ahead_, std::move(recipe)).recipe());
+    }
+    std::vector<Claim> claims = look_ahead_.claim(recipes);
+    for (std::size_t index = 0; index < jobs.size(); ++index) {
+        jobs[index].set_claim(std::move(claims[index]));
+    }
+    Survey survey = workshop_.results.survey(context);
+    return perform_all(jobs, workshop_.pool.size(), survey, cancel);
+}
+
+void Executor::expect(const std::vector<std::vector<Strings>>& groups,
+                      const std::shared_ptr<const Context>& context) {
+    std::vector<std::vector<Action>> actions;
+    for (const std::vector<Strings>& commands : groups) {
+        workshop_.headers.plan(actions.emplace_back(actions_of(commands, context)));
+    }
+    look_ahead_.expect(actions);
+}
+
+void Executor::forget() {
+    look_ahead_.forget();
+    workshop_.headers.forget();
+}
+
+void Executor::finish(const Options& options) {
+    {
+        std::unique_lock lock(lock_);
+        std::ranges::for_each(calls_, &Cancel::request);
+        call_ended_.wait(lock, [this] { return calls_.empty(); });
+    }
+    look_ahead_.stop();
+    const auto folder = workshop_.folder.path_if_made();
+    workshop_.report.finish(options,
+                            folder ? std::optional(forwarded_steps_file(*folder)) : std::nullopt);
+    workshop_.folder.remove();
 }
 
 }  // namespace pyext::exec

@@ -1,31 +1,56 @@
 #pragma once
 
+#include <atomic>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <vector>
 
-#include "exec/action.hpp"
-#include "exec/pool.hpp"
+#include "exec/job.hpp"
 
 namespace pyext::exec {
 
-struct Failure {
-    Strings argv;
-    std::optional<int> status;  ///< Nothing if it could not start.
-    std::string message;
-};
-
-/// Runs commands on the process's one job pool. Every member is thread-safe.
+/// Runs commands on the process's one job pool, ahead of time and from the cache where it can.
+/// Every member is thread-safe.
 class Executor {
 public:
-    /// A forked process gets a new one.
+    /// The process's own. It is never destroyed, and a forked process gets a new one.
     [[nodiscard]] static Executor& instance();
 
-    /// Runs `actions` in parallel and prints the output of each whole. After a failure no further
-    /// one starts.
-    [[nodiscard]] std::optional<Failure> run(const std::vector<Action>& actions, Cancel& cancel);
+    /// A script's own `-j`, which yields to pyext's, and its `--force`.
+    void configure(std::optional<unsigned> parallel, bool force);
+    /// Completes a context for the calls below, and sizes the pool by it.
+    [[nodiscard]] std::shared_ptr<const Context> prepare(Context context);
+
+    /// Runs `commands` in parallel, longest first, and prints the output of each whole. After a
+    /// failure no further one starts; of several, the first in order is given.
+    [[nodiscard]] std::optional<Failure> run(const std::vector<Strings>& commands,
+                                             const std::shared_ptr<const Context>& context,
+                                             Cancel& cancel);
+
+    /// Replaces the commands that are predicted to come. A group is one extension's compiles and
+    /// its link. A compile whose source is missing waits until a later call finds it.
+    void expect(const std::vector<std::vector<Strings>>& groups,
+                const std::shared_ptr<const Context>& context);
+    void forget();
+
+    /// Stops all that still runs, reports, and removes temporary files.
+    void finish(const Options& options);
+
+    [[nodiscard]] Workshop& workshop() { return workshop_; }
 
 private:
-    Pool pool_;
+    class Call;
+
+    Workshop workshop_;
+    LookAhead look_ahead_{workshop_};
+    std::mutex lock_;
+    std::condition_variable call_ended_;
+    std::multiset<Cancel*> calls_;
+    std::optional<unsigned> parallel_;
+    bool force_ = false;
+    bool has_looked_for_jobserver_ = false;
+    std::optional<unsigned> outer_jobs_;
 };
 
 }  // namespace pyext::exec

@@ -18,9 +18,16 @@ Pool::Slot::Slot(Pool& pool, Urgency urgency)
 
 Pool::Slot::~Slot() { release(); }
 
-void Pool::Slot::take(std::uint64_t memory, Cancel& cancel) {
+void Pool::Slot::take(std::uint64_t memory, Cancel& cancel,
+                      const std::function<void()>& make_room) {
     while (true) {
         cancel.check();
+        if (try_take(memory)) {
+            return;
+        }
+        if (make_room) {
+            make_room();
+        }
         std::unique_lock lock(pool_->lock_);
         if (pool_->admit(*this, memory)) {
             return;
@@ -80,9 +87,9 @@ unsigned Pool::size() const {
     return limit();
 }
 
-bool Pool::is_full() const {
+bool Pool::runs_real_work() const {
     const std::scoped_lock lock(lock_);
-    return running_.size() >= limit();
+    return std::ranges::count(running_, Urgency::real, &Slot::urgency_) != 0;
 }
 
 void Pool::back_off() {

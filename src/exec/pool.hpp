@@ -32,8 +32,9 @@ public:
         Slot& operator=(Slot&&) = delete;
         ~Slot();
 
-        /// Waits for room for a job that needs `memory` bytes.
-        void take(std::uint64_t memory, Cancel& cancel);
+        /// Waits for room for a job that needs `memory` bytes, calling `make_room` meanwhile.
+        void take(std::uint64_t memory, Cancel& cancel,
+                  const std::function<void()>& make_room = {});
         /// Waits until no other job runs, and keeps others from starting.
         void take_alone(Cancel& cancel);
         [[nodiscard]] bool try_take(std::uint64_t memory);
@@ -59,8 +60,9 @@ public:
 
     void resize(unsigned size, std::optional<std::uint64_t> memory_limit = std::nullopt);
     [[nodiscard]] unsigned size() const;
-    /// Whether a real job would have to wait now.
-    [[nodiscard]] bool is_full() const;
+    [[nodiscard]] bool runs_real_work() const;
+    /// Makes every waiter look at its `Cancel` now.
+    void wake() { changed_.notify_all(); }
     /// After a job was killed: from now on, half as many run at once.
     void back_off();
 

@@ -1,7 +1,40 @@
-from collections.abc import Mapping, Sequence
+"""The job pool, look-ahead and the cache. The folder and variables are those at each call."""
 
-def run(argv: Sequence[str], env: Mapping[str, str] | None = None) -> None: ...
-def run_all(commands: Sequence[Sequence[str]], env: Mapping[str, str] | None = None) -> None: ...
-def expect(groups: Sequence[Sequence[Sequence[str]]]) -> None: ...
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+_Argv = Sequence[str]
+_Variables = Mapping[str, str] | None
+
+def run(argv: _Argv, env: _Variables = None, directory: str | None = None) -> None:
+    """Raises DistutilsExecError, with `command` and `returncode` (None if it could not start)."""
+
+def run_all(commands: Sequence[_Argv], env: _Variables = None, directory: str | None = None) -> None: ...
+def expect(groups: Sequence[Sequence[_Argv]], env: _Variables = None, directory: str | None = None) -> None:
+    """Replaces the prediction. A missing source is looked for again at each `expect` and `run`."""
+
 def forget() -> None: ...
 def configure(parallel: int | None = None, force: bool = False) -> None: ...
+def slots() -> int: ...
+def launcher() -> list[str]:
+    """The words that send another tool's compile through the cache; empty if there are none."""
+
+def nested_environment() -> dict[str, str]:
+    """The variables that `launcher()` needs."""
+
+def take_slot(wait: bool = True, guess: bool = False, memory: int = 0) -> Callable[[], None] | None:
+    """A function that gives the slot back; None if there is no slot and `wait` is false."""
+
+def file_clock() -> int: ...
+def look_up(key: str, outputs: Sequence[str]) -> tuple[str | None, str]:
+    """On a hit writes `outputs`. Gives the stored text, or None, and the reason."""
+
+def store(key: str, work: Mapping[str, Any]) -> str:
+    """`work` has the paths `read`, `missed` and `outputs`, a `text`, and as `started_ns` the
+    `file_clock()` from before the work. Gives the reason if it is not kept."""
+
+def record(kind: str, label: str, start: float, seconds: float, reason: str, not_kept: str = "") -> None:
+    """Reports a step that began at `time.monotonic()` = `start`. The reason "cached" means reused."""
+
+def finish() -> None:
+    """Stops what runs and prints the closing line. Called at exit."""

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "os/files.hpp"
+
+namespace pyext::exec {
+
+/// The clock by which file systems date their changes.
+[[nodiscard]] std::int64_t file_clock_ns();
+
+struct Content {
+    std::string digest{};  ///< Empty if the file cannot be read, or changed while it was.
+    /// While a file has this status, it has that digest. Blank if the file is too fresh to tell.
+    os::FileStatus status{};
+};
+
+/// Reads each file once for as long as its status stays the same. Thread-safe.
+class DigestMemo {
+public:
+    /// `status` is the file's present one. Digests of large, old files, which is to say of
+    /// compilers, are also remembered between runs in `folder`, unless that is empty.
+    [[nodiscard]] Content content_of(const std::string& path, const os::FileStatus& status,
+                                     const std::string& folder);
+
+private:
+    std::mutex lock_;
+    std::map<std::pair<std::uint64_t, std::uint64_t>, Content> known_;
+};
+
+}  // namespace pyext::exec

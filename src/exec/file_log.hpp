@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "preload/log_format.hpp"
+
+namespace pyext::exec {
+
+/// Receives what one command and its children read and look for; see src/preload.
+class FileLog {
+public:
+    struct Entry {
+        preload::Operation operation;
+        preload::Answer answer;
+        bool is_fresh;
+        std::uint32_t program;  ///< For `started`, the number that its own entries will carry.
+        std::string_view subject;
+        std::string_view real_path;  ///< For `resolved`.
+        os::FileStatus status;
+    };
+
+    /// Throws if the system has no shared memory to give.
+    FileLog(const std::string& directory, const std::string& stand_in_folder);
+    FileLog(const FileLog&) = delete;
+    FileLog& operator=(const FileLog&) = delete;
+    FileLog(FileLog&&) = delete;
+    FileLog& operator=(FileLog&&) = delete;
+    ~FileLog();
+
+    /// Makes the command load `library` and write here.
+    void attach(os::Launch& launch, const std::string& library) const;
+
+    /// What has been written so far, in order; the command may still be running. The last entry is
+    /// `lost` if there was more.
+    [[nodiscard]] std::vector<Entry> entries() const;
+
+private:
+    os::Descriptor memory_;
+    preload::LogHeader* header_ = nullptr;
+};
+
+}  // namespace pyext::exec

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "exec/workshop.hpp"
+
+namespace pyext::exec {
+
+/// One guess, running or finished. Its result goes to the store, where the real job finds it by the
+/// same test as any cached result. Thread-safe.
+class Flight {
+public:
+    struct Outcome {
+        /// Where its first output is stored; empty if nothing was.
+        std::string output_file{};
+        Why problem{};
+    };
+
+    /// `slot` is held until `fly` returns.
+    Flight(Recipe recipe, StandIns stand_ins, Pool::Slot& slot);
+
+    /// Runs the guess, unless its result is stored already. Never throws.
+    void fly(Workshop& workshop);
+
+    /// A real job needs this: it counts as real work from now on.
+    void claim();
+    void cancel() { cancel_.request(); }
+    /// Waits for the end, or cancels it at once if it has read a file that has changed since.
+    [[nodiscard]] Outcome await(Workshop& workshop, Cancel& cancel);
+
+    [[nodiscard]] bool is_claimed() const { return is_claimed_; }
+    [[nodiscard]] bool is_cancelled() const { return cancel_.is_requested(); }
+    [[nodiscard]] bool has_landed() const { return has_landed_; }
+    /// Only once it has landed.
+    [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+    [[nodiscard]] double start() const { return start_; }
+
+private:
+    [[nodiscard]] Outcome attempt(Workshop& workshop);
+
+    std::optional<Recipe> recipe_;
+    std::shared_ptr<const Context> context_;
+    StandIns stand_ins_;
+    double start_ = monotonic_seconds();
+    Cancel cancel_;
+    std::atomic<bool> is_claimed_ = false;
+    std::atomic<bool> has_landed_ = false;
+    std::mutex lock_;
+    std::condition_variable landing_;
+    Pool::Slot* slot_;
+    std::shared_ptr<PrivateRun> run_;
+    Outcome outcome_;
+};
+
+}  // namespace pyext::exec

@@ -1,0 +1,211 @@
+"""The cache as a store: what it replays, and how it stands up to damage, limits and company."""
+
+import concurrent.futures
+import os
+import random
+import shutil
+
+import pytest
+
+from harness import PYEXT, Project, read_wheel, wheel_differences
+from harness.native import BUILD, build, module_file, script, source, steps, value
+
+
+@pytest.fixture
+def project(project):
+    return project.write({"setup.py": script('[Extension("m", ["m.c"])]'), "m.c": source("7")})
+
+
+def stored(project, kind):
+    return [file for file in project.cache.glob(f"results-v1/{kind}/**/*") if file.is_file()]
+
+
+def statistics(project):
+    lines = project.pyext("cache", "stats").stdout.splitlines()
+    return {name: rest.strip() for name, rest in (line.split(":", 1) for line in lines)}
+
+
+def test_warnings_are_replayed_and_outputs_follow_the_umask(project):
+    project.write({"m.c": source("7", "#warning mind the gap")})
+    first = project.pyext(*BUILD)
+    second = project.run("sh", "-c", 'umask 077; exec "$@"', "-", PYEXT, *BUILD)
+    assert "mind the gap" in first.stderr
+    assert "mind the gap" in second.stderr
+    assert "pyext: 1 compiled, 0 reused" in first.stderr
+    assert "pyext: 0 compiled, 1 reused" in second.stderr
+    assert module_file(project).stat().st_mode & 0o777 == 0o700
+
+
+def test_failures_are_not_stored(project):
+    project.write({"m.c": "syntax error"})
+    for _ in range(2):
+        assert steps(project.pyext("--explain", *BUILD, status=1))["m.c"].verb == "failed"
+    assert not stored(project, "entries")
+
+
+@pytest.mark.parametrize(
+    ("kind", "damage", "reason"),
+    [
+        ("entries", lambda data: data[:-40] + b"!" + data[-39:], "damaged-entry"),
+        ("entries", lambda data: data[:9], "damaged-entry"),
+        ("outputs", lambda data: data[:-1] + b"!", "damaged-entry"),
+        ("outputs", None, "not-in-cache"),
+    ],
+    ids=["flipped entry", "short entry", "flipped output", "missing output"],
+)
+def test_damage_is_a_miss_and_is_repaired(project, kind, damage, reason):
+    build(project)
+    for file in stored(project, kind):
+        file.write_bytes(damage(file.read_bytes())) if damage else file.unlink()
+    assert build(project)["m.c"].why == reason
+    assert value(project) == 7
+    assert build(project)["m.c"].why == "cached"
+
+
+def test_garbage_in_every_file_is_survived(project):
+    build(project)
+    noise = random.Random(1)
+    for file in stored(project, "."):
+        file.write_bytes(noise.randbytes(noise.randrange(200)))
+    assert build(project)["m.c"].verb == "compiled"
+    assert value(project) == 7
+
+
+def test_changing_an_output_leaves_the_cache_alone(project):
+    build(project)
+    original = module_file(project).read_bytes()
+    module_file(project).write_bytes(b"stripped")
+    assert build(project)["m"].why == "cached"
+    assert module_file(project).read_bytes() == original
+
+
+def test_unwritable_cache_is_one_warning(project):
+    project.cache.write_text("a file is in the way")
+    result = project.pyext("--explain", *BUILD)
+    assert result.stderr.count("warning: cannot write to the cache") == 1
+    assert steps(result)["m.c"].not_kept == "cache-unwritable"
+    assert value(project) == 7
+
+
+def test_least_recently_used_results_make_room(project):
+    def build_variant(number):
+        project.write({"m.c": source("data[0]", f"char data[300000] = {{{number}}};")})
+        return build(project, "--cache-size=2")["m.c"].verb
+
+    assert [build_variant(n) for n in (1, 2, 1, 3, 1, 4)].count("reused") == 2
+    assert float(statistics(project)["size"].split()[0]) <= 2
+    assert [build_variant(n) for n in (1, 2)] == ["reused", "compiled"]
+
+
+def test_no_cache_and_force(project):
+    assert build(project, "--no-cache")["m.c"].why == "cache-off"
+    assert not project.cache.exists()
+    build(project)
+    assert build(project, "--no-cache")["m.c"].verb == "compiled"
+    assert steps(project.pyext("--explain", *BUILD, "--force"))["m.c"].why == "forced"
+
+
+def test_flags_with_further_outputs_run_in_place(project):
+    for _ in range(2):
+        step = build(project, env={"CPPFLAGS": "-g -gsplit-dwarf", "CC": "gcc"})["m.c"]
+        assert step.why == "unsupported (-gsplit-dwarf)"
+        assert (project / "objects/m.dwo").exists()
+
+
+def test_dependency_files_are_restored(project):
+    project.write({"m.c": source("7", '#include "n.h"'), "n.h": ""})
+    for verb in ("compiled", "reused"):
+        assert build(project, env={"CPPFLAGS": "-MMD"})["m.c"].verb == verb
+        assert (project / "objects/m.d").read_text() == "objects/m.o: m.c n.h\n"
+
+
+def test_cache_command(project):
+    assert project.pyext("cache", "dir").stdout == f"{project.cache}\n"
+    assert statistics(project)["results"] == "0"
+    build(project)
+    build(project)
+    assert statistics(project).items() >= {"results": "2", "hits": "2", "misses": "2"}.items()
+
+    (project.cache / "mine.txt").touch()
+    project.pyext("cache", "clear")
+    assert os.listdir(project.cache) == ["mine.txt"]
+    assert build(project)["m.c"].why == "first-build"
+    assert "did you mean stats?" in project.pyext("cache", "stat", status=2).stderr
+
+
+def test_many_builds_share_one_small_cache(project):
+    def build_tree(number):
+        tree = Project(project.scratch / f"tree{number}")
+        tree.cache = project.cache
+        code = source("data[0]", f"char data[200000] = {{{number % 3}}};")
+        tree.write({"setup.py": (project / "setup.py").read_text(), "m.c": code})
+        result = tree.pyext("--portable-paths", "--cache-size=1", *BUILD)
+        assert "warning" not in result.stderr
+        return value(tree)
+
+    with concurrent.futures.ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(build_tree, range(6))) == [0, 1, 2, 0, 1, 2]
+
+
+class RandomProject:
+    """Three extensions over shared sources, and headers that come and go along the include path."""
+
+    HEADERS = [f"{folder}/{name}.h" for folder in ("src", "first", "last") for name in "ab"]
+    SOURCES = ["src/shared.c", "src/m0.c", "src/m1.c", "src/m2.c"]
+
+    def __init__(self, project, seed):
+        self.project, self.random = project, random.Random(seed)
+        self.macros = {"m0": 0, "m1": 0, "m2": 0}
+        self.flags = []
+        for name in (*self.SOURCES, "last/a.h", "last/b.h"):
+            self.write(name)
+        self.write_script()
+
+    def write(self, name):
+        stem, number = os.path.basename(name).split(".")[0], self.random.randrange(3)
+        text = f"#define {stem.upper()} {number}\n"
+        if name.endswith(".c"):
+            used = self.random.choice("ab")
+            text = f'#include "{used}.h"\nint {stem}(void) {{ return {used.upper()} + {number} + X; }}\n'
+        file = self.project / name
+        times = (file.stat().st_atime, file.stat().st_mtime) if file.exists() else None
+        self.project.write({name: text})
+        os.utime(file, times)
+
+    def write_script(self):
+        extensions = ", ".join(
+            f'Extension("{name}", ["src/{name}.c", "src/shared.c"], include_dirs=["first", "last"], '
+            f'define_macros=[("X", "{macro}")], extra_compile_args={self.flags})'
+            for name, macro in self.macros.items()
+        )
+        self.project.write({"setup.py": script(f"[{extensions}]")})
+
+    def edit(self):
+        choice = self.random.randrange(6)
+        if choice < 3:
+            self.write(self.random.choice(self.SOURCES + self.HEADERS))
+        elif choice == 3:
+            (self.project / self.random.choice(self.HEADERS[:4])).unlink(missing_ok=True)
+        elif choice == 4:
+            self.flags = self.random.choice([[], ["-O0"], ["-g0"]])
+        else:
+            name = self.random.choice(["m1", "m2"])
+            if self.macros.pop(name, None) is None:
+                self.macros[name] = self.random.randrange(2)
+        self.write_script()
+
+
+@pytest.mark.parametrize(("seed", "rounds"), [(1, 6), pytest.param(2, 80, marks=pytest.mark.slow)])
+def test_random_edits_match_clean_setuptools_builds(project, seed, rounds):
+    tree = RandomProject(project, seed)
+    for number in range(rounds):
+        for _ in range(3):
+            tree.edit()
+        project.pyext("setup.py", "bdist_wheel")
+        rebuilt = read_wheel(project.wheel())
+        project.save()
+        for leftover in ("build", "dist", "n.egg-info"):
+            shutil.rmtree(project / leftover, ignore_errors=True)
+        project.setuptools("setup.py", "bdist_wheel")
+        assert wheel_differences(read_wheel(project.wheel()), rebuilt) == [], f"round {number}"
+        project.restore()

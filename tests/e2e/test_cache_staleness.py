@@ -1,0 +1,317 @@
+"""Whatever can change a result must give the new result, for the right reason."""
+
+import ctypes
+import os
+import shutil
+
+import pytest
+
+from harness import Project
+from harness.native import (
+    build,
+    module_file,
+    program,
+    rewrite_keeping_times,
+    script,
+    source,
+    value,
+)
+
+
+def one_module(project, code, options="", **files):
+    setup = script(f'[Extension("m", ["m.c"], {options})]')
+    return project.write({"setup.py": setup, "m.c": code, **files})
+
+
+def settle(project, expected, *options, env=None):
+    """Builds twice, so that the cache is known to be in use."""
+    build(project, *options, env=env)
+    steps = build(project, *options, env=env)
+    assert {step.why for step in steps.values()} == {"cached"}
+    assert value(project) == expected
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_header_edited_with_size_and_time_unchanged(project, compiler):
+    project.env["CC"] = compiler
+    project.write(
+        {
+            "setup.py": script('[Extension("m", ["m.c", "other.c"])]'),
+            "m.c": source("N", '#include "n.h"'),
+            "other.c": "int other;",
+            "n.h": "#define N 1\n",
+        }
+    )
+    settle(project, 1)
+    rewrite_keeping_times(project / "n.h", "#define N 2\n")
+    steps = build(project)
+    assert value(project) == 2
+    assert steps["m.c"].why in ("input-changed (n.h)", "input-changed (./n.h)")
+    assert steps["other.c"].verb == "reused"
+    assert steps["m"].why == "input-changed (m.o)"
+
+    rewrite_keeping_times(project / "n.h", "#define N 1\n")
+    assert build(project)["m.c"].verb == "reused"
+    assert value(project) == 1
+
+
+def test_changed_source_macro_and_flag(project):
+    one_module(project, source("X"), 'define_macros=[("X", os.environ["X"])]')
+    settle(project, 1, env={"X": "1"})
+    assert build(project, env={"X": "2"})["m.c"].why == "command-changed (-DX=2)"
+    assert value(project) == 2
+
+    project.write({"m.c": source("X + ((char)-1 > 0)")})
+    assert build(project, env={"X": "2"})["m.c"].why == "input-changed (m.c)"
+    steps = build(project, env={"X": "2", "CPPFLAGS": "-funsigned-char"})
+    assert steps["m.c"].why == "command-changed (-funsigned-char)"
+    assert value(project) == 3
+
+
+def test_changed_cpath(project):
+    headers = {"one/n.h": "#define N 1", "two/n.h": "#define N 2"}
+    one_module(project, source("N", "#include <n.h>"), **headers)
+    settle(project, 1, env={"CPATH": "one"})
+    assert build(project, env={"CPATH": "two"})["m.c"].why == "variable-changed (CPATH)"
+    assert value(project) == 2
+
+
+def test_changed_compiler_binary(project):
+    one_module(project, source("N"))
+    compiler = program(project, "cc", '#!/bin/sh\nexec gcc -DN=1 "$@"\n')
+    project.env["CC"] = compiler
+    settle(project, 1)
+    rewrite_keeping_times(compiler, '#!/bin/sh\nexec gcc -DN=2 "$@"\n')
+    assert build(project)["m.c"].why == f"program-changed ({compiler})"
+    assert value(project) == 2
+
+
+def test_another_compiler_comes_first_on_the_path(project):
+    one_module(project, source("N", "#ifndef N\n#define N 1\n#endif"))
+    project.env["CC"] = "gcc"
+    settle(project, 1)
+    longer_path = {"PATH": f"{project.scratch / 'tools'}:{project.environment()['PATH']}"}
+    assert build(project, env=longer_path)["m.c"].verb == "reused"
+    program(project, "gcc", '#!/bin/sh\nexec /usr/bin/gcc -DN=2 "$@"\n')
+    assert build(project, env=longer_path)["m.c"].why == "program-changed (gcc)"
+    assert value(project) == 2
+
+
+@pytest.mark.parametrize("language", ["shell", "python"])
+def test_wrapper_that_reads_a_variable_and_keeps_a_log(project, language):
+    one_module(project, source("N"))
+    log = project.scratch / "log"
+    text = {
+        "shell": f'#!/bin/sh\ndate >> {log}\nexec gcc -DN=$CHOICE "$@"\n',
+        "python": f"""
+            #!{project.python} -S
+            import os, subprocess, sys
+            print("ran", file=open({str(log)!r}, "a"))
+            sys.exit(subprocess.call(["gcc", "-DN=" + os.environ["CHOICE"], *sys.argv[1:]]))
+        """,
+    }
+    project.env["CC"] = program(project, "cc", text[language])
+    settle(project, 1, env={"CHOICE": "1"})
+    assert len(log.read_text().splitlines()) == 2
+    assert build(project, env={"CHOICE": "2"})["m.c"].why == "variable-changed"
+    assert value(project) == 2
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("shadow", ["early/n.h", "absent/n.h", "n.h"])
+def test_new_header_shadows_an_old_one(project, compiler, shadow):
+    project.env["CC"] = compiler
+    files = {"early/other.h": "", "late/n.h": "#define N 1"}
+    folders = 'include_dirs=["absent", "early", "late"]'
+    one_module(project, source("N", '#include "n.h"'), folders, **files)
+    settle(project, 1)
+    project.write({shadow: "#define N 2"})
+    assert build(project)["m.c"].why.startswith("input-appeared")
+    assert value(project) == 2
+
+
+def test_has_include_finds_a_header_and_loses_it(project):
+    test = '#if __has_include("n.h")\n#define N 2\n#else\n#define N 1\n#endif'
+    one_module(project, source("N", test), **{"n.h": ""})
+    settle(project, 2)
+    (project / "n.h").unlink()
+    assert build(project)["m.c"].why == "input-removed (n.h)"
+    assert value(project) == 1
+    project.write({"n.h": "/* back */"})
+    assert build(project)["m.c"].why == "input-appeared (n.h)"
+    assert value(project) == 2
+
+
+def test_link_to_a_system_folder_is_retargeted(project):
+    """GCC opens a system header by its real path, if that is shorter."""
+    headers = {"1/n.h": "#define N 1", "2/n.h": "#define N 2"}
+    flags = 'extra_compile_args=["-isystem", os.path.abspath("a_long_link")]'
+    one_module(project, source("N", "#include <n.h>"), flags, **headers)
+    (project / "a_long_link").symlink_to("1")
+    settle(project, 1)
+    (project / "a_long_link").unlink()
+    (project / "a_long_link").symlink_to("2")
+    build(project)
+    assert value(project) == 2
+
+
+def test_incbin(project):
+    data = r'__asm__(".data\n.hidden blob\nblob: .incbin \"blob.bin\"\n.text"); extern char blob[];'
+    one_module(project, source("blob[0]", data), **{"blob.bin": b"\1"})
+    settle(project, 1)
+    project.write({"blob.bin": b"\2"})
+    assert build(project)["m.c"].why == "input-changed (blob.bin)"
+    assert value(project) == 2
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("macro", ["__DATE__", "__TIME__", "__TIMESTAMP__", "JOIN(__TI, ME__)"])
+def test_time_macros_are_never_reused(project, compiler, macro):
+    project.env["CC"] = compiler
+    one_module(project, f"#define JOIN(a, b) a##b\nconst char* value(void) {{ return {macro}; }}")
+    assert build(project)["m.c"].not_kept == "clock"
+    assert build(project)["m.c"].verb == "compiled"
+
+
+def test_date_follows_source_date_epoch(project):
+    project.env["CC"] = "gcc"
+    one_module(project, "/* __TIME__ */ const char* value(void) { return __DATE__; }")
+    for epoch, verb, date in [
+        (0, "compiled", b"Jan  1 1970"),
+        (0, "reused", b"Jan  1 1970"),
+        (86400, "compiled", b"Jan  2 1970"),
+    ]:
+        assert build(project, env={"SOURCE_DATE_EPOCH": epoch})["m.c"].verb == verb
+        assert value(project, kind=ctypes.c_char_p) == date
+
+
+@pytest.mark.parametrize("linker", ["bfd", "gold"])
+def test_changed_archive_named_only_by_l(project, linker):
+    def make_archive(folder, number):
+        project.write({f"{folder}/n.c": f"int n(void) {{ return {number}; }}"})
+        project.run("gcc", "-fPIC", "-c", f"{folder}/n.c", "-o", f"{folder}/n.o")
+        project.run("ar", "rcs", f"{folder}/libn.a", f"{folder}/n.o")
+
+    project.env["LDFLAGS"] = f"-fuse-ld={linker}"
+    one_module(project, source("n()", "int n(void);"), 'libraries=["n"], library_dirs=["a", "b"]')
+    make_archive("b", 1)
+    settle(project, 1)
+    make_archive("b", 2)
+    steps = build(project)
+    assert (steps["m.c"].verb, steps["m"].why) == ("reused", "input-changed (b/libn.a)")
+    assert value(project) == 2
+    make_archive("a", 3)
+    assert build(project)["m"].verb == "linked"
+    assert value(project) == 3
+
+
+@pytest.mark.parametrize("edited", ["m.c", "n.h"])
+def test_file_edited_during_its_compile(project, edited):
+    one_module(project, source("N + 1", '#include "n.h"'), **{"n.h": "#define N 1"})
+    # The edit lands after the compiler has read the file, and before the command ends.
+    wrapper = """
+        #!/bin/sh
+        gcc "$@" || exit
+        if [ -e ../pending ]; then rm ../pending; cat ../edited > $EDITED; fi
+    """
+    project.env |= {"CC": program(project, "cc", wrapper), "EDITED": edited}
+    (project.scratch / "edited").write_text((project / edited).read_text().replace("1", "2"))
+    (project.scratch / "pending").touch()
+    assert build(project, "-j1")["m.c"].not_kept.startswith("changed-while-running")
+    assert value(project) == 2
+    assert build(project)["m.c"].verb == "compiled"
+    assert value(project) == 3
+
+
+def twin_of(project):
+    twin = Project(project.scratch / "another place")
+    shutil.copytree(project.path, twin.path, dirs_exist_ok=True, symlinks=True)
+    twin.cache, twin.env = project.cache, project.env
+    return twin
+
+
+@pytest.mark.parametrize("options", [(), ("--portable-paths",)])
+def test_two_trees_that_differ_in_one_header(project, options):
+    folders = 'include_dirs=[os.path.abspath("include")]'
+    one_module(project, source("N", "#include <n.h>"), folders, **{"include/n.h": "#define N 1"})
+    twin = twin_of(project)
+    rewrite_keeping_times(twin / "include/n.h", "#define N 2")
+    settle(project, 1, *options)
+    assert build(twin, *options)["m.c"].verb == "compiled"
+    assert value(twin) == 2
+
+
+def test_macro_whose_value_is_the_build_folder(project):
+    macro = """define_macros=[("FOLDER", f'"{os.getcwd()}"')]"""
+    one_module(project, "const char* value(void) { return FOLDER; }", macro)
+    for tree in (project, twin_of(project)):
+        assert build(tree, "--portable-paths")["m.c"].verb == "compiled"
+        assert value(tree, kind=ctypes.c_char_p) == os.fsencode(tree.path)
+
+
+def test_source_that_spells_out_the_first_tree(project):
+    one_module(project, source("N", f'#include "{project.path}/n.h"'), **{"n.h": "#define N 1"})
+    twin = twin_of(project)
+    settle(project, 1, "--portable-paths")
+    project.write({"n.h": "#define N 2"})
+    build(twin, "--portable-paths")
+    assert value(twin) == 2
+
+
+def test_debug_information_names_the_folder_unless_paths_are_portable(project):
+    setup = script('[Extension("m", [os.path.abspath("m.c")], extra_compile_args=["-g"])]')
+    project.write({"setup.py": setup, "m.c": "const char* value(void) { return __FILE__; }"})
+    twin = twin_of(project)
+    for tree in (project, twin):
+        assert {step.verb for step in build(tree).values()} == {"compiled", "linked"}
+        assert os.fsencode(tree.path) in module_file(tree).read_bytes()
+
+    build(project, "--portable-paths")
+    assert {step.verb for step in build(twin, "--portable-paths").values()} == {"reused"}
+    assert value(twin, kind=ctypes.c_char_p) == b"./m.c"
+    reused = module_file(twin).read_bytes()
+    assert os.fsencode(project.scratch) not in reused
+    build(twin, "--portable-paths", "--no-cache")
+    assert module_file(twin).read_bytes() == reused
+
+
+def test_portable_paths_leave_an_existing_map_alone(project):
+    setup = script('[Extension("m", [os.path.abspath("m.c")])]')
+    project.write({"setup.py": setup, "m.c": "const char* value(void) { return __FILE__; }"})
+    project.env["CPPFLAGS"] = f"-ffile-prefix-map={project.scratch}=/mine"
+    for tree in (project, twin_of(project)):
+        build(tree, "--portable-paths")
+        expected = f"/mine/{tree.path.relative_to(project.scratch)}/m.c"
+        assert value(tree, kind=ctypes.c_char_p).decode() == expected
+
+
+def test_deleted_source_is_an_error_and_not_a_hit(project):
+    one_module(project, source("1"))
+    settle(project, 1)
+    (project / "m.c").unlink()
+    assert "m.c" in project.pyext("setup.py", "build_ext", status=1).stderr
+
+
+def test_compiler_that_cannot_be_watched_is_never_reused(project):
+    one_module(project, source("N", '#include "n.h"'), **{"n.h": "#define N 1"})
+    project.env["CC"] = program(project, "cc", '#!/bin/sh\nunset LD_PRELOAD\nexec gcc "$@"\n')
+    assert build(project)["m.c"].not_kept == "untraced"
+    project.write({"n.h": "#define N 2"})
+    build(project)
+    assert value(project) == 2
+
+
+def test_header_that_is_written_just_before_its_compile(project):
+    code = """
+        class Build(build_ext):
+            def build_extension(self, extension):
+                for number in range(1, 6):
+                    write("n.h", f"#define N {number}")
+                    extension.name = f"m{number}"
+                    super().build_extension(extension)
+    """
+    setup = script('[Extension("m", ["m.c"])]', code)
+    project.write({"setup.py": setup, "m.c": source("N", '#include "n.h"'), "n.h": ""})
+    for _ in range(2):
+        build(project)
+        assert [value(project, f"m{number}") for number in range(1, 6)] == [1, 2, 3, 4, 5]

@@ -1,0 +1,281 @@
+"""The job pool: its size, its output, its failures, and its children's ends."""
+
+import itertools
+import json
+import os
+import pty
+import re
+import signal
+import subprocess
+
+import pytest
+
+from harness import PYEXT
+from harness.native import (
+    BUILD,
+    SCRIPT_START,
+    build,
+    is_running,
+    most_at_once,
+    overlap_logger,
+    program,
+    script,
+    source,
+    value,
+    wait_until,
+    with_sources,
+)
+
+
+def test_sources_of_one_extension_overlap_and_link_in_order(project):
+    with_sources(project, 8)
+    project.env["CC"] = overlap_logger(project, gather=4)
+    project.pyext(*BUILD, "-j4")
+    assert most_at_once(project) == 4
+    link = (project.scratch / "link").read_text()
+    assert re.findall(r"s(\d)\.o", link) == list("01234567")
+
+
+@pytest.mark.parametrize(
+    ("options", "env", "expected"),
+    [
+        (["-j1"], {"MAX_JOBS": 4}, 1),
+        ([], {"MAX_JOBS": 3}, 3),
+        ([], {"CMAKE_BUILD_PARALLEL_LEVEL": 1}, 1),
+        (["-j4", "--job-memory=250"], {}, 2),
+    ],
+)
+def test_pool_size(project, options, env, expected):
+    with_sources(project, 4)
+    project.env["CC"] = overlap_logger(project, gather=expected)
+    build(project, *options, env=env)
+    assert most_at_once(project) == expected
+
+
+def test_pool_follows_the_affinity(project):
+    project.write({"size.py": "from pyext._engine import jobs; print(jobs.slots())"})
+    core = min(os.sched_getaffinity(0))
+    assert project.run("taskset", "-c", core, PYEXT, "size.py").stdout == "1\n"
+
+
+def test_longest_source_starts_first(project):
+    with_sources(project, 3).write({"s1.c": "int s1;" + " " * 100_000})
+    assert next(iter(build(project, "-j1"))) == "s1.c"
+
+
+def test_each_output_is_printed_whole(project):
+    with_sources(project, 3)
+    wrapper = '#!/bin/sh\nfor n in 1 2 3; do echo "from $$" >&2; sleep 0.02; done\nexec gcc "$@"'
+    project.env["CC"] = program(project, "cc", wrapper)
+    lines = re.findall(r"from \d+", project.pyext("-j3", *BUILD).stderr)
+    assert [len(list(run)) for _, run in itertools.groupby(lines)] == [3, 3, 3, 3]
+
+
+def test_failed_command_shows_itself_and_its_output(project):
+    with_sources(project, 2).write({"s1.c": "int broken = ;"})
+    result = project.pyext(*BUILD, status=1)
+    assert re.search(r"s1.c:1:\d+: error", result.stderr)
+    assert re.search(r"failed with exit code 1:\n  .* -c s1.c -o objects/s1.o", result.stderr)
+    assert "Traceback" not in result.stderr
+    assert "pyext-" not in result.stderr.replace("pyext-dev", "")
+
+
+def test_log_gets_plain_lines_and_quiet_gets_none(project):
+    with_sources(project, 2)
+    errors = project.pyext(*BUILD).stderr
+    assert re.findall(r"^\[(\d/\d)\] (\w+)", errors, re.MULTILINE) == [
+        ("1/3", "compiled"),
+        ("2/3", "compiled"),
+        ("3/3", "linked"),
+    ]
+    assert re.search(r"pyext: 2 compiled, 0 reused in [\d.]+ s; slowest: \S+ \([\d.]+ s\)\n$", errors)
+    assert "\r" not in errors
+    assert project.pyext("setup.py", "-q", *BUILD[1:]).output == ""
+
+
+def test_terminal_gets_one_line(project):
+    with_sources(project, 2)
+    screen, terminal = pty.openpty()
+    variables = project.environment({"TERM": "xterm"})
+    subprocess.run([PYEXT, *BUILD], cwd=project.path, env=variables, stderr=terminal, check=True)
+    shown = os.read(screen, 65536).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert re.search(r"\r\x1b\[K\[\d/3\] compiling s\d.c\r", shown)
+    assert not re.search(r"\[\d/3\][^\r]*\r\n", shown)
+
+
+STUCK_COMPILER = """
+    #!/bin/sh
+    sleep 600 &
+    echo $$ $! >> ../children
+    wait
+"""
+
+FROM_THREADS = """
+    class Build(build_ext):
+        def build_extension(self, extension):
+            from concurrent.futures import ThreadPoolExecutor
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(self.compiler.compile, [["s0.c"], ["s1.c"]]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("number", "status", "code"),
+    [
+        (signal.SIGINT, 130, ""),
+        (signal.SIGINT, 130, FROM_THREADS),
+        (signal.SIGKILL, -signal.SIGKILL, ""),
+        (signal.SIGTERM, 9, "import signal; signal.signal(15, lambda *_: sys.exit(9))"),
+    ],
+    ids=["ctrl-c", "ctrl-c with threads", "killed", "the script's own handler"],
+)
+def test_no_child_outlives_pyext(project, number, status, code):
+    with_sources(project, 2, code)
+    temporary, children = project.scratch / "temporary", project.scratch / "children"
+    temporary.mkdir()
+    children.touch()
+    variables = {"CC": program(project, "cc", STUCK_COMPILER), "TMPDIR": temporary}
+    with subprocess.Popen(
+        [PYEXT, "-j2", *BUILD],
+        cwd=project.path,
+        env=project.environment(variables),
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as running:
+        wait_until(lambda: len(children.read_text().split()) >= 4)
+        running.send_signal(number)
+        errors = running.communicate(timeout=120)[1]
+    assert running.returncode == status
+    assert b"Traceback" not in errors
+    wait_until(lambda: not any(map(is_running, children.read_text().split())))
+    assert number == signal.SIGKILL or not os.listdir(temporary)
+
+
+def test_script_may_fork_while_guesses_run(project):
+    code = """
+        class Build(build_ext):
+            def build_extension(self, extension):
+                if (child := os.fork()) == 0:
+                    super().build_extension(extension)
+                    os._exit(0)
+                assert os.waitpid(child, 0)[1] == 0
+    """
+    files = {f"{name}.c": source(ord(name)) for name in "abc"}
+    project.write({"setup.py": script('[Extension(n, [n + ".c"]) for n in "abc"]', code), **files})
+    build(project, "-j3")
+    assert [value(project, name) for name in "abc"] == [97, 98, 99]
+
+
+def test_probe_in_another_folder_with_redirected_streams(project):
+    code = """
+        class Build(build_ext):
+            def probe(self, text):
+                write("s0.c", text)
+                saved = os.dup(2)
+                with open("messages", "w") as messages:
+                    os.dup2(messages.fileno(), 2)
+                self.compiler.compile(["s0.c"])
+                os.dup2(saved, 2)
+                return open("messages").read()
+
+            def build_extension(self, extension):
+                os.mkdir("probe")
+                os.chdir("probe")
+                assert self.probe("int quiet;") == ""
+                assert "loud" in self.probe("#warning loud")
+                os.chdir("..")
+                super().build_extension(extension)
+    """
+    with_sources(project, 2, code)
+    assert "loud" not in project.pyext("-j3", *BUILD).output
+    assert (project / "probe/s0.o").exists()
+    assert value(project) == 1
+
+
+def test_link_line_past_the_argument_limit(project):
+    code = """
+        class Build(build_ext):
+            def build_extension(self, extension):
+                (empty,) = self.compiler.compile(["e m'p\\"ty.c"])
+                word = "./" * 1500 + empty
+                extension.extra_objects = [word] * (os.sysconf("SC_ARG_MAX") // len(word) + 1)
+                super().build_extension(extension)
+    """
+    with_sources(project, 1, code).write({"e m'p\"ty.c": ""})
+    project.run("sh", "-c", 'ulimit -s 2048; exec "$@"', "-", PYEXT, *BUILD)
+    assert value(project) == 1
+
+
+def test_compiler_killed_in_company_is_tried_again_alone(project):
+    with_sources(project, 3)
+    # Stands for the kernel, with room for one compiler.
+    wrapper = """
+        #!/bin/sh
+        mkdir ../memory 2>/dev/null || { : > ../killed; kill -9 $$; }
+        for try in $(seq 6000); do [ -e ../killed ] && break; sleep 0.01; done
+        gcc "$@" && rmdir ../memory
+    """
+    result = project.pyext("-j2", *BUILD, env={"CC": program(project, "cc", wrapper)})
+    assert result.stderr.count("probably for lack of memory; trying again with fewer jobs") == 1
+    assert value(project) == 1
+
+
+def test_killed_compiler_is_explained(project):
+    with_sources(project, 1)
+    program(project, "cc1", "#!/bin/sh\nkill -9 $$\n")
+    variables = {"CC": "gcc", "CPPFLAGS": f"-B{project.scratch / 'tools'}"}
+    errors = project.pyext(*BUILD, env=variables, status=1).stderr
+    assert "ran out of memory" in errors
+    assert "fewer jobs with -j" in errors
+
+
+def test_trace_and_compile_commands(project):
+    with_sources(project, 3)
+    for reused in (False, True):
+        build(project, "-j3", "--trace=t/trace.json", "--compile-commands=commands.json")
+        events = json.loads((project / "t/trace.json").read_text())["traceEvents"]
+        assert sorted(event["cat"] for event in events) == ["compile"] * 3 + ["link"]
+        assert {(event["ph"], event["args"]["reused"]) for event in events} == {("X", reused)}
+        for one, other in itertools.combinations(events, 2):
+            assert one["tid"] != other["tid"] or one["ts"] + one["dur"] <= other["ts"]
+
+        entries = json.loads((project / "commands.json").read_text())
+        assert [entry["file"] for entry in entries] == ["s0.c", "s1.c", "s2.c"]
+    made = (project / entries[0]["output"]).read_bytes()
+    (project / entries[0]["output"]).unlink()
+    subprocess.run(entries[0]["arguments"], cwd=entries[0]["directory"], check=True)
+    assert (project / entries[0]["output"]).read_bytes() == made
+
+
+def test_work_that_is_no_command_shares_slots_and_the_store(project):
+    code = """
+from pyext._engine import jobs
+release = jobs.take_slot()
+assert jobs.take_slot(wait=False) is None
+release()
+assert jobs.take_slot(wait=False)
+
+def translate():
+    text, reason = jobs.look_up("key", ["made/out"])
+    if text is None:
+        wait_until(lambda: jobs.file_clock() > os.stat("in").st_ctime_ns)
+        work = dict(read=["in"], missed=["shadow"], outputs=["out"], started_ns=jobs.file_clock())
+        write("out", open("in").read())
+        assert jobs.store("key", work | {"text": "said"}) == ""
+    print(text, reason)
+
+write("in", "1"); translate(); translate()
+print(open("made/out").read())
+write("in", "2"); translate()
+write("shadow", ""); print(jobs.look_up("key", ["made/out"]))
+"""
+    project.write({"work.py": SCRIPT_START + code})
+    assert project.pyext("-j1", "work.py").stdout.splitlines() == [
+        "None not-in-cache",
+        "said cached",
+        "1",
+        "None input-changed (in)",
+        "(None, 'input-appeared (shadow)')",
+    ]

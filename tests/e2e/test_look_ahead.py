@@ -1,0 +1,228 @@
+"""Guesses fill idle cores, and a wrong one changes no output and prints nothing."""
+
+import pytest
+
+from harness import compare
+from harness.native import BUILD, SCRIPT_START, build, is_running, program, script, source, steps, value
+
+TWO = '[Extension(name, [name + ".c"], include_dirs=["early", "late"]) for name in "ab"]'
+FOUR = '[Extension(name, [name + ".c"]) for name in "abcd"]'
+
+# Lets the guesses for b finish, and then does ACTION.
+BEFORE_B = """
+    class Build(build_ext):
+        def build_extension(self, extension):
+            if extension.name == "b":
+                wait_for_results(4)
+                ACTION
+            super().build_extension(extension)
+"""
+
+
+def two_modules(project, action):
+    project.write(
+        {
+            "setup.py": script(TWO, BEFORE_B.replace("ACTION", action)),
+            "a.c": source("0"),
+            "b.c": source("N", '#include "n.h"\n#if N == 1\n#warning from the guess\n#endif'),
+            "early/other.h": "",
+            "late/n.h": "#define N 1",
+        }
+    )
+    return project.pyext("-j3", "--explain", *BUILD)
+
+
+def test_right_guesses_are_adopted_with_their_warnings(project):
+    result = two_modules(project, "assert not glob.glob('o*/b.*'); print('now', file=sys.stderr)")
+    assert [steps(result)[name].guess for name in ("b.c", "b")] == ["adopted", "adopted"]
+    assert result.stderr.index("now") < result.stderr.index("from the guess")
+    assert result.stderr.count("warning: #warning from the guess") == 1
+    assert "2 compiled, 0 reused" in result.stderr
+    assert value(project, "b") == 1
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"),
+    [
+        ("write('late/n.h', '#define N 2')", "outdated"),
+        ("write('early/n.h', '#define N 2')", "outdated"),
+        ("write('b.c', 'int value(void) { return 2; }')", "outdated"),
+        ("os.remove('late/n.h'); os.mkdir('e'); write('e/n.h', '#define N 2'); "
+         "os.environ['CPATH'] = 'e'", "outdated"),
+        ("os.mkdir('e'); write('e/n.h', '#define N 2'); extension.include_dirs.insert(0, 'e')",
+         "different-command"),
+    ],
+    ids=["header rewritten", "header shadowed", "source rewritten", "variable set", "flag added"],
+)  # fmt: skip
+def test_wrong_guess_changes_nothing_and_prints_nothing(project, action, reason):
+    result = two_modules(project, action)
+    assert steps(result)["b.c"].guess == reason
+    assert "from the guess" not in result.output
+    assert value(project, "b") == 2
+
+
+def test_failed_guess_is_silent(project):
+    code = """
+        class Build(build_ext):
+            def build_extension(self, extension):
+                if extension.name == "b":
+                    wait_until(lambda: os.path.exists("../tried"))
+                    write("n.h", "#define N 2")
+                super().build_extension(extension)
+    """
+    wrapper = '#!/bin/sh\ngcc "$@" || { touch ../tried; exit 1; }\n'
+    project.env["CC"] = program(project, "cc", wrapper)
+    project.write(
+        {"setup.py": script(TWO, code), "a.c": source("0"), "b.c": source("N", '#include "n.h"')}
+    )
+    assert "error" not in project.pyext("-j3", *BUILD).output
+    assert value(project, "b") == 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "extension.extra_compile_args.append('-fno-common')",
+        "extension.define_macros.append(('MODULE', extension.name))",
+        "self.compiler.compiler_so = [w for w in self.compiler.compiler_so if w != '-Wall']",
+        "self.compiler.compiler_so[0] = 'clang'",
+    ],
+)
+def test_later_guesses_learn_from_a_real_command(project, change):
+    code = f"""
+        class Build(build_ext):
+            def build_extension(self, extension):
+                if extension.name == "b":
+                    wait_until(lambda: os.path.exists("../seen-d.c-changed"))
+                {change}
+                super().build_extension(extension)
+    """
+    # Leaves a file for every compile, named after its source and what is special about it.
+    wrapper = """
+        #!/bin/sh
+        REAL "$@" || exit
+        case "$*" in
+          *-fno-common* | *-DMODULE=d*) mark=changed ;;
+          *-Wall*) mark=NAME ;;
+          *) mark=changed ;;
+        esac
+        case "$*" in *d.c*) : > ../seen-d.c-$mark ;; esac
+    """
+    for name, mark in (("gcc", "plain"), ("clang", "changed")):
+        program(project, name, wrapper.replace("REAL", f"/usr/bin/{name}").replace("NAME", mark))
+    project.env |= {"PATH": f"{project.scratch / 'tools'}:/usr/bin:/bin", "CC": "gcc"}
+    project.env["CFLAGS"] = "-O1 -Wall"
+    project.write({"setup.py": script(FOUR, code), **{f"{n}.c": source("1") for n in "abcd"}})
+    assert build(project, "-j3")["d.c"].guess == "adopted"
+
+
+@pytest.mark.parametrize("options", [("-j3",), ("-j3", "--no-cache")])
+def test_flags_changed_per_source_match_setuptools(project, options):
+    code = """
+        class Build(build_ext):
+            def build_extensions(self):
+                original = self.compiler._compile
+                def _compile(obj, src, ext, cc_args, extra, pp_opts):
+                    original(obj, src, ext, cc_args, [*extra, f"-DN={ord(src[0])}"], pp_opts)
+                self.compiler._compile = _compile
+                super().build_extensions()
+    """
+    sources = {f"{name}.c": source("N", "#ifndef N\n#warning guessed\n#define N 0\n#endif") for name in "abcd"}
+    project.write({"setup.py": script(FOUR, code), **sources})
+    assert "guessed" not in compare(project, options=options).result.output
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        """
+        class Build(build_ext):
+            def build_extensions(self):
+                for extension in self.extensions:
+                    self.build_extension(extension)
+        """,
+        """
+        class Build(build_ext):
+            def build_extensions(self):
+                original = self.compiler._compile
+                self.compiler._compile = lambda *args: original(*args)
+                super().build_extensions()
+        """,
+        """
+        class Build(build_ext):
+            def build_extensions(self):
+                original = self.compiler.spawn
+                self.compiler.spawn = lambda command, **more: original(command, **more)
+                super().build_extensions()
+        """,
+    ],
+    ids=["own loop", "_compile", "spawn"],
+)
+def test_serial_scripts_still_compile_in_parallel(project, code):
+    wrapper = """
+        #!/bin/sh
+        case "$*" in
+          *a.c*) for try in $(seq 6000); do grep -qs . ../b-started && break; sleep 0.01; done ;;
+          *b.c*) echo yes > ../b-started ;;
+        esac
+        exec gcc "$@"
+    """
+    project.env["CC"] = program(project, "cc", wrapper)
+    project.write({"setup.py": script(TWO, code), "a.c": source("1"), "b.c": source("2")})
+    assert build(project, "-j2", "--no-cache")["b.c"].guess == "adopted"
+
+
+def test_real_work_does_not_wait_for_a_guess_that_never_ends(project):
+    code = """
+        class Build(build_ext):
+            def build_extension(self, extension):
+                if extension.name == "a":
+                    wait_until(lambda: os.path.exists("../stuck"))
+                    super().build_extension(extension)
+    """
+    wrapper = '#!/bin/sh\ncase "$*" in *b.c*) echo $$ > ../stuck; exec sleep 600 ;; esac\nexec gcc "$@"'
+    project.env["CC"] = program(project, "cc", wrapper)
+    project.write({"setup.py": script(TWO, code), "a.c": source("1"), "b.c": source("2")})
+    project.pyext("-j2", *BUILD, timeout=120)
+    assert value(project, "a") == 1
+    assert not is_running((project.scratch / "stuck").read_text())
+
+
+def test_running_guess_is_dropped_once_its_input_has_changed(project):
+    code = """
+        class Build(build_ext):
+            def build_extension(self, extension):
+                if extension.name == "b":
+                    wait_until(lambda: os.path.exists("../stuck"))
+                    write("n.h", "#define N 2")
+                super().build_extension(extension)
+    """
+    wrapper = """
+        #!/bin/sh
+        gcc "$@" || exit
+        case "$*" in *b.c*) grep -q 2 n.h || { : > ../stuck; exec sleep 600; } ;; esac
+    """
+    project.env["CC"] = program(project, "cc", wrapper)
+    files = {"a.c": source("1"), "b.c": source("N", '#include "n.h"'), "n.h": "#define N 1"}
+    project.write({"setup.py": script(TWO, code), **files})
+    result = project.pyext("-j2", "--explain", *BUILD, timeout=120)
+    assert steps(result)["b.c"].guess == "outdated (n.h)"
+    assert value(project, "b") == 2
+
+
+def test_source_that_appears_later_is_guessed_then(project):
+    project.write(
+        {
+            "late.py": SCRIPT_START
+            + """
+from pyext._engine import jobs
+command = ["gcc", "-c", "late.c", "-o", "late.o"]
+jobs.expect([[command]])
+write("late.c", "int late;")
+jobs.expect([[command]])
+wait_for_results(1)
+jobs.run(command)
+"""
+        }
+    )
+    assert steps(project.pyext("-j2", "--explain", "late.py"))["late.c"].guess == "adopted"

@@ -1,0 +1,123 @@
+#include "exec/store.hpp"
+
+#include <gtest/gtest.h>
+
+#include "exec/digest.hpp"
+#include "exec/key.hpp"
+#include "exec/step.hpp"
+#include "support/scratch.hpp"
+
+namespace pyext::exec {
+namespace {
+
+class Stored : public ::testing::Test {
+protected:
+    Survey survey_in(const std::string& folder, bool is_portable = false) {
+        const std::string directory = path::join(scratch.path(), folder);
+        scratch.write(folder + "/a.c", "int a;");
+        return {context = std::make_shared<Context>(Context{.directory = directory,
+                                                            .options = {.portable_paths = is_portable},
+                                                            .build_folder = directory}),
+                digests};
+    }
+
+    /// FOLDER in `command` stands for the folder's path.
+    Key key_in(const std::string& folder, std::string_view command, bool is_portable = false) {
+        Survey survey = survey_in(folder, is_portable);
+        return {Recipe({text::split(text::replace(command, "FOLDER", context->directory)), context}), survey};
+    }
+
+    bool is_shared(std::string_view command, bool is_portable) {
+        return key_in("one", command, is_portable).digest == key_in("two", command, is_portable).digest;
+    }
+
+    testing::Scratch scratch;
+    DigestMemo digests;
+    std::shared_ptr<const Context> context;
+};
+
+TEST_F(Stored, FolderIsInTheKeyWhereItCanReachTheOutput) {
+    EXPECT_TRUE(is_shared("gcc -c a.c -o FOLDER/a.o", false));
+    EXPECT_TRUE(is_shared("gcc -g -g0 -c a.c -o a.o", false));
+    EXPECT_FALSE(is_shared("gcc -g -c a.c -o a.o", false));
+    EXPECT_TRUE(is_shared("gcc -g -IFOLDER/inc -c FOLDER/a.c -o a.o", true));
+    EXPECT_FALSE(is_shared("gcc -DHERE=FOLDER -c a.c -o a.o", true));
+    EXPECT_FALSE(is_shared("gcc -flto -c a.c -o a.o", true));
+    EXPECT_FALSE(is_shared("gcc -g -ffile-prefix-map=/=/x -c a.c -o a.o", true));
+    EXPECT_FALSE(is_shared("gcc -shared a.o -Wl,-rpath,FOLDER -o a.so", true));
+}
+
+TEST_F(Stored, NativeCodeIsKeyedByTheProcessor) {
+    const std::string here = "processor " + digest_of(processor_identity(os::read_file("/proc/cpuinfo")));
+    const Key key = key_in("one", "gcc -march=native -c a.c -o a.o");
+    ASSERT_TRUE(text::is_among(here, key.lines));
+    EXPECT_FALSE(text::is_among(here, key_in("one", "gcc -c a.c -o a.o").lines));
+
+    const auto identity = [](const std::string& speed, const std::string& flags) {
+        return processor_identity("model : 85\ncpu MHz : " + speed + "\nflags : " + flags + "\n\nmodel : 1\n");
+    };
+    EXPECT_EQ(identity("800", "avx"), identity("3000", "avx"));
+    EXPECT_NE(identity("800", "avx"), identity("800", "avx avx2"));
+
+    Strings elsewhere = key.lines;
+    std::ranges::replace(elsewhere, here, "processor " + digest_of(identity("800", "avx")));
+    EXPECT_EQ(key.difference_from(elsewhere, Roots(*context)).describe(), "program-changed (processor)");
+}
+
+TEST_F(Stored, FactsAndMessagesMoveWithTheFolder) {
+    const Store store(StoreFiles(scratch.path() + "/cache"));
+    const std::string key = digest_of("key");
+    Survey first = survey_in("one", true);
+    const std::string source = context->resolve("a.c");
+    Result result{.facts = {first.establish(FactKind::content, source)},
+                  .outputs = {Output::of(source)},
+                  .error_text = source + ":1: warning; " + context->directory + "s is another"};
+    ASSERT_TRUE(store.put(key, result, first.roots()));
+
+    Survey second = survey_in("two", true);
+    EXPECT_EQ(store.find(key, second).result.value().error_text,
+              scratch.path() + "/two/a.c:1: warning; " + scratch.path() + "/ones is another");
+    scratch.write("two/a.c", "int b;");
+    Survey later = second.renewed();
+    EXPECT_EQ(store.find(key, later).why.describe(), "input-changed (" + scratch.path() + "/two/a.c)");
+}
+
+TEST_F(Stored, AnyDamageToAnEntryIsNoticed) {
+    Survey survey = survey_in("one");
+    const Result result{.facts = {survey.establish(FactKind::type, "a.c")},
+                        .outputs = {{digest_of("a"), true}},
+                        .error_text = "warning"};
+    const std::string bytes = encode_entry(result, survey.roots());
+    EXPECT_EQ(decode_entry(bytes, survey.roots()).value().facts, result.facts);
+    for (std::size_t index = 0; index < bytes.size(); ++index) {
+        std::string flipped = bytes;
+        flipped[index] ^= 1;
+        EXPECT_FALSE(decode_entry(flipped, survey.roots()));
+        EXPECT_FALSE(decode_entry(bytes.substr(0, index), survey.roots()));
+    }
+    EXPECT_FALSE(decode_entry(encode_entry({.outputs = {{"../../elsewhere"}}}, survey.roots()), survey.roots()));
+}
+
+TEST_F(Stored, MentionsAreFoundAcrossBlocks) {
+    for (std::size_t offset = (96 << 10) - 8; offset < (96 << 10) + 2; ++offset) {
+        scratch.write("big", std::string(offset, '.') + "/folder");
+        EXPECT_TRUE(file_mentions("big", {"absent", "/folder"}));
+        EXPECT_FALSE(file_mentions("big", {"/folders"}));
+    }
+}
+
+TEST(Steps, SurviveATornTail) {
+    const std::string one = encode_step({.kind = "compile", .label = "a.c", .why = {Reason::input_changed, "a.h"}});
+    const std::vector<Step> steps = decode_steps(one + one + one.substr(0, 20));
+    ASSERT_EQ(steps.size(), 2);
+    EXPECT_EQ(steps[1].explanation(), "compiled a.c: input-changed (a.h)");
+}
+
+TEST(Roots, FindsTheBuildEnvironment) {
+    EXPECT_EQ(environment_folders("/usr", "/usr", {"", "/t/pip-build-env-x/overlay/lib"}),
+              Strings{"/t/pip-build-env-x"});
+    EXPECT_EQ(environment_folders("/venv", "/usr", {"/venv/lib"}), Strings{"/venv"});
+}
+
+}  // namespace
+}  // namespace pyext::exec

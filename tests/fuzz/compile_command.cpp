@@ -1,0 +1,21 @@
+#include <cstddef>
+#include <cstdint>
+
+#include "exec/correction.hpp"
+#include "exec/recipe.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace pyext;
+    const std::string bytes(data, data + size);
+    const auto [first, second, found] = text::partition(bytes, "\n");
+    const Strings predicted = text::split(first, " ");
+    const Strings real = text::split(second, " ");
+    const auto context = std::make_shared<exec::Context>(
+        exec::Context{.directory = "/project",
+                      .options = {.portable_paths = true, .launcher = {"distcc"}},
+                      .build_folder = "/project"});
+    const exec::Recipe recipe({exec::Correction(predicted, real, "a").apply(real, "b"), context});
+    static_cast<void>(recipe.signature() + recipe.label());
+    return 0;
+}
