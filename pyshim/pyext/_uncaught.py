@@ -17,7 +17,7 @@ def report(error: BaseException, print_traceback: Callable[..., object]) -> None
     if not os.environ.get("DISTUTILS_DEBUG"):
         if isinstance(error, KeyboardInterrupt) and "setuptools" in sys.modules:
             print("interrupted", file=sys.stderr)
-            return
+            raise SystemExit(130)
         if message := getattr(error, "pyext_message", None):
             print(f"error: {message}", file=sys.stderr)
             return
