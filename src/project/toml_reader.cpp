@@ -1,11 +1,11 @@
 #include "project/toml_reader.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "os/error.hpp"
+#include "project/toml_library.hpp"
 
 namespace pyext::project {
 namespace {

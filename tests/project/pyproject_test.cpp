@@ -50,6 +50,14 @@ TEST(Toml, RefusesDeepNestingButNotDotsInStrings) {
     EXPECT_EQ(error("a = \"\"\"\\\"\"\"" + dotted + "\"\"\"\"\nb = '' # " + dotted), "");
 }
 
+TEST(Toml, SurvivesWhatTheLibraryAssumesAway) {
+    EXPECT_EQ(parse_toml("a = \"\"\"x \\\n  é\"\"\"", "f")["a"].text, "x é");
+    for (const char* source : {"[,a]", "é = 1", "a = [1,}"}) {
+        EXPECT_THAT(testing::error_of([&] { return parse_toml(source, "f"); }),
+                    HasSubstr("f:1: invalid TOML"));
+    }
+}
+
 TEST(Pyproject, NamesTheLineAndKeyOfEachFault) {
     EXPECT_EQ(validation_error("licence = 'MIT'"),
               "p.toml:4: project.licence: there is no such key\n  hint: did you mean 'license'?");

@@ -153,7 +153,10 @@ class EnsurePackagesDiscovered:
     def __init__(self, distribution: Any) -> None:
         self._dist = distribution
         self._has_run = False
-        self.package_dir = LazyMappingProxy(self._discovered_package_dir)
+
+    @property
+    def package_dir(self) -> LazyMappingProxy:
+        return LazyMappingProxy(self._discovered_package_dir)
 
     def _discovered_package_dir(self) -> Any:
         self()
