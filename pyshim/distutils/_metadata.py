@@ -140,6 +140,7 @@ class DistributionMetadata:
         single |= {name: getattr(self, f"get_{name}")() or None for name in _READ_BY_GETTER}
         single |= {name: getattr(self, name, None) for name in _READ_DIRECTLY}
         single |= {name: getattr(self, name, None) or None for name in _READ_IF_FILLED}
+        single |= {name: _prose(name, single[name]) for name in ("long_description", "license")}
         fields = {name: [value] for name, value in single.items() if value is not None}
         fields |= {name: getattr(self, f"get_{name}")() or [] for name in _LISTS}
         fields["license_files"] = getattr(self, "license_files", None) or []
@@ -148,6 +149,14 @@ class DistributionMetadata:
 
     def _write_list(self, file: Any, name: str, values: Iterable[str] | None) -> None:
         file.write("".join(f"{name}: {value}\n" for value in values or ()))
+
+
+def _prose(keyword: str, value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    raise DistutilsSetupError(f"{keyword} must be a string, not {value!r:.200}")
 
 
 def _labelled_urls(urls: Any) -> list[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from distutils.errors import DistutilsSetupError
 from pyext._engine import config, standards
 from pyext._packaging import nested_texts
@@ -178,7 +180,7 @@ def finalize_license_expression(dist: Any) -> None:
     written = dist.metadata.license_expression
     if not written:
         return
-    normal = _checked("license_expression", standards.license_expression, written)
+    normal = _checked("license_expression", standards.license_expression, str(written))
     dist.metadata.license_expression = marked_like(written, normal)
     for classifier in dist.metadata.get_classifiers():
         if classifier.startswith("License :: "):
@@ -195,6 +197,7 @@ def finalize_license_files(dist: Any) -> None:
     listed, single = dist.metadata.license_files, dist.metadata.license_file
     if isinstance(listed, str) and listed:
         SetuptoolsWarning.emit(f"license_files takes each letter as a pattern: write [{listed!r}]")
+        listed = [letter for letter in listed if letter in "*?" or os.path.isfile(letter)]
     patterns = [str(pattern) for pattern in (*(listed or ()), *([single] if single else ()))]
     is_unset = listed is None and single is None
     dist.metadata.license_files = config.find_license_files(None if is_unset else patterns)

@@ -36,6 +36,7 @@ constexpr auto cfg_keys = std::to_array<CfgKey>({
     {"metadata", "long_description_content_type", cfg_syntax::plain, Static::yes},
     {"metadata", "maintainer", cfg_syntax::plain, Static::yes},
     {"metadata", "maintainer_email", cfg_syntax::plain, Static::yes},
+    {"metadata", "name", cfg_syntax::plain},
     {"metadata", "obsoletes", cfg_syntax::list, Static::yes},
     {"metadata", "platforms", cfg_syntax::list, Static::yes},
     {"metadata", "project_urls", cfg_syntax::mapping, Static::yes},
@@ -102,6 +103,17 @@ std::string about(const CfgOption& option, const std::string& message) {
                        message);
 }
 
+/// Requirements drop their own comments, prose may have a '#', and a boolean has a better warning.
+void check_for_inline_comment(const CfgKey& row, std::string_view value, ConfigContext& context) {
+    const auto exempt = {cfg_syntax::requirements, cfg_syntax::semicolon_list,
+                         cfg_syntax::text_or_file, cfg_syntax::boolean};
+    if (std::ranges::find(exempt, row.syntax) == exempt.end() &&
+        (text::contains(value, " # ") || text::contains(value, " ; "))) {
+        context.warn(
+            "what follows '#' or ';' is part of the value: a comment needs a line of its own");
+    }
+}
+
 [[noreturn]] void reject_section(std::string_view section, const std::vector<CfgOption>& options) {
     Error error(ErrorKind::option,
                 fmt::format("there is no section [{}]", text::printable(section)));
@@ -131,6 +143,7 @@ CfgValue convert_cfg_option(const CfgOption& option, ConfigContext& context) {
     }
     try {
         const std::size_t earlier_notices = context.notices.size();
+        check_for_inline_comment(*row, option.value, context);
         CfgValue converted = row->syntax(option, context);
         converted.value.is_static = converted.value.is_static || row->is_static == Static::yes;
         if (context.notices.size() > earlier_notices) {

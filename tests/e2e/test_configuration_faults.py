@@ -59,6 +59,7 @@ def test_old_spelling_builds_with_one_warning(project, files, field, value, plac
         (script("entry_points={'g': ['a b']}"), "entry_points: invalid entry point 'a b'"),
         (script("zip_safe='no'"), "zip_safe must be True or False, not 'no'"),
         (script("project_urls=['u']"), "project_urls must be a dict"),
+        (script("long_description=[1]"), "long_description must be a string, not [1]"),
         (script("keywords=3"), "keywords must be a string or a list"),
         (script("requires=['a>=1']"), "requires: 'a>=1' is not of the form"),
         ({"setup.cfg": "[metadata]\nname\n"}, "setup.cfg:2: 'name' is neither"),
@@ -131,6 +132,7 @@ def test_untidy_files_give_the_clean_result(project, save):
     [
         ("[Metadata]\nname = n", "setup.cfg:1: warning: the section [Metadata] is ignored"),
         ("[metadata]\ndescription = File: R", "the directive is spelled 'file:'"),
+        ("[metadata]\nname = n # why", "setup.cfg:2: warning: [metadata] name: what follows"),
         ("[options]\nzip_safe = true # why", "'true # why' counts as false"),
     ],
 )

@@ -48,6 +48,7 @@ CASES = {
                            "license_file='README.md'"),
         "docs/b.txt": "", "docs/a/z.txt": "", "docs/.hidden.txt": "",
     },
+    "licence-files-as-letters": {"setup.py": script("name='n', license_files='LICENSE'")},
     "no-licence-files": {"setup.py": script("name='n', license_files=[]")},
     "cfg": {"setup.cfg": """
         [metadata]
@@ -108,6 +109,10 @@ CASES = {
         "points.cfg": "[g]\na = inner:f\n",
     },
     "cfg-computed-version": {"setup.cfg": "[metadata]\nversion = attr: demo.LATE\n"},
+    "cfg-module-fails-after-its-version": {
+        "setup.cfg": "[metadata]\nversion = attr: demo.VERSION\n",
+        "demo/__init__.py": "VERSION = '1' + '.2'\nimport a_missing_dependency\n",
+    },
     "cfg-version-file": {"setup.cfg": "[metadata]\nname=n\nversion = file: V\n", "V": "1.0-1\n"},
     "script-before-cfg": {
         "setup.py": script("author='script', install_requires=['s'], keywords=[]"),

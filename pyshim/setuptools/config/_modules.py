@@ -39,6 +39,19 @@ def load(spec: Any) -> Any:
     return sys.modules[spec.name]
 
 
+def run_for(spec: Any, name: str) -> Any:
+    """Return an attribute that the module sets, even if it fails afterwards.
+
+    Under setuptools a package may set its version and then import a dependency that is missing.
+    """
+    try:
+        load(spec)
+    except Exception:
+        if not hasattr(sys.modules.get(spec.name), name):
+            raise
+    return getattr(sys.modules[spec.name], name)
+
+
 def read_literal(file: str, name: str) -> Any:
     """Return the literal first assigned to `name` at the top level of a module, or raise."""
     with open(file, "rb") as source:

@@ -62,7 +62,7 @@ def read_attr(
         return _static.attempt_conversion(StaticModule(module, spec).__getattr__(name))
     except AttributeError:
         pass
-    return getattr(_modules.load(spec), name)
+    return _modules.run_for(spec, name)
 
 
 def resolve_class(

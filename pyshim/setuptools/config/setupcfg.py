@@ -63,7 +63,8 @@ class ConfigHandler:
             if not name:
                 self.parse_section(section)
                 continue
-            value = attempt(self.ignore_option_errors, self._section_value, name)
+            is_overridden = bool(getattr(self.target_obj, name, None))
+            value = attempt(self.ignore_option_errors or is_overridden, self._section_value, name)
             if value is not None and self._is_vacant(name):
                 self._store(name, _SECTION_FORMS.get(name, lambda table: table)(value))
 
