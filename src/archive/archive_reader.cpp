@@ -12,7 +12,6 @@
 #include "os/text.hpp"
 
 namespace pyext::archive {
-namespace {
 
 struct Libarchive {
     static const Libarchive& get() {
@@ -76,6 +75,8 @@ private:
     locale_t chosen_;
     locale_t previous_;
 };
+
+namespace {
 
 std::string text_or_empty(const char* text) { return text == nullptr ? "" : text; }
 

@@ -78,12 +78,13 @@ void copy_attributes(const struct stat& source, const os::Descriptor& target,
 
 struct TreePlanner : TreePlan {
     TreeLinks links;
+    project::FolderReader reader{};
 
     void plan(const std::string& source, const std::string& target) {
         if (::access(source.c_str(), R_OK) != 0) {
             throw Error::system("cannot list", source);
         }
-        const std::vector<os::DirectoryEntry> entries = os::list_directory(source);
+        const std::vector<os::DirectoryEntry>& entries = reader.list(source);
         os::make_directories(target);
         for (const os::DirectoryEntry& entry : entries) {
             // NFS keeps deleted files that are still open under such names.
@@ -213,6 +214,7 @@ TreePlan plan_tree_copy(const std::string& source, const std::string& target, Tr
                                                  text::quoted(source)));
     }
     TreePlanner planner{{}, links};
+    planner.reader.read_ahead(source);
     with_file_errors([&] { planner.plan(source, target); });
     return {std::move(planner.copies), std::move(planner.outputs)};
 }

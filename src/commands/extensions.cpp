@@ -26,13 +26,6 @@ std::string init_function_stem(std::string_view module) {
     return parts[parts.size() - (is_package ? 2 : 1)];
 }
 
-std::int64_t file_clock_ns() {
-    // File systems stamp with the coarse clock, which lags the precise one by up to a tick.
-    timespec now{};
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return (std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec)).count() - 1;
-}
-
 bool is_already_built(const std::string& output, const Strings& inputs,
                       std::int64_t build_start_ns) {
     const os::FileStatus built = os::status(output);

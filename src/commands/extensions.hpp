@@ -14,9 +14,6 @@ namespace pyext::commands {
 /// The part of `module` that its init function is named after: for `a.__init__` that is `a`.
 [[nodiscard]] std::string init_function_stem(std::string_view module);
 
-/// The time that a file changed from now on will be later than.
-[[nodiscard]] std::int64_t file_clock_ns();
-
 /// Whether the extension at `output` is to be kept without issuing any command. Rebuilds follow
 /// content, so that is so only where setuptools' timestamp rule is all there is to go by: `output`
 /// is no older than `inputs`, and was written after `build_start_ns`. Scripts put prebuilt modules

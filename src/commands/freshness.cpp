@@ -5,21 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "os/path.hpp"
 
 namespace pyext::commands {
 namespace {
 
-std::int64_t file_clock_ns() noexcept {
-    // The exact clock runs ahead of the one that stamps files, by up to a scheduler tick.
-    timespec now{};
-    ::clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return (std::int64_t{now.tv_sec} * 1'000'000'000) + now.tv_nsec;
-}
-
-const std::int64_t engine_loaded_ns = file_clock_ns();
+const std::int64_t engine_loaded_ns = os::file_clock_ns();
 
 /// For files of equal `size`. A short read counts as a difference, which costs only a copy.
 bool have_same_bytes(const std::string& first, const std::string& second, std::uint64_t size) {

@@ -66,6 +66,12 @@ std::vector<Item> list_as(const std::string& path, Convert convert) {
 
 }  // namespace
 
+std::int64_t file_clock_ns() noexcept {
+    timespec now{};
+    ::clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return nanoseconds(now);
+}
+
 FileStatus status(const std::string& path) {
     struct stat raw{};
     return ::stat(path.c_str(), &raw) == 0 ? from_stat(raw) : FileStatus{};
@@ -146,14 +152,6 @@ void make_directories(const std::string& path) {
     const int code = errno;
     if (!is_directory(path)) {
         throw Error::system("cannot create the folder", path, code);
-    }
-}
-
-void remove_tree(const std::string& path) {
-    boost::system::error_code problem;
-    fs::remove_all(path, problem);
-    if (problem && problem.value() != ENOENT) {
-        throw Error::system("cannot remove", path, problem.value());
     }
 }
 

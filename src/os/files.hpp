@@ -26,6 +26,9 @@ struct FileStatus {
     bool operator==(const FileStatus&) const = default;
 };
 
+/// Now, on the clock that stamps files. The exact clock runs ahead of it by up to a tick.
+[[nodiscard]] std::int64_t file_clock_ns() noexcept;
+
 /// Follows symbolic links.
 [[nodiscard]] FileStatus status(const std::string& path);
 [[nodiscard]] FileStatus status(const Descriptor& file);

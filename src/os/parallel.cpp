@@ -74,6 +74,12 @@ std::optional<unsigned> cgroup_core_quota(const std::string& folder) {
 
 void parallel_for(std::size_t count, std::size_t grain,
                   const std::function<void(std::size_t)>& body) {
+    // Counting the cores takes several reads, which small jobs are spared.
+    parallel_for(count, grain, count / 2 >= grain ? usable_cores() : 1, body);
+}
+
+void parallel_for(std::size_t count, std::size_t grain, unsigned max_threads,
+                  const std::function<void(std::size_t)>& body) {
     std::atomic<std::size_t> next = 0;
     std::mutex failure_lock;
     std::size_t failed_index = count;
@@ -93,7 +99,7 @@ void parallel_for(std::size_t count, std::size_t grain,
         }
     };
     const std::size_t batches = count / std::max<std::size_t>(grain, 1);
-    const std::size_t wanted = batches > 1 ? std::min<std::size_t>(batches, usable_cores()) : 1;
+    const std::size_t wanted = std::min<std::size_t>(batches, max_threads);
     std::vector<std::thread> threads;
     while (threads.size() + 1 < wanted) {
         try {

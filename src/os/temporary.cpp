@@ -6,12 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <boost/filesystem/operations.hpp>
 #include <cstdint>
 
 #include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/log.hpp"
 #include "os/path.hpp"
 
 namespace pyext::os {
@@ -48,9 +48,13 @@ TemporaryDirectory::TemporaryDirectory(const std::string& parent)
 }
 
 TemporaryDirectory::~TemporaryDirectory() {
-    if (owner_ == ::getpid()) {
-        boost::system::error_code ignored;
-        boost::filesystem::remove_all(path_, ignored);
+    if (owner_ != ::getpid()) {
+        return;
+    }
+    try {
+        remove_tree(path_);
+    } catch (const std::exception& error) {
+        log::debug(error.what());
     }
 }
 

@@ -30,6 +30,7 @@ public:
             }
             if (options_.recursive && name == "**") {
                 matches.push_back({path::join(folder, ""), type});
+                reader_.read_ahead(listed_name(folder), options_.hidden);
                 add_tree(folder, only_folders, matches);
             } else if (Wildcard::has_magic(name)) {
                 add_listed(folder, wildcard, options_.hidden || name.starts_with('.'), matches);
@@ -49,14 +50,14 @@ private:
         }
     }
 
-    const std::vector<os::DirectoryEntry>& list(const std::string& folder) {
-        // `**` names the folder where it starts with a final slash.
-        return reader_.list(path::dirname(path::join(folder, "")));
+    /// `**` gives the folder where it starts with a final slash.
+    static std::string listed_name(const std::string& folder) {
+        return path::dirname(path::join(folder, ""));
     }
 
     void add_listed(const std::string& folder, const Wildcard& wildcard, bool hidden,
                     std::vector<GlobMatch>& matches) {
-        for (const os::DirectoryEntry& entry : list(folder)) {
+        for (const os::DirectoryEntry& entry : reader_.list(listed_name(folder))) {
             if ((hidden || !entry.name.starts_with('.')) && wildcard.matches(entry.name)) {
                 matches.push_back({path::join(folder, entry.name), entry.type});
             }
@@ -64,7 +65,7 @@ private:
     }
 
     void add_tree(const std::string& folder, bool only_folders, std::vector<GlobMatch>& matches) {
-        for (const os::DirectoryEntry& entry : list(folder)) {
+        for (const os::DirectoryEntry& entry : reader_.list(listed_name(folder))) {
             if (!options_.hidden && entry.name.starts_with('.')) {
                 continue;
             }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "os/error.hpp"
+#include "os/parallel.hpp"
 #include "os/path.hpp"
 
 namespace pyext::project {
@@ -44,18 +45,47 @@ void check_name_count(std::size_t count, const std::string& where) {
     }
 }
 
+bool FolderReader::is_skipped(const std::string& folder) const {
+    return skip_ && skip_(path::join(folder, ""));
+}
+
+const std::vector<os::DirectoryEntry>& FolderReader::keep(const std::string& folder,
+                                                          std::vector<os::DirectoryEntry> entries) {
+    names_read_ += entries.size();
+    check_name_count(names_read_, folder);
+    return listings_[folder] = std::move(entries);
+}
+
 const std::vector<os::DirectoryEntry>& FolderReader::list(const std::string& folder) {
     static const std::vector<os::DirectoryEntry> nothing;
-    if (skip_ && skip_(path::join(folder, ""))) {
+    if (is_skipped(folder)) {
         return nothing;
     }
-    const auto [listing, is_new] = listings_.try_emplace(folder);
-    if (is_new) {
-        listing->second = os::list_directory(folder);
-        names_read_ += listing->second.size();
-        check_name_count(names_read_, folder);
+    const auto known = listings_.find(folder);
+    return known != listings_.end() ? known->second : keep(folder, os::list_directory(folder));
+}
+
+void FolderReader::read_ahead(const std::string& folder, bool hidden) {
+    constexpr std::size_t folders_per_thread = 16;
+    for (Strings level{folder}; !level.empty();) {
+        // On this thread, since the skip may call into Python.
+        std::erase_if(
+            level, [&](const auto& each) { return listings_.contains(each) || is_skipped(each); });
+        std::vector<std::vector<os::DirectoryEntry>> found(level.size());
+        os::parallel_for(level.size(), folders_per_thread, [&](std::size_t index) {
+            found[index] = os::list_directory(level[index]);
+        });
+        Strings next;
+        for (std::size_t index = 0; index < level.size(); ++index) {
+            for (const os::DirectoryEntry& entry : keep(level[index], std::move(found[index]))) {
+                if (entry.type == os::FileType::directory && !entry.is_symlink &&
+                    (hidden || !entry.name.starts_with('.'))) {
+                    next.push_back(path::join(level[index], entry.name));
+                }
+            }
+        }
+        level = std::move(next);
     }
-    return listing->second;
 }
 
 bool can_descend(const std::string& folder, const os::DirectoryEntry& entry) {
@@ -76,7 +106,9 @@ bool can_descend(const std::string& folder, const os::DirectoryEntry& entry) {
 Strings files_below(const std::string& folder, FolderReader& reader) {
     FolderIdentities seen;
     Strings files;
-    collect_files(folder == "." ? "" : folder, reader, seen, files);
+    const std::string start = folder == "." ? "" : folder;
+    reader.read_ahead(start);
+    collect_files(start, reader, seen, files);
     return files;
 }
 

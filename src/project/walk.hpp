@@ -28,7 +28,15 @@ public:
     /// Empty for a folder that is skipped or cannot be listed. Lives as long as the reader.
     [[nodiscard]] const std::vector<os::DirectoryEntry>& list(const std::string& folder);
 
+    /// Lists the tree below `folder` on all cores, for a walk that is about to ask for all of it.
+    /// It does not follow links, nor enter hidden folders unless `hidden` is set.
+    void read_ahead(const std::string& folder, bool hidden = true);
+
 private:
+    [[nodiscard]] bool is_skipped(const std::string& folder) const;
+    const std::vector<os::DirectoryEntry>& keep(const std::string& folder,
+                                                std::vector<os::DirectoryEntry> entries);
+
     Skip skip_;
     std::size_t names_read_ = 0;
     std::unordered_map<std::string, std::vector<os::DirectoryEntry>> listings_;

@@ -11,7 +11,7 @@ namespace pyext::project {
 namespace {
 
 /// Removes the first character. An undecodable byte becomes the surrogate that Python gives it.
-char32_t take_character(std::string_view& rest) {
+char32_t take_code_point(std::string_view& rest) {
     const auto lead = static_cast<unsigned char>(rest.front());
     const std::size_t length = lead < 0x80 ? 1 : text::character_length(rest);
     char32_t character = length == 0 ? 0xDC00U + lead : lead;
@@ -34,11 +34,11 @@ std::vector<std::pair<char32_t, char32_t>> bracket_members(std::string_view memb
                                                            bool has_ranges) {
     std::vector<std::pair<char32_t, char32_t>> ranges;
     while (!members.empty()) {
-        const char32_t low = take_character(members);
+        const char32_t low = take_code_point(members);
         char32_t high = low;
         if (has_ranges && members.size() > 1 && members.front() == '-') {
             members.remove_prefix(1);
-            high = take_character(members);
+            high = take_code_point(members);
         }
         ranges.emplace_back(low, high);
     }
@@ -115,7 +115,7 @@ void Wildcard::append_piece(std::string_view piece, Syntax syntax) {
 
 void Wildcard::append_literal(std::string_view& rest) {
     const std::string_view before = rest;
-    const char32_t character = take_character(rest);
+    const char32_t character = take_code_point(rest);
     const std::string_view bytes = before.substr(0, before.size() - rest.size());
     if (tokens_.empty()) {
         prefix_ += bytes;
@@ -150,7 +150,7 @@ Wildcard::States Wildcard::states_after(std::string_view text) const {
     follow_empty_matches(states);
     States next = states;
     while (!text.empty()) {
-        const char32_t character = take_character(text);
+        const char32_t character = take_code_point(text);
         std::ranges::fill(next, 0);
         for (std::size_t index = 0; index < tokens_.size(); ++index) {
             const Token& token = tokens_[index];

@@ -1,5 +1,6 @@
 #include "commands/extensions.hpp"
 
+#include "os/files.hpp"
 #include "python/toolchain_conversions.hpp"
 #include "toolchain/forecast.hpp"
 
@@ -123,7 +124,8 @@ void bind_forecasts(py::module_& module) {
 PYEXT_BINDINGS(extensions, module) {
     module.def("module_file", &commands::module_file);
     module.def("init_function_stem", &commands::init_function_stem);
-    module.def("file_clock_ns", &commands::file_clock_ns);
+    // A file that is changed from now on will be later than this.
+    module.def("file_clock_ns", [] { return os::file_clock_ns() - 1; });
     module.def("is_already_built", &commands::is_already_built);
     module.def("depends_to_ship", &commands::depends_to_ship);
     bind_forecasts(module);

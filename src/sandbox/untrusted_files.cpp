@@ -157,10 +157,4 @@ std::optional<std::uint64_t> space_used_since(const std::string& folder, std::in
     return count.is_too_deep ? std::nullopt : std::optional(count.total);
 }
 
-std::int64_t file_clock_ns() {
-    timespec now{};
-    ::clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return in_nanoseconds(now);
-}
-
 }  // namespace pyext::sandbox

@@ -39,6 +39,5 @@ void remove_tree(const std::string& folder);
 [[nodiscard]] std::optional<std::uint64_t> space_used_since(const std::string& folder,
                                                             std::int64_t since_ns,
                                                             std::uint64_t enough);
-[[nodiscard]] std::int64_t file_clock_ns();
 
 }  // namespace pyext::sandbox

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "os/files.hpp"
 #include "sandbox/untrusted_files.hpp"
 
 namespace pyext::sandbox {
@@ -14,7 +15,7 @@ Watchdog::Watchdog(const Limits& limits, const Keeper& keeper, Strings folders, 
       folders_(std::move(folders)),
       helpers_(helpers),
       started_(std::chrono::steady_clock::now()),
-      started_on_disk_(file_clock_ns()) {
+      started_on_disk_(os::file_clock_ns()) {
     using namespace std::chrono_literals;
     process_thread_ = std::thread([this] {
         Descendants build = keeper_.descendants();
