@@ -180,6 +180,9 @@ def activate() -> None:
     sys.meta_path[:] = [ShimFinder, *others, CompanionFinder]
     _install_excepthook()
     gc.set_threshold(max(gc.get_threshold()[0], ALLOCATIONS_BETWEEN_COLLECTIONS))
+    if os.environ.get("PYEXT_TRACE") or os.environ.get("PYEXT_COMPILE_COMMANDS"):
+        # It writes them at exit, even if there was nothing to compile.
+        from pyext._engine import jobs  # noqa: F401
 
     inherited = os.environ.get("PYTHONPATH")
     if STARTUP not in (inherited or "").split(os.pathsep):

@@ -4,9 +4,9 @@
 #include "exec/action.hpp"
 #include "exec/store_files.hpp"
 #include "os/error.hpp"
-#include "os/files.hpp"
 #include "os/path.hpp"
 #include "project/settings.hpp"
+#include "sandbox/untrusted_files.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -41,7 +41,7 @@ int manage_cache(const Arguments& arguments) {
         show_cache_statistics(*folder);
     } else {
         exec::StoreFiles(*folder).clear();
-        os::remove_tree(path::join(*folder, "sandbox"));
+        sandbox::remove_tree(path::join(*folder, "sandbox"));
     }
     return 0;
 }

@@ -34,7 +34,6 @@ public:
     [[nodiscard]] Outcome await(Workshop& workshop, Cancel& cancel);
 
     [[nodiscard]] bool is_claimed() const { return is_claimed_; }
-    [[nodiscard]] bool is_cancelled() const { return cancel_.is_requested(); }
     [[nodiscard]] bool has_landed() const { return has_landed_; }
     /// Only once it has landed.
     [[nodiscard]] const Outcome& outcome() const { return outcome_; }

@@ -183,7 +183,11 @@ void Forecast::drop_flight(Guess& guess) {
 
 void Forecast::distrust() {
     for (Guess& guess : guesses_) {
-        if (guess.flight && guess.flight->has_landed() && guess.retries < most_retries) {
+        if (!guess.flight || !guess.flight->has_landed() || guess.retries >= most_retries) {
+            continue;
+        }
+        const Why& problem = guess.flight->outcome().problem;
+        if (!problem || problem.reason == Reason::guess_failed) {
             ++guess.retries;
             drop_flight(guess);
         }

@@ -19,6 +19,12 @@ Job::Job(Workshop& workshop, LookAhead& look_ahead, Recipe recipe)
       cost_(workshop.results.estimate(recipe_)),
       slot_(workshop.pool, Pool::Urgency::real) {}
 
+Job::~Job() {
+    if (claim_.flight) {
+        claim_.flight->cancel();
+    }
+}
+
 void Job::set_claim(Claim claim) {
     claim_ = std::move(claim);
     if (claim_.flight) {
@@ -136,7 +142,9 @@ Ended Job::produce(Survey& survey, Cancel& cancel) {
         }
         if (claim_.flight) {
             step_.guess = problem ? problem : Why{Reason::outdated};
-            look_ahead_->distrust();
+            if (step_.guess.reason == Reason::outdated || problem.reason == Reason::guess_failed) {
+                look_ahead_->distrust();
+            }
         }
     }
     // A predicted job may wait its turn among the guesses that were predicted with it, as long as

@@ -19,6 +19,12 @@ class Job {
 public:
     /// Books a slot.
     Job(Workshop& workshop, LookAhead& look_ahead, Recipe recipe);
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+    Job(Job&&) = delete;
+    Job& operator=(Job&&) = delete;
+    /// Cancels a guess that was claimed and is still running, as nobody else will.
+    ~Job();
 
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
     void set_claim(Claim claim);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "exec/digest.hpp"
 #include "exec/encoding.hpp"
 #include "os/error.hpp"
@@ -12,7 +14,30 @@ namespace {
 
 constexpr std::string_view outer_build_tag = "pyext build 1\n";
 
-bool is_make_program(const std::string& name) { return name == "make" || name == "gmake"; }
+/// Whether the command starts a build tool that has no job count of its own. A goal such as
+/// `install` is often not safe in parallel, and `clean` never is beside another.
+bool welcomes_jobserver(const Strings& argv, const Context& context) {
+    const bool is_shell = argv.size() == 3 && argv[1] == "-c" && argv[0].ends_with("sh");
+    const Strings words = is_shell ? text::split(argv[2]) : argv;
+    const auto is_tool = [&](const std::string& word) {
+        const std::string name = path::basename(word);
+        return text::is_among(name, {"make", "gmake", "ninja", "cargo"}) ||
+               (name == "cmake" && text::is_among("--build", words) &&
+                context.variable("CMAKE_BUILD_PARALLEL_LEVEL").empty());
+    };
+    const auto has_own_way = [](const std::string& word) {
+        return word.starts_with("-j") || word.starts_with("--jobs") ||
+               word.starts_with("--parallel") ||
+               text::is_among(text::strip(word, ";"),
+                              {"install", "clean", "distclean", "check", "test"});
+    };
+    const std::string makeflags = context.variable("MAKEFLAGS");
+    const bool has_inherited_count =
+        text::contains(makeflags, "-j") && !text::contains(makeflags, "--jobserver");
+    return !words.empty() &&
+           (is_shell ? std::ranges::any_of(words, is_tool) : is_tool(words.front())) &&
+           std::ranges::none_of(words, has_own_way) && !has_inherited_count;
+}
 
 /// The `make` that a build would run takes the path of a jobserver from version 4.4 on.
 bool has_modern_make(const Context& context) {
@@ -23,11 +48,10 @@ bool has_modern_make(const Context& context) {
 }  // namespace
 
 void offer_jobserver(os::Launch& launch, const Context& context, Workshop& workshop) try {
-    const std::string name = launch.argv.empty() ? "" : path::basename(launch.argv.front());
-    const bool is_ninja = name == "ninja";
-    if (!is_make_program(name) && !is_ninja && name != "cmake" && name != "cargo") {
+    if (!welcomes_jobserver(launch.argv, context) || workshop.pool.size() < 2) {
         return;
     }
+    const bool is_ninja = path::basename(launch.argv.front()) == "ninja";
     const Jobserver& server =
         workshop.pool.serve(path::join(workshop.folder.path(context), "jobserver"));
     std::optional<std::string> option;

@@ -17,7 +17,8 @@ namespace {
 bool can_use_header(const Recipe& recipe) {
     const auto is_in_the_way = [](const std::string& word) {
         return word.starts_with("-include") || word.starts_with("-imacros") ||
-               word.starts_with("-x") || word == "-MP" || (word.starts_with("-g") && word.ends_with("3"));
+               word.starts_with("-x") || word == "-MP" ||
+               (word.starts_with("-g") && word.ends_with("3"));
     };
     if (recipe.refusal || recipe.invocation.program_words != 1 || recipe.has_own_cache ||
         recipe.invocation.names_dependency_target ||

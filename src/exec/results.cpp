@@ -19,6 +19,7 @@ constexpr SourceCost c_cost = {{0.05, 100'000'000}, 2e-5};
 constexpr SourceCost cxx_cost = {{1, 400'000'000}, 6e-5};
 constexpr SourceCost heavy_cost = {{60, 1'600'000'000}, 6e-5};
 constexpr Cost link_cost = {0.03, 50'000'000};
+constexpr std::uint64_t preprocessing_memory = 50'000'000;
 
 std::string run_name(const Recipe& recipe) {
     const Roots roots(recipe.context());
@@ -81,7 +82,7 @@ Cost Results::estimate(const Recipe& recipe) const {
         return {};
     }
     if (const auto last = last_run_of(recipe); last && last->seconds > 0) {
-        return {last->seconds, last->peak_memory};
+        return {last->seconds, recipe.is_remote ? preprocessing_memory : last->peak_memory};
     }
     if (recipe.is_link()) {
         return link_cost;
@@ -93,7 +94,8 @@ Cost Results::estimate(const Recipe& recipe) const {
     }
     return {
         cost.base.seconds + (cost.seconds_per_byte * static_cast<double>(os::status(source).size)),
-        std::max(cost.base.memory, largest_memory_.load())};
+        recipe.is_remote ? preprocessing_memory
+                         : std::max(cost.base.memory, largest_memory_.load())};
 }
 
 void Results::remember(const Recipe& recipe, const Key& key, std::optional<Cost> measured) {

@@ -115,6 +115,14 @@ py::object take_slot(bool wait, bool guess, std::uint64_t memory) {
     });
 }
 
+py::tuple share_slots(const Strings& argv, const MaybeEnvironment& env) {
+    const auto context = capture_context(env);
+    os::Launch launch{.argv = argv, .environment = context->environment};
+    exec::offer_jobserver(launch, *context, Executor::instance().workshop());
+    const bool is_offered = launch.environment != context->environment;
+    return py::make_tuple(is_offered ? launch.environment : std::nullopt, launch.inherited);
+}
+
 py::tuple look_up(const std::string& key, const Strings& outputs) {
     const auto [text, why] =
         exec::recall(key, outputs, capture_context(), Executor::instance().workshop());
@@ -167,6 +175,7 @@ PYEXT_BINDINGS(jobs, module) {
     module.def("nested_environment", [] {
         return exec::launcher_environment(*capture_context(), Executor::instance().workshop());
     });
+    module.def("share_slots", &share_slots, "argv"_a, env);
     module.def("take_slot", &take_slot, "wait"_a = true, "guess"_a = false, "memory"_a = 0);
     module.def("file_clock", &exec::file_clock_ns);
     module.def("look_up", &look_up, "key"_a, "outputs"_a);

@@ -88,7 +88,9 @@ def test_log_gets_plain_lines_and_quiet_gets_none(project):
         ("2/3", "compiled"),
         ("3/3", "linked"),
     ]
-    assert re.search(r"pyext: 2 compiled, 0 reused in [\d.]+ s; slowest: \S+ \([\d.]+ s\)\n$", errors)
+    assert re.search(
+        r"pyext: 2 compiled, 0 reused in [\d.]+ s; slowest: \S+ \([\d.]+ s\)\n$", errors
+    )
     assert "\r" not in errors
     assert project.pyext("setup.py", "-q", *BUILD[1:]).output == ""
 
@@ -279,3 +281,10 @@ write("shadow", ""); print(jobs.look_up("key", ["made/out"]))
         "None input-changed (in)",
         "(None, 'input-appeared (shadow)')",
     ]
+
+
+def test_report_files_are_written_for_a_build_without_compiles(project):
+    project.write({"setup.py": script("[]")})
+    project.pyext("--trace=trace.json", "--compile-commands=commands.json", "setup.py", "build")
+    assert json.loads((project / "trace.json").read_text())["traceEvents"] == []
+    assert json.loads((project / "commands.json").read_text()) == []

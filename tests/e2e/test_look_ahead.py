@@ -3,7 +3,17 @@
 import pytest
 
 from harness import compare
-from harness.native import BUILD, SCRIPT_START, build, is_running, program, script, source, steps, value
+from harness.native import (
+    BUILD,
+    SCRIPT_START,
+    build,
+    is_running,
+    program,
+    script,
+    source,
+    steps,
+    value,
+)
 
 TWO = '[Extension(name, [name + ".c"], include_dirs=["early", "late"]) for name in "ab"]'
 FOUR = '[Extension(name, [name + ".c"]) for name in "abcd"]'
@@ -127,7 +137,10 @@ def test_flags_changed_per_source_match_setuptools(project, options):
                 self.compiler._compile = _compile
                 super().build_extensions()
     """
-    sources = {f"{name}.c": source("N", "#ifndef N\n#warning guessed\n#define N 0\n#endif") for name in "abcd"}
+    sources = {
+        f"{name}.c": source("N", "#ifndef N\n#warning guessed\n#define N 0\n#endif")
+        for name in "abcd"
+    }
     project.write({"setup.py": script(FOUR, code), **sources})
     assert "guessed" not in compare(project, options=options).result.output
 
@@ -180,7 +193,9 @@ def test_real_work_does_not_wait_for_a_guess_that_never_ends(project):
                     wait_until(lambda: os.path.exists("../stuck"))
                     super().build_extension(extension)
     """
-    wrapper = '#!/bin/sh\ncase "$*" in *b.c*) echo $$ > ../stuck; exec sleep 600 ;; esac\nexec gcc "$@"'
+    wrapper = (
+        '#!/bin/sh\ncase "$*" in *b.c*) echo $$ > ../stuck; exec sleep 600 ;; esac\nexec gcc "$@"'
+    )
     project.env["CC"] = program(project, "cc", wrapper)
     project.write({"setup.py": script(TWO, code), "a.c": source("1"), "b.c": source("2")})
     project.pyext("-j2", *BUILD, timeout=120)

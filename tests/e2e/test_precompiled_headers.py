@@ -13,7 +13,9 @@ HEADER = """
 """
 
 
-def operators(project, count, flags=("-g",), opening="// An operator.\n#include <torch/extension.h>"):
+def operators(
+    project, count, flags=("-g",), opening="// An operator.\n#include <torch/extension.h>"
+):
     files = {
         f"s{number}.cpp": f'{opening}\nextern "C" int {name}() {{ return Box<int>{{7}}.scaled(); }}\n'
         for number, name in enumerate(["value", *(f"f{n}" for n in range(1, count))])

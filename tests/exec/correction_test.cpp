@@ -6,8 +6,10 @@ namespace pyext::exec {
 namespace {
 
 /// What becomes of `other`, for module b, once module a's `predicted` has turned out as `real`.
-std::string carried_over(std::string_view real, std::string_view other = "gcc -O2 -Wall -DB -Iinc -c b.c -o b.o -w") {
-    const Correction correction(text::split("gcc -O2 -Wall -Iinc -c a.c -o a.o"), text::split(real), "a");
+std::string carried_over(std::string_view real,
+                         std::string_view other = "gcc -O2 -Wall -DB -Iinc -c b.c -o b.o -w") {
+    const Correction correction(text::split("gcc -O2 -Wall -Iinc -c a.c -o a.o"), text::split(real),
+                                "a");
     return text::join(correction.apply(text::split(other), "b"), " ");
 }
 

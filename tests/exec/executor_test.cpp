@@ -49,7 +49,8 @@ TEST_F(Executing, ThreadsGetRightResultsWhateverWasGuessed) {
     {
         std::vector<std::jthread> threads;
         for (const std::vector<Strings>& group : groups) {
-            threads.emplace_back([&] { EXPECT_FALSE(run({group.front()}) || run({group.back()})); });
+            threads.emplace_back(
+                [&] { EXPECT_FALSE(run({group.front()}) || run({group.back()})); });
         }
     }
     for (const std::vector<Strings>& group : groups) {
@@ -74,7 +75,8 @@ TEST_F(Executing, CancellingStopsTheChildren) {
         cancel.request();
     });
     const Strings stuck = {"sh", "-c", ": > started; exec sleep 600"};
-    EXPECT_EQ(testing::error_of([&] { return executor.run({stuck, stuck}, context, cancel); }), "interrupted");
+    EXPECT_EQ(testing::error_of([&] { return executor.run({stuck, stuck}, context, cancel); }),
+              "interrupted");
 }
 
 }  // namespace

@@ -92,8 +92,9 @@ TEST(Pool, SharesSlotsThroughAJobserver) {
 TEST(Jobserver, IgnoresAddressesThatAreNoPipe) {
     const testing::Scratch scratch;
     scratch.write("file");
-    for (const char* flags : {"", "-j4", "--jobserver-auth=fifo:file", "--jobserver-auth=fifo:absent",
-                              "--jobserver-auth=900,901", "--jobserver-auth=-2,-2"}) {
+    for (const char* flags :
+         {"", "-j4", "--jobserver-auth=fifo:file", "--jobserver-auth=fifo:absent",
+          "--jobserver-auth=900,901", "--jobserver-auth=-2,-2"}) {
         EXPECT_FALSE(Jobserver::join(flags)) << flags;
     }
 }
@@ -105,7 +106,8 @@ TEST(Pool, ThreadsNeverExceedItsSize) {
     std::atomic<bool> has_exceeded = false;
     {
         std::vector<std::jthread> threads;
-        for (const auto urgency : {real_work, real_work, real_work, real_work, guesswork, guesswork}) {
+        for (const auto urgency :
+             {real_work, real_work, real_work, real_work, guesswork, guesswork}) {
             threads.emplace_back([&, urgency] {
                 Cancel cancel;
                 for (int round = 0; round < 50; ++round) {

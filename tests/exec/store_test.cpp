@@ -15,20 +15,24 @@ protected:
     Survey survey_in(const std::string& folder, bool is_portable = false) {
         const std::string directory = path::join(scratch.path(), folder);
         scratch.write(folder + "/a.c", "int a;");
-        return {context = std::make_shared<Context>(Context{.directory = directory,
-                                                            .options = {.portable_paths = is_portable},
-                                                            .build_folder = directory}),
-                digests};
+        return {
+            context = std::make_shared<Context>(Context{.directory = directory,
+                                                        .options = {.portable_paths = is_portable},
+                                                        .build_folder = directory}),
+            digests};
     }
 
     /// FOLDER in `command` stands for the folder's path.
     Key key_in(const std::string& folder, std::string_view command, bool is_portable = false) {
         Survey survey = survey_in(folder, is_portable);
-        return {Recipe({text::split(text::replace(command, "FOLDER", context->directory)), context}), survey};
+        return {
+            Recipe({text::split(text::replace(command, "FOLDER", context->directory)), context}),
+            survey};
     }
 
     bool is_shared(std::string_view command, bool is_portable) {
-        return key_in("one", command, is_portable).digest == key_in("two", command, is_portable).digest;
+        return key_in("one", command, is_portable).digest ==
+               key_in("two", command, is_portable).digest;
     }
 
     testing::Scratch scratch;
@@ -48,20 +52,23 @@ TEST_F(Stored, FolderIsInTheKeyWhereItCanReachTheOutput) {
 }
 
 TEST_F(Stored, NativeCodeIsKeyedByTheProcessor) {
-    const std::string here = "processor " + digest_of(processor_identity(os::read_file("/proc/cpuinfo")));
+    const std::string here =
+        "processor " + digest_of(processor_identity(os::read_file("/proc/cpuinfo")));
     const Key key = key_in("one", "gcc -march=native -c a.c -o a.o");
     ASSERT_TRUE(text::is_among(here, key.lines));
     EXPECT_FALSE(text::is_among(here, key_in("one", "gcc -c a.c -o a.o").lines));
 
     const auto identity = [](const std::string& speed, const std::string& flags) {
-        return processor_identity("model : 85\ncpu MHz : " + speed + "\nflags : " + flags + "\n\nmodel : 1\n");
+        return processor_identity("model : 85\ncpu MHz : " + speed + "\nflags : " + flags +
+                                  "\n\nmodel : 1\n");
     };
     EXPECT_EQ(identity("800", "avx"), identity("3000", "avx"));
     EXPECT_NE(identity("800", "avx"), identity("800", "avx avx2"));
 
     Strings elsewhere = key.lines;
     std::ranges::replace(elsewhere, here, "processor " + digest_of(identity("800", "avx")));
-    EXPECT_EQ(key.difference_from(elsewhere, Roots(*context)).describe(), "program-changed (processor)");
+    EXPECT_EQ(key.difference_from(elsewhere, Roots(*context)).describe(),
+              "program-changed (processor)");
 }
 
 TEST_F(Stored, FactsAndMessagesMoveWithTheFolder) {
@@ -79,7 +86,8 @@ TEST_F(Stored, FactsAndMessagesMoveWithTheFolder) {
               scratch.path() + "/two/a.c:1: warning; " + scratch.path() + "/ones is another");
     scratch.write("two/a.c", "int b;");
     Survey later = second.renewed();
-    EXPECT_EQ(store.find(key, later).why.describe(), "input-changed (" + scratch.path() + "/two/a.c)");
+    EXPECT_EQ(store.find(key, later).why.describe(),
+              "input-changed (" + scratch.path() + "/two/a.c)");
 }
 
 TEST_F(Stored, AnyDamageToAnEntryIsNoticed) {
@@ -95,7 +103,8 @@ TEST_F(Stored, AnyDamageToAnEntryIsNoticed) {
         EXPECT_FALSE(decode_entry(flipped, survey.roots()));
         EXPECT_FALSE(decode_entry(bytes.substr(0, index), survey.roots()));
     }
-    EXPECT_FALSE(decode_entry(encode_entry({.outputs = {{"../../elsewhere"}}}, survey.roots()), survey.roots()));
+    EXPECT_FALSE(decode_entry(encode_entry({.outputs = {{"../../elsewhere"}}}, survey.roots()),
+                              survey.roots()));
 }
 
 TEST_F(Stored, MentionsAreFoundAcrossBlocks) {
@@ -107,7 +116,8 @@ TEST_F(Stored, MentionsAreFoundAcrossBlocks) {
 }
 
 TEST(Steps, SurviveATornTail) {
-    const std::string one = encode_step({.kind = "compile", .label = "a.c", .why = {Reason::input_changed, "a.h"}});
+    const std::string one =
+        encode_step({.kind = "compile", .label = "a.c", .why = {Reason::input_changed, "a.h"}});
     const std::vector<Step> steps = decode_steps(one + one + one.substr(0, 20));
     ASSERT_EQ(steps.size(), 2);
     EXPECT_EQ(steps[1].explanation(), "compiled a.c: input-changed (a.h)");

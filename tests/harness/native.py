@@ -55,7 +55,9 @@ class Step:
 
 def script(extensions, code=""):
     """A setup.py. `extensions` is Python text, and `code` may define the command `Build`."""
-    call = f'setup(name="n", version="1", ext_modules={extensions}, cmdclass={{"build_ext": Build}})'
+    call = (
+        f'setup(name="n", version="1", ext_modules={extensions}, cmdclass={{"build_ext": Build}})'
+    )
     return f"{SCRIPT_START}\n{textwrap.dedent(code)}\n{call}\n"
 
 

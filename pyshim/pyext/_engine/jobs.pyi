@@ -9,8 +9,12 @@ _Variables = Mapping[str, str] | None
 def run(argv: _Argv, env: _Variables = None, directory: str | None = None) -> None:
     """Raises DistutilsExecError, with `command` and `returncode` (None if it could not start)."""
 
-def run_all(commands: Sequence[_Argv], env: _Variables = None, directory: str | None = None) -> None: ...
-def expect(groups: Sequence[Sequence[_Argv]], env: _Variables = None, directory: str | None = None) -> None:
+def run_all(
+    commands: Sequence[_Argv], env: _Variables = None, directory: str | None = None
+) -> None: ...
+def expect(
+    groups: Sequence[Sequence[_Argv]], env: _Variables = None, directory: str | None = None
+) -> None:
     """Replaces the prediction. A missing source is looked for again at each `expect` and `run`."""
 
 def forget() -> None: ...
@@ -21,6 +25,9 @@ def launcher() -> list[str]:
 
 def nested_environment() -> dict[str, str]:
     """The variables that `launcher()` needs."""
+
+def share_slots(argv: _Argv, env: _Variables = None) -> tuple[dict[str, str] | None, list[int]]:
+    """For a build tool, the variables and descriptors of the jobserver; else None and nothing."""
 
 def take_slot(wait: bool = True, guess: bool = False, memory: int = 0) -> Callable[[], None] | None:
     """A function that gives the slot back; None if there is no slot and `wait` is false."""
@@ -33,7 +40,9 @@ def store(key: str, work: Mapping[str, Any]) -> str:
     """`work` has the paths `read`, `missed` and `outputs`, a `text`, and as `started_ns` the
     `file_clock()` from before the work. Gives the reason if it is not kept."""
 
-def record(kind: str, label: str, start: float, seconds: float, reason: str, not_kept: str = "") -> None:
+def record(
+    kind: str, label: str, start: float, seconds: float, reason: str, not_kept: str = ""
+) -> None:
     """Reports a step that began at `time.monotonic()` = `start`. The reason "cached" means reused."""
 
 def finish() -> None:
