@@ -166,7 +166,8 @@ class RandomProject:
         text = f"#define {stem.upper()} {number}\n"
         if name.endswith(".c"):
             used = self.random.choice("ab")
-            text = f'#include "{used}.h"\nint {stem}(void) {{ return {used.upper()} + {number} + X; }}\n'
+            total = f"{used.upper()} + {number} + X"
+            text = f'#include "{used}.h"\nint {stem}(void) {{ return {total}; }}\n'
         file = self.project / name
         times = (file.stat().st_atime, file.stat().st_mtime) if file.exists() else None
         self.project.write({name: text})
@@ -174,7 +175,8 @@ class RandomProject:
 
     def write_script(self):
         extensions = ", ".join(
-            f'Extension("{name}", ["src/{name}.c", "src/shared.c"], include_dirs=["first", "last"], '
+            f'Extension("{name}", ["src/{name}.c", "src/shared.c"], '
+            'include_dirs=["first", "last"], '
             f'define_macros=[("X", "{macro}")], extra_compile_args={self.flags})'
             for name, macro in self.macros.items()
         )

@@ -123,7 +123,7 @@ def test_ccache_is_left_to_do_the_caching(project, way):
         project.env["CC"] = "ccache gcc"
     else:
         project.env["CC"] = project.scratch / "gcc"
-        project.env["CC"].symlink_to(shutil.which("ccache"))
+        project.env["CC"].symlink_to(shutil.which("ccache", path=os.defpath))
     for _ in range(2):
         step = build(project, "-j1")["s0.c"]
         assert "launcher" in (step.why, step.not_kept)
@@ -166,7 +166,7 @@ def test_distcc_on_loopback(project, distccd):
     files = {f"{name}.c": source(ord(name)) for name in "abcd"}
     project.write({"setup.py": script('[Extension(n, [n + ".c"]) for n in "abcd"]', code), **files})
     project.env |= {"DISTCC_HOSTS": hosts, "DISTCC_FALLBACK": 0, "CC": "gcc"}
-    project.env |= {"DISTCC_DIR": project.scratch / "distcc", "TMPDIR": project.scratch}
+    project.env |= {"DISTCC_DIR": project.scratch, "TMPDIR": project.scratch}
     found = steps(project.pyext("-j8", "--launcher=distcc", "--explain", *BUILD))
     assert (found["d.c"].guess, found["d.c"].not_kept) == ("adopted", "launcher")
     assert [value(project, name) for name in "abcd"] == [97, 98, 99, 100]

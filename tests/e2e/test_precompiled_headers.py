@@ -11,13 +11,14 @@ HEADER = """
     #include "scale.h"
     template <typename T> struct Box { T item; T scaled() const { return item * SCALE; } };
 """
+BODY = "{ return Box<int>{7}.scaled(); }"
 
 
 def operators(
     project, count, flags=("-g",), opening="// An operator.\n#include <torch/extension.h>"
 ):
     files = {
-        f"s{number}.cpp": f'{opening}\nextern "C" int {name}() {{ return Box<int>{{7}}.scaled(); }}\n'
+        f"s{number}.cpp": f'{opening}\nextern "C" int {name}() {BODY}\n'
         for number, name in enumerate(["value", *(f"f{n}" for n in range(1, count))])
     }
     options = f'include_dirs=["include"], extra_compile_args={list(flags)}'

@@ -1,6 +1,6 @@
 """Tiny C extensions, and what `--explain` says about building them.
 
-Each has a function `value`, which tests call through ctypes. Without Python.h a compile takes 20 ms.
+Each has a function `value`, which tests call through ctypes, since Python.h is slow to compile.
 """
 
 import ctypes
@@ -137,7 +137,7 @@ def overlap_logger(project, gather):
         echo + >> {log}
         for try in $(seq 3000); do [ $(grep -c + {log}) -ge {gather} ] && break; sleep 0.01; done
         sleep 0.05
-        gcc "$@"
+        gcc "$@" || {{ echo - >> {log}; exit 1; }}
         echo - >> {log}
     """
     return program(project, "cc", text)

@@ -43,7 +43,7 @@ def store(key: str, work: Mapping[str, Any]) -> str:
 def record(
     kind: str, label: str, start: float, seconds: float, reason: str, not_kept: str = ""
 ) -> None:
-    """Reports a step that began at `time.monotonic()` = `start`. The reason "cached" means reused."""
+    """Reports a step. `start` is by `time.monotonic()`; the reason "cached" means reused."""
 
 def finish() -> None:
     """Stops what runs and prints the closing line. Called at exit."""
