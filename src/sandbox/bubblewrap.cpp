@@ -145,8 +145,13 @@ Strings bubblewrap_options(const Policy& policy, const Workspace& workspace) {
     }
 
     // No --new-session: the keeper's child already leads a session, which has no terminal.
-    Strings options{"--unshare-user",       "--unshare-pid",     "--unshare-ipc", "--unshare-uts",
-                    "--unshare-cgroup-try", "--die-with-parent", "--cap-drop",    "ALL"};
+    Strings options{"--unshare-user",
+                    "--unshare-pid",
+                    "--unshare-ipc",
+                    "--unshare-uts",
+                    "--die-with-parent",
+                    "--cap-drop",
+                    "ALL"};
     if (!policy.has_network()) {
         options.emplace_back("--unshare-net");
     }

@@ -17,15 +17,11 @@
 namespace pyext::sandbox {
 namespace {
 
-[[noreturn]] void refuse_result(const std::string& reason) {
-    throw Error(ErrorKind::exec, "nothing leaves the sandbox: " + reason);
-}
-
 std::string read_result(const os::Descriptor& folder, const std::string& name) {
     const os::Descriptor file = open_beneath(folder, name, O_RDONLY | O_NONBLOCK);
     if (!file.is_open() || os::status(file).type != os::FileType::regular ||
         os::status(file).size > os::max_text_file_size) {
-        refuse_result(text::quoted(name) + " is not a regular file of a sensible size");
+        refuse_export(text::quoted(name) + " is not a regular file of a sensible size");
     }
     return file.read_all();
 }
@@ -40,7 +36,7 @@ Strings checked_requirements(const os::Descriptor& folder) {
                                                    {".whl", ".zip", ".tar", ".gz", ".tgz", ".bz2",
                                                     ".tbz", ".xz", ".txz", ".tlz", ".lz", ".lzma"});
         if (!requirement.url.empty() || is_like_a_file) {
-            refuse_result("the build requirement " + text::quoted(line) + " names a URL or a file");
+            refuse_export("the build requirement " + text::quoted(line) + " names a URL or a file");
         }
         requirements.push_back(requirement.str());
     }
@@ -52,7 +48,7 @@ std::string deliver_metadata(const os::Descriptor& folder, const std::string& de
     Strings names = names_in(folder);
     std::erase_if(names, [](const std::string& name) { return !name.ends_with(".dist-info"); });
     if (names.size() != 1 || !is_plain_name(names.front())) {
-        refuse_result("the build did not make one .dist-info folder with a plain name");
+        refuse_export("the build did not make one .dist-info folder with a plain name");
     }
     const std::string metadata = path::join(names.front(), "METADATA");
     const std::string content = read_result(folder, metadata);
@@ -93,7 +89,7 @@ Strings run_hook(const HookCall& call) {
             return {path::basename(files.front())};
         }
     }
-    refuse_result("the build did not make exactly one archive");
+    refuse_export("the build did not make exactly one archive");
 }
 
 }  // namespace pyext::sandbox

@@ -97,8 +97,10 @@ void Launcher::confine_and_execute(const Outputs& outputs, int handover) const {
     keep_only_descriptors({nothing, outputs.output, outputs.errors, outputs.channel,
                            refusing_filter_.get(), watching_filter_.get(), landlock_rules_.get(),
                            handover});
-    if (::chdir(plan_.directory.c_str()) != 0) {
-        throw Error::system("cannot enter", plan_.directory);
+    // bubblewrap starts unconfined, and an empty entry of LD_LIBRARY_PATH means the current folder.
+    const std::string directory = is_bubblewrap() ? "/" : plan_.directory;
+    if (::chdir(directory.c_str()) != 0) {
+        throw Error::system("cannot enter", directory);
     }
     restore_default_signals();
     volunteer_for_out_of_memory();

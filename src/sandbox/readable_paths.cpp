@@ -8,6 +8,7 @@
 
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "os/parallel.hpp"
 #include "os/path.hpp"
 
 namespace pyext::sandbox {
@@ -139,7 +140,33 @@ std::string prefix_of(const std::string& program) { return path::dirname(path::d
 
 }  // namespace
 
-Strings system_paths() { return selected_paths(system_selections); }
+Strings system_paths() {
+    Strings paths = selected_paths(system_selections);
+    for (const char* const controller : {"cpu", "memory"}) {
+        for (const std::string& folder : os::cgroup_folders(controller)) {
+            extend(paths, cgroup_limit_paths(folder));
+        }
+    }
+    return paths;
+}
+
+Strings cgroup_limit_paths(const std::string& folder) {
+    // Version 1 spells "no limit" as a huge number.
+    constexpr long long largest_real_limit = 1LL << 60U;
+    Strings paths;
+    if (os::cgroup_core_quota(folder)) {
+        add_selected(paths, {folder, "cpu.max cpu.cfs_quota_us cpu.cfs_period_us"});
+    }
+    for (const char* const name : {"memory.max", "memory.limit_in_bytes"}) {
+        const std::string limit = os::read_file_if_present(path::join(folder, name)).value_or("");
+        if (text::to_integer(text::strip(limit)).value_or(largest_real_limit) <
+            largest_real_limit) {
+            paths.push_back(path::join(folder, name));
+            add_selected(paths, {folder, "memory.current memory.usage_in_bytes memory.stat"});
+        }
+    }
+    return paths;
+}
 
 Strings network_paths() { return selected_paths(network_selections); }
 

@@ -10,6 +10,10 @@ namespace pyext::sandbox {
 /// The system's programs, libraries and headers, and the settings that they need to start.
 [[nodiscard]] Strings system_paths();
 
+/// The files that state the limits of the cgroup at `folder`, if it has any. Jobs are sized by
+/// them.
+[[nodiscard]] Strings cgroup_limit_paths(const std::string& folder);
+
 /// What looking up a name and checking a certificate need.
 [[nodiscard]] Strings network_paths();
 

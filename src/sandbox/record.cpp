@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <functional>
 
 #include "os/files.hpp"
@@ -34,6 +35,10 @@ void Record::note(const Call& call, Action action, std::string target, bool allo
 
 void Record::remember(Action action, std::string target, bool is_refused) {
     constexpr std::size_t most_remembered = 50'000;
+    constexpr std::size_t longest_remembered = 1024;
+    if (target.size() > longest_remembered) {
+        return;
+    }
     auto& attempts = attempts_[action];
     if (attempts.size() >= most_remembered) {
         std::erase_if(attempts, [this](const auto& attempt) {
@@ -77,18 +82,24 @@ bool Record::is_within_reach(Action action, const std::string& path) const {
 }
 
 std::vector<Event> Record::denials() const {
-    std::map<std::uint64_t, Event, std::greater<>> by_order;
+    // The build has ended, so its time limit no longer bounds what it can make pyext do.
+    constexpr std::size_t most_denials = 1000;
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+    std::map<std::uint64_t, std::pair<Event, bool>, std::greater<>> by_order;
     for (const auto& [action, attempts] : attempts_) {
         for (const auto& [target, attempt] : attempts) {
-            if (attempt.is_refused || !is_within_reach(action, target)) {
-                by_order[attempt.order] = {.action = action, .target = target};
-            }
+            by_order[attempt.order] = {{.action = action, .target = target}, attempt.is_refused};
         }
     }
     std::vector<Event> denied;
-    denied.reserve(by_order.size());
-    for (auto& [order, event] : by_order) {
-        denied.push_back(std::move(event));
+    for (auto& [order, attempt] : by_order) {
+        auto& [event, is_refused] = attempt;
+        if (denied.size() == most_denials || std::chrono::steady_clock::now() > deadline) {
+            break;
+        }
+        if (is_refused || !is_within_reach(event.action, event.target)) {
+            denied.push_back(std::move(event));
+        }
     }
     return denied;
 }

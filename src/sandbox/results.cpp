@@ -65,15 +65,13 @@ os::Descriptor open_result(const os::Descriptor& folder, const std::string& name
         }
         problem = "is not a regular file in the format that its name claims";
     }
-    throw Error(ErrorKind::file,
-                "nothing leaves the sandbox: " + text::quoted(name) + " " + problem);
+    refuse_export(text::quoted(name) + " " + problem);
 }
 
 void require_plain_destination(const Delivery& delivery) {
     if (!delivery.is_named && os::is_symlink(delivery.outside)) {
-        throw Error(ErrorKind::file, "nothing leaves the sandbox: " +
-                                         text::quoted(delivery.outside) + " is a symbolic link")
-            .with_hint("name the folder that you want with -d");
+        refuse_export(text::quoted(delivery.outside) +
+                      " is a symbolic link; name the folder that you want");
     }
 }
 
@@ -94,6 +92,10 @@ std::optional<std::size_t> dist_option_length(std::string_view word) {
 }
 
 }  // namespace
+
+void refuse_export(const std::string& reason) {
+    throw Error(ErrorKind::exec, "nothing leaves the sandbox: " + reason);
+}
 
 Delivery default_delivery(const std::string& directory) {
     const std::string outside = path::absolute("dist");
@@ -175,6 +177,14 @@ Strings deliver(const Sandbox& sandbox, const std::vector<Delivery>& deliveries)
                 require_plain_destination(delivery);
                 results.emplace_back(open_result(folder, name), path::join(delivery.outside, name));
             }
+        }
+    }
+    // Holes and hard links take no space inside, but would outside.
+    std::uint64_t size = 0;
+    for (const auto& [file, target] : results) {
+        size += os::status(file).size;
+        if (size > sandbox.limits().output) {
+            refuse_export("the archives are larger than --max-output");
         }
     }
     Strings published;

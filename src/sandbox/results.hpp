@@ -17,6 +17,9 @@ struct Delivery {
     bool is_named = false;  ///< The user gave `outside`, which may then be a link.
 };
 
+/// Throws the error for a result that must not come out.
+[[noreturn]] void refuse_export(const std::string& reason);
+
 /// From `dist` in the copy's folder `directory` to `dist` in the current one. Call it before the
 /// build, as it clears earlier archives out of the copy.
 [[nodiscard]] Delivery default_delivery(const std::string& directory);
@@ -38,7 +41,7 @@ struct Delivery {
 [[nodiscard]] bool is_archive_name(std::string_view name);
 
 /// Publishes the archives, once the build has ended, and returns their real paths. If one is not a
-/// regular file in the format that its name claims, throws `ErrorKind::file` and publishes none.
+/// regular file in the format that its name claims, throws and publishes none.
 Strings deliver(const Sandbox& sandbox, const std::vector<Delivery>& deliveries);
 
 }  // namespace pyext::sandbox

@@ -46,6 +46,7 @@ public:
     /// The real path of what was copied.
     [[nodiscard]] const std::string& project() const { return request_.project; }
     [[nodiscard]] const Workspace& workspace() const { return workspace_; }
+    [[nodiscard]] const Limits& limits() const { return request_.limits; }
     [[nodiscard]] const Policy& policy() const { return policy_; }
     /// The copy of a real path in the project. Any other path is returned as it is.
     [[nodiscard]] std::string inside(const std::string& real_path) const;

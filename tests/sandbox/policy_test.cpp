@@ -75,6 +75,17 @@ TEST(ReadablePaths, AnEnvironmentNamesFoldersOnlyFromOutsideTheProject) {
     EXPECT_FALSE(untrusted.access_to(top + "/extra/module.py"));
 }
 
+TEST(ReadablePaths, ACgroupShowsOnlyTheLimitsThatItHas) {
+    const testing::Scratch scratch;
+    scratch.write("group/cpu.max", "max 100000\n");
+    scratch.write("group/memory.max", "max\n");
+    EXPECT_THAT(cgroup_limit_paths("group"), ElementsAre());
+    scratch.write("group/cpu.max", "200000 100000\n");
+    scratch.write("group/memory.max", "1073741824\n");
+    EXPECT_THAT(cgroup_limit_paths("group"), Contains("group/cpu.max"));
+    EXPECT_THAT(cgroup_limit_paths("group"), Contains("group/memory.current"));
+}
+
 TEST(Variables, OnlyListedAndAllowedOnesPass) {
     const os::Environment outside{{"CC", ""},   {"CCACHE_DIR", ""}, {"LC_ALL", ""},
                                   {"MY_A", ""}, {"TOKEN", ""},      {"PYEXT_ALLOW_READ", ""}};

@@ -49,6 +49,13 @@ def test_anything_else_by_that_name_stops_all_export(project, confined, code):
     assert not (project / "dist").exists()
 
 
+def test_links_cannot_multiply_what_comes_out(project, confined):
+    code = "os.truncate('f', 600_000); [os.link('f', f'dist/a-{n}.tar.gz') for n in range(2)]"
+    start = "import os; os.mkdir('dist'); open('f', 'wb').write(b'\\x1f\\x8b')"
+    project.write({"s.py": f"{start}; {code}"})
+    assert "larger than --max-output" in confined("--max-output=1M", "s.py", status=1).stderr
+
+
 def test_a_failed_build_exports_nothing(project, confined):
     project.write({"s.py": START + "wheel(); sys.exit(1)"})
     confined("s.py", status=1)

@@ -114,6 +114,11 @@ def test_the_project_supplies_nothing_that_runs_outside(project, confined):
     assert not mark.exists()
 
 
+def test_the_set_up_loads_no_library_from_the_project(project, confined):
+    project.write({"sub/s.py": "", "sub/libcap.so.2": "no library", "sub/libselinux.so.1": "none"})
+    confined("sub/s.py", env={"LD_LIBRARY_PATH": "/usr/lib:"})
+
+
 def test_only_documented_variables_are_inherited(project, confined):
     manual = (
         (ROOT / "docs/sandbox.md").read_text().partition("## Variables")[2].partition("\n## ")[0]
