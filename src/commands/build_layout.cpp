@@ -1,7 +1,6 @@
 #include "commands/build_layout.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +13,7 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "project/wildcard.hpp"
 
 namespace pyext::commands {
 
@@ -41,9 +41,10 @@ Strings remove_oldest(const std::string& folder, const std::string& pattern, lon
     if (keep < 0) {
         throw Error(ErrorKind::option, "--keep cannot be negative");
     }
+    const project::Wildcard wildcard(pattern);
     std::vector<std::pair<std::int64_t, std::string>> matches;
     for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
-        if (::fnmatch(pattern.c_str(), entry.name.c_str(), FNM_PERIOD | FNM_NOESCAPE) == 0) {
+        if (wildcard.matches(entry.name)) {
             const std::string file = path::join(folder, entry.name);
             matches.emplace_back(os::status(file).modified_ns, file);
         }
