@@ -96,6 +96,9 @@ int build_in_private_folder(const Target& target, const BuildRequest& request) {
                                          : request.output;
     const Steps steps;
     const os::TemporaryDirectory work;
+    if (settings::value("project-root")) {
+        os::set_variable("PYEXT_COPY_FOLDER", path::real(work.path()));
+    }
     std::string staged;
     int status = stage_project(steps, request.source, path::real(work.path()), staged);
     // Each archive gets a fresh interpreter, as with any PEP 517 frontend.

@@ -62,7 +62,7 @@ int build_confined(const Target& target, const std::string& source, const String
     for (const std::string& kind : kinds) {
         command.argv.push_back("--" + kind);
     }
-    if (os::is_directory(source)) {
+    if (box.project() != path::real(source)) {
         extend(command.argv, {"--project-root", box.inside(box.project())});
     }
     command.argv.push_back(box.inside(path::real(source)));

@@ -155,6 +155,9 @@ os::Environment Sandbox::environment_for(const Command& command) const {
         // So that the job pool holds jobs back, where the watchdog would end the build.
         variables.emplace("PYEXT_JOB_MEMORY", std::to_string((request_.limits.memory >> 20U) + 1));
     }
+    if (command.directory.starts_with(inside(project()) + "/")) {
+        variables["PYEXT_COPY_FOLDER"] = workspace_.mirror_of("/");
+    }
     variables["HOME"] = workspace_.home();
     variables["TMPDIR"] = workspace_.temporary();
     variables["PWD"] = command.directory;

@@ -22,6 +22,22 @@ def test_an_extension_gives_the_portable_wheel(project, backend):
     assert project.run_from_wheel(GREETING) == "hello, you"
 
 
+def test_sources_above_the_script_give_the_portable_wheel(project, backend):
+    project.write(
+        {
+            "src/above.c": "const char* where(void) { return __FILE__; }",
+            "python/setup.py": """
+                import os
+                from setuptools import Extension, setup
+                source = os.path.abspath("../src/above.c")
+                setup(name="above", version="1", ext_modules=[Extension("above", [source])])
+            """,
+        }
+    ).save()
+    project.cwd = "python"
+    assert sandbox_differences(project, options=["--project-root=.."], backends=[backend]) == []
+
+
 def test_a_rebuild_uses_the_projects_own_cache(project, confined):
     project.use_fixture("hello")
     project.pyext("--portable-paths", "setup.py", "build_ext", "-b", "../lib", "-t", "../temp")
