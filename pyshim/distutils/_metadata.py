@@ -114,7 +114,7 @@ class DistributionMetadata:
         for attribute in (*_LISTS, "license_files"):
             setattr(self, attribute, fields.get(attribute))
         if str(self.metadata_version) != "1.1":
-            self.provides = self.requires = self.obsoletes = None
+            vars(self).update(provides=None, requires=None, obsoletes=None)
 
     def write_pkg_info(self, base_dir: StrPath) -> None:
         """Replace PKG-INFO in one step, because a running build may be reading it."""

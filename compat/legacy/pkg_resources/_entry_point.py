@@ -70,7 +70,7 @@ class EntryPoint:
 
     @classmethod
     def parse_map(cls, data: Any, dist: Any = None) -> dict[str, dict[str, EntryPoint]]:
-        sections = dict(data if isinstance(data, dict) else split_sections(data))
+        sections: dict[Any, Any] = dict(data if isinstance(data, dict) else split_sections(data))
         if sections.pop(None, None):
             raise ValueError("an entry point comes before any [group] header")
         return {group.strip(): cls.parse_group(group, sections[group], dist) for group in sections}
