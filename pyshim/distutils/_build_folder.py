@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 
 def of(command: Any, folder: str) -> package_files.BuildFolder:
-    return package_files.BuildFolder(command.distribution.get_command_obj("build").build_base, folder)
+    return package_files.BuildFolder(
+        command.distribution.get_command_obj("build").build_base, folder
+    )
 
 
 def copies_unobserved(command: Any) -> bool:
@@ -25,12 +27,11 @@ def copies_unobserved(command: Any) -> bool:
 
 
 def settle_after(build: Any) -> None:
-    """Sweep for the steps of `build` that no longer apply, or whose `run` the script replaced."""
+    """Sweep for the steps of `build` that no longer apply, and so have not run."""
     for owner, path, applies in (
         ("build_py", build.build_lib, build.has_pure_modules),
         ("build_ext", build.build_lib, build.has_ext_modules),
         ("build_scripts", build.build_scripts, build.has_scripts),
     ):
-        folder = of(build, path)
-        if folder.has_claims(owner) or not applies():
-            folder.settle(owner)
+        if not applies():
+            of(build, path).settle(owner)

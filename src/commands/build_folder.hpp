@@ -20,9 +20,6 @@ public:
     /// See `BuildState`. Paths outside the folder are ignored.
     void claim(const std::string& owner, const Strings& paths);
     void settle(const std::string& owner) { state_->settle(owner); }
-    [[nodiscard]] bool has_claims(const std::string& owner) const {
-        return state_->has_claims(owner);
-    }
 
     /// Claims the target and discards an outdated one, for a copy that the caller makes by time.
     void prepare(const std::string& owner, const Copy& copy, bool compare_mode);

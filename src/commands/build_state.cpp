@@ -99,12 +99,6 @@ bool BuildState::is_claimed(const std::string& name) const {
     return entry != records_.end() && entry->second.claimed;
 }
 
-bool BuildState::has_claims(std::string_view owner) const {
-    return std::ranges::any_of(records_, [&](const auto& entry) {
-        return entry.second.claimed && entry.second.owner == owner;
-    });
-}
-
 void BuildState::claim(const std::string& owner, const Strings& names) {
     std::string additions;
     for (const std::string& name : names) {

@@ -20,7 +20,6 @@ public:
     BuildState(std::string folder, std::string file);
 
     [[nodiscard]] bool is_claimed(const std::string& name) const;
-    [[nodiscard]] bool has_claims(std::string_view owner) const;
 
     /// Says that these files are part of this build. It is stored at once, so a claim made before
     /// the files are written survives a kill. Earlier files that stand in their way are removed.

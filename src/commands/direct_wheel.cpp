@@ -17,8 +17,8 @@ using archive::ZipMember;
 
 /// As `copy_tree` would copy them. False if it would fail.
 bool add_tree_members(const std::string& folder, const std::string& place,
-                      std::vector<ZipMember>& members) {
-    for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
+                      project::FolderReader& reader, std::vector<ZipMember>& members) {
+    for (const os::DirectoryEntry& entry : reader.list(folder)) {
         if (entry.name.starts_with(".nfs")) {
             continue;
         }
@@ -26,12 +26,19 @@ bool add_tree_members(const std::string& folder, const std::string& place,
         if (entry.type == os::FileType::regular) {
             members.push_back(std::move(member));
         } else if (!project::can_descend(folder, entry) ||
-                   !add_tree_members(member.file, member.name, members)) {
+                   !add_tree_members(member.file, member.name, reader, members)) {
             return false;
         }
     }
     project::check_name_count(members.size(), folder);
     return true;
+}
+
+bool add_tree_members(const std::string& folder, const std::string& place,
+                      std::vector<ZipMember>& members) {
+    project::FolderReader reader;
+    reader.read_ahead(folder);
+    return add_tree_members(folder, place, reader, members);
 }
 
 bool add_lib_members(const WheelSources& sources, std::vector<ZipMember>& members) {

@@ -14,7 +14,6 @@ PYEXT_BINDINGS(package_files, module) {
         .def(py::init<const std::string&, const std::string&>())
         .def("claim", &BuildFolder::claim)
         .def("settle", &BuildFolder::settle)
-        .def("has_claims", &BuildFolder::has_claims)
         .def("prepare",
              [](BuildFolder& folder, const std::string& owner, const std::string& source,
                 const std::string& target,

@@ -155,6 +155,8 @@ def test_template_mistakes_are_named(project):
     assert "MANIFEST.in:3: 'include absent' finds no files" in messages
     project.write({"MANIFEST.in": "include a".encode("utf-16")})
     assert "save it as UTF-8" in project.pyext("setup.py", "egg_info", status=1).stderr
+    (project / "MANIFEST.in").rename(project / "Manifest.in")
+    assert "its name must be MANIFEST.in" in project.pyext("setup.py", "egg_info").stderr
 
 
 def test_a_name_that_is_not_unicode_is_left_out_with_a_warning(project):
@@ -165,7 +167,7 @@ def test_a_name_that_is_not_unicode_is_left_out_with_a_warning(project):
 
 def test_a_read_only_project_gives_the_same_archives(project):
     project.write(SIMPLE | {"demo.egg-info/SOURCES.txt": "pkg/data.txt\ndemo.egg-info/PKG-INFO"})
-    project.write({"demo.egg-info/PKG-INFO": "old"}).save()
+    project.write({"demo.egg-info/PKG-INFO": "old", "setup.cfg": "[metadata]\n"}).save()
     project.pyext("setup.py", "sdist", "bdist_wheel")
     expected = {file.name: file.read_bytes() for file in (project / "dist").iterdir()}
     project.restore()

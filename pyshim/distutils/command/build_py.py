@@ -67,7 +67,7 @@ class build_py(Command):
     def _build_all(self, get_outputs: Any) -> None:
         folder = _build_folder.of(self, self.build_lib)
         in_bulk = self._in_bulk()
-        if not in_bulk:
+        if not (in_bulk and stock(self, "build_modules", "build_packages", "build_package_data")):
             # A hook may skip or rewrite any file, so only a clean start gives the clean result.
             folder.settle("build_py")
         if self.py_modules:

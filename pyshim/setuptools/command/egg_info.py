@@ -136,8 +136,10 @@ class egg_info(InfoCommon, Command):
         self._touch_folder()
         for name, write in writers + [(plugin.name, plugin.load()) for plugin in plugins]:
             write(self, name, os.path.join(self.egg_info, name))
-        if os.path.exists(obsolete := os.path.join(self.egg_info, "native_libs.txt")):
-            self.delete_file(obsolete)
+        # An old bdist_egg leaves the first, and a build killed while publishing a file the second.
+        for pattern in ("native_libs.txt", ".pyext-*.tmp"):
+            for leftover in files.glob(os.path.join(files.escape(self.egg_info), pattern)):
+                self.delete_file(leftover)
         self.find_sources()
         if derived := getattr(vars(self).get("filelist"), "_derived_manifest", None):
             file_lists.mark_as_derived(derived)
@@ -177,6 +179,8 @@ class manifest_maker(sdist):
         self.add_defaults()
         if os.path.exists(self.template):
             self._read_template_before_pruning(True)
+        elif near := [name for name in os.listdir() if name.lower() == str(self.template).lower()]:
+            self.warn(f"{near[0]} is not read: its name must be {self.template}")
         self.add_license_files()
         self._add_referenced_files()
         for finish in (self.prune_file_list, self._tidy_file_list, self.write_manifest):
