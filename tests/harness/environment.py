@@ -76,13 +76,16 @@ def _remove_setuptools(folder):
 
 
 def build_environment(python, layers, oracle=None):
-    """Variables for a build. `oracle` names the layer with the real setuptools, if it is to run."""
+    """Variables for a build. `oracle` names the layer with the real setuptools, if it is to run.
+
+    A Path among `layers` is a folder of packages, used as it is.
+    """
     variables = {
         name: value
         for name, value in os.environ.items()
         if name not in STEERING and not name.startswith(STEERING_PREFIXES)
     }
-    folders = [layer(name) for name in layers]
+    folders = [name if isinstance(name, Path) else layer(name) for name in layers]
     programs = [Path(python).parent, *(folder / "bin" for folder in folders)]
     variables["PATH"] = os.pathsep.join([*map(str, programs), "/usr/local/bin:/usr/bin:/bin"])
     if oracle:

@@ -16,6 +16,7 @@ class CommandFailed(CalledProcessError, DistutilsExecError):
 
 
 class CommandNotStarted(FileNotFoundError, DistutilsExecError):
+    returncode = None
     __str__ = DistutilsExecError.__str__
 
 
@@ -27,3 +28,12 @@ def as_subprocess_error(error: Any, command: Any) -> Exception:
         failure = CommandFailed(error.returncode, command)
     failure.args = error.args
     return failure
+
+
+def of_a_step(kind: type[Exception], error: Exception) -> Exception:
+    """The error of a compile, link or archive step whose command gave `error`."""
+    if isinstance(error, DistutilsExecError) and getattr(error, "returncode", 0) is None:
+        return kind(
+            f"{error}\nhint: install it, or name another program in CC, CXX, LDSHARED or AR"
+        )
+    return kind(error)

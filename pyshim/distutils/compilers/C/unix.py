@@ -99,7 +99,7 @@ class Compiler(base.Compiler):
         try:
             jobs.run_all(commands)
         except DistutilsExecError as error:
-            raise CompileError(error) from None
+            raise base._failures().of_a_step(CompileError, error) from None
 
     def create_static_lib(
         self,
