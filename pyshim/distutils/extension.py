@@ -50,7 +50,8 @@ class Extension:
         options.update(
             (key, value) for key, value in zip(_OPTIONS, args, strict=False) if value is not None
         )
-        defaults = {**{key: [] for key in _LISTS}, "language": None, "optional": False}
+        defaults: dict[str, Any] = {key: [] for key in _LISTS}
+        defaults.update(language=None, optional=False)
         for key, default in defaults.items():
             given = options.pop(key, None)
             setattr(self, key, default if given is None else given)

@@ -6,6 +6,7 @@ import os
 
 from distutils.errors import DistutilsExecError
 from pyext._engine import jobs
+from pyext.adapters.child_processes import environment_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ def spawn(cmd: Any, *older: Any, env: Any = None, **kwargs: Any) -> None:
         _legacy.warn("dry_run")
     if dropped.get("dry_run"):
         return
+    env = environment_for(list(cmd), kwargs.get("cwd"), env)
     if kwargs:
         _run_outside_the_pool(cmd, env=env, **kwargs)
     else:

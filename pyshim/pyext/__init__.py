@@ -11,4 +11,16 @@ def __getattr__(name: str) -> object:
         from pyext._engine import version
 
         return version
+    if name == "CMakeExtension":
+        import sys
+
+        from pyext._finder import ShimFinder
+
+        if ShimFinder not in sys.meta_path:
+            raise ImportError(
+                'CMakeExtension needs `pyext setup.py`, or build-backend = "pyext.build_meta"'
+            )
+        from pyext.adapters.cmake_extension import CMakeExtension
+
+        return CMakeExtension
     raise AttributeError(f"module 'pyext' has no attribute {name!r}")

@@ -31,7 +31,10 @@ COMPANION_PATH = [
 # Second names for a module and everything below it.
 ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext.build_meta"}
 # Third-party modules, and the adapter whose `adapt(module)` runs after their import.
-ADAPTERS: dict[str, str] = {}
+ADAPTERS: dict[str, str] = {
+    "subprocess": "child_processes",
+    "torch.utils.cpp_extension": "torch_ninja",
+}
 # A build is mostly imports, which make no garbage. At Python's usual 700, looking for it takes a
 # tenth of a small build.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -183,6 +186,8 @@ def activate() -> None:
     if os.environ.get("PYEXT_TRACE") or os.environ.get("PYEXT_COMPILE_COMMANDS"):
         # It writes them at exit, even if there was nothing to compile.
         from pyext._engine import jobs  # noqa: F401
+    for name in ADAPTERS.keys() & sys.modules.keys():
+        __import__(f"pyext.adapters.{ADAPTERS[name]}", fromlist=["adapt"]).adapt(sys.modules[name])
 
     inherited = os.environ.get("PYTHONPATH")
     if STARTUP not in (inherited or "").split(os.pathsep):

@@ -3,6 +3,7 @@
 #include "os/files.hpp"
 #include "python/toolchain_conversions.hpp"
 #include "toolchain/forecast.hpp"
+#include "toolchain/ninja_commands.hpp"
 
 namespace pyext::python {
 namespace {
@@ -105,6 +106,13 @@ void bind_forecasts(py::module_& module) {
                                                 compile_arguments_guess(after));
                    });
                });
+    module.def("forecast_ninja_compiles",
+               [](py::handle compiler, py::handle target, const Strings& model) {
+                   return or_no_guess([&] {
+                       return forecast_ninja_compiles(compiler_state(compiler),
+                                                      described_target(target), model);
+                   });
+               });
     module.def("private_objects", [](py::handle compiler, const py::list& targets) {
         return or_no_guess(
             [&] { return private_objects(compiler_state(compiler), described_targets(targets)); });
@@ -128,6 +136,7 @@ PYEXT_BINDINGS(extensions, module) {
     module.def("file_clock_ns", [] { return os::file_clock_ns() - 1; });
     module.def("is_already_built", &commands::is_already_built);
     module.def("depends_to_ship", &commands::depends_to_ship);
+    module.def("ninja_compiles", &toolchain::ninja_compiles);
     bind_forecasts(module);
 }
 

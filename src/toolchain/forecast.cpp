@@ -59,15 +59,6 @@ std::optional<Strings> forecast_library_options(const CompilerState& compiler,
     return options;
 }
 
-Strings forecast_common_arguments(const CompilerState& compiler, const Target& target) {
-    std::vector<Macro> macros = target.settings.macros;
-    macros.insert(macros.end(), compiler.settings.macros.begin(), compiler.settings.macros.end());
-    const Strings include_dirs =
-        joined(target.settings.include_dirs, compiler.settings.include_dirs);
-    return common_compile_arguments(preprocessor_options(macros, include_dirs),
-                                    {.before = {}, .after = {}, .debug = target.debug});
-}
-
 bool uses_cxx_compiler(const CompilerState& compiler, const std::string& source) {
     return compiler.languages.detect({source}) == "c++";
 }
@@ -82,10 +73,20 @@ bool sets_optimisation(const Strings& arguments) {
 
 }  // namespace
 
+Strings forecast_common_arguments(const CompilerState& compiler, const Target& target) {
+    std::vector<Macro> macros = target.settings.macros;
+    macros.insert(macros.end(), compiler.settings.macros.begin(), compiler.settings.macros.end());
+    const Strings include_dirs =
+        joined(target.settings.include_dirs, compiler.settings.include_dirs);
+    return common_compile_arguments(preprocessor_options(macros, include_dirs),
+                                    {.before = {}, .after = {}, .debug = target.debug});
+}
+
 std::vector<Strings> forecast_compiles(const CompilerState& compiler, const Strings& sources,
                                        const Strings& objects, const Strings& common_arguments,
                                        const Strings& after) {
     std::vector<Strings> commands;
+    commands.reserve(sources.size());
     for (std::size_t index = 0; index < sources.size(); ++index) {
         commands.push_back(compile_command(compiler_for(compiler, sources[index]), common_arguments,
                                            sources[index], objects.at(index), after));
@@ -101,7 +102,7 @@ std::optional<std::string> variable_that_dropped_optimisation(const CompilerStat
     }
     for (const Target& target : targets) {
         for (const std::string& source : target.sources) {
-            const std::string variable =
+            std::string variable =
                 uses_cxx_compiler(compiler, source) ? "CXXFLAGS" : "CFLAGS";
             if (environment(variable) && !sets_optimisation(compiler_for(compiler, source)) &&
                 !sets_optimisation(target.compile_arguments)) {

@@ -50,6 +50,9 @@ struct Target {
 /// The compiles of `target` and then, if all its inputs can be told, its link.
 std::vector<Strings> forecast(const CompilerState& compiler, const Target& target);
 
+/// What `common_compile_arguments` will give for `target`.
+Strings forecast_common_arguments(const CompilerState& compiler, const Target& target);
+
 /// The commands that make each of `objects` from the source at the same index.
 std::vector<Strings> forecast_compiles(const CompilerState& compiler, const Strings& sources,
                                        const Strings& objects, const Strings& common_arguments,

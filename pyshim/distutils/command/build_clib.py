@@ -30,10 +30,8 @@ class build_clib(Command):
     boolean_options = ["debug", "force"]
     help_options = [("help-compiler", None, "show the types of compiler", show_compilers)]
 
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
-        def __setattr__(self, name: str, value: Any) -> None: ...
+    compiler: Any
+    libraries: Any
 
     def initialize_options(self) -> None:
         self.build_clib = self.build_temp = self.compiler = self.debug = None

@@ -12,12 +12,11 @@ import sys
 from distutils import _build_folder, log, sysconfig
 from distutils.ccompiler import CCompiler, new_compiler, show_compilers
 from distutils.command import _compiling
+from distutils.command._ext_options import Options
 from distutils.compilers import _plan
-from distutils.core import Command
 from distutils.errors import (
     CCompilerError,
     DistutilsError,
-    DistutilsOptionError,
     DistutilsSetupError,
 )
 from distutils.extension import Extension, _AnyExtension
@@ -32,12 +31,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = ["CCompiler", "Extension", "build_ext", "show_compilers"]
-
-_FROM_BUILD = ("build_lib", "build_temp", "compiler", "debug", "force", "parallel", "plat_name")
-_UNSET = (
-    *("extensions", "package", "include_dirs", "define", "undef", "libraries", "library_dirs"),
-    *("rpath", "link_objects", "swig", "swig_cpp", "swig_opts", "user"),
-)
 
 
 def __getattr__(name: str) -> Any:
@@ -64,86 +57,8 @@ class _OptionalFailures:
         return True
 
 
-class build_ext(Command):
+class build_ext(Options):
     description = "compile and link the extension modules"
-
-    sep_by = f", with '{os.pathsep}' between them"
-    user_options = [
-        ("build-lib=", "b", "folder that receives the built modules"),
-        ("build-temp=", "t", "folder that receives the objects"),
-        ("plat-name=", "p", "platform to build for [default: this one]"),
-        ("inplace", "i", "put each built module into its package in the source tree"),
-        ("include-dirs=", "I", "more folders of headers" + sep_by),
-        ("define=", "D", "macros to set to 1, with commas between them"),
-        ("undef=", "U", "macros to unset, with commas between them"),
-        ("libraries=", "l", "libraries to link into every module"),
-        ("library-dirs=", "L", "more folders of libraries" + sep_by),
-        ("rpath=", "R", "folders for the loader to search" + sep_by),
-        ("link-objects=", "O", "objects to link into every module"),
-        ("debug", "g", "add -g to compiles and links"),
-        ("force", "f", "run every command, even if its result is cached"),
-        ("compiler=", "c", "type of compiler (see --help-compiler)"),
-        ("parallel=", "j", "most commands to run at once [default: one a core]"),
-        ("swig-cpp", None, "have SWIG write C++"),
-        ("swig-opts=", None, "options for SWIG, with spaces between them"),
-        ("swig=", None, "the SWIG program"),
-        ("user", None, "also search the user base's include and lib folders"),
-    ]
-    boolean_options = ["inplace", "debug", "force", "swig-cpp", "user"]
-    help_options = [("help-compiler", None, "show the types of compiler", show_compilers)]
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
-        def __setattr__(self, name: str, value: Any) -> None: ...
-
-    def initialize_options(self) -> None:
-        for option in (*_FROM_BUILD, *_UNSET):
-            setattr(self, option, None)
-        self.inplace = False
-        vars(self.distribution).setdefault("_build_ext_start_ns", engine.file_clock_ns())
-
-    def finalize_options(self) -> None:
-        self.set_undefined_options("build", *((option, option) for option in _FROM_BUILD))
-        self.extensions = self.distribution.ext_modules
-        if self.package is None:
-            self.package = self.distribution.ext_package
-        self._finalize_lists()
-        self._add_python_folders()
-        if isinstance(self.parallel, str):
-            if not self.parallel.strip().isdecimal():
-                raise DistutilsOptionError(
-                    f"--parallel takes a whole number, not {self.parallel!r}"
-                )
-            self.parallel = int(self.parallel)
-
-    def _finalize_lists(self) -> None:
-        self.include_dirs = _compiling.as_list(
-            self.include_dirs, default=self.distribution.include_dirs
-        )
-        for option in ("libraries", "link_objects"):
-            self.ensure_string_list(option)
-        for option in ("include_dirs", "libraries", "library_dirs", "rpath"):
-            setattr(self, option, _compiling.as_list(getattr(self, option)))
-        self.swig_opts = _compiling.as_list(self.swig_opts, " ")
-        if self.define and isinstance(self.define, str):
-            self.define = [(name, "1") for name in self.define.split(",")]
-        self.undef = self.undef and _compiling.as_list(self.undef, ",")
-
-    def _add_python_folders(self) -> None:
-        headers, libraries = toolchain.extension_search_dirs(sysconfig)
-        self.include_dirs += headers
-        self.library_dirs += libraries
-        if self.user:
-            import site
-
-            for option, name in (
-                ("include_dirs", "include"),
-                ("library_dirs", "lib"),
-                ("rpath", "lib"),
-            ):
-                if os.path.isdir(folder := os.path.join(site.getuserbase(), name)):
-                    getattr(self, option).append(folder)
 
     def run(self) -> None:
         if not self.extensions:
@@ -199,10 +114,14 @@ class build_ext(Command):
                 )
 
     def _settle_outputs(self) -> None:
-        if not self.inplace:
-            folder = _build_folder.of(self, self.build_lib)
-            folder.claim("build_ext", [self.get_ext_fullpath(ext.name) for ext in self.extensions])
-            folder.settle("build_ext")
+        if self.inplace:
+            return
+        folder = _build_folder.of(self, self.build_lib)
+        for ext in self.extensions or ():
+            if isinstance(ext, _AnyExtension):
+                beside = getattr(ext, "_built_libraries", ())
+                folder.claim("build_ext", [self.get_ext_fullpath(ext.name), *beside])
+        folder.settle("build_ext")
 
     def check_extensions_list(self, extensions: Any) -> None:
         if not isinstance(extensions, list):
@@ -245,11 +164,12 @@ class build_ext(Command):
         )
         output = self.get_ext_fullpath(ext.name)
         with _plan.Building(self, ext):
-            if not self.force and self._is_already_built(ext, output):
-                return
-            log.info("building '%s' extension", ext.name)
             try:
-                self._compile_and_link(ext, self.swig_sources(sources, ext), output)
+                if hasattr(ext, "_build_itself"):
+                    ext._build_itself(self, output)
+                elif self.force or not self._is_already_built(ext, output):
+                    log.info("building '%s' extension", ext.name)
+                    self._compile_and_link(ext, self.swig_sources(sources, ext), output)
             except CCompilerError:
                 self._discard(output)
                 raise

@@ -36,15 +36,13 @@ class config(Command):
         ("dump-source", None, "show each probe's source"),
     ]
 
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
-        def __setattr__(self, name: str, value: Any) -> None: ...
+    compiler: Any
+    libraries: Any
 
     def initialize_options(self) -> None:
         self.compiler = self.cc = self.include_dirs = self.libraries = self.library_dirs = None
         self.noisy = self.dump_source = 1
-        self.temp_files = []
+        self.temp_files: list[str] = []
 
     def finalize_options(self) -> None:
         self.include_dirs = _compiling.as_list(
@@ -108,7 +106,7 @@ class config(Command):
 
     def _clean(self, *filenames: str) -> None:
         if not filenames:
-            filenames, self.temp_files = self.temp_files, []
+            filenames, self.temp_files = tuple(self.temp_files), []
         for file in filter(os.path.isfile, filenames):
             os.remove(file)
 

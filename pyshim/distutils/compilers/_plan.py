@@ -89,7 +89,7 @@ class Plan:
             self.pending.pop(id(current), None)
             return current
         for key, target in list(self.pending.items()):
-            if sources and sources[0] in self.describe(target)["sources"]:
+            if sources and sources[0] in (self.describe(target)["sources"] or ()):
                 return self.pending.pop(key, None)
         return None
 
@@ -132,6 +132,17 @@ def start(command: Any, targets: Iterable[Any]) -> None:
         # only wraps ours, the plan is announced when the first source gets there.
         if "compile" not in getattr(command.compiler, "__dict__", ()):
             plan.announce()
+
+
+def targets_to_come() -> list[tuple[Any, dict[str, Any]]]:
+    """The compiler and the description of each target after the one being built."""
+    current = getattr(_thread_state, "target", None)
+    return [
+        (plan.command.compiler, plan.describe(target))
+        for plan in _running[-1:]
+        for target in list(plan.pending.values())
+        if target is not current
+    ]
 
 
 def own_objects(objects: list[str]) -> list[str]:

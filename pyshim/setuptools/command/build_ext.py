@@ -28,6 +28,14 @@ else:
 libtype = "static"
 have_rtld = use_stubs = False
 
+_STUB = """\
+import importlib.util, os, sys
+path = os.path.join(os.path.dirname(__file__), {file!r})
+spec = importlib.util.spec_from_file_location(__name__, path)
+sys.modules[__name__] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules[__name__])
+"""
+
 
 def get_abi3_suffix() -> str | None:
     return next((suffix for suffix in _imp.extension_suffixes() if ".abi3" in suffix), None)
@@ -107,7 +115,7 @@ class build_ext(_build_ext):
         if inplace:
             self.copy_extensions_to_source()
 
-    def build_extension(self, ext: Extension) -> None:
+    def build_extension(self, ext: Any) -> None:
         Extension._convert_pyx_sources_to_lang(ext)
         usual = self.compiler
         self.compiler: Any = self.shlib_compiler if isinstance(ext, Library) else usual
@@ -155,6 +163,12 @@ class build_ext(_build_ext):
         is_module = not isinstance(ext, Library)
         return _build_ext.get_export_symbols(self, ext) if is_module else ext.export_symbols
 
+    def write_stub(self, output_dir: str, ext: Extension, compile: Any = False) -> None:
+        """Writes a Python module that stands for `ext` and loads it."""
+        stub = os.path.join(output_dir, engine.module_file(ext._full_name, ".py"))
+        with open(stub, "w", encoding="utf-8") as file:
+            file.write(_STUB.format(file=os.path.basename(ext._file_name)))
+
     def _get_inplace_equivalent(self, build_py: Any, ext: Extension) -> tuple[str, str]:
         """The module's path in the source tree, and in `build_lib`."""
         name = self.get_ext_fullname(ext.name)
@@ -168,6 +182,8 @@ class build_ext(_build_ext):
             in_tree, built = self._get_inplace_equivalent(build_py, extension)
             if not extension.optional or os.path.exists(built):
                 self.copy_file(built, in_tree, level=self.verbose)
+            for library in getattr(extension, "_built_libraries", ()):
+                self.copy_file(library, os.path.dirname(in_tree) or os.curdir)
 
     def _get_output_mapping(self) -> Iterator[tuple[str, str]]:
         for extension in self.extensions if self.inplace else ():
@@ -185,7 +201,10 @@ class build_ext(_build_ext):
         )
 
     def get_source_files(self) -> list[str]:
-        return _build_ext.get_source_files(self) + list(self._get_internal_depends())
+        files = [*_build_ext.get_source_files(self), *self._get_internal_depends()]
+        for extension in self.extensions:
+            files += getattr(extension, "_other_source_files", list)()
+        return files
 
     def _get_internal_depends(self) -> list[str]:
         depends = [file for extension in self.extensions for file in extension.depends]

@@ -83,7 +83,7 @@ class Compiler(Settings, FileNames):
         common = self._get_cc_args(options, debug, extra_preargs)
         units = [(path, *source_of[path]) for path in dict.fromkeys(objects) if path in source_of]
         self._compile_units(units, common, after, options)
-        return objects  # type: ignore[no-any-return]
+        return objects
 
     def _setup_compile(
         self, outdir: Any, macros: Any, incdirs: Any, sources: Any, depends: Any, extra: Any

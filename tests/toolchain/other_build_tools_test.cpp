@@ -1,0 +1,84 @@
+#include <gmock/gmock.h>
+
+#include "support/scratch.hpp"
+#include "toolchain/cmake_tree.hpp"
+#include "toolchain/ninja_commands.hpp"
+
+namespace pyext::toolchain {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Optional;
+using ::testing::Pair;
+
+TEST(ShellWords, UndoQuoting) {
+    EXPECT_THAT(shell_words(R"(c++  '-DA="$(x) y"' 'it'"'"'s' '' a#b)"),
+                Optional(ElementsAre("c++", "-DA=\"$(x) y\"", "it's", "", "a#b")));
+}
+
+TEST(ShellWords, DeclineWhatNeedsAShell) {
+    for (const char* command : {"cc $X", "cc *.c", "cc > log", "A=1 cc", "cc \"$X\"", "cc 'open",
+                                "cc ~/a.c", "a && b", ""}) {
+        EXPECT_EQ(shell_words(command), std::nullopt) << command;
+    }
+}
+
+TEST(ForecastNinjaCompiles, TakeTheProgramAndStandardFromTheModel) {
+    CompilerState compiler;
+    compiler.compiler_so = {"gcc", "-O2"};
+    compiler.object_suffixes = {{".cpp", ".o"}, {".cu", ".o"}};
+    compiler.languages = {{{".cpp", "c++"}}, {"c++"}};
+    Target target;
+    target.sources = {"/s/a.cpp", "/s/b.cu"};
+    target.build_temp = "/t";
+    EXPECT_THAT(
+        forecast_ninja_compiles(compiler, target, {"ccache", "c++", "-MMD", "x", "-std=c++20"}),
+        ElementsAre(ElementsAre("ccache", "c++", "-MMD", "-MF", "/t/s/a.o.d", "-O2", "-c", "-c",
+                                "/s/a.cpp", "-o", "/t/s/a.o", "-std=c++20")));
+}
+
+TEST(CMakeCall, FindsTheTreeAndTheGenerator) {
+    const testing::Scratch scratch;
+    scratch.write("CMakeLists.txt");
+    scratch.write("old/CMakeCache.txt");
+    const auto named = parse_cmake_call({"cmake", "-S", ".", "-Bout", "-G", "Ninja"}, ".", {});
+    EXPECT_EQ(named.value().build_dir, "./out");
+    EXPECT_EQ(named.value().generator, "Ninja");
+    EXPECT_TRUE(parse_cmake_call({"cmake", ".."}, "old", {}).value().can_start_afresh);
+    EXPECT_FALSE(parse_cmake_call({"cmake", "old"}, ".", {}).value().can_start_afresh);
+    EXPECT_EQ(parse_cmake_call({"cmake", "--build", "old"}, ".", {}).value().build_dir, "./old");
+    EXPECT_FALSE(parse_cmake_call({"cmake", "-E", "echo", "."}, ".", {}));
+}
+
+TEST(CMakeTree, AMovedToolIsReplacedAndTheRestKept) {
+    const testing::Scratch scratch;
+    scratch.write("bin/ninja", "", 0755);
+    scratch.write("b/CMakeCache.txt", "CMAKE_MAKE_PROGRAM:FILEPATH=/gone/ninja\nMINE:BOOL=ON\n");
+    repair_cmake_tree({"b", false, std::nullopt}, {{"PATH", scratch.path() + "/bin"}});
+    EXPECT_EQ(os::read_file("b/CMakeCache.txt"),
+              "CMAKE_MAKE_PROGRAM:FILEPATH=" + scratch.path() + "/bin/ninja\nMINE:BOOL=ON\n");
+}
+
+TEST(CMakeTree, IsForgottenOnlyByACallThatCanMakeItAgain) {
+    const testing::Scratch scratch;
+    scratch.write("b/CMakeCache.txt", "CMAKE_GENERATOR:INTERNAL=Ninja\n");
+    scratch.write("b/_deps/x-subbuild/CMakeCache.txt");
+    repair_cmake_tree({"b", true, "Ninja"}, {});
+    repair_cmake_tree({"b", false, "Unix Makefiles"}, {});
+    EXPECT_THAT(os::read_file("b/CMakeCache.txt"), HasSubstr("Ninja"));
+    repair_cmake_tree({"b", true, "Unix Makefiles"}, {});
+    EXPECT_FALSE(os::exists("b/CMakeCache.txt"));
+    EXPECT_FALSE(os::exists("b/_deps/x-subbuild/CMakeCache.txt"));
+}
+
+TEST(CMakeVariables, LeaveTheUsersChoices) {
+    EXPECT_THAT(cmake_variables({{"CMAKE_C_COMPILER_LAUNCHER", "mine"}}, 4, {"a", "b"}),
+                ElementsAre(Pair("CMAKE_BUILD_PARALLEL_LEVEL", "4"),
+                            Pair("CMAKE_CXX_COMPILER_LAUNCHER", "a;b")));
+    EXPECT_THAT(cmake_variables({{"MAKEFLAGS", "-j1"}}, 4, {}), IsEmpty());
+}
+
+}  // namespace
+}  // namespace pyext::toolchain
