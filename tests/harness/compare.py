@@ -18,6 +18,8 @@ from harness.project import Result
 
 DEFAULT_ARGS = ("setup.py", "bdist_wheel")
 RECORDED_TOOLS = re.compile(r"([\w]+-linux-gnu-)?(cc|c\+\+|gcc|g\+\+|ar|gcc-ar)|clang(\+\+)?")
+# What CMake and rustc add to the names of their own temporary files.
+RANDOM_NAMES = re.compile(r"(?<=cmTC_)\w{5}|(?<=TryCompile-)\w{6}|(?<=/rustc)\w{6}(?=/)")
 RECORDER = """#!/bin/sh
 printf '%s\\0' {name} "$@" > {log}/$$
 exec {real} "$@"
@@ -84,7 +86,7 @@ def _comparable(argv):
             continue
         if before == "-o" or word.endswith(".o"):
             word = os.path.basename(word)
-        words.append(word)
+        words.append(RANDOM_NAMES.sub("", word))
     return tuple(words)
 
 
