@@ -37,6 +37,7 @@ def test_own_class_gets_the_cores_and_the_cache(own_class):
         "--explain", "setup.py", "bdist_wheel", env={"CMAKE_BUILD_PARALLEL_LEVEL": 1}
     )
     assert "parallel level: 1" in rebuilt.stdout
+    assert all(f"{name}.c: cached" in rebuilt.stderr for name in ("value", "part"))
     assert values_in_wheel(own_class, "sum") == [3]
 
 

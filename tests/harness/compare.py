@@ -20,6 +20,7 @@ DEFAULT_ARGS = ("setup.py", "bdist_wheel")
 RECORDED_TOOLS = re.compile(r"([\w]+-linux-gnu-)?(cc|c\+\+|gcc|g\+\+|ar|gcc-ar)|clang(\+\+)?")
 # What CMake and rustc add to the names of their own temporary files.
 RANDOM_NAMES = re.compile(r"(?<=cmTC_)\w{5}|(?<=TryCompile-)\w{6}|(?<=/rustc)\w{6}(?=/)")
+DEPENDENCY_FILE_OPTIONS = ("-MF", "-MT", "-MQ")
 RECORDER = """#!/bin/sh
 printf '%s\\0' {name} "$@" > {log}/$$
 exec {real} "$@"
@@ -82,7 +83,7 @@ def _comparable(argv):
     """A command without the paths that may differ: outputs, dependency files, temporary names."""
     words = []
     for before, word in zip(["", *argv], argv, strict=False):
-        if word in ("-MD", "-MMD", "-MF", "-MT") or before in ("-MF", "-MT"):
+        if word in ("-MD", "-MMD", *DEPENDENCY_FILE_OPTIONS) or before in DEPENDENCY_FILE_OPTIONS:
             continue
         if before == "-o" or word.endswith(".o"):
             word = os.path.basename(word)
