@@ -1,6 +1,8 @@
 #include "archive/head_start.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -62,38 +64,53 @@ void HeadStart::work() {
         }
         Libzip::get();
         for (const std::string& folder : plan_.folders) {
-            compress_folder(folder, true);
+            compress_folder(folder);
         }
     } catch (const std::exception&) {
         return;  // If it matters, writing the archive meets it again and reports it.
     }
 }
 
-void HeadStart::compress_folder(const std::string& folder, bool is_package) {
-    if (is_stopping_) {
+bool HeadStart::has_room() const { return !is_stopping_ && bytes_kept_ < most_bytes_kept; }
+
+bool HeadStart::is_data_folder(const std::string& folder) const {
+    const std::string name = path::basename(folder);
+    const auto matches = [&](const std::string& pattern) {
+        return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    };
+    return plan_.with_data && name != "__pycache__" && !name.starts_with('.') &&
+           std::ranges::none_of(plan_.avoided, matches) &&
+           !std::ranges::binary_search(plan_.folders, folder);
+}
+
+void HeadStart::compress_folder(const std::string& folder) {
+    if (!has_room()) {
         return;
     }
     for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
-        if (is_stopping_ || bytes_kept_ > most_bytes_kept) {
-            is_stopping_ = true;
-            return;
+        const std::string inner = path::join(folder, entry.name);
+        if (entry.type == os::FileType::directory && !entry.is_symlink && is_data_folder(inner)) {
+            compress_folder(inner);
+        } else if (entry.type == os::FileType::regular && has_room() &&
+                   (plan_.with_data || entry.name.ends_with(".py"))) {
+            compress_file(inner);
         }
-        const std::string file = path::join(folder, entry.name);
-        if (entry.type == os::FileType::directory) {
-            if (plan_.with_data && !entry.is_symlink && entry.name != "__pycache__" &&
-                !entry.name.starts_with('.') && !std::ranges::binary_search(plan_.folders, file)) {
-                compress_folder(file, false);
-            }
-        } else if (entry.type == os::FileType::regular &&
-                   (plan_.with_data || (is_package && entry.name.ends_with(".py"))) &&
-                   os::status(file).size <= piece_size) {
-            const std::string plain = os::read_file(file);
-            const auto [kept, is_new] = done_.by_digest.try_emplace(os::sha256(plain));
-            if (is_new) {
-                kept->second = deflate_piece(plain, done_.level, Ending::final);
-                bytes_kept_ += kept->second.size();
-            }
-        }
+    }
+}
+
+void HeadStart::compress_file(const std::string& name) {
+    const auto file = os::Descriptor::open(name, O_RDONLY);
+    const std::uint64_t size = os::status(file).size;
+    if (size > piece_size) {
+        return;
+    }
+    std::string plain(size, '\0');
+    plain.resize(file.read_some(plain));
+    const os::Digest digest = os::sha256(plain);
+    if (!done_.by_digest.contains(digest)) {
+        const auto kept =
+            done_.by_digest.emplace(digest, deflate_piece(plain, done_.level, Ending::final));
+        bytes_kept_ += kept.first->second.size();
     }
 }
 

@@ -17,7 +17,8 @@ struct HeadStartPlan {
     /// process gets the libcrypto that the interpreter was built for. May be empty or missing.
     std::string crypto_user;
     Strings folders;         ///< Packages whose modules are likely to be archived.
-    bool with_data = false;  ///< So are all other files below them.
+    bool with_data = false;  ///< So are all other files below them,
+    Strings avoided;         ///< except in folders whose own names match one of these wildcards.
 };
 
 /// Work for a coming archive, done on a spare core while the build is busy with other things:
@@ -39,7 +40,10 @@ public:
 
 private:
     void work();
-    void compress_folder(const std::string& folder, bool is_package);
+    [[nodiscard]] bool has_room() const;
+    [[nodiscard]] bool is_data_folder(const std::string& folder) const;
+    void compress_folder(const std::string& folder);
+    void compress_file(const std::string& name);
 
     HeadStartPlan plan_;
     Compressed done_;

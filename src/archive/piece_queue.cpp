@@ -16,6 +16,7 @@ namespace {
 
 /// Of input. With its compressed copies, that is at most twice as much memory.
 constexpr std::size_t most_bytes_ahead = 64 * piece_size;
+constexpr std::size_t bytes_ahead_per_thread = 2 * piece_size;
 constexpr std::size_t bytes_worth_a_thread = std::size_t{64} << 10U;
 
 }  // namespace
@@ -34,7 +35,9 @@ Piece make_whole_piece(std::string plain, int level, const Compressed* ready) {
 PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
                        const std::vector<std::uint64_t>& sizes, int level, unsigned threads,
                        const Compressed* ready)
-    : level_(level), ready_(ready) {
+    : level_(level),
+      ready_(ready),
+      window_(std::min(most_bytes_ahead, std::max(threads, 1U) * bytes_ahead_per_thread)) {
     slots_.reserve(members.size());
     for (std::size_t index = 0; index < members.size(); ++index) {
         std::uint64_t offset = 0;
@@ -82,9 +85,7 @@ Piece PieceQueue::take() {
     return std::move(slot.piece);
 }
 
-bool PieceQueue::can_start() const {
-    return started_ < slots_.size() && bytes_ahead_ < most_bytes_ahead;
-}
+bool PieceQueue::can_start() const { return started_ < slots_.size() && bytes_ahead_ < window_; }
 
 void PieceQueue::make_next(std::unique_lock<std::mutex>& lock) {
     Slot& slot = slots_[started_++];

@@ -64,6 +64,7 @@ private:
 
     int level_;
     const Compressed* ready_;
+    std::size_t window_;
     std::vector<Slot> slots_;
     std::mutex mutex_;
     std::condition_variable piece_done_;

@@ -7,14 +7,12 @@
 #include "commands/dist_info.hpp"
 #include "commands/staging.hpp"
 #include "commands/tree_lock.hpp"
-#include "project/discovery.hpp"
 #include "python/binding.hpp"
 #include "standards/tags.hpp"
 
 PYEXT_RECORD(pyext::standards::Interpreter, minor, abiflags, soabi, platform, is_32_bit);
 PYEXT_RECORD(pyext::standards::TagRequest, root_is_pure, universal, python_tag, py_limited_api,
              plat_name, plat_name_supplied);
-PYEXT_RECORD(pyext::archive::HeadStartPlan, crypto_user, with_data);
 PYEXT_RECORD(pyext::commands::WheelSources, data_dir, dist_info, lib, lib_place, scripts, headers,
              data_files, egg_info, licence_files, ready_dist_info, description);
 
@@ -51,16 +49,10 @@ py::capsule lock_tree(const std::string& folder) {
     return owning_capsule(std::move(lock));
 }
 
-py::capsule begin_head_start(archive::HeadStartPlan plan, const py::list& packages,
-                             const py::dict& package_dir) {
-    try {
-        const auto folders = package_dir.cast<project::PackageFolders>();
-        for (const std::string& package : packages.cast<Strings>()) {
-            plan.folders.push_back(project::package_folder(package, folders));
-        }
-    } catch (const py::cast_error&) {
-        plan.folders.clear();  // build_py has the message for such keywords.
-    }
+py::capsule begin_head_start(const std::string& crypto_user, const Strings& packages,
+                             const project::PackageFolders& package_dir, bool with_data) {
+    archive::HeadStartPlan plan = commands::plan_head_start(packages, package_dir, with_data);
+    plan.crypto_user = crypto_user;
     return owning_capsule(std::make_unique<archive::HeadStart>(
         std::move(plan), archive::chosen_level(), archive::chosen_threads()));
 }

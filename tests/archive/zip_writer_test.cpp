@@ -150,6 +150,10 @@ TEST(HeadStart, CompressesPackagesAndIsUsedOnlyForTheSameContent) {
     scratch.write("p/edited.py", "before");
     scratch.write("p/data/table.csv", "data");
     EXPECT_EQ(HeadStart({.folders = {"p"}, .with_data = true}, 5, 2).wait().by_digest.size(), 3);
+    EXPECT_EQ(HeadStart({.folders = {"p"}, .with_data = true, .avoided = {"d*"}}, 5, 2)
+                  .wait()
+                  .by_digest.size(),
+              2);
     HeadStart head_start({.folders = {"p"}}, 5, 2);
     Compressed ready = head_start.wait();
     EXPECT_EQ(ready.by_digest.size(), 2);

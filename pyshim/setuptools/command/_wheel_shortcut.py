@@ -31,12 +31,15 @@ def head_start(wheel: Any) -> object:
     """Start on the archive in the background; the work ends when the result is dropped."""
     dist = wheel.distribution
     dynload = next((entry for entry in sys.path if str(entry).endswith("/lib-dynload")), "/")
-    plan = {"crypto_user": os.path.join(dynload, "_hashlib" + _imp.extension_suffixes()[0])}
-    # Compilers have better use for a spare core.
-    if isinstance(dist.packages, list) and not (wheel.skip_build or dist.has_ext_modules()):
-        plan |= {"with_data": dist.include_package_data}
-        return wheels.head_start(plan, dist.packages, dist.package_dir or {})
-    return wheels.head_start(plan, [], {})
+    crypto_user = os.path.join(dynload, "_hashlib" + _imp.extension_suffixes()[0])
+    # Compilers have better use for a spare core. An iterator must be left for build_py.
+    is_worthwhile = not (wheel.skip_build or dist.has_ext_modules())
+    packages = dist.packages if is_worthwhile and isinstance(dist.packages, list) else []
+    guess = packages, dist.package_dir or {}, bool(dist.include_package_data)
+    try:
+        return wheels.head_start(crypto_user, *guess)
+    except TypeError:  # build_py has the message for a misshapen keyword.
+        return None
 
 
 def patched_wheel_file() -> Any:
