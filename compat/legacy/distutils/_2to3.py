@@ -30,7 +30,7 @@ class _Converter(refactor.RefactoringTool):
         # A file that cannot be parsed ships as it is, as it always did.
         log.warn("warning: 2to3: " + msg, *args)
 
-    def log_message(self, msg: str, *args: Any) -> None:
+    def log_message(self, msg: Any, *args: Any) -> None:
         log.debug(msg, *args)
 
     def write_file(self, new_text: str, filename: Any, old_text: str, encoding: Any = None) -> None:
