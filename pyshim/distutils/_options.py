@@ -40,6 +40,9 @@ def apply_keywords(dist: Distribution, attrs: dict[str, Any]) -> None:
 
 
 def _warn_unknown_keyword(dist: Distribution, keyword: str) -> None:
+    import sys
+
+    from pyext._engine import remedies
     from setuptools.warnings import SetuptoolsWarning
 
     known = [
@@ -47,7 +50,8 @@ def _warn_unknown_keyword(dist: Distribution, keyword: str) -> None:
         *vars(dist.metadata),
         *getattr(dist, "_DISTUTILS_UNSUPPORTED_METADATA", ()),
     ]
-    hint = command_line.suggestion(keyword, known)
+    remedy = remedies.for_keyword(keyword, sys.executable)
+    hint = f"; {remedy}" if remedy else command_line.suggestion(keyword, known)
     SetuptoolsWarning.emit(f"setup() ignores the unknown keyword {keyword!r}{hint}")
 
 

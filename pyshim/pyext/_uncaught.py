@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import ModuleType, TracebackType
 
 from pyext import _script
-from pyext._engine import legacy
+from pyext._engine import legacy, remedies
 from pyext._finder import REPLACED
 
 
@@ -25,6 +25,20 @@ def report(error: BaseException, print_traceback: Callable[..., object]) -> None
     print_traceback(type(error), error, error.__traceback__)
     if reason := _python2_reason(error) or _missing_name(error):
         print(f"error: {_place(error)}: {reason}", file=sys.stderr)
+    elif remedy := _remedy(error):
+        print(f"hint: {remedy}", file=sys.stderr)
+
+
+def _remedy(error: BaseException) -> str | None:
+    """What to install. Scripts often catch the failure and raise an error of their own."""
+    for cause in (error, error.__cause__ or error.__context__):
+        if isinstance(cause, ModuleNotFoundError):
+            return remedies.for_module(cause.name or "", sys.executable)
+        if isinstance(cause, FileNotFoundError) and isinstance(cause.filename, str):
+            entries = _script_entries(cause)
+            if entries and entries[-1].tb_frame.f_globals.get("__name__") == "subprocess":
+                return remedies.for_program(cause.filename)
+    return None
 
 
 def _script_entries(error: BaseException) -> list[TracebackType]:

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
+from distutils import log
 from distutils.extension import _AnyExtension as _Extension  # Cython reads this name.
 
 TYPE_CHECKING = False
@@ -29,10 +33,15 @@ class Extension(_Extension):
 
     def _convert_pyx_sources_to_lang(self) -> None:
         """Without Cython, the project is taken to ship the translated files."""
-        from pyext._engine import toolchain
-
         if any(str(source).endswith(".pyx") for source in self.sources) and not _have_cython():
-            self.sources = toolchain.translated_sources(self.sources, self.language or "")
+            from pyext._engine import remedies, toolchain
+
+            translated = toolchain.translated_sources(self.sources, self.language or "")
+            for source, file in zip(self.sources, translated, strict=True):
+                if str(source).endswith(".pyx") and not os.path.exists(file):
+                    remedy = remedies.for_module("Cython", sys.executable)
+                    log.warn("warning: %s has not been translated to %s; %s", source, file, remedy)
+            self.sources = translated
 
 
 class Library(Extension):

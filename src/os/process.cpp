@@ -11,6 +11,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "os/remedies.hpp"
 
 namespace pyext::os {
 namespace {
@@ -18,8 +19,10 @@ namespace {
 constexpr const char* default_search_path = "/bin:/usr/bin";
 
 Error cannot_start(const std::string& program, int code) {
-    return {ErrorKind::exec,
-            "cannot run " + text::quoted(program) + ": " + std::generic_category().message(code)};
+    const Error error(ErrorKind::exec, "cannot run " + text::quoted(program) + ": " +
+                                           std::generic_category().message(code));
+    const auto remedy = code == ENOENT ? remedy_for_program(program) : std::nullopt;
+    return remedy ? error.with_hint(*remedy) : error;
 }
 
 /// The program as the child will see it, after it has changed folder.

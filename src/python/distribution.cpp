@@ -1,5 +1,6 @@
 #include "commands/build_layout.hpp"
 #include "os/log.hpp"
+#include "os/remedies.hpp"
 #include "project/aliases.hpp"
 #include "project/command_line.hpp"
 #include "project/config_edit.hpp"
@@ -87,6 +88,12 @@ PYEXT_BINDINGS(build_layout, module) {
     module.def("folders", &commands::build_folders);
     module.def("remove_if_empty", &commands::remove_if_empty);
     module.def("remove_oldest", &commands::remove_oldest);
+}
+
+PYEXT_BINDINGS(remedies, module) {
+    module.def("for_module", &os::remedy_for_module);
+    module.def("for_keyword", &os::remedy_for_keyword);
+    module.def("for_program", &os::remedy_for_program);
 }
 
 PYEXT_BINDINGS(legacy, module) {
