@@ -34,6 +34,10 @@ ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext
 ADAPTERS: dict[str, str] = {
     "subprocess": "child_processes",
     "torch.utils.cpp_extension": "torch_ninja",
+    "Cython.Build.Dependencies": "cython",
+    "Cython.Compiler.Main": "cython",
+    "Cython.Distutils.old_build_ext": "cython",
+    "Cython.Utils": "cython",
 }
 # A build is mostly imports, which make no garbage. At Python's usual 700, looking for it takes a
 # tenth of a small build.

@@ -32,6 +32,11 @@ public:
     /// its link. A compile whose source is missing waits until a later call finds it.
     void expect(const std::vector<std::vector<Strings>>& groups,
                 const std::shared_ptr<const Context>& context);
+    /// Tells guesses that the bytes which `source` (absolute) will have are in `file` for now.
+    /// While `file` is empty they are still being made, and its compile waits.
+    void locate_source(const std::string& source, const std::string& file) {
+        look_ahead_.locate_source(source, file);
+    }
     void forget();
 
     /// Stops all that still runs, reports, and removes temporary files.

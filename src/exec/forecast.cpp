@@ -46,10 +46,24 @@ void Forecast::predict(Guess& guess) {
     }
 }
 
+std::string Forecast::file_of(const Guess& guess) const {
+    const auto located = located_sources_.find(guess.subject);
+    return located == located_sources_.end() ? guess.subject : located->second;
+}
+
+void Forecast::locate_source(const std::string& source, const std::string& file) {
+    located_sources_[source] = file;
+    const auto [first, last] = by_subject_.equal_range(source);
+    for (auto entry = first; entry != last; ++entry) {
+        guesses_[entry->second].has_source = false;
+        look_for_source(guesses_[entry->second]);
+    }
+}
+
 void Forecast::look_for_source(Guess& guess) const {
-    if (!guess.has_source && !guess.is_claimed && (guess.is_link || os::is_file(guess.subject))) {
+    if (!guess.has_source && !guess.is_claimed && (guess.is_link || os::is_file(file_of(guess)))) {
         guess.has_source = true;
-        guess.cost = workshop_->results.estimate(Recipe(guess.predicted));
+        guess.cost = workshop_->results.estimate(Recipe(guess.predicted), file_of(guess));
     }
 }
 
@@ -244,6 +258,9 @@ Forecast::Guess* Forecast::next() {
 
 std::shared_ptr<Flight> Forecast::start(Guess& guess, Pool::Slot& slot) {
     StandIns stand_ins;
+    if (!guess.is_link && file_of(guess) != guess.subject) {
+        stand_ins[Recipe(guess.predicted).source()] = file_of(guess);
+    }
     const Group& group = groups_[guess.group];
     for (std::size_t index = group.first; guess.is_link && index < group.end; ++index) {
         if (const Guess& compile = guesses_[index]; !compile.is_link) {

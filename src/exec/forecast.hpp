@@ -42,6 +42,8 @@ public:
 
     /// Replaces the prediction. Guesses that are still wanted go on, and lessons stay.
     void expect(const std::vector<std::vector<Action>>& groups);
+    /// See `Executor::locate_source`.
+    void locate_source(const std::string& source, const std::string& file);
     /// Cancels every guess, and forgets all.
     void clear();
 
@@ -69,6 +71,7 @@ private:
 
     [[nodiscard]] Recipe recipe_of(const Guess& guess) const;
     void predict(Guess& guess);
+    [[nodiscard]] std::string file_of(const Guess& guess) const;
     void look_for_source(Guess& guess) const;
     [[nodiscard]] Guess* match(const Recipe& recipe, const std::string& signature);
     void drop_flight(Guess& guess);
@@ -82,6 +85,7 @@ private:
     std::map<std::string, std::shared_ptr<Flight>> flights_;  ///< By signature.
     std::shared_ptr<Flight> yielding_;
     std::map<std::string, Lesson> lessons_;  ///< By kind.
+    std::map<std::string, std::string> located_sources_;
     std::set<std::string> issued_outputs_;
     std::set<std::string> unwatchable_kinds_;
     std::shared_ptr<const Context> latest_context_;

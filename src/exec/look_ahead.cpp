@@ -26,6 +26,12 @@ std::vector<Claim> LookAhead::claim(const std::vector<const Recipe*>& recipes) {
     return claims;
 }
 
+void LookAhead::locate_source(const std::string& source, const std::string& file) {
+    const std::scoped_lock lock(lock_);
+    forecast_.locate_source(source, file);
+    hire();
+}
+
 void LookAhead::distrust() {
     const std::scoped_lock lock(lock_);
     forecast_.distrust();

@@ -18,6 +18,7 @@ public:
     /// These pass on to the forecast; see there.
     void expect(const std::vector<std::vector<Action>>& groups);
     [[nodiscard]] std::vector<Claim> claim(const std::vector<const Recipe*>& recipes);
+    void locate_source(const std::string& source, const std::string& file);
     void distrust();
     void yield();
     [[nodiscard]] std::size_t unclaimed() const;

@@ -77,7 +77,7 @@ Why Results::keep(const std::string& key, Result& result, Reach reach, const Sur
     return cache && !is_cached ? Why{Reason::cache_unwritable} : Why{};
 }
 
-Cost Results::estimate(const Recipe& recipe) const {
+Cost Results::estimate(const Recipe& recipe, const std::string& stand_in) const {
     if (!recipe.is_compile() && !recipe.is_link()) {
         return {};
     }
@@ -92,10 +92,10 @@ Cost Results::estimate(const Recipe& recipe) const {
     if (toolchain::is_cxx_source(source) || source.ends_with(".cu")) {
         cost = toolchain::heavy_opening(source).empty() ? cxx_cost : heavy_cost;
     }
-    return {
-        cost.base.seconds + (cost.seconds_per_byte * static_cast<double>(os::status(source).size)),
-        recipe.is_remote ? preprocessing_memory
-                         : std::max(cost.base.memory, largest_memory_.load())};
+    const std::uint64_t size = os::status(stand_in.empty() ? source : stand_in).size;
+    return {cost.base.seconds + (cost.seconds_per_byte * static_cast<double>(size)),
+            recipe.is_remote ? preprocessing_memory
+                             : std::max(cost.base.memory, largest_memory_.load())};
 }
 
 void Results::remember(const Recipe& recipe, const Key& key, std::optional<Cost> measured) {

@@ -35,8 +35,8 @@ public:
     /// outputs of `result` name the stored copies.
     Why keep(const std::string& key, Result& result, Reach reach, const Survey& survey);
 
-    /// From the command's last run if there was one, else from its source.
-    [[nodiscard]] Cost estimate(const Recipe& recipe) const;
+    /// From the command's last run if there was one, else from its source or its `stand_in`.
+    [[nodiscard]] Cost estimate(const Recipe& recipe, const std::string& stand_in = {}) const;
     /// Without a `measured` cost, the last one stands.
     void remember(const Recipe& recipe, const Key& key, std::optional<Cost> measured);
 

@@ -20,11 +20,12 @@ constexpr auto incidental_prefixes = std::to_array<std::string_view>({
 
 constexpr auto type_names = std::to_array<std::string_view>({"", "file", "folder", "other"});
 
-std::string listing_digest(const std::string& folder) {
+std::string listing_digest(const std::string& folder, std::string_view start = {}) {
     Strings names;
     for (os::DirectoryEntry& entry : os::list_directory(folder)) {
         names.push_back(std::move(entry.name));
     }
+    std::erase_if(names, [&](const std::string& name) { return !name.starts_with(start); });
     std::ranges::sort(names);
     return digest_of_fields(names);
 }
@@ -116,6 +117,9 @@ Fact Survey::establish(FactKind kind, const std::string& subject) {
         }
         case FactKind::listing:
             fact.value = listing_digest(locate(subject));
+            break;
+        case FactKind::completions:
+            fact.value = listing_digest(path::dirname(locate(subject)), path::basename(subject));
             break;
         case FactKind::program:
             fact.value = find_program(subject);

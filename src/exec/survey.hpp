@@ -26,8 +26,9 @@ enum class FactKind : std::uint8_t {
     variable,     ///< One variable's digest.
     environment,  ///< The digest of all variables that could matter.
     place,        ///< The folders in which the command ran.
+    completions,  ///< The names in a folder that start like the subject's.
 };
-inline constexpr FactKind last_fact_kind = FactKind::place;
+inline constexpr FactKind last_fact_kind = FactKind::completions;
 
 /// Something that was true when a command ran, and must still be for its result to be right.
 struct Fact {
@@ -40,7 +41,7 @@ struct Fact {
     bool operator==(const Fact&) const = default;
 };
 
-/// Object files that do not exist yet, and the files that hold their bytes meanwhile.
+/// Objects and sources that are not in place yet, and the files that hold their bytes meanwhile.
 using StandIns = std::map<std::string, std::string>;
 
 /// Establishes facts and checks them, by one and the same function. It looks at each path once, so

@@ -68,7 +68,8 @@ std::optional<std::string> install_helper(std::string_view HelperLibrary::* fiel
         return std::nullopt;
     }
     const Strings command = {python, "-m", "pip", "install", std::string(helper->distribution)};
-    return fmt::format("install {} with `{}`", helper->distribution, text::display_command(command));
+    return fmt::format("install {} with `{}`", helper->distribution,
+                       text::display_command(command));
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ struct LogHeader {
     std::uint64_t used;  ///< Bytes claimed so far, this header included; may pass the capacity.
     std::uint64_t directory_device;  ///< Of the folder that relative paths start from.
     std::uint64_t directory_inode;
-    /// If not empty, a folder of stand-ins for object files, each named by `stand_in_name`.
+    /// If not empty, a folder of stand-ins for objects and sources, each named by `stand_in_name`.
     std::array<char, longest_path> stand_ins;
 };
 

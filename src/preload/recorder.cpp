@@ -238,11 +238,12 @@ const char* redirect(const char* path, PathBuffer& buffer) {
         return path;
     }
     const std::size_t length = std::strlen(path);
-    if (length < 2 || std::strcmp(path + length - 2, ".o") != 0) {
+    const std::string_view name(path, length);
+    if (!name.ends_with(".o") && !name.ends_with(".c") && !name.ends_with(".cpp")) {
         return path;
     }
     std::snprintf(buffer.data(), buffer.size(), "%s/%s", shared_log->stand_ins.data(),
-                  stand_in_name({path, length}).data());
+                  stand_in_name(name).data());
     return ::syscall(SYS_faccessat, AT_FDCWD, buffer.data(), F_OK) == 0 ? buffer.data() : path;
 }
 

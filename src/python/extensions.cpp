@@ -65,10 +65,7 @@ Target described_target(py::handle description) {
     read_field(description, "language", target.language);
     read_field(description, "output", target.output);
     read_field(description, "debug", target.debug);
-    if (py::bool_(field_of(description, "pyx_is_translated"))) {
-        target.sources =
-            toolchain::translated_sources(target.sources, target.language.value_or(""));
-    }
+    target.sources = toolchain::translated_sources(target.sources, target.language.value_or(""));
     return target;
 }
 

@@ -1,23 +1,19 @@
+#include "python/jobs.hpp"
+
 #include <pthread.h>
 #include <unistd.h>
 
 #include "exec/executor.hpp"
 #include "exec/nested.hpp"
-#include "exec/outside_work.hpp"
 #include "os/path.hpp"
 #include "python/binding.hpp"
 
-PYEXT_RECORD(pyext::exec::OutsideWork, read, missed, outputs, text, started_ns);
-
 namespace pyext::python {
-namespace {
 
 using exec::Executor;
-using MaybeEnvironment = std::optional<os::Environment>;
-using MaybeFolder = std::optional<std::string>;
 
-std::shared_ptr<const exec::Context> capture_context(const MaybeEnvironment& env = {},
-                                                     const MaybeFolder& directory = {}) {
+std::shared_ptr<const exec::Context> capture_context(const MaybeEnvironment& env,
+                                                     const MaybeFolder& directory) {
     exec::Context context = exec::Context::current();
     if (env) {
         context.environment = *env;
@@ -40,9 +36,7 @@ std::shared_ptr<const exec::Context> capture_context(const MaybeEnvironment& env
     return Executor::instance().prepare(std::move(context));
 }
 
-/// Calls `body` without the GIL, letting Python's signal handlers run while it waits.
-template <typename Body>
-void wait_for(Body body) {
+void wait_for(const std::function<void(exec::Cancel&)>& body) {
     const auto run_handlers = [] {
         const py::gil_scoped_acquire held;
         if (PyErr_CheckSignals() != 0) {
@@ -66,6 +60,8 @@ void wait_for(Body body) {
         std::rethrow_exception(raised);
     }
 }
+
+namespace {
 
 void run_commands(const std::vector<Strings>& commands, const MaybeEnvironment& env,
                   const MaybeFolder& directory) {
@@ -92,45 +88,12 @@ void expect_commands(const std::vector<std::vector<Strings>>& groups, const Mayb
     Executor::instance().expect(groups, capture_context(env, directory));
 }
 
-/// The result gives the slot back when it is called or collected, in this process only.
-py::object take_slot(bool wait, bool guess, std::uint64_t memory) {
-    capture_context();
-    const std::shared_ptr<exec::Pool::Slot> slot(
-        new exec::Pool::Slot(Executor::instance().workshop().pool,
-                             guess ? exec::Pool::Urgency::guess : exec::Pool::Urgency::real),
-        [owner = ::getpid()](const exec::Pool::Slot* taken) {
-            if (owner == ::getpid()) {
-                delete taken;
-            }
-        });
-    if (wait) {
-        wait_for([&](exec::Cancel& cancel) { slot->take(memory, cancel); });
-    } else if (!slot->try_take(memory)) {
-        return py::none();
-    }
-    return py::cpp_function([slot, owner = ::getpid()] {
-        if (owner == ::getpid()) {
-            slot->release();
-        }
-    });
-}
-
 py::tuple share_slots(const Strings& argv, const MaybeEnvironment& env) {
     const auto context = capture_context(env);
     os::Launch launch{.argv = argv, .environment = context->environment};
     exec::offer_jobserver(launch, *context, Executor::instance().workshop());
     const bool is_offered = launch.environment != context->environment;
     return py::make_tuple(is_offered ? launch.environment : std::nullopt, launch.inherited);
-}
-
-py::tuple look_up(const std::string& key, const Strings& outputs) {
-    const auto [text, why] =
-        exec::recall(key, outputs, capture_context(), Executor::instance().workshop());
-    return py::make_tuple(text, why.describe());
-}
-
-std::string store_work(const std::string& key, const exec::OutsideWork& work) {
-    return exec::memorise(key, work, capture_context(), Executor::instance().workshop()).describe();
 }
 
 void record_step(const std::string& kind, const std::string& label, double start, double seconds,
@@ -176,10 +139,6 @@ PYEXT_BINDINGS(jobs, module) {
         return exec::launcher_environment(*capture_context(), Executor::instance().workshop());
     });
     module.def("share_slots", &share_slots, "argv"_a, env);
-    module.def("take_slot", &take_slot, "wait"_a = true, "guess"_a = false, "memory"_a = 0);
-    module.def("file_clock", &exec::file_clock_ns);
-    module.def("look_up", &look_up, "key"_a, "outputs"_a);
-    module.def("store", &store_work, "key"_a, "work"_a);
     module.def("record", &record_step, "kind"_a, "label"_a, "start"_a, "seconds"_a, "reason"_a,
                "not_kept"_a = "");
     module.def("finish", &finish_jobs);

@@ -1,4 +1,4 @@
-"""Helper libraries as installed from PyPI, Python children, and what is said when one is missing."""
+"""Helper libraries as installed from PyPI, Python children, and missing helpers and tools."""
 
 import os
 import shutil

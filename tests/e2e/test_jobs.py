@@ -13,7 +13,6 @@ import pytest
 from harness import PYEXT
 from harness.native import (
     BUILD,
-    SCRIPT_START,
     build,
     is_running,
     most_at_once,
@@ -249,38 +248,6 @@ def test_trace_and_compile_commands(project):
     (project / entries[0]["output"]).unlink()
     subprocess.run(entries[0]["arguments"], cwd=entries[0]["directory"], check=True)
     assert (project / entries[0]["output"]).read_bytes() == made
-
-
-def test_work_that_is_no_command_shares_slots_and_the_store(project):
-    code = """
-from pyext._engine import jobs
-release = jobs.take_slot()
-assert jobs.take_slot(wait=False) is None
-release()
-assert jobs.take_slot(wait=False)
-
-def translate():
-    text, reason = jobs.look_up("key", ["made/out"])
-    if text is None:
-        wait_until(lambda: jobs.file_clock() > os.stat("in").st_ctime_ns)
-        work = dict(read=["in"], missed=["shadow"], outputs=["out"], started_ns=jobs.file_clock())
-        write("out", open("in").read())
-        assert jobs.store("key", work | {"text": "said"}) == ""
-    print(text, reason)
-
-write("in", "1"); translate(); translate()
-print(open("made/out").read())
-write("in", "2"); translate()
-write("shadow", ""); print(jobs.look_up("key", ["made/out"]))
-"""
-    project.write({"work.py": SCRIPT_START + code})
-    assert project.pyext("-j1", "work.py").stdout.splitlines() == [
-        "None not-in-cache",
-        "said cached",
-        "1",
-        "None input-changed (in)",
-        "(None, 'input-appeared (shadow)')",
-    ]
 
 
 def test_report_files_are_written_for_a_build_without_compiles(project):

@@ -6,6 +6,7 @@ Everything here is a guess: it decides what runs in idle slots, and never what a
 from __future__ import annotations
 
 import _thread
+import sys
 
 from pyext._engine import extensions, jobs
 
@@ -124,10 +125,25 @@ def plan_of(command: Any) -> Plan | None:
     return next((plan for plan in reversed(_running) if plan.command is command), None)
 
 
+def is_running() -> bool:
+    return bool(_running)
+
+
+def _start_translations(plan: Plan) -> None:
+    if "Cython" in sys.modules:
+        sources = (plan.describe(target)["sources"] or () for target in plan.pending.values())
+        has_any = any(str(source).endswith((".pyx", ".py")) for some in sources for source in some)
+        if has_any or "pyext.adapters.cython" in sys.modules:
+            from pyext.adapters.cython import _guesses
+
+            _guesses.start_for(plan.command)
+
+
 def start(command: Any, targets: Iterable[Any]) -> None:
     """`command` is about to build `targets` in order."""
     if plan := plan_of(command):
         plan.set_targets(targets)
+        _start_translations(plan)
         # A `compile` put on the instance may hand the sources to ninja, as torch's does. If it
         # only wraps ours, the plan is announced when the first source gets there.
         if "compile" not in getattr(command.compiler, "__dict__", ()):

@@ -1,7 +1,6 @@
 """The job pool, look-ahead and the cache. The folder and variables are those at each call."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 _Argv = Sequence[str]
 _Variables = Mapping[str, str] | None
@@ -28,17 +27,6 @@ def nested_environment() -> dict[str, str]:
 
 def share_slots(argv: _Argv, env: _Variables = None) -> tuple[dict[str, str] | None, list[int]]:
     """For a build tool, the variables and descriptors of the jobserver; else None and nothing."""
-
-def take_slot(wait: bool = True, guess: bool = False, memory: int = 0) -> Callable[[], None] | None:
-    """A function that gives the slot back; None if there is no slot and `wait` is false."""
-
-def file_clock() -> int: ...
-def look_up(key: str, outputs: Sequence[str]) -> tuple[str | None, str]:
-    """On a hit writes `outputs`. Gives the stored text, or None, and the reason."""
-
-def store(key: str, work: Mapping[str, Any]) -> str:
-    """`work` has the paths `read`, `missed` and `outputs`, a `text`, and as `started_ns` the
-    `file_clock()` from before the work. Gives the reason if it is not kept."""
 
 def record(
     kind: str, label: str, start: float, seconds: float, reason: str, not_kept: str = ""

@@ -144,7 +144,6 @@ class build_ext(_build_ext):
         target = super()._describe(ext)
         if isinstance(ext, Library):
             target["output"] = None
-        target["pyx_is_translated"] = _build_ext is _du_build_ext
         return target
 
     def get_ext_filename(self, fullname: str) -> str:

@@ -1,0 +1,135 @@
+"""A translation is reused whenever it can be, and never when it is stale."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from harness import Project
+
+SCRIPT = """
+    import os
+    from Cython.Build import cythonize
+    from Cython.Compiler import Options
+
+    keywords = {"include_path": ["first", "second"], "language_level": 3}
+    exec(os.environ.get("CHANGE", ""))
+    cythonize("module.pyx", **keywords)
+"""
+FILES = {
+    "setup.py": SCRIPT,
+    "module.pyx": """
+        from sizes cimport number
+        include "values.pxi"
+
+        def divide(number a, number b):
+            "Divides."
+            return a / b + OFFSET
+    """,
+    "second/sizes.pxd": "ctypedef long number\n",
+    "second/values.pxi": "OFFSET = 111\n",
+}
+
+
+def reason(project, *options, change=""):
+    """Why the module was translated or reused; None if Cython left it alone."""
+    said = project.pyext("--explain", *options, "setup.py", env={"CHANGE": change}).stderr
+    found = re.search(r"explain: \w+ module\.pyx: (.*)", said)
+    return found and found.group(1).replace(f"{project.path}/", "")
+
+
+@pytest.fixture(scope="module")
+def translated(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("cython")).write(FILES)
+    project.layers = ["cython"]
+    assert reason(project) == "first-build"
+    shutil.copytree(project.cache, project.scratch / "first-cache")
+    project.save()
+    return project
+
+
+@pytest.fixture
+def project(translated):
+    translated.restore()
+    shutil.rmtree(translated.cache)
+    shutil.copytree(translated.scratch / "first-cache", translated.cache)
+    return translated
+
+
+def assert_fresh(project, change=""):
+    """The C is what Cython gives from a clean tree."""
+    ours = (project / "module.c").read_bytes()
+    (project / "module.c").unlink()
+    project.setuptools("setup.py", env={"CHANGE": change})
+    assert ours == (project / "module.c").read_bytes()
+
+
+def test_unchanged_output_is_left_alone(project):
+    before = (project / "module.c").stat()
+    assert reason(project) is None
+    assert (project / "module.c").stat().st_mtime_ns == before.st_mtime_ns
+
+
+def test_fresh_checkout_in_another_folder_is_a_hit(project, tmp_path):
+    other = Project(tmp_path).write(FILES | {"unrelated.txt": ""})
+    other.layers, other.cache = project.layers, project.cache
+    assert reason(other) == "cached"
+    assert_fresh(other)
+
+
+@pytest.mark.parametrize(
+    ("change", "setting"),
+    [
+        ("keywords['compiler_directives'] = {'cdivision': True}", "compiler_directives.cdivision"),
+        ("Options.get_directive_defaults()['embedsignature'] = True", "embedsignature"),
+        ("Options.docstrings = False", "Options.docstrings"),
+    ],
+)
+def test_changed_setting_regenerates(project, change, setting):
+    assert re.fullmatch(rf"command-changed \(.*{setting}\)", reason(project, change=change))
+    assert_fresh(project, change)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [("second/sizes.pxd", "long", "char"), ("second/values.pxi", "111", "222")],
+)
+def test_edit_with_the_same_size_and_time_regenerates(project, name, old, new):
+    file, before = project / name, (project / name).stat()
+    file.write_text(file.read_text().replace(old, new))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert reason(project) == f"input-changed ({name})"
+    assert_fresh(project)
+
+
+@pytest.mark.parametrize("name", ["first/sizes.pxd", "second/sizes.cython-30.pxd"])
+def test_new_file_that_shadows_an_old_one_regenerates(project, name):
+    project.write({name: "ctypedef double number\n"})
+    os.utime(project / name, (1, 1))
+    assert reason(project).startswith("input-")
+    assert_fresh(project)
+
+
+def test_own_output_is_known_without_a_cache(project):
+    change = "Options.docstrings = False"
+    assert reason(project, "--no-cache", change=change) == "cache-off"
+    assert "Divides." not in re.sub(r"(?s)/\*.*?\*/", "", (project / "module.c").read_text())
+
+
+def test_shipped_output_is_left_to_cythons_rule(project):
+    shipped = int((project / "module.c").stat().st_mtime) + 1
+    os.utime(project / "module.c", (shipped, shipped))
+    assert reason(project, change="Options.docstrings = False") is None
+    assert (project / "module.c").stat().st_mtime == shipped
+
+
+def test_old_build_ext_regenerates_on_a_changed_include(project):
+    script = """
+        from Cython.Distutils.old_build_ext import old_build_ext
+        from setuptools import Extension, setup
+        module = Extension("module", ["module.pyx"], include_dirs=["second"])
+        setup(ext_modules=[module], cmdclass={"build_ext": old_build_ext}, script_args=["egg_info"])
+    """
+    project.write({"setup.py": script, "second/values.pxi": "OFFSET = 98765\n"}).pyext("setup.py")
+    assert "98765" in (project / "module.c").read_text()
