@@ -57,9 +57,9 @@ std::optional<std::string> own_proc_file(const Call& call, const std::string& pa
 bool open_stand_in(const Supervision& supervision, const Call& call, const std::string& path,
                    int flags) {
     constexpr int shared_memory_flags = O_ACCMODE | O_CREAT | O_EXCL | O_TRUNC;
-    std::optional<std::string> stand_in;
+    std::optional<std::string> stand_in = shared_memory_file(supervision, path);
     int own_flags = O_RDONLY;
-    if ((stand_in = shared_memory_file(supervision, path))) {
+    if (stand_in) {
         own_flags = flags & shared_memory_flags;
     } else if (path == "/tmp" && (flags & O_TMPFILE) == O_TMPFILE) {
         // tmpfile(3) ignores TMPDIR.

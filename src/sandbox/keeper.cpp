@@ -171,7 +171,11 @@ std::pair<os::Descriptor, os::Descriptor> make_socket_pair() {
 void keep_only_descriptors(std::vector<int> kept) {
     const int count = static_cast<int>(kept.size());
     for (int& descriptor : kept) {
-        if (descriptor >= 0 && (descriptor = ::fcntl(descriptor, F_DUPFD, count)) < 0) {
+        if (descriptor < 0) {
+            continue;
+        }
+        descriptor = ::fcntl(descriptor, F_DUPFD, count);
+        if (descriptor < 0) {
             throw Error::system("cannot copy", "a descriptor");
         }
     }

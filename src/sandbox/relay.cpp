@@ -80,6 +80,7 @@ void Relay::copy_until_stopped() {
     ::pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
 
     std::vector<pollfd> sources;
+    sources.reserve(routes_.size() + 1);
     for (const Route& route : routes_) {
         sources.push_back({route.from.get(), POLLIN, 0});
     }
