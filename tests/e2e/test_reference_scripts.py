@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, compare
+from harness.sandboxed import BACKENDS, sandbox_differences, why_unavailable
 
 REAL_SCRIPTS = Path(
     os.environ.get("PYEXT_REFERENCE_SCRIPTS") or ROOT.parent / "shared/reference-scripts"
@@ -40,6 +41,26 @@ def use_tree(project, request):
     return use
 
 
+def prepare_poptorch(project):
+    template = (project / "setup.py").read_text()
+    (project / "setup.py").write_text(
+        re.sub(r"@(\w+)@", lambda found: PLACEHOLDERS[found[1]], template)
+    )
+    for name in ("poptorch", "popart_compiler", "poptorch_err", "poptorch_logging"):
+        project.run("cc", "-shared", "-fPIC", "sdk/poplar.c", "-o", f"poptorch/lib/lib{name}.so")
+
+
+def prepare_mnn(project):
+    project.run("cmake", "-S", "../..", "-B", "../../pymnn_build")
+    project.run("cmake", "--build", "../../pymnn_build")
+
+
+def prepare_cuda_python(project):
+    git = ["git", "-c", "user.name=a", "-c", "user.email=a@example.invalid"]
+    for command in ("init", "add .", "commit -m first", "tag v11.7.1"):
+        project.run(*git, *command.split())
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("ninja", [True, False], ids=["ninja", "no-ninja"])
 def test_torchvision_npu(project, use_tree, ninja):
@@ -61,20 +82,14 @@ def test_poptorch(project, use_tree):
     assert re.search(r"(version|install_requires).*@", unfilled, re.DOTALL)
     assert "Traceback" not in unfilled
 
-    template = (project / "setup.py").read_text()
-    (project / "setup.py").write_text(
-        re.sub(r"@(\w+)@", lambda found: PLACEHOLDERS[found[1]], template)
-    )
-    for name in ("poptorch", "popart_compiler", "poptorch_err", "poptorch_logging"):
-        project.run("cc", "-shared", "-fPIC", "sdk/poplar.c", "-o", f"poptorch/lib/lib{name}.so")
+    prepare_poptorch(project)
     assert "poptorch/codelets.inc.cpp" in compare(project).members
     assert project.run_from_wheel("import poptorch; print(poptorch.ipu_count())") == "4"
 
 
 def test_mnn(project, use_tree):
     use_tree("mnn", ["numpy", "cmake"], cwd="pymnn/pip_package")
-    project.run("cmake", "-S", "../..", "-B", "../../pymnn_build")
-    project.run("cmake", "--build", "../../pymnn_build")
+    prepare_mnn(project)
     assert "error: " in project.pyext("setup.py", "no_such_command", status=1).stderr
 
     compare(project, "setup.py", "--version", "3.2.1", "bdist_wheel")
@@ -99,11 +114,30 @@ def test_spconv(project, use_tree):
 @pytest.mark.parametrize("build_ext", [[], ["build_ext", "--debug"]], ids=["release", "debug"])
 def test_cuda_python(project, use_tree, build_ext):
     use_tree("cuda_python", ["cython", "versioneer==0.29"])
-    git = ["git", "-c", "user.name=a", "-c", "user.email=a@example.invalid"]
-    for command in ("init", "add .", "commit -m first", "tag v11.7.1"):
-        project.run(*git, *command.split())
+    prepare_cuda_python(project)
     build = compare(project, "setup.py", *build_ext, "bdist_wheel")
     assert build.wheel_name.startswith("cuda_python-11.7.1-")
     assert "cuda/driver.cpp" in build.members
     result = project.run_from_wheel("from cuda.tests import check; print(check.RESULT)")
     assert result == "(11, 12, 16, 2)"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("name", ["torchvision_npu", "poptorch", "mnn", "spconv", "cuda_python"])
+def test_sandboxed(project, use_tree, name, backend):
+    if reason := why_unavailable(backend):
+        pytest.skip(reason)
+    layers, prepare = {
+        "torchvision_npu": ([project / "sdk", "torch", "ninja"], None),
+        "poptorch": (["torch", "pybind11"], prepare_poptorch),
+        "mnn": (["numpy", "cmake"], prepare_mnn),
+        "spconv": (["torch", "cmake"], None),
+        "cuda_python": (["cython", "versioneer==0.29"], prepare_cuda_python),
+    }[name]
+    use_tree(name, layers, cwd="pymnn/pip_package" if name == "mnn" else ".")
+    if prepare:
+        prepare(project)
+    project.save()
+    options = ["--project-root", project.path]
+    assert sandbox_differences(project, options=options, backends=[backend]) == []
