@@ -36,15 +36,15 @@ class FileList:
     def findall(self, dir: Any = os.curdir) -> None:
         self.allfiles = findall(dir)
 
-    def debug_print(self, msg: object) -> None:
-        if distutils.debug.DEBUG:
-            print(msg)
+    def extend(self, items: Iterable[str]) -> None:
+        self.files += items
 
     def append(self, item: str) -> None:
-        self.files.append(item)
+        self.files += [item]
 
-    def extend(self, items: Iterable[str]) -> None:
-        self.files.extend(items)
+    def debug_print(self, msg: object) -> None:
+        if distutils.debug.DEBUG:
+            print(msg, flush=True)
 
     def sort(self) -> None:
         self.files = file_lists.sort(self.files)

@@ -21,8 +21,10 @@ struct Libarchive {
 
     os::SharedLibrary library{PYEXT_LIBARCHIVE_SONAME};
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define PYEXT_ARCHIVE_FUNCTION(name) \
     decltype(archive_##name)* name = library.function<decltype(archive_##name)>("archive_" #name)
+    // NOLINTEND(bugprone-macro-parentheses)
 
     PYEXT_ARCHIVE_FUNCTION(entry_filetype);
     PYEXT_ARCHIVE_FUNCTION(entry_hardlink);

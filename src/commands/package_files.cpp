@@ -72,6 +72,7 @@ std::vector<FoundModule> package_modules(const std::string& package, const std::
 std::vector<Copy> module_copies(const std::string& build_lib,
                                 const std::vector<FoundModule>& modules) {
     std::vector<Copy> copies;
+    copies.reserve(modules.size());
     for (const auto& [package, name, file] : modules) {
         copies.push_back(
             {file, path::join(build_lib, project::package_folder(package, {}), name + ".py")});

@@ -75,9 +75,13 @@ Strings search_by_rule(const ManifestRule& rule, const SelectionOptions& options
                              rule_wildcard(rule, options), options);
     }
     const bool recursive = scope == RuleScope::in_folder;
+    std::string pattern = recursive ? full_pattern(rule) : rule.pattern;
+    // Each repeat would find every file again, once for each way of splitting its path.
+    while (recursive && text::contains(pattern, "/**/**/")) {
+        pattern = text::replace(pattern, "/**/**/", "/**/");
+    }
     Strings files;
-    for (GlobMatch& match : glob(recursive ? full_pattern(rule) : rule.pattern,
-                                 {.recursive = recursive, .hidden = true}, reader)) {
+    for (GlobMatch& match : glob(pattern, {.recursive = recursive, .hidden = true}, reader)) {
         if (scope == RuleScope::tree) {
             std::ranges::move(files_below(match.path, reader), std::back_inserter(files));
         } else if (match.type == os::FileType::regular || match.type == os::FileType::other) {
