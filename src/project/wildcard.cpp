@@ -78,8 +78,8 @@ Wildcard& Wildcard::append(std::string_view pattern, Syntax syntax) {
         if (parts.before != "**") {
             append_piece(pattern.substr(0, parts.before.size() + (more ? 1 : 0)), syntax);
         } else if (more) {
-            append_wild({.kind = Kind::folders});
-            append_wild({.kind = Kind::folder_name});
+            tokens_.push_back({.kind = Kind::folders});
+            tokens_.push_back({.kind = Kind::folder_name});
         } else {
             append_piece("*", Syntax::shell);
         }
@@ -97,15 +97,15 @@ void Wildcard::append_piece(std::string_view piece, Syntax syntax) {
             if (syntax != Syntax::shell) {
                 token.ranges = {{'/', '/'}};
             }
-            append_wild(std::move(token));
+            tokens_.push_back(std::move(token));
             piece.remove_prefix(
                 first == '?' ? 1 : std::min(piece.find_first_not_of('*'), piece.size()));
         } else if (close != std::string_view::npos) {
             const bool negated = piece[1] == '!';
             const std::size_t start = negated ? 2 : 1;
-            append_wild({.negated = negated,
-                         .ranges = bracket_members(piece.substr(start, close - start),
-                                                   syntax != Syntax::manifest)});
+            tokens_.push_back({.negated = negated,
+                               .ranges = bracket_members(piece.substr(start, close - start),
+                                                         syntax != Syntax::manifest)});
             piece.remove_prefix(close + 1);
         } else {
             append_literal(piece);
@@ -120,14 +120,27 @@ void Wildcard::append_literal(std::string_view& rest) {
     if (tokens_.empty()) {
         prefix_ += bytes;
     } else {
-        suffix_ += bytes;
         tokens_.push_back({.ranges = {{character, character}}});
     }
 }
 
-void Wildcard::append_wild(Token token) {
-    suffix_.clear();
-    tokens_.push_back(std::move(token));
+/// Rejects most texts from their last few characters, as `*.py[co]` can.
+bool Wildcard::could_end(std::string_view text) const {
+    for (auto token = tokens_.rbegin(); token != tokens_.rend() && token->kind == Kind::one;
+         ++token) {
+        if (text.empty()) {
+            return false;
+        }
+        const auto last = static_cast<unsigned char>(text.back());
+        if (last >= 0x80) {
+            break;
+        }
+        if (!token->accepts(last)) {
+            return false;
+        }
+        text.remove_suffix(1);
+    }
+    return true;
 }
 
 void Wildcard::follow_empty_matches(States& states) const {
@@ -170,7 +183,7 @@ Wildcard::States Wildcard::states_after(std::string_view text) const {
 }
 
 bool Wildcard::matches(std::string_view text) const {
-    return text.starts_with(prefix_) && text.ends_with(suffix_) && states_after(text).back() != 0;
+    return text.starts_with(prefix_) && could_end(text) && states_after(text).back() != 0;
 }
 
 bool Wildcard::accepts_any_path_from(std::size_t index) const {
@@ -188,6 +201,9 @@ bool Wildcard::accepts_any_path_from(std::size_t index) const {
 }
 
 bool Wildcard::matches_all_below(std::string_view folder) const {
+    if (tokens_.empty() || tokens_.back().kind != Kind::run) {
+        return false;
+    }
     const States states = states_after(folder);
     for (std::size_t index = 0; index < tokens_.size(); ++index) {
         if (states[index] != 0 && accepts_any_path_from(index)) {

@@ -58,13 +58,12 @@ private:
 
     void append_piece(std::string_view piece, Syntax syntax);
     void append_literal(std::string_view& rest);
-    void append_wild(Token token);
+    [[nodiscard]] bool could_end(std::string_view text) const;
     [[nodiscard]] States states_after(std::string_view text) const;
     void follow_empty_matches(States& states) const;
     [[nodiscard]] bool accepts_any_path_from(std::size_t index) const;
 
     std::string prefix_;  ///< The literal start, which has no tokens.
-    std::string suffix_;  ///< The literal end, kept only to reject most texts quickly.
     std::vector<Token> tokens_;
 };
 
