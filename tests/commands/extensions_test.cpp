@@ -16,7 +16,7 @@ TEST(ExtensionNames, FollowTheModule) {
 
 TEST(AlreadyBuilt, OnlyIfWrittenDuringThisBuild) {
     const testing::Scratch scratch;
-    const std::int64_t start = file_clock_ns();
+    const std::int64_t start = os::file_clock_ns();
     scratch.write("a.c");
     EXPECT_FALSE(is_already_built("a.so", {"a.c"}, start));
     scratch.write("a.so");
