@@ -1,8 +1,11 @@
-"""Notices `cmake` among the programs that a script starts."""
+"""Notices `cmake` and Python itself among the programs that a script starts."""
 
 from __future__ import annotations
 
 import os
+import sys
+
+from pyext._finder import search_path_with_startup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def environment_for(command: Any, directory: Any, environment: Any) -> Any:
-    """The environment to run `command` in: the one given, unless the program is CMake."""
+    """The environment to run `command` in: the one given, unless the program is CMake or Python."""
     if isinstance(command, str) and "cmake" in command:
         from pyext._engine import cmake
 
@@ -22,6 +25,10 @@ def environment_for(command: Any, directory: Any, environment: Any) -> Any:
         and isinstance(command[0], (str, os.PathLike))
     ):
         return environment
+    if environment is not None and os.fspath(command[0]) == sys.executable:
+        # With variables of the script's own choosing, the child would otherwise have no setuptools.
+        inherited = os.fsdecode(environment.get("PYTHONPATH", ""))
+        return {**environment, "PYTHONPATH": search_path_with_startup(inherited)}
     if os.path.basename(command[0]) not in ("cmake", "cmake3"):
         return environment
     from pyext.adapters import cmake as adapter

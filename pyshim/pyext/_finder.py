@@ -174,6 +174,13 @@ def _install_excepthook() -> None:
     sys.excepthook = excepthook
 
 
+def search_path_with_startup(inherited: str) -> str:
+    """The PYTHONPATH that installs this hook in a child Python, and is otherwise `inherited`."""
+    if STARTUP in inherited.split(os.pathsep):
+        return inherited
+    return f"{STARTUP}{os.pathsep}{inherited}" if inherited else STARTUP
+
+
 def activate() -> None:
     """Install the hook in this process and in the Pythons that it starts. Safe to repeat."""
     if ShimFinder in sys.meta_path:
@@ -192,7 +199,4 @@ def activate() -> None:
         from pyext._engine import jobs  # noqa: F401
     for name in ADAPTERS.keys() & sys.modules.keys():
         __import__(f"pyext.adapters.{ADAPTERS[name]}", fromlist=["adapt"]).adapt(sys.modules[name])
-
-    inherited = os.environ.get("PYTHONPATH")
-    if STARTUP not in (inherited or "").split(os.pathsep):
-        os.environ["PYTHONPATH"] = f"{STARTUP}{os.pathsep}{inherited}" if inherited else STARTUP
+    os.environ["PYTHONPATH"] = search_path_with_startup(os.environ.get("PYTHONPATH", ""))

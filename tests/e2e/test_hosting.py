@@ -75,6 +75,16 @@ def test_installed_setuptools_is_never_used(hosted):
         assert ["/pyext/_shim/" in file for file in files] == [True] * 3
 
 
+def test_child_with_its_own_variables_still_has_setuptools(project):
+    script = """
+        import subprocess, sys
+        code = "import helper, setuptools; print(setuptools.__version__)"
+        subprocess.run([sys.executable, "-c", code], env={"PYTHONPATH": "tools"}, check=True)
+    """
+    project.write({"setup.py": script, "tools/helper.py": ""})
+    assert project.pyext("setup.py").stdout == "84.0.0\n"
+
+
 def test_missing_module_is_blamed_on_pyext_at_the_scripts_line(project):
     script = """
         import importlib.util
