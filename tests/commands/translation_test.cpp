@@ -10,7 +10,7 @@ namespace pyext::commands {
 namespace {
 
 /// Translates with real forks, and a stand-in for Cython that copies its source.
-class Translations : public testing::Test {
+class Translations : public ::testing::Test {
 protected:
     Translations() {
         context = translation_context(*executor.prepare(

@@ -239,6 +239,8 @@ def test_finished_c_is_compiled_ahead(project, ending):
     project.write(files | MODULES)
     (project / "signing-cc").chmod(0o755)
     env = {"CC": project / "signing-cc", "SIGN": project.scratch / "sign", **QUICK}
+    # A wrapper may read any variable, and setup() would add this one after the guess.
+    env["PLAT"] = "linux"
     assert (
         steps(project, "build_ext", env=env, timeout=300)["a.c"]["args"]["look-ahead"] == "adopted"
     )
