@@ -119,6 +119,7 @@ def _rest_of_call(source: str, to_compile: Any) -> Iterator[Task]:
 
 def _tasks_of_command(command: Any) -> Iterator[Task]:
     """Cython's own step for each extension; a script's override of it does not run."""
+    base: Any
     for base in type(command).__mro__:
         if base.__module__.startswith("Cython.Distutils."):
             for ext in command.extensions:

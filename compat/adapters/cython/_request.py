@@ -130,6 +130,6 @@ def _spelling(value: Any) -> str:
         return value.__name__
     if isinstance(value, (ModuleType, BuiltinFunctionType)):
         return value.__name__
-    if type(value).__module__.startswith(("Cython.", "_cython_")):
+    if type(value).__module__.startswith(("Cython.", "_cython_", "__future__")):
         return type(value).__name__ + _spelling(getattr(value, "__dict__", None))
     raise Unsupported(f"a setting holds a {type(value).__name__}")
