@@ -19,6 +19,7 @@ struct Libzip {
 
     os::SharedLibrary library{PYEXT_LIBZIP_SONAME};
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member.
 #define PYEXT_ZIP_FUNCTION(name) \
     decltype(zip_##name)* name = library.function<decltype(zip_##name)>("zip_" #name)
 
@@ -33,6 +34,7 @@ struct Libzip {
     PYEXT_ZIP_FUNCTION(strerror);
 
 #undef PYEXT_ZIP_FUNCTION
+    // NOLINTEND(bugprone-macro-parentheses)
 };
 
 /// An object that libzip calls back. Exceptions cannot pass through libzip, so the first one is
