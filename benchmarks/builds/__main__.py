@@ -9,7 +9,7 @@ from builds.measure import CASES
 from harness import ROOT
 from harness.tables import format_table, update_table
 
-GROUPS = ("cold", "frontends", "warm", "scale", "sandbox")
+GROUPS = ("cold", "frontends", "limit", "warm", "scale", "sandbox")
 HEADER = ("Build", "Peer", "Peer's figure", "pyext's", "Result", "Target", "Met")
 
 

@@ -89,6 +89,20 @@ def miss() -> list[Figure]:
 
 
 @case("warm")
+def cmake() -> list[Figure]:
+    project = published("xatlas")
+    counts = []
+    for warm in (False, True):
+        pyext(project, "--explain", *BDIST_WHEEL, warm=warm).seconds()
+        lines = (project.scratch / "log").read_text().splitlines()
+        compiled = [line for line in lines if line.startswith("explain: compiled")]
+        counts.append(sum("/CMakeFiles/" not in line for line in compiled))
+    cells = *(f"{count} compiles" for count in counts), f"{counts[1]} compiles", "none"
+    name = "xatlas (CMake), cleaned tree, warm cache"
+    return [Figure(name, "its cold build", *cells, counts[0] > 0 and counts[1] == 0)]
+
+
+@case("warm")
 def torch() -> list[Figure]:
     files = {"setup.py": TORCH_SCRIPT} | {f"op{n}.cpp": TORCH_SOURCE % (n, n) for n in range(8)}
     projects = [generated(f"torch-{side}", files, ("torch", "ninja")) for side in "ab"]

@@ -1,4 +1,4 @@
-"""Notices `cmake` and Python itself among the programs that a script starts."""
+"""Notices CMake, make, ninja and Python itself among the programs that a script starts."""
 
 from __future__ import annotations
 
@@ -36,6 +36,21 @@ def environment_for(command: Any, directory: Any, environment: Any) -> Any:
     return adapter.environment_for(command, directory, environment)
 
 
+def share_slots(command: Any, options: dict[str, Any]) -> None:
+    """Changes Popen's `options` so that a build tool takes its slots from the job pool."""
+    # Most children are no build tool, and those need not wait for the binding to load.
+    if not any(word in str(command) for word in ("make", "ninja", "cargo")):
+        return
+    from pyext._engine import jobs
+
+    argv = [command] if isinstance(command, (str, bytes, os.PathLike)) else command
+    if isinstance(argv, (list, tuple)) and options.get("close_fds", True):
+        shell = ["sh", "-c"] if options.get("shell") else []
+        environment, descriptors = jobs.share_slots([*shell, *argv], options.get("env"))
+        if environment is not None:
+            options.update(env=environment, pass_fds=(*options.get("pass_fds", ()), *descriptors))
+
+
 def adapt(subprocess: ModuleType) -> None:
     import functools  # subprocess has loaded it.
 
@@ -47,6 +62,8 @@ def adapt(subprocess: ModuleType) -> None:
             environment := environment_for(args, options.get("cwd"), options.get("env"))
         ) is not None:
             options["env"] = environment
+        if not more:
+            share_slots(args, options)
         start(self, args, *more, **options)
 
     subprocess.Popen.__init__ = __init__

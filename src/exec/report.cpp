@@ -44,6 +44,17 @@ void write_report_file(const std::string& file, const std::string& content) {
     }
 }
 
+/// A failure that nothing was linked after has ended the build, and its message should stay last.
+bool deserves_closing_line(const std::vector<Step>& steps) {
+    bool has_built = false;
+    bool has_failed = false;
+    for (const Step& step : steps) {
+        has_built |= step.kind != "command";
+        has_failed = step.has_failed || (has_failed && step.kind != "link");
+    }
+    return has_built && !has_failed;
+}
+
 void count_in_cache(const std::vector<Step>& steps, const Options& options) {
     CacheCounters change;
     for (const Step& step : steps) {
@@ -128,7 +139,7 @@ void Report::finish(const Options& present, const std::optional<std::string>& fo
     if (is_due(options.compile_commands_file)) {
         write_report_file(options.compile_commands_file, compile_commands_json(steps));
     }
-    if (std::ranges::any_of(steps, [](const Step& step) { return step.kind != "command"; })) {
+    if (deserves_closing_line(steps)) {
         log::info(closing_line(steps, monotonic_seconds() - engine_start));
     }
 }

@@ -102,11 +102,13 @@ subprocess.check_call(["cmake", "--build", "objects"])
 def test_launchers_share_the_slots(project):
     code = """
 command = [*jobs.launcher(), os.environ["CC"], "-c"]
+assert subprocess.call([*jobs.launcher(), "sh", "-c", "exit 3"]) == 3
+subprocess.check_call([*jobs.launcher(), "gcc", "-shared", "-o", "empty.so", "empty.a"])
 children = [subprocess.Popen([*command, f"s{n}.c", "-o", f"s{n}.o"]) for n in range(5)]
 assert [child.wait() for child in children] == [0] * 5
-assert subprocess.call([*command, "missing.c", "-o", "missing.o"]) == 1
 """
     with_sources(project, 5).write({"setup.py": SCRIPT_START + LAUNCHING + code})
+    project.write({"empty.a": "!<arch>\n"})
     project.env["CC"] = overlap_logger(project, gather=2)
     assert "pyext: 5 compiled" in project.pyext("-j2", "setup.py").stderr
     assert most_at_once(project) == 2

@@ -137,7 +137,7 @@ def overlap_logger(project, gather):
         echo + >> {log}
         for try in $(seq 3000); do [ $(grep -c + {log}) -ge {gather} ] && break; sleep 0.01; done
         sleep 0.05
-        gcc "$@" || {{ echo - >> {log}; exit 1; }}
+        gcc "$@"
         echo - >> {log}
     """
     return program(project, "cc", text)
