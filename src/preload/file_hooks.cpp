@@ -83,8 +83,6 @@ char* logged_resolution(const char* path, char* real) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl50-cpp): the C library fixes these signatures.
-
 #define PYEXT_READ_MODE(flags)                                            \
     mode_t mode = 0;                                                      \
     if (((flags) & O_CREAT) != 0 || ((flags) & O_TMPFILE) == O_TMPFILE) { \
@@ -229,7 +227,5 @@ PYEXT_HOOK(int, fchdir, (int directory)) {
     note_change_of_directory();
     return result;
 }
-
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl50-cpp)
 
 }  // namespace pyext::preload

@@ -44,6 +44,7 @@ void note_universal_time() {
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own.
 #define PYEXT_EXEC_HOOK(name, lookup, parameters, arguments) \
     PYEXT_HOOK(int, name, parameters) {                      \
         logged_launch(program, Lookup::lookup, [&] {         \
@@ -52,6 +53,7 @@ void note_universal_time() {
         });                                                  \
         return -1;                                           \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 PYEXT_EXEC_HOOK(execv, as_given, (const char* program, char* const* argv), (program, argv))
 PYEXT_EXEC_HOOK(execvp, on_search_path, (const char* program, char* const* argv), (program, argv))

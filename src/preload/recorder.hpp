@@ -45,4 +45,4 @@ decltype(Hook) hidden_by(const char* name) {
     extern "C" [[gnu::visibility("default")]] result pyext_hook##name parameters __asm__(#name); \
     result pyext_hook##name parameters
 
-#define PYEXT_HIDDEN(name) ::pyext::preload::hidden_by<&pyext_hook##name>(#name)
+#define PYEXT_HIDDEN(name) (::pyext::preload::hidden_by<&pyext_hook##name>(#name))
