@@ -24,6 +24,10 @@ void make_link(const std::string& target, const std::string& link) {
     }
 }
 
+std::string as_make_target(const std::string& path) {
+    return text::replace(text::replace(text::replace(path, " ", "\\ "), "#", "\\#"), "$", "$$");
+}
+
 bool is_archiver(const std::string& program) {
     const std::string name = path::basename(program);
     return name == "ar" || name.ends_with("-ar");
@@ -38,11 +42,11 @@ PrivateRun::PrivateRun(const Recipe& recipe, const std::string& parent, const St
       folder_(parent),
       own_(path::join(folder_.path(), own_folder_name)),
       output_(path::join(folder_.path(), path::basename(recipe.output()))),
+      rules_(path::without_extension(output_) + ".d"),
       logger_(path::join(recipe.context().package_folder, logger_name)),
       log_(recipe.context().directory, stand_ins.empty() ? "" : own_) {
     const bool is_logger_unspeakable = logger_.find_first_of(" :$") != std::string::npos;
-    if (!stand_ins.empty() || is_logger_unspeakable || !recipe.opening.empty() ||
-        recipe.invocation.writes_dependencies) {
+    if (!stand_ins.empty() || is_logger_unspeakable || !recipe.opening.empty()) {
         os::make_directories(own_);
     }
     for (const auto& [object, file] : stand_ins) {
@@ -77,16 +81,8 @@ void PrivateRun::use_header(const Precompiled& header) {
 os::Launch PrivateRun::launch() {
     const toolchain::Invocation& invocation = recipe_.invocation;
     invocation.output.write(argv_, output_);
-    if (invocation.writes_dependencies) {
-        const std::string rules = path::join(own_, "rules");
-        if (invocation.dependency_file) {
-            invocation.dependency_file->write(argv_, rules);
-        } else {
-            extend(extra_words_, {"-MF", rules});
-        }
-        if (!invocation.names_dependency_target) {
-            extend(extra_words_, {"-MQ", recipe_.output()});
-        }
+    if (invocation.dependency_file) {
+        invocation.dependency_file->write(argv_, rules_);
     }
     extend(argv_, extra_words_);
     os::Launch launch{argv_, recipe_.context().directory, recipe_.context().environment};
@@ -110,7 +106,8 @@ std::string PrivateRun::without_traces(const std::string& text) const {
 
 Why PrivateRun::collect_outputs() {
     for (const os::DirectoryEntry& entry : os::list_directory(folder_.path())) {
-        if (entry.name != own_folder_name && entry.name != path::basename(output_)) {
+        if (entry.name != own_folder_name && entry.name != path::basename(output_) &&
+            !(recipe_.invocation.writes_dependencies && entry.name == path::basename(rules_))) {
             return {Reason::extra_output, entry.name};
         }
     }
@@ -125,7 +122,9 @@ Why PrivateRun::collect_outputs() {
     result.output_text = ended.output;
     result.error_text = ended.errors;
     if (recipe_.invocation.writes_dependencies) {
-        result.dependency_rules = os::read_file_if_present(path::join(own_, "rules")).value_or("");
+        result.dependency_rules =
+            text::replace(os::read_file_if_present(rules_).value_or(""), as_make_target(output_),
+                          as_make_target(recipe_.output()));
     }
     return status.size == 0 ? Why{Reason::special_file, recipe_.output()} : Why{};
 }

@@ -55,6 +55,7 @@ private:
     os::TemporaryDirectory folder_;
     std::string own_;
     std::string output_;
+    std::string rules_;  ///< Where the compiler puts its dependency file unless told otherwise.
     std::string logger_;
     FileLog log_;
     Strings extra_words_;

@@ -112,11 +112,14 @@ def test_flags_with_further_outputs_run_in_place(project):
         assert (project / "objects/m.dwo").exists()
 
 
-def test_dependency_files_are_restored(project):
+@pytest.mark.parametrize(("flags", "file"), [("-MMD", "objects/m.d"), ("-MMD -MF rules", "rules")])
+def test_dependency_files_are_restored(project, flags, file):
     project.write({"m.c": source("7", '#include "n.h"'), "n.h": ""})
     for verb in ("compiled", "reused"):
-        assert build(project, env={"CPPFLAGS": "-MMD"})["m.c"].verb == verb
-        assert (project / "objects/m.d").read_text() == "objects/m.o: m.c n.h\n"
+        assert build(project, env={"CPPFLAGS": flags})["m.c"].verb == verb
+        words = (project / file).read_text().replace("\\\n", "").split()
+        assert words == ["objects/m.o:", "m.c", "n.h"]
+        (project / file).unlink()
 
 
 def test_cache_command(project):
