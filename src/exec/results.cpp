@@ -6,6 +6,7 @@
 #include "os/error.hpp"
 #include "os/path.hpp"
 #include "toolchain/opening_includes.hpp"
+#include "toolchain/source_size.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -92,7 +93,7 @@ Cost Results::estimate(const Recipe& recipe, const std::string& stand_in) const 
     if (toolchain::is_cxx_source(source) || source.ends_with(".cu")) {
         cost = toolchain::heavy_opening(source).empty() ? cxx_cost : heavy_cost;
     }
-    const std::uint64_t size = os::status(stand_in.empty() ? source : stand_in).size;
+    const std::uint64_t size = toolchain::source_size(stand_in.empty() ? source : stand_in);
     return {cost.base.seconds + (cost.seconds_per_byte * static_cast<double>(size)),
             recipe.is_remote ? preprocessing_memory
                              : std::max(cost.base.memory, largest_memory_.load())};

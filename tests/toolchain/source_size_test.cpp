@@ -1,0 +1,21 @@
+#include "toolchain/source_size.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/scratch.hpp"
+
+namespace pyext::toolchain {
+namespace {
+
+TEST(SourceSize, AStubCountsTheSourcesThatItIncludes) {
+    const testing::Scratch scratch;
+    const std::string stub = "#include \"long.h\"\n# include \"long.c\"\n#include \"gone.c\"\n";
+    scratch.write("src/stub.c", stub);
+    scratch.write("src/long.h", std::string(500, ' '));
+    scratch.write("src/long.c", std::string(9000, ' '));
+    EXPECT_EQ(source_size("src/stub.c"), stub.size() + 9000);
+    EXPECT_EQ(source_size("src/gone.c"), 0);
+}
+
+}  // namespace
+}  // namespace pyext::toolchain
