@@ -14,6 +14,7 @@
 #include <cstdio>
 #include <ctime>
 
+#include "os/parallel.hpp"
 #include "os/temporary.hpp"
 
 namespace pyext::sandbox {
@@ -37,17 +38,42 @@ os::Descriptor enter_folder(int parent, const std::string& name, mode_t needed) 
     return os::Descriptor(::openat(place.get(), ".", O_RDONLY | O_CLOEXEC));
 }
 
+/// A removed folder's blocks are freed when it is last closed, which can wait milliseconds for the
+/// disk. Closing many at once overlaps the waits.
+class RemovedFolders {
+public:
+    void add(os::Descriptor folder) {
+        constexpr std::size_t most_held = 128;
+        held_.push_back(std::move(folder));
+        if (held_.size() == most_held) {
+            close_all();
+        }
+    }
+
+    void close_all() {
+        constexpr unsigned closing_threads = 32;
+        os::parallel_for(held_.size(), 1, closing_threads,
+                         [this](std::size_t index) { held_[index].reset(); });
+        held_.clear();
+    }
+
+private:
+    std::vector<os::Descriptor> held_;
+};
+
 /// Folders that lie too deep are moved to `top`. Returns whether any was.
-bool remove_entries(const os::Descriptor& folder, const os::Descriptor& top, int depth) {
+bool remove_entries(const os::Descriptor& folder, const os::Descriptor& top, int depth,
+                    RemovedFolders& removed) {
     bool moved = false;
     for (const std::string& name : names_in(folder)) {
         if (::unlinkat(folder.get(), name.c_str(), 0) == 0) {
             continue;
         }
-        const os::Descriptor inner = enter_folder(folder.get(), name, S_IRWXU);
+        os::Descriptor inner = enter_folder(folder.get(), name, S_IRWXU);
         if (inner.is_open() && depth < deepest_walk) {
-            moved |= remove_entries(inner, top, depth + 1);
+            moved |= remove_entries(inner, top, depth + 1, removed);
             ::unlinkat(folder.get(), name.c_str(), AT_REMOVEDIR);
+            removed.add(std::move(inner));
         } else if (inner.is_open()) {
             moved |=
                 ::renameat(folder.get(), name.c_str(), top.get(), os::random_name().c_str()) == 0;
@@ -141,8 +167,10 @@ Strings names_in(const os::Descriptor& folder) {
 
 void empty_tree(const std::string& folder) {
     const os::Descriptor top = enter_folder(AT_FDCWD, folder, S_IRWXU);
-    while (remove_entries(top, top, 0)) {
+    RemovedFolders removed;
+    while (remove_entries(top, top, 0, removed)) {
     }
+    removed.close_all();
 }
 
 void remove_tree(const std::string& folder) {
