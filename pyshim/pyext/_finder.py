@@ -153,7 +153,8 @@ class CompanionFinder:
     def find_spec(
         name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name in COMPANIONS and "setuptools" in sys.modules:
+        # A library compiled by mypyc, as tomli is, keeps its code in a second top-level module.
+        if (name in COMPANIONS or name.endswith("__mypyc")) and "setuptools" in sys.modules:
             return PathFinder.find_spec(name, COMPANION_PATH)
         return None
 

@@ -33,6 +33,8 @@ def edit(project, name, old, new):
 def test_own_class_gets_the_cores_and_the_cache(own_class):
     assert "parallel level: 3" in compare(own_class, options=["-j3"]).result.stdout
     shutil.rmtree(own_class / "build")
+    own_class.pyext("setup.py", "bdist_wheel")  # Without the recorder that compare() adds.
+    shutil.rmtree(own_class / "build")
     rebuilt = own_class.pyext(
         "--explain", "setup.py", "bdist_wheel", env={"CMAKE_BUILD_PARALLEL_LEVEL": 1}
     )

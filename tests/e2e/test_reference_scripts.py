@@ -97,6 +97,7 @@ def test_mnn(project, use_tree):
     assert project.run_from_wheel("import MNN; print(MNN.backends(), MNN.quantize())") == "1 128"
 
     project.restore()
+    project.pyext("cache", "clear")
     members = compare(project, "setup.py", "bdist_wheel", "--deps", "cuda").members
     assert any(name.endswith(".data/data/lib/libMNN_Cuda_Main.so") for name in members)
 

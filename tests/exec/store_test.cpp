@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "exec/digest.hpp"
 #include "exec/key.hpp"
 #include "exec/step.hpp"
