@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include <ctime>
-
 #include "exec/digest.hpp"
 #include "exec/encoding.hpp"
 #include "exec/store_files.hpp"
@@ -19,7 +17,7 @@ constexpr std::uint64_t smallest_noted_file = std::uint64_t{1} << 20U;
 constexpr std::int64_t youngest_noted_file_ns = 600 * preload::nanoseconds_per_second;
 
 Content read_content(const std::string& path, const os::FileStatus& status) {
-    const bool is_fresh = preload::is_fresh(status.changed_ns, file_clock_ns());
+    const bool is_fresh = preload::is_fresh(status.changed_ns, os::file_clock_ns());
     try {
         const os::Descriptor file = os::Descriptor::open(path, O_RDONLY | O_NONBLOCK);
         std::string digest = digest_of_file(file);
@@ -55,12 +53,6 @@ Content read_noted_content(const std::string& path, const os::FileStatus& status
 
 }  // namespace
 
-std::int64_t file_clock_ns() {
-    timespec now{};
-    ::clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return (now.tv_sec * preload::nanoseconds_per_second) + now.tv_nsec;
-}
-
 Content DigestMemo::content_of(const std::string& path, const os::FileStatus& status,
                                const std::string& folder) {
     if (status.type != os::FileType::regular) {
@@ -75,7 +67,7 @@ Content DigestMemo::content_of(const std::string& path, const os::FileStatus& st
         }
     }
     const bool is_noted = !folder.empty() && status.size >= smallest_noted_file &&
-                          file_clock_ns() - status.changed_ns > youngest_noted_file_ns;
+                          os::file_clock_ns() - status.changed_ns > youngest_noted_file_ns;
     Content content =
         is_noted ? read_noted_content(path, status, folder) : read_content(path, status);
     const std::scoped_lock lock(lock_);

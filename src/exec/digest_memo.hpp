@@ -10,9 +10,6 @@
 
 namespace pyext::exec {
 
-/// The clock by which file systems date their changes.
-[[nodiscard]] std::int64_t file_clock_ns();
-
 struct Content {
     std::string digest{};  ///< Empty if the file cannot be read, or changed while it was.
     /// While a file has this status, it has that digest. Blank if the file is too fresh to tell.

@@ -111,6 +111,10 @@ Fact Survey::establish(FactKind kind, const std::string& subject) {
         case FactKind::tool: {
             Content content = digests_->content_of(locate(subject), status(subject),
                                                    context_->options.cache_directory);
+            if (content.digest.empty() && stand_ins_.contains(subject)) {
+                // Using a stored file changes its times, which looks like a write during the read.
+                content = digests_->content_of(locate(subject), os::status(locate(subject)), {});
+            }
             fact.value = std::move(content.digest);
             fact.status = content.status;
             break;
