@@ -2,7 +2,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export PYEXT_DEV_HOME=${PYEXT_DEV_HOME:-$HOME/.cache/pyext-dev}
 tools=$PYEXT_DEV_HOME/tools/bin
-preset=${PYEXT_PRESET:-dev}
+preset=${PYEXT_PRESET:-release}
 build_dir=$root/build/$preset
 export PYEXT_BUILD_DIR=$build_dir
 cd "$root"
