@@ -101,7 +101,7 @@ class ShimLoader(SourceFileLoader):
         if not (entry := Precompiled.entry(fullname)):
             return super().get_code(fullname)
         code: CodeType = marshal.loads(Precompiled.body[entry[1] : entry[2]])
-        _imp._fix_co_filename(code, self.path)
+        _imp._fix_co_filename(code, self.path)  # type: ignore[attr-defined]
         return code
 
 

@@ -42,7 +42,7 @@ Strings library_folders(const std::string& executable, const LoaderRequests& req
 
 Hosting imported(std::string reason) { return {std::nullopt, std::move(reason)}; }
 
-Hosting faithful_hosting(const Target& target) {
+Hosting faithful_hosting(const Target& target, bool must_embed) {
     const std::string executable = path::real(target.executable);
     const auto requests = read_loader_requests(executable);
     const auto own = read_loader_requests("/proc/self/exe");
@@ -58,6 +58,11 @@ Hosting faithful_hosting(const Target& target) {
     }
     const std::string soname = "libpython" + target.version + ".so.1.0";
     const bool is_shared = text::is_among(soname, requests->needed);
+    // Such an executable, as Debian's, runs Python about 1.2 times as fast as the libpython beside
+    // it.
+    if (!is_shared && !must_embed) {
+        return imported("its executable has Python linked in, which runs faster than a libpython");
+    }
     for (const std::string& folder : library_folders(executable, *requests, is_shared)) {
         if (const std::string library = path::join(folder, soname); os::is_file(library)) {
             return {library, "it has " + library};
@@ -84,7 +89,7 @@ Hosting choose_hosting(const Target& target) {
     if (wanted == "imported") {
         return imported("that was asked for");
     }
-    Hosting hosting = faithful_hosting(target);
+    Hosting hosting = faithful_hosting(target, wanted == "embedded");
     if (wanted == "embedded" && !hosting.libpython) {
         throw Error(ErrorKind::usage,
                     "cannot embed " + text::quoted(target.executable) + ": " + hosting.reason);

@@ -19,7 +19,7 @@ struct Hosting {
     }
 };
 
-/// Embeds only where the process then behaves as the target's own executable would.
+/// Embeds only where the process then behaves as the target's own executable would, and is as fast.
 [[nodiscard]] Hosting choose_hosting(const Target& target);
 
 /// Does what `python ARGUMENTS...` does, with pyext as its setuptools and its children's. Returns

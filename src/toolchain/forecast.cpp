@@ -102,8 +102,7 @@ std::optional<std::string> variable_that_dropped_optimisation(const CompilerStat
     }
     for (const Target& target : targets) {
         for (const std::string& source : target.sources) {
-            std::string variable =
-                uses_cxx_compiler(compiler, source) ? "CXXFLAGS" : "CFLAGS";
+            std::string variable = uses_cxx_compiler(compiler, source) ? "CXXFLAGS" : "CFLAGS";
             if (environment(variable) && !sets_optimisation(compiler_for(compiler, source)) &&
                 !sets_optimisation(target.compile_arguments)) {
                 return variable;

@@ -49,6 +49,14 @@ def test_embedded_runs_in_pyext_and_imported_in_python(hosted):
     assert f"\n{hosted.env['PYEXT_HOST']}, because " in hosted.pyext("--version").stdout
 
 
+def test_only_a_shared_build_is_embedded_unasked(project):
+    for base in base_pythons():
+        project.python = base
+        headers = subprocess.check_output(["readelf", "-d", base], text=True)
+        is_embeddable = "[libpython" in headers and "(RPATH)" not in headers
+        assert ("\nembedded, " in project.pyext("--version").stdout) == is_embeddable
+
+
 def test_site_customisation_and_variables_apply(hosted):
     hosted.write(
         {

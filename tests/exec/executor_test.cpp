@@ -48,6 +48,7 @@ TEST_F(Executing, ThreadsGetRightResultsWhateverWasGuessed) {
     scratch.write("text.h", "#define TEXT \"correct\"");
     {
         std::vector<std::jthread> threads;
+        threads.reserve(groups.size());
         for (const std::vector<Strings>& group : groups) {
             threads.emplace_back(
                 [&] { EXPECT_FALSE(run({group.front()}) || run({group.back()})); });

@@ -108,5 +108,6 @@ class Project:
         subprocess.run(["cp", "-a", self.path, saved], check=True)
 
     def restore(self):
-        shutil.rmtree(self.path)
+        # Moved aside, since removing thousands of folders takes longer than any build of them.
+        self.path.rename(tempfile.mkdtemp(prefix="used-", dir=self.scratch))
         subprocess.run(["cp", "-a", self.scratch / "saved", self.path], check=True)
