@@ -1,5 +1,7 @@
 #include "toolchain/source_size.hpp"
 
+#include <map>
+
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -8,16 +10,20 @@
 namespace pyext::toolchain {
 namespace {
 
-constexpr std::uint64_t longest_stub = 8192;
+constexpr std::uint64_t longest_stub = 32768;
 
 std::uint64_t size_of_included_sources(const std::string& stub) {
-    std::uint64_t size = 0;
+    std::map<std::string, std::uint64_t> inclusions;
     for (const std::string& line : text::splitlines(os::read_file(stub))) {
         const text::Partition directive = text::partition(line, "\"");
-        const std::string_view name = text::partition(directive.after, "\"").before;
-        if (text::strip(directive.before, "# \t") == "include" &&
-            text::is_among(path::extension(name), {".c", ".cc", ".cpp", ".cxx"})) {
-            size += os::status(path::join(path::dirname(stub), name)).size;
+        if (text::strip(directive.before, "# \t") == "include") {
+            ++inclusions[std::string(text::partition(directive.after, "\"").before)];
+        }
+    }
+    std::uint64_t size = 0;
+    for (const auto& [name, count] : inclusions) {
+        if (count > 1 || text::is_among(path::extension(name), {".c", ".cc", ".cpp", ".cxx"})) {
+            size += count * os::status(path::join(path::dirname(stub), name)).size;
         }
     }
     return size;

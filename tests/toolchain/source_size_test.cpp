@@ -17,5 +17,13 @@ TEST(SourceSize, AStubCountsTheSourcesThatItIncludes) {
     EXPECT_EQ(source_size("src/gone.c"), 0);
 }
 
+TEST(SourceSize, AHeaderUsedAsATemplateCountsEachTime) {
+    const testing::Scratch scratch;
+    const std::string stub = "#include \"body.h\"\n#undef T\n#include \"body.h\"\n";
+    scratch.write("stub.c", stub);
+    scratch.write("body.h", std::string(500, ' '));
+    EXPECT_EQ(source_size("stub.c"), stub.size() + 1000);
+}
+
 }  // namespace
 }  // namespace pyext::toolchain
