@@ -91,8 +91,8 @@ def large_pure(name: str) -> list[Figure]:
     ]
 
 
-def compiled(name: str) -> list[Figure]:
-    return beside_setuptools(name, published(name), 0.9 * CORES, runs=3)
+def compiled(name: str, runs: int) -> list[Figure]:
+    return beside_setuptools(name, published(name), 0.9 * CORES, runs)
 
 
 def busy_source(seed: int, functions: int = 150) -> str:
@@ -106,14 +106,21 @@ def busy_source(seed: int, functions: int = 150) -> str:
 @case("cold")
 def six() -> list[Figure]:
     project = published("six")
-    return [*beside_setuptools("six", project, 7, runs=21), memory("six", project)]
+    # The script imports six, so no tool can be quicker than that import.
+    floor = Contender(project, (project.python, "-c", "import six"), project.restore)
+    theirs, ours, least = medians(setuptools(project), pyext(project), floor, runs=21)
+    return [
+        speedup("six", "setuptools", [theirs, ours], 7),
+        speedup("six, the bound: `python -c 'import six'`", "setuptools", [theirs, least], 7),
+        memory("six", project),
+    ]
 
 
 for pure in ("sympy", "Django"):
     case("cold", pure)(functools.partial(large_pure, pure))
 
-for native in ("Brotli", "pycryptodome", "cytoolz"):
-    case("cold", native)(functools.partial(compiled, native))
+for native, count in (("Brotli", 3), ("pycryptodome", 3), ("cytoolz", 1)):
+    case("cold", native)(functools.partial(compiled, native, count))
 
 
 @case("cold")

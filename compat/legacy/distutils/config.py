@@ -7,7 +7,7 @@ _legacy.warn(__name__)
 
 
 class PyPIRCCommand(RetiredCommand):
-    DEFAULT_REPOSITORY = "https://upload.pypi.org/legacy/"
+    DEFAULT_REPOSITORY = "pypi"
     DEFAULT_REALM = "pypi"
     retired_as = __name__
     user_options = options("repository=/r", "show-response")
