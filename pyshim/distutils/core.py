@@ -50,6 +50,7 @@ def gen_usage(script_name: Any) -> str:
 
 def setup(**attrs: Any) -> Any:
     """Describe a project and run the commands in `script_args`, by default `sys.argv[1:]`."""
+    sys.audit("pyext.setup", attrs)
     attrs.setdefault("script_name", os.path.basename(sys.argv[0]))
     attrs.setdefault("script_args", sys.argv[1:])
     try:
@@ -86,6 +87,7 @@ def _parse_command_line(dist: Any) -> Any:
 
 def run_commands(dist: Any) -> Any:
     """Run a parsed Distribution's commands. A failed build raises SystemExit with its message."""
+    sys.audit("pyext.run_commands", dist)
     try:
         dist.run_commands()
     except (DistutilsError, CCompilerError, OSError) as error:

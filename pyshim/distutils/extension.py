@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Extension:
     def __init__(self, name: str, sources: Any, *args: Any, **options: Any) -> None:
         if not isinstance(name, str):
             raise TypeError(f"an Extension's 'name' must be a string, not {name!r}")
+        sys.audit("pyext.extension", self)
         self.name = name
         self.sources = _source_list(name, sources)
         options.update(

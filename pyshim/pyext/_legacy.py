@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from pyext._engine import legacy
 
 _reported: set[tuple[str, str]] = set()
@@ -17,6 +19,7 @@ def warn(name: str, detail: str = "", place: tuple[str, int] | None = None) -> N
 
     if (name, detail) not in _reported and not _silencers:
         _reported.add((name, detail))
+        sys.audit("pyext.legacy", name, detail, place)
         SetuptoolsDeprecationWarning._show(legacy.message(name, detail), place)
 
 

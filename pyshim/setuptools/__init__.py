@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from pyext._engine import config_files
 from pyext._lazy import lazy_attributes
@@ -57,6 +58,7 @@ class Command(distutils.cmd.Command):
 
 def setup(**attrs: Any) -> Any:
     """Check `setup_requires`, then do what `distutils.core.setup` does."""
+    sys.audit("pyext.setup", attrs)
     _log.install_handler()
     try:
         _install_setup_requires(attrs)

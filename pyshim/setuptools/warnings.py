@@ -37,6 +37,7 @@ class SetuptoolsWarning(UserWarning):
 
     @classmethod
     def _show(cls, text: str, place: tuple[str, int] | None = None) -> None:
+        sys.audit("pyext.warning", cls, text, place)
         filename, line = place or _script.current_line()
         if cls._has_filter():
             sys.modules["warnings"].warn_explicit(text, cls, str(filename), line)

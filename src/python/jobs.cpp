@@ -66,6 +66,10 @@ namespace {
 void run_commands(const std::vector<Strings>& commands, const MaybeEnvironment& env,
                   const MaybeFolder& directory) {
     const auto context = capture_context(env, directory);
+    if (PySys_Audit("pyext.commands", "OO", py::cast(commands).ptr(),
+                    py::cast(context->directory).ptr()) != 0) {
+        throw py::error_already_set();
+    }
     std::optional<exec::Failure> failure;
     wait_for([&](exec::Cancel& cancel) {
         failure = Executor::instance().run(commands, context, cancel);
