@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,11 @@ enum class Action : std::uint8_t {
     signal,   ///< Signal or adjust a process outside. Only `landlock` lets a build name one.
 };
 
+struct ProcessNumbers {
+    pid_t inside = 0;   ///< As its own `getpid` gives it.
+    pid_t outside = 0;  ///< As the observer's `kill` takes it.
+};
+
 /// One attempt by a process inside the sandbox.
 struct Event {
     Action action = Action::read;
@@ -27,10 +33,14 @@ struct Event {
     std::string target;
     /// Whether the sandbox permits it. It may still fail, for instance on a missing file.
     bool allowed = false;
-    /// The process and its parent, numbered as `getpid` inside numbers them.
-    pid_t pid = 0;
-    pid_t parent = 0;
-    Strings argv{};  ///< For `execute`.
+    /// For a path, where its links lead.
+    std::string real{};
+    pid_t thread = 0;  ///< As its own `gettid` gives it.
+    /// The process, then its parent and so on, as they were at the thread's first attempt. Valid
+    /// during `on_event`.
+    std::span<const ProcessNumbers> lineage{};
+    Strings argv{};           ///< For `execute`.
+    std::string directory{};  ///< For `execute`.
 };
 
 /// Watches a build from outside, on the thread that called `Sandbox::run`. The process waits until

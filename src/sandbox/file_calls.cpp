@@ -109,11 +109,15 @@ void handle_change(const Supervision& supervision, const Call& call, const Watch
     std::string source;
     if (row.source.path != no_argument) {
         source = call.read_path(row.source);
-        supervision.record.note_path(call, is_link ? Action::read : Action::write, source);
+        if (is_link) {
+            supervision.record.note_path(call, Action::read, source);
+        } else {
+            supervision.record.note_entry(call, source);
+        }
     }
     // `mkdir -p` tries every folder on the way, and means to change none that exists.
     if (row.treatment != Treatment::make_folder || !os::is_directory(path)) {
-        supervision.record.note_path(call, Action::write, path);
+        supervision.record.note_entry(call, path);
     }
 
     const auto shared = shared_memory_file(supervision, path);

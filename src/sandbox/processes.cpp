@@ -66,6 +66,7 @@ std::optional<ProcessStatus> process_status(pid_t task) {
     ProcessStatus status{
         .pid = static_cast<pid_t>(proc_field(content, "Tgid").front()),
         .own_pid = static_cast<pid_t>(proc_field(content, "NStgid").back()),
+        .own_thread = static_cast<pid_t>(proc_field(content, "NSpid").back()),
         .parent = static_cast<pid_t>(proc_field(content, "PPid").front()),
         .group = static_cast<pid_t>(proc_field(content, "NSpgid").front()),
         .threads = static_cast<std::uint64_t>(proc_field(content, "Threads").front()),

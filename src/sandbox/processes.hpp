@@ -9,15 +9,16 @@
 
 namespace pyext::sandbox {
 
-/// A process, from /proc. Numbers are as this process sees them, but for `own_pid`.
+/// A process, from /proc. Numbers are as this process sees them, but for the two own ones.
 struct ProcessStatus {
     pid_t pid = 0;
-    pid_t own_pid = 0;  ///< In its own PID namespace.
+    pid_t own_pid = 0;     ///< In its own PID namespace.
+    pid_t own_thread = 0;  ///< Of the task asked about, likewise.
     pid_t parent = 0;
     pid_t group = 0;
     std::uint64_t threads = 0;
-    std::uint64_t memory =
-        0;  ///< Bytes that no file backs; those shared after a fork count in full.
+    /// Bytes that no file backs; those shared after a fork count in full.
+    std::uint64_t memory = 0;
 };
 
 /// `task` may be a thread. Nothing if it is gone.

@@ -1,5 +1,7 @@
 #include "sandbox/record.hpp"
 
+#include <fcntl.h>
+#include <linux/openat2.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,23 +12,68 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "sandbox/processes.hpp"
+#include "sandbox/untrusted_files.hpp"
 
 namespace pyext::sandbox {
 
+namespace {
+
+/// `path::real`, but also through links to what does not exist.
+std::string with_links_followed(const std::string& path, int links_left = 40) {
+    std::string real = path::real(path);
+    for (std::string start = real; start != "/" && links_left > 0 && !os::exists(start);
+         start = path::dirname(start)) {
+        if (const auto target = read_link(start)) {
+            const std::string rest = real.substr(start.size());
+            return with_links_followed(path::join(path::dirname(start), *target) + rest,
+                                       links_left - 1);
+        }
+    }
+    return real;
+}
+
+/// Links in /proc and /dev would lead to the supervisor's own files, so those paths stay.
+std::string place_reached(const std::string& path) {
+    // Most paths hold no link, which one call can tell.
+    const bool is_plain = path.starts_with("/proc/") || path.starts_with("/dev/") ||
+                          open_resolving(AT_FDCWD, path, O_PATH, RESOLVE_NO_SYMLINKS).is_open() ||
+                          errno != ELOOP;
+    return is_plain ? path::normalize(path) : with_links_followed(path);
+}
+
+}  // namespace
+
 void Record::note_path(const Call& call, Action action, std::string path, Strings argv) {
     if (observer_ != nullptr) {
-        const bool is_own = path::is_within(path, "/proc/" + std::to_string(call.task()));
-        tell_observer(call, {.action = action,
-                             .target = path::normalize(path),
-                             .allowed = is_own || is_within_reach(action, path),
-                             .argv = std::move(argv)});
+        Event event{.action = action, .target = path::normalize(path), .argv = std::move(argv)};
+        if (action == Action::execute) {
+            event.directory = call.read_path({});
+        }
+        tell_of_path(call, std::move(event), place_reached(path));
     }
     remember(action, std::move(path), false);
 }
 
+void Record::note_entry(const Call& call, std::string path) {
+    if (observer_ != nullptr) {
+        const std::string target = path::normalize(path);
+        tell_of_path(call, {.action = Action::write, .target = target},
+                     path::join(place_reached(path::dirname(target)), path::basename(target)));
+    }
+    remember(Action::write, std::move(path), false);
+}
+
+void Record::tell_of_path(const Call& call, Event event, std::string real) {
+    event.allowed = path::is_within(real, "/proc/" + std::to_string(call.task())) ||
+                    is_within_reach(event.action, real);
+    event.real = std::move(real);
+    tell_observer(call, std::move(event));
+}
+
 void Record::note(const Call& call, Action action, std::string target, bool allowed) {
     if (observer_ != nullptr) {
-        tell_observer(call, {.action = action, .target = target, .allowed = allowed});
+        tell_observer(call,
+                      {.action = action, .target = target, .allowed = allowed, .real = target});
     }
     if (!allowed) {
         remember(action, std::move(target), true);
@@ -48,12 +95,37 @@ void Record::remember(Action action, std::string target, bool is_refused) {
     attempts[std::move(target)] = {.order = ++count_, .is_refused = is_refused};
 }
 
+/// Remembered, since reading /proc costs several times what the rest of an event does.
+const Record::Caller& Record::caller_of(const Call& call) {
+    // Far fewer than there are process numbers, so that none is met again in another use.
+    constexpr std::size_t most_callers = 1024;
+    constexpr std::size_t longest_lineage = 16;
+    if (const auto known = callers_.find(call.task()); known != callers_.end()) {
+        return known->second;
+    }
+    if (callers_.size() == most_callers) {
+        callers_.clear();
+    }
+    ProcessStatus process = process_status(call.task()).value_or(ProcessStatus());
+    Caller caller{.thread = process.own_thread, .lineage = {{process.own_pid, process.pid}}};
+    while (process.parent > 1 && process.parent != ::getpid() &&
+           caller.lineage.size() < longest_lineage) {
+        if (const auto known = callers_.find(process.parent); known != callers_.end()) {
+            const auto& above = known->second.lineage;
+            std::copy_n(above.begin(), std::min(above.size(), longest_lineage),
+                        std::back_inserter(caller.lineage));
+            break;
+        }
+        process = process_status(process.parent).value_or(ProcessStatus());
+        caller.lineage.push_back({process.own_pid, process.pid});
+    }
+    return callers_[call.task()] = std::move(caller);
+}
+
 void Record::tell_observer(const Call& call, Event event) {
-    const ProcessStatus process = process_status(call.task()).value_or(ProcessStatus());
-    event.pid = process.own_pid;
-    event.parent = backend_ == Backend::landlock
-                       ? process.parent
-                       : process_status(process.parent).value_or(ProcessStatus()).own_pid;
+    const Caller& caller = caller_of(call);
+    event.thread = caller.thread;
+    event.lineage = caller.lineage;
     observer_->on_event(event);
 }
 
@@ -67,11 +139,10 @@ bool Record::pass_on_channel(int pipe) {
     return count != 0;
 }
 
-bool Record::is_within_reach(Action action, const std::string& path) const {
-    if (own_proc_entry(path) || path.starts_with("/dev/std") || path.starts_with("/dev/shm/")) {
+bool Record::is_within_reach(Action action, const std::string& real) const {
+    if (own_proc_entry(real) || real.starts_with("/dev/std") || real.starts_with("/dev/shm/")) {
         return true;
     }
-    const std::string real = path::real(path);
     const auto access = policy_.access_to(real);
     if (!access && backend_ == Backend::namespaces && real.starts_with("/tmp/") &&
         !path::is_within(real, workspace_.root())) {
@@ -97,7 +168,7 @@ std::vector<Event> Record::denials() const {
         if (denied.size() == most_denials || std::chrono::steady_clock::now() > deadline) {
             break;
         }
-        if (is_refused || !is_within_reach(event.action, event.target)) {
+        if (is_refused || !is_within_reach(event.action, place_reached(event.target))) {
             denied.push_back(std::move(event));
         }
     }

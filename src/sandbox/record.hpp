@@ -23,13 +23,15 @@ public:
 
     /// An attempt on a path, which the kernel is about to judge.
     void note_path(const Call& call, Action action, std::string path, Strings argv = {});
+    /// The same for making, removing or renaming the entry itself, even if it is a link.
+    void note_entry(const Call& call, std::string path);
     /// An attempt that the supervisor has judged.
     void note(const Call& call, Action action, std::string target, bool allowed);
 
     /// Hands the observer what is waiting in the non-blocking pipe. False once that is closed.
     bool pass_on_channel(int pipe);
 
-    /// The distinct attempts that were denied, the latest first. They have no `pid`.
+    /// The distinct attempts that were denied, the latest first. They have no `lineage`.
     [[nodiscard]] std::vector<Event> denials() const;
 
 private:
@@ -38,7 +40,14 @@ private:
         bool is_refused = false;
     };
 
-    [[nodiscard]] bool is_within_reach(Action action, const std::string& path) const;
+    struct Caller {
+        pid_t thread = 0;
+        std::vector<ProcessNumbers> lineage{};
+    };
+
+    [[nodiscard]] bool is_within_reach(Action action, const std::string& real) const;
+    [[nodiscard]] const Caller& caller_of(const Call& call);
+    void tell_of_path(const Call& call, Event event, std::string real);
     void remember(Action action, std::string target, bool is_refused);
     void tell_observer(const Call& call, Event event);
 
@@ -47,6 +56,7 @@ private:
     Backend backend_;
     Observer* observer_;
     std::map<Action, std::unordered_map<std::string, Attempt>> attempts_;
+    std::unordered_map<pid_t, Caller> callers_;
     std::uint64_t count_ = 0;
 };
 

@@ -61,7 +61,7 @@ std::string TerminalFilter::pass(std::string_view bytes) {
     return shown;
 }
 
-Relay::Relay(std::vector<Route> routes, std::function<void(std::uint64_t)> on_bytes)
+Relay::Relay(std::vector<Route> routes, std::function<void(std::string_view)> on_bytes)
     : routes_(std::move(routes)),
       on_bytes_(std::move(on_bytes)),
       stop_(os::make_pipe()),
@@ -100,9 +100,10 @@ void Relay::copy_until_stopped() {
                 continue;
             }
             const std::string_view piece(buffer.data(), static_cast<std::size_t>(count));
-            const int to = routes_[index].to;
-            os::write_fully(to, ::isatty(to) == 1 ? filters[index].pass(piece) : piece);
-            on_bytes_(piece.size());
+            if (const int to = routes_[index].to; to >= 0) {
+                os::write_fully(to, ::isatty(to) == 1 ? filters[index].pass(piece) : piece);
+            }
+            on_bytes_(piece);
             copied = true;
         }
     }

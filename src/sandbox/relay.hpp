@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -28,11 +27,11 @@ class Relay {
 public:
     struct Route {
         os::Descriptor from;
-        int to = -1;
+        int to = -1;  ///< Nowhere, if negative.
     };
 
-    /// `on_bytes` is told of each piece's size, on the relay's thread.
-    Relay(std::vector<Route> routes, std::function<void(std::uint64_t)> on_bytes);
+    /// `on_bytes` is shown each piece, on the relay's thread.
+    Relay(std::vector<Route> routes, std::function<void(std::string_view)> on_bytes);
     Relay(const Relay&) = delete;
     Relay& operator=(const Relay&) = delete;
     Relay(Relay&&) = delete;
@@ -44,7 +43,7 @@ private:
     void copy_until_stopped();
 
     std::vector<Route> routes_;
-    std::function<void(std::uint64_t)> on_bytes_;
+    std::function<void(std::string_view)> on_bytes_;
     os::Pipe stop_;
     std::thread thread_;
 };

@@ -133,8 +133,12 @@ public:
         Watchdog watchdog(plan_.limits, *keeper_, written_folders(), launcher_.helper_processes());
         Outcome outcome{.backend = plan_.backend};
         {
-            const Relay relay(take_routes(),
-                              [&](std::uint64_t size) { watchdog.count_printed(size); });
+            const Relay relay(take_routes(), [&](std::string_view piece) {
+                watchdog.count_printed(piece.size());
+                if (audience_.on_output) {
+                    audience_.on_output(piece);
+                }
+            });
             outcome.status = follow_command(first);
         }
         outcome.exceeded = watchdog.finish();
@@ -149,7 +153,8 @@ public:
 private:
     void start_keeper() {
         // One pipe for both keeps their order.
-        const bool is_merged = is_same_file(audience_.output, audience_.errors);
+        const bool is_merged =
+            audience_.on_output || is_same_file(audience_.output, audience_.errors);
         os::Pipe errors = os::make_pipe();
         os::Pipe output = is_merged ? os::Pipe() : os::make_pipe();
         os::Pipe channel = record_.is_observed() ? os::make_pipe() : os::Pipe();
@@ -248,7 +253,7 @@ private:
     std::vector<Relay::Route> take_routes() {
         std::vector<Relay::Route> routes;
         routes.push_back({std::move(output_), audience_.output});
-        routes.push_back({std::move(errors_), audience_.errors});
+        routes.push_back({std::move(errors_), audience_.on_output ? -1 : audience_.errors});
         return routes;
     }
 

@@ -16,6 +16,8 @@ namespace pyext::sandbox {
 struct Audience {
     int output = STDOUT_FILENO;
     int errors = STDERR_FILENO;
+    /// If set, gets both streams in their place, on another thread.
+    std::function<void(std::string_view)> on_output{};
     Observer* observer = nullptr;
     /// Called when the sandbox is complete, before the command starts.
     std::function<void(Backend)> on_start{};

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <deque>
+
 #include "sandbox/sandbox.hpp"
 #include "support/scratch.hpp"
 
@@ -11,7 +13,12 @@ struct Recorder : Observer {
     std::string channel;
     std::vector<std::pair<Event, std::string>> events;  ///< Each with the channel's text so far.
 
-    void on_event(const Event& event) override { events.emplace_back(event, channel); }
+    std::deque<std::vector<ProcessNumbers>> lineages;
+
+    void on_event(const Event& event) override {
+        events.emplace_back(event, channel).first.lineage =
+            lineages.emplace_back(event.lineage.begin(), event.lineage.end());
+    }
     void on_channel(std::string_view bytes) override { channel += bytes; }
 
     [[nodiscard]] std::pair<Event, std::string> find(Action action,
@@ -48,12 +55,12 @@ TEST_P(Observed, HearsOfEachAttemptInOrderWithTheChannel) {
     ASSERT_EQ(problem, "");
 
     const auto [cat, shell_pid] = recorder.find(Action::execute, "/bin/cat");
-    EXPECT_EQ(std::to_string(cat.parent), shell_pid);
+    EXPECT_EQ(std::to_string(cat.lineage[1].inside), shell_pid);
     EXPECT_EQ(cat.argv, (Strings{"/bin/cat", "inside", top + "/outside"}));
     EXPECT_TRUE(recorder.find(Action::read, copy + "/inside").first.allowed);
     const Event denied = recorder.find(Action::read, top + "/outside").first;
     EXPECT_FALSE(denied.allowed);
-    EXPECT_EQ(denied.pid, cat.pid);
+    EXPECT_EQ(denied.thread, cat.lineage[0].inside);
     EXPECT_EQ(recorder.find(Action::write, box.workspace().home() + "/note").second,
               shell_pid + ".");
 }
