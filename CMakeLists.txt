@@ -28,7 +28,8 @@ pyext_layer(exec USES toolchain LIBRARIES pyext::json pyext::xxhash)
 pyext_layer(archive USES exec LIBRARIES pyext::deflate ZLIB::ZLIB pyext::late_libraries)
 pyext_layer(commands USES archive LIBRARIES pyext::json)
 pyext_layer(sandbox USES commands LIBRARIES pyext::seccomp)
-pyext_layer(cli USES sandbox EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
+pyext_layer(audit USES sandbox LIBRARIES pyext::json pyext::late_libraries)
+pyext_layer(cli USES audit EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
 
 include(FileLogger)
 

@@ -59,7 +59,7 @@ function(pyext_engine python)
   add_library(engine_${tag} MODULE ${sources})
   pyext_expose_headers(engine_${tag} PRIVATE python)
   target_include_directories(engine_${tag} SYSTEM PRIVATE ${facts} "${PYEXT_pybind11_INCLUDE}")
-  target_link_libraries(engine_${tag} PRIVATE pyext_sandbox)
+  target_link_libraries(engine_${tag} PRIVATE pyext_audit)
   # Bindings only convert, and optimising pybind11's templates is most of their compile time.
   target_compile_options(engine_${tag} PRIVATE $<$<CONFIG:Release>:-Og>)
   set(exports "${PROJECT_SOURCE_DIR}/src/python/exports.map")

@@ -1,12 +1,9 @@
-#include <fmt/core.h>
 #include <unistd.h>
-
-#include <algorithm>
 
 #include "archive/unpack.hpp"
 #include "cli/confined.hpp"
 #include "cli/hosting.hpp"
-#include "cli/steps.hpp"
+#include "cli/project_source.hpp"
 #include "cli/subcommand.hpp"
 #include "commands/source_copy.hpp"
 #include "os/environment.hpp"
@@ -29,15 +26,6 @@ struct BuildRequest {
     std::string output;  ///< Absolute.
     Strings kinds;       ///< "sdist" and "wheel".
 };
-
-void require_project(const std::string& folder, const std::string& name, ErrorKind kind) {
-    const Strings signs = {"pyproject.toml", "setup.py", "setup.cfg"};
-    if (std::ranges::none_of(
-            signs, [&](const auto& sign) { return os::exists(path::join(folder, sign)); })) {
-        throw Error(kind,
-                    fmt::format("{} has none of {}", text::quoted(name), text::join(signs, ", ")));
-    }
-}
 
 BuildRequest read_build_request(const Arguments& arguments) {
     if (arguments.operands.size() > 1) {
@@ -69,11 +57,7 @@ BuildRequest read_build_request(const Arguments& arguments) {
 int stage_project(const Steps& steps, const std::string& source, const std::string& work,
                   std::string& staged) {
     if (!os::is_directory(source)) {
-        // In a child also because libarchive's libraries must not get in before the script's.
-        const int status = steps.run([&] {
-            require_project(archive::unpack_sdist(source, work), source, ErrorKind::file);
-            return 0;
-        });
+        const int status = unpack_project(steps, source, work);
         staged = archive::project_folder_in(work);
         return status;
     }

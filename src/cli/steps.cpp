@@ -42,13 +42,16 @@ Steps::Steps() {
 
 Steps::~Steps() { ::pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
 
-int Steps::run(const std::function<int()>& step) const {
+int Steps::run(const std::function<int()>& step, const std::function<void()>& meanwhile) const {
     const pid_t child = ::fork();
     if (child < 0) {
         throw Error::system("cannot start", "a process");
     }
     if (child == 0) {
         become_step(step, previous_);
+    }
+    if (meanwhile) {
+        meanwhile();
     }
     int raw = 0;
     while (::waitpid(child, &raw, WNOHANG) == 0) {

@@ -17,7 +17,9 @@ public:
     ~Steps();
 
     /// Returns what `step` does, or 128 plus a signal. An exception is reported, as status 1.
-    [[nodiscard]] int run(const std::function<int()>& step) const;
+    /// `meanwhile` runs in this process.
+    [[nodiscard]] int run(const std::function<int()>& step,
+                          const std::function<void()>& meanwhile = {}) const;
 
 private:
     sigset_t awaited_{};

@@ -20,6 +20,7 @@ class Row:
     name: str
     version: str = ""
     exercises: str = ""
+    breaks: str = ""  # What setuptools 84 rejects in a legacy row.
     imports: str = ""
     layers: list = dataclasses.field(default_factory=list)
     runtime: list = dataclasses.field(default_factory=list)

@@ -8,6 +8,7 @@ import textwrap
 
 import corpus
 from harness import DEV_HOME, ROOT, TOOLS
+from harness.audit_cases import audit
 from harness.compare import build_with_pyext, build_with_setuptools, differences_between
 from harness.environment import locked
 from harness.sandboxed import sandbox_differences
@@ -74,6 +75,25 @@ def check_sandboxed(row):
         return [str(failure)], ("", "", "**fails**")
 
 
+def check_audit(row, options):
+    """An ordinary row gets no error, and a legacy row the finding that explains its failure."""
+    project = row.unpack(WORK / row.label)
+    report = audit(project, *options, *(f"--allow-env={name}" for name in project.env), ".")
+    (target,) = report["targets"]
+    lines = {
+        "{severity} {rule} {file}:{line}: {message}".format(**finding)
+        for finding in report["findings"]
+        if finding["severity"] != "note"
+    }
+    print(*(f"    {line}" for line in sorted(lines)), sep="\n", end="\n" if lines else "")
+    problems = [] if target["complete"] else [target["problem"]]
+    if row.set != "legacy":
+        problems += [line for line in lines if line.startswith("error ")]
+    elif not any(" legacy/" in line and row.breaks in line for line in lines):
+        problems.append(f"no legacy finding names {row.breaks}")
+    return problems, ("", "", "as expected")
+
+
 def main():
     parser = argparse.ArgumentParser(prog="scripts/corpus", description=__doc__)
     parser.add_argument("what", nargs="*", default=["core"], help="sets, rows, folders or sdists")
@@ -83,6 +103,9 @@ def main():
     mode.add_argument(
         "--sandbox", action="store_true", help="compare with sandboxed builds instead"
     )
+    mode.add_argument(
+        "--audit", choices=["full", "metadata"], help="check the audit's findings instead"
+    )
     mode.add_argument("--write", action="store_true", help="update the table in docs/corpus.md")
     options = parser.parse_args()
 
@@ -91,7 +114,12 @@ def main():
         print(row.label, flush=True)
         row.layers = row.layers + options.layer
         with locked(WORK / row.label):
-            problems, cells = check_sandboxed(row) if options.sandbox else check(row, options.reuse)
+            if options.audit:
+                problems, cells = check_audit(row, ["--metadata-only"] * (options.audit != "full"))
+            elif options.sandbox:
+                problems, cells = check_sandboxed(row)
+            else:
+                problems, cells = check(row, options.reuse)
         for problem in problems[:10] or [cells[-1]]:
             print(textwrap.indent(problem, "  "), flush=True)
         if problems:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, compare
+from harness.audit_cases import audit
 from harness.sandboxed import BACKENDS, sandbox_differences, why_unavailable
 
 REAL_SCRIPTS = Path(
@@ -59,6 +60,19 @@ def prepare_cuda_python(project):
     git = ["git", "-c", "user.name=a", "-c", "user.email=a@example.invalid"]
     for command in ("init", "add .", "commit -m first", "tag v11.7.1"):
         project.run(*git, *command.split())
+
+
+def set_up(project, use_tree, name, is_prepared=True):
+    layers, prepare = {
+        "torchvision_npu": ([project / "sdk", "torch", "ninja"], None),
+        "poptorch": (["torch", "pybind11"], prepare_poptorch),
+        "mnn": (["numpy", "cmake"], prepare_mnn),
+        "spconv": (["torch", "cmake"], None),
+        "cuda_python": (["cython", "versioneer==0.29"], prepare_cuda_python),
+    }[name]
+    use_tree(name, layers, cwd="pymnn/pip_package" if name == "mnn" else ".")
+    if prepare and is_prepared:
+        prepare(project)
 
 
 @pytest.mark.slow
@@ -129,16 +143,38 @@ def test_cuda_python(project, use_tree, build_ext):
 def test_sandboxed(project, use_tree, name, backend):
     if reason := why_unavailable(backend):
         pytest.skip(reason)
-    layers, prepare = {
-        "torchvision_npu": ([project / "sdk", "torch", "ninja"], None),
-        "poptorch": (["torch", "pybind11"], prepare_poptorch),
-        "mnn": (["numpy", "cmake"], prepare_mnn),
-        "spconv": (["torch", "cmake"], None),
-        "cuda_python": (["cython", "versioneer==0.29"], prepare_cuda_python),
-    }[name]
-    use_tree(name, layers, cwd="pymnn/pip_package" if name == "mnn" else ".")
-    if prepare:
-        prepare(project)
+    set_up(project, use_tree, name)
     project.save()
     options = ["--project-root", project.path]
     assert sandbox_differences(project, options=options, backends=[backend]) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("mnn", {"file/outside-read": "open("}),
+        *(
+            pytest.param(*row, marks=pytest.mark.slow)
+            for row in {
+                "torchvision_npu": {
+                    "build/dangling-rpath": "--rpath",
+                    "build/unexpanded": "notdir",
+                },
+                "poptorch": {"build/placeholder": "@VERSION@"},
+                "spconv": {"process/run": "--build", "legacy/deprecated": "distutils.version"},
+                "cuda_python": {"environment/read": "PARALLEL_LEVEL"},
+            }.items()
+        ),
+    ],
+)
+def test_audited(project, use_tree, name, expected):
+    if all(map(why_unavailable, BACKENDS)):
+        pytest.skip("this machine allows no sandbox")
+    set_up(project, use_tree, name, is_prepared=name != "poptorch")
+    allowed = [f"--allow-env={variable}" for variable in project.env]
+    report = audit(project, *allowed, "--project-root", project.path, ".")
+    assert report["targets"][0]["complete"] == (name != "poptorch"), report["targets"][0]
+    seen = [finding for finding in report["findings"] if finding["observed"]]
+    for rule, spelling in expected.items():
+        assert any(each["rule"] == rule and spelling in each["source"] for each in seen), seen
+    assert {each["rule"] for each in seen if each["severity"] == "error"} <= expected.keys()

@@ -1,0 +1,94 @@
+"""Runs a project's build for `pyext audit`, in the sandbox, with the engine's hooks in place."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from pyext._engine import audit, sdists
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_METADATA = ("name", "version", "description", "license", "author", "url")
+_OPTIONS = ("python_requires", "install_requires", "setup_requires", "namespace_packages")
+
+
+def main(tree: str, script: str, output: str, goal: str) -> None:
+    """`goal` is "wheel" or "metadata". Unless `script` is given, the project's backend decides."""
+    audit.connect(tree, _describe)
+    try:
+        try:
+            system = _read(script)
+        finally:
+            audit.start()
+        if system:
+            _call_backend(system, output, goal)
+        else:
+            _run_script(script or "setup.py", output, goal)
+    except BaseException as error:
+        audit.tell_failure(error)
+        raise
+    finally:
+        if dist := getattr(sys.modules.get("distutils.core"), "_setup_distribution", None):
+            _describe(dist)
+        audit.finish()
+
+
+def _read(script: str) -> sdists.BuildSystem | None:
+    """Read the project before any of it runs. Return its backend, unless a script is to be run."""
+    has_script = audit.read_project(script or "setup.py")
+    system = sdists.read_build_system()
+    audit.read_backend(system.backend, system.backend_path, system.requirements, sys.path)
+    return None if script or (has_script and _is_stock(system)) else system
+
+
+def _is_stock(system: sdists.BuildSystem) -> bool:
+    return system.backend.startswith(("setuptools.", "pyext.")) and not system.backend_path
+
+
+def _run_script(script: str, output: str, goal: str) -> None:
+    words = ["bdist_wheel", "--dist-dir", output] if goal == "wheel" else ["egg_info"]
+    sys.argv[:] = script, *words
+    sys.path.insert(0, os.getcwd())
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    module.__file__ = os.path.abspath(script)
+    with open(script, "rb") as source:
+        code = compile(source.read(), module.__file__, "exec", dont_inherit=True)
+    exec(code, vars(module))
+
+
+def _call_backend(system: sdists.BuildSystem, output: str, goal: str) -> None:
+    from pyext._frontend import _load
+
+    sys.path[:0] = system.backend_path
+    backend = _load(system.backend)
+    # A frontend calls this hook first. pyext's own would only run the script once more.
+    if not _is_stock(system):
+        getattr(backend, "get_requires_for_build_wheel", list)()
+    if goal == "wheel":
+        backend.build_wheel(output)
+    else:
+        audit.tell_metadata(os.path.join(output, backend.prepare_metadata_for_build_wheel(output)))
+
+
+def _describe(dist: Any) -> None:
+    for field in _METADATA:
+        audit.tell(field, getattr(dist.metadata, field, None))
+    for option in _OPTIONS:
+        audit.tell(option, getattr(dist, option, None))
+    audit.tell_commands(dist.cmdclass)
+    files = getattr(dist.command_obj.get("egg_info"), "filelist", None)
+    audit.tell("sdist", getattr(files, "files", None))
+    if audit.tell_extensions(dist.ext_modules):
+        _describe_toolchain()
+
+
+def _describe_toolchain() -> None:
+    from distutils.sysconfig import get_config_vars
+
+    audit.tell("python_compile", get_config_vars("CFLAGS"))
+    audit.tell("python_link", get_config_vars("LDSHARED", "LDCXXSHARED"))
+    for name in ("CFLAGS", "CXXFLAGS"):
+        audit.tell(name, os.environ.get(name))

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "audit/judges.hpp"
+
+namespace pyext::audit {
+
+/// A compile or link of the project's own code. Probes of the compiler are none.
+struct BuildStep {
+    Place place{};
+    std::string source{};  ///< Absolute; empty for a link.
+    Strings argv{};
+    bool is_extensions = false;  ///< Python's own flags apply to it.
+};
+
+/// The commands that ran; and for an extension that was not built, those that its settings imply.
+[[nodiscard]] std::vector<BuildStep> build_steps(const Case& at);
+
+}  // namespace pyext::audit

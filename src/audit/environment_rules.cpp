@@ -1,0 +1,50 @@
+#include "audit/judges.hpp"
+#include "audit/words.hpp"
+
+namespace pyext::audit {
+namespace {
+
+constexpr std::string_view secret_words =
+    "*TOKEN *SECRET *SECRETS *PASSWORD PASSWD PASS PASSPHRASE CREDENTIAL CREDENTIALS APIKEY PAT "
+    "COOKIE MNEMONIC";
+constexpr std::string_view secret_names =
+    "*API_KEY *ACCESS_KEY *ACCESS_KEY_ID *PRIVATE_KEY *SSH_KEY *GPG_KEY *SIGNING_KEY *DEPLOY_KEY "
+    "*ENCRYPTION_KEY *MASTER_KEY *ACCOUNT_KEY *AUTH_KEY SSH_AUTH_SOCK DATABASE_URL KUBECONFIG";
+constexpr std::string_view preloading_variables =
+    "LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES PYTHONSTARTUP BASH_ENV GIT_SSH_COMMAND";
+
+bool is_named_like_a_secret(const std::string& name) {
+    const std::string upper = text::upper(name);
+    return is_listed(upper, secret_names) ||
+           std::ranges::any_of(text::split(upper, "_"),
+                               [](const auto& word) { return is_listed(word, secret_words); });
+}
+
+}  // namespace
+
+void judge_environment(const Case& at) {
+    for (const Fact& fact : at.record.all(Kind::variable)) {
+        const std::string name = fact.field(0);
+        if (fact.origin.is_projects() && is_named_like_a_secret(name)) {
+            at.findings.add("environment/secret", fact.origin, name,
+                            "reads " + name + ", which is named like a secret");
+        } else if (fact.origin.is_projects() && fact.origin.route != Route::standard &&
+                   !text::contains(name, unknown_text)) {
+            at.findings.add("environment/read", fact.origin, name, "reads " + name);
+        }
+    }
+    for (const Fact& fact : at.record.all(Kind::variables)) {
+        at.findings.add("environment/all", fact.origin, "", "reads the whole environment");
+    }
+    for (const Fact& fact : at.record.all(Kind::assignment)) {
+        const std::string name = fact.field(0);
+        if (is_listed(name, preloading_variables)) {
+            at.findings.add("environment/preload", fact.origin, name,
+                            "sets " + name + ", which loads code into other programs");
+        } else if (fact.origin.is_projects() && !text::contains(name, unknown_text)) {
+            at.findings.add("environment/write", fact.origin, name, "sets " + name);
+        }
+    }
+}
+
+}  // namespace pyext::audit

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "cli/steps.hpp"
+#include "os/error.hpp"
+
+/// The folder or sdist that `pyext build` and `pyext audit` are given.
+namespace pyext::cli {
+
+/// Throws unless `folder` has a file that describes a project. `name` is what the message calls it.
+void require_project(const std::string& folder, const std::string& name, ErrorKind kind);
+
+/// Unpacks into the empty folder `work`, where `archive::project_folder_in` then finds the project.
+/// Returns an exit status, having reported any failure.
+[[nodiscard]] int unpack_project(const Steps& steps, const std::string& sdist,
+                                 const std::string& work);
+
+}  // namespace pyext::cli
