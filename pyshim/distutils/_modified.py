@@ -25,15 +25,7 @@ def newer_group(sources: Iterable[Any], target: Any, missing: str = "error") -> 
 
     An absent source raises OSError, unless `missing` is "ignore" or "newer".
     """
-    if not os.path.exists(target):
-        return True
-    for source in sources:
-        if missing in ("ignore", "newer") and not os.path.exists(source):
-            if missing == "newer":
-                return True
-        elif os.stat(source).st_mtime_ns > os.stat(target).st_mtime_ns:
-            return True
-    return False
+    return files.is_any_newer(list(sources), target, missing)
 
 
 def newer_pairwise(

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from _frozen_importlib_external import cache_from_source
 
 from distutils._log import log
 from distutils._modified import newer
-from distutils.errors import DistutilsByteCompileError
+from distutils.errors import DistutilsByteCompileError, DistutilsOptionError
 from pyext._engine import files
 
 TYPE_CHECKING = False
@@ -84,13 +85,12 @@ def check_environ() -> None:
 
 def subst_vars(s: str, local_vars: Mapping[str, object]) -> str:
     """Fill in `{name}` and `$name` from `local_vars`, or else from the environment."""
-    check_environ()
-    if "$" in s:
-        import re
+    from pyext._engine import installs
 
-        s = re.sub(r"\$([^\W\d]\w*)", r"{\1}", s, flags=re.ASCII)
+    check_environ()
+    values = _Variables((key, str(value)) for key, value in local_vars.items())
     try:
-        return s.format_map(_Variables((key, str(value)) for key, value in local_vars.items()))
+        return installs.with_braced_variables(s).format_map(values)
     except KeyError as unknown:
         raise ValueError(f"{s!r} uses the variable {unknown}, which is not set") from None
 
@@ -131,9 +131,26 @@ def strtobool(val: str) -> bool:
 
 
 def _bytecode_path(file: str, optimize: int) -> str:
-    from importlib.util import cache_from_source
-
     return cache_from_source(file, optimization=None if optimize < 0 else optimize or "")
+
+
+def _bytecode_levels(command: Any) -> list[int]:
+    """The levels that the `compile` and `optimize` options of `command` ask for."""
+    return [0] * bool(command.compile) + [command.optimize] * (command.optimize > 0)
+
+
+def _levels_to_compile(command: Any) -> list[int]:
+    """The same, or none and a warning if this Python may not write bytecode."""
+    if (levels := _bytecode_levels(command)) and sys.dont_write_bytecode:
+        command.warn("writing no .pyc files, since this Python was told not to")
+        return []
+    return levels
+
+
+def _optimize_level(given: Any) -> int:
+    if not isinstance(given, int) and str(given).strip() not in ("0", "1", "2"):
+        raise DistutilsOptionError(f"--optimize must be 0, 1 or 2, not {given!r}")
+    return int(given)
 
 
 def byte_compile(
@@ -167,4 +184,6 @@ def byte_compile(
 
 def rfc822_escape(header: str) -> str:
     """Indent whatever follows each line break, so that the value stays in one header."""
-    return (" " * 8).join(f"{header}.".splitlines(keepends=True))[:-1]
+    from pyext._engine import older_formats
+
+    return older_formats.indent_continuation_lines(header)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-import re
 
 from distutils.version import StrictVersion
+from pyext._engine import older_formats
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,28 +20,18 @@ compmap = {
     ">": operator.gt,
 }
 
-_NAMED = re.compile(r"((?!\d)\w+(?:\.(?!\d)\w+)*)\s*(?:\((.*)\))?", re.ASCII)
-
-
-def _name_and_detail(text: str, example: str) -> tuple[str, str | None]:
-    parts = _NAMED.fullmatch(text.strip())
-    if parts is None:
-        raise ValueError(f"{text!r} is not of the form {example!r}")
-    return parts[1], parts[2]
-
 
 def splitUp(pred: str) -> tuple[str, StrictVersion]:
     """Split "<1.0" into its comparison and its version."""
-    for comparison in compmap:
-        before, found, after = pred.partition(comparison)
-        if found and after.strip() and not before.strip():
-            return comparison, StrictVersion(after.strip())
-    raise ValueError(f"{pred!r} is not a comparison and a version")
+    comparison, version = older_formats.split_comparison(pred)
+    return comparison, StrictVersion(version)
 
 
 class VersionPredicate:
     def __init__(self, versionPredicateStr: str) -> None:
-        self.name, limits = _name_and_detail(versionPredicateStr, "module.name (>=1.0, <2.0)")
+        self.name, limits = older_formats.split_predicate(
+            versionPredicateStr, "module.name (>=1.0, <2.0)"
+        )
         self.pred = [] if limits is None else [splitUp(limit) for limit in limits.split(",")]
 
     def __str__(self) -> str:
@@ -54,5 +44,5 @@ class VersionPredicate:
 
 def split_provision(value: str) -> tuple[str, StrictVersion | None]:
     """Split "a.b (1.0)" into its name and its version, if it has one."""
-    name, version = _name_and_detail(value, "module.name (1.0)")
+    name, version = older_formats.split_predicate(value, "module.name (1.0)")
     return name, StrictVersion(version.strip()) if version and version.strip() else None

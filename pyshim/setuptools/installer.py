@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 import distutils.core
-from pyext._engine import installed
+from pyext._engine import installed, standards
 from setuptools import _keywords, _plugins, _reqs
 
 TYPE_CHECKING = False
@@ -51,6 +51,5 @@ def fetch_build_egg(dist: Any, req: Any) -> Any:
 def strip_marker(req: Any) -> Any:
     from packaging.requirements import Requirement
 
-    bare = Requirement(str(req))
-    bare.marker = None
-    return bare
+    name, extras, specifier, url, _ = standards.requirement_fields(str(req))
+    return Requirement(f"{name}[{','.join(extras)}]{f'@ {url}' if url else specifier}")

@@ -1,5 +1,4 @@
 #include "commands/editable.hpp"
-#include "commands/egg.hpp"
 #include "project/config_settings.hpp"
 #include "python/binding.hpp"
 
@@ -13,13 +12,6 @@ PYEXT_BINDINGS(backend, module) {
     module.def("import_folders", &commands::import_folders);
     module.def("import_locations", &commands::import_locations);
     module.def("make_link_tree", &commands::make_link_tree);
-}
-
-PYEXT_BINDINGS(eggs, module) {
-    module.def("files", &commands::egg_files);
-    module.def("stub", &commands::egg_stub);
-    module.def("remove_sources", &commands::remove_egg_sources);
-    module.def("needs_real_files", &commands::needs_real_files);
 }
 
 }  // namespace pyext::python

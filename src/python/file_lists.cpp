@@ -1,5 +1,6 @@
 #include "project/discovery.hpp"
 #include "project/file_selection.hpp"
+#include "project/manifest_files.hpp"
 #include "python/binding.hpp"
 
 namespace pyext::python {
@@ -111,6 +112,10 @@ PYEXT_BINDINGS(file_lists, module) {
     module.def("manifest_pattern_matches", [](const std::string& pattern, const std::string& path) {
         return project::Wildcard(pattern, project::Wildcard::Syntax::manifest).matches(path);
     });
+    module.attr("generated_line") = project::generated_manifest_line;
+    module.def("is_hand_written", &project::is_hand_written_manifest);
+    module.def("exists_as_spelled", &project::exists_as_spelled);
+    module.def("other_spelling_of", &project::other_spelling_of);
     module.def("sort", &project::sort_file_list);
     module.def("read", &project::read_file_list);
     module.def("mark_as_derived", &project::mark_as_derived);

@@ -4,6 +4,7 @@
 #include "commands/freshness.hpp"
 #include "commands/release_tree.hpp"
 #include "commands/script_copy.hpp"
+#include "commands/timestamps.hpp"
 #include "commands/writable_place.hpp"
 #include "os/temporary.hpp"
 #include "project/glob.hpp"
@@ -55,6 +56,12 @@ void bind_copying(py::module_& module) {
     module.def("release_copies", &commands::release_copies);
     module.def("move_file", &commands::move_file);
     module.def("is_newer", &commands::is_newer);
+    module.def("is_any_newer", [](const Strings& sources, const std::string& target,
+                                  std::string_view missing) {
+        using enum commands::MissingSource;
+        const auto rule = missing == "newer" ? newer : error;
+        return commands::is_any_newer(sources, target, missing == "ignore" ? ignore : rule);
+    });
     module.def("is_from_earlier_run", [](const std::string& file) {
         return commands::is_from_earlier_run(os::status(file));
     });

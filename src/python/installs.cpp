@@ -1,5 +1,8 @@
 #include "commands/install_scheme.hpp"
+#include "commands/install_words.hpp"
 #include "commands/installed_files.hpp"
+#include "project/installed.hpp"
+#include "project/plugins.hpp"
 #include "python/binding.hpp"
 
 PYEXT_RECORD(pyext::commands::InstallOptions, user, home, prefix, exec_prefix, install_base,
@@ -7,12 +10,16 @@ PYEXT_RECORD(pyext::commands::InstallOptions, user, home, prefix, exec_prefix, i
              install_headers, install_scripts, install_data, install_layout);
 PYEXT_RECORD(pyext::commands::InstallingPython, prefix, exec_prefix, is_debian_system);
 PYEXT_RECORD(pyext::commands::InstallBases, scheme, options);
+PYEXT_RECORD(pyext::commands::DevelopOptions, install_dir, prefix, index_url, no_deps, user);
+PYEXT_RECORD(pyext::project::Plugin, name, module, attribute);
 
 namespace pyext::python {
 
 PYEXT_BINDINGS(installs, module) {
     module.def("check_options", &commands::check_install_options);
     module.def("choose_bases", &commands::choose_install_bases);
+    module.def("with_braced_variables", &commands::with_braced_variables);
+    module.def("develop_command", &commands::develop_command);
     module.def("schemes", &commands::install_schemes);
     module.def("egg_info", &commands::install_egg_info);
     module.def("copy_tree_except", &commands::copy_tree_except);
@@ -22,6 +29,18 @@ PYEXT_BINDINGS(installs, module) {
     module.def("script_header", &commands::script_header);
     module.def("entry_point_script", &commands::entry_point_script);
     module.def("write_script", &commands::write_script);
+}
+
+PYEXT_BINDINGS(installed, module) {
+    module.def("plugins", &project::find_plugins);
+    module.def("require", &project::require_installed);
+    module.def("metadata_paths", [](const std::string& folder) {
+        Strings paths;
+        for (const auto& found : project::installed_distributions({folder})) {
+            paths.push_back(found.metadata_path);
+        }
+        return paths;
+    });
 }
 
 }  // namespace pyext::python

@@ -1,10 +1,12 @@
 #include "commands/package_files.hpp"
 
 #include "commands/build_folder.hpp"
-#include "os/path.hpp"
+#include "commands/build_layout.hpp"
+#include "commands/egg_info.hpp"
 #include "python/binding.hpp"
 
 PYEXT_RECORD(pyext::commands::ManifestData, files, unlisted_packages);
+PYEXT_RECORD(pyext::commands::BuildTarget, platform, cache_tag, major, minor, abi_flags);
 
 namespace pyext::python {
 
@@ -31,6 +33,7 @@ PYEXT_BINDINGS(package_files, module) {
         });
     module.def("forget_build_state", &commands::forget_build_state);
     module.def("check_package", &commands::check_package);
+    module.def("require_namespace_declaration", &commands::require_namespace_declaration);
     module.def("package_modules", &commands::package_modules);
     module.def("find_data_files", [](const Strings& patterns, bool recursive) {
         return commands::find_data_files(patterns, {.recursive = recursive});
@@ -40,6 +43,12 @@ PYEXT_BINDINGS(package_files, module) {
     module.def("require_relative", &commands::require_relative);
     module.def("without_build_files", &commands::without_build_files);
     module.def("assign_manifest_data", &commands::assign_manifest_data);
+}
+
+PYEXT_BINDINGS(build_layout, module) {
+    module.def("folders", &commands::build_folders);
+    module.def("remove_if_empty", &commands::remove_if_empty);
+    module.def("remove_oldest", &commands::remove_oldest);
 }
 
 }  // namespace pyext::python

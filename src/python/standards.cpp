@@ -5,6 +5,7 @@
 #include "standards/lexical.hpp"
 #include "standards/license_expression.hpp"
 #include "standards/names.hpp"
+#include "standards/older_formats.hpp"
 
 namespace pyext::python {
 namespace {
@@ -95,7 +96,6 @@ void bind_names(py::module_& module) {
     module.def("best_effort_version", &standards::best_effort_version);
     module.def("full_name", &standards::full_name);
     module.def("license_expression", &standards::canonical_license_expression);
-    module.def("is_dotted_identifier", &standards::is_dotted_identifier);
 }
 
 void bind_requirements(py::module_& module) {
@@ -103,7 +103,6 @@ void bind_requirements(py::module_& module) {
                [](std::string_view written) { return Version::parse(written).str(); });
     module.def("version_fields", &version_fields);
     module.def("compare_versions", &compare_versions);
-    module.def("legacy_version_key", &standards::legacy_version_key);
     module.def("specifier_clauses", &specifier_clauses);
     module.def("specifiers_contain", [](std::string_view specifiers, std::string_view candidate) {
         return standards::SpecifierSet::parse(specifiers).contains(candidate);
@@ -159,6 +158,14 @@ PYEXT_BINDINGS(standards, module) {
     bind_names(module);
     bind_requirements(module);
     bind_metadata_files(module);
+}
+
+PYEXT_BINDINGS(older_formats, module) {
+    module.def("version_key", &standards::legacy_version_key);
+    module.def("split_predicate", &standards::split_predicate);
+    module.def("split_comparison", &standards::split_comparison);
+    module.def("split_sections", &standards::split_sections);
+    module.def("indent_continuation_lines", &standards::indent_continuation_lines);
 }
 
 }  // namespace pyext::python

@@ -4,17 +4,7 @@ import textwrap
 
 import pytest
 
-
-def same_stdout(project, script, *args):
-    """Runs the script under both tools; lines that start with '> ' must agree."""
-    project.write({"setup.py": script})
-    theirs, ours = (
-        [line for line in run("setup.py", *args).stdout.splitlines() if line.startswith("> ")]
-        for run in (project.setuptools, project.pyext)
-    )
-    assert ours == theirs
-    assert ours
-
+from harness.printed import same_stdout
 
 IDENTITY = """
     import distutils.cmd, distutils.core, distutils.dist, distutils.extension

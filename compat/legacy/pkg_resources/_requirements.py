@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pkg_resources._errors import RequirementParseError
 from pyext import _packaging
-from pyext._engine import config, standards
+from pyext._engine import config, older_formats, standards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class LegacyVersion(_packaging.Ordered):
 
     def __init__(self, version: str) -> None:
         self.public = self.base_version = version
-        self._key = standards.legacy_version_key(version)
+        self._key = older_formats.version_key(version)
 
     def _cmp(self, other: Any) -> Any:
         if isinstance(other, LegacyVersion):
@@ -70,16 +70,7 @@ def yield_lines(strs: Any) -> Iterator[str]:
 
 def split_sections(s: Any) -> Iterator[tuple[str | None, list[str]]]:
     """Give the name and the lines of each `[section]`; lines before the first come under None."""
-    sections: list[tuple[str | None, list[str]]] = [(None, [])]
-    for line in yield_lines(s):
-        if not line.startswith("["):
-            sections[-1][1].append(line)
-        elif line.endswith("]"):
-            sections.append((line[1:-1].strip(), []))
-        else:
-            raise ValueError(f"the section header {line!r} has no closing bracket")
-    has_preamble = sections[0][1] or len(sections) == 1
-    return iter(sections if has_preamble else sections[1:])
+    return iter(older_formats.split_sections("\n".join(_packaging.nested_texts(s))))
 
 
 def evaluate_marker(text: str, extra: str | None = None) -> bool:

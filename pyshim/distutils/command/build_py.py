@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from distutils import _build_folder, util
 from distutils._hooks import stock
 from distutils.core import Command
-from distutils.errors import DistutilsOptionError
 from pyext._engine import file_lists, files, package_files
 
 TYPE_CHECKING = False
@@ -56,10 +54,7 @@ class build_py(Command):
         self.package_data = dist.package_data
         self.package_dir = {k: util.convert_path(v) for k, v in (dist.package_dir or {}).items()}
         self.data_files = self.get_data_files()
-        if not isinstance(self.optimize, int):
-            if str(self.optimize).strip() not in ("0", "1", "2"):
-                raise DistutilsOptionError(f"optimize must be 0, 1 or 2, not {self.optimize!r}")
-            self.optimize = int(self.optimize)
+        self.optimize = util._optimize_level(self.optimize)
 
     def run(self) -> None:
         self._build_all(self.get_outputs)
@@ -160,7 +155,7 @@ class build_py(Command):
             yield from ((os.path.join(built, name), os.path.join(source, name)) for name in names)
 
     def get_outputs(self, include_bytecode: Any = True) -> list[str]:
-        levels = self._bytecode_levels() if include_bytecode else []
+        levels = util._bytecode_levels(self) if include_bytecode else []
         outputs = []
         for built, _ in self._get_module_mapping():
             outputs += [built, *(util._bytecode_path(built, level) for level in levels)]
@@ -211,14 +206,8 @@ class build_py(Command):
     def _copy_data_file(self, source: str, target: str) -> None:
         self.copy_file(source, target, preserve_mode=False)
 
-    def _bytecode_levels(self) -> list[int]:
-        return [0] * bool(self.compile) + [self.optimize] * (self.optimize > 0)
-
     def byte_compile(self, files: list[str]) -> None:
-        for level in self._bytecode_levels():
-            if sys.dont_write_bytecode:
-                self.warn("writing no .pyc files, since this Python was told not to")
-                return
+        for level in util._levels_to_compile(self):
             outputs = [util._bytecode_path(file, level) for file in files if file.endswith(".py")]
             _build_folder.of(self, self.build_lib).claim("build_py", outputs)
             # A changed module may be older than its bytecode.

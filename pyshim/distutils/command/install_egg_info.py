@@ -8,6 +8,7 @@ import sys
 from distutils import dir_util
 from distutils.cmd import Command
 from distutils.command import _install_options as rows
+from pyext._engine import standards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,9 +16,7 @@ if TYPE_CHECKING:
 
 
 def safe_name(name: str) -> str:
-    import re
-
-    return re.sub(r"[^.\dA-Za-z]+", "-", name, flags=re.ASCII)
+    return standards.collapse_name(name, ".", "-")
 
 
 def safe_version(version: str) -> str:

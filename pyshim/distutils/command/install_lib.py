@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
-import sys
-from _frozen_importlib_external import cache_from_source
 
 from distutils import util
 from distutils.command import _install_options as rows
 from distutils.core import Command
-from distutils.errors import DistutilsOptionError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,16 +35,15 @@ class install_lib(Command):
         shared = ((name, name) for name in ("force", "compile", "optimize", "skip_build"))
         self.set_undefined_options("install", *folders, *shared)
         self.compile = True if self.compile is None else self.compile
-        level = self.optimize or 0
-        if not isinstance(level, int) and str(level).strip() not in ("0", "1", "2"):
-            raise DistutilsOptionError(f"--optimize must be 0, 1 or 2, not {level!r}")
-        self.optimize = int(level)
+        self.optimize = util._optimize_level(self.optimize or 0)
 
     def run(self) -> None:
         self.build()
-        installed = self.install()
-        if installed is not None and self.distribution.has_pure_modules():
+        if (installed := self.install()) is not None and self._may_have_sources():
             self.byte_compile(installed)
+
+    def _may_have_sources(self) -> Any:
+        return self.distribution.has_pure_modules()
 
     def build(self) -> None:
         for step in () if self.skip_build else self._build_steps():
@@ -66,15 +62,8 @@ class install_lib(Command):
         self.warn(f"there are no modules to install, since {self.build_dir} was not made")
         return None
 
-    def _bytecode_levels(self) -> list[int]:
-        return [0] * bool(self.compile) + [self.optimize] * (self.optimize > 0)
-
     def byte_compile(self, files: list[str]) -> None:
-        levels = self._bytecode_levels()
-        if levels and sys.dont_write_bytecode:
-            self.warn("no .pyc files are written, as this Python was told not to")
-            return
-        for level in levels:
+        for level in util._levels_to_compile(self):
             root = self.get_finalized_command("install").root
             util.byte_compile(files, optimize=level, force=self.force, prefix=root)
 
@@ -90,8 +79,8 @@ class install_lib(Command):
 
     def _bytecode_filenames(self, py_filenames: list[str]) -> list[str]:
         sources = (name for name in py_filenames if name.endswith(PYTHON_SOURCE_EXTENSION))
-        levels = self._bytecode_levels()
-        return [cache_from_source(s, optimization=level or "") for s in sources for level in levels]
+        levels = util._bytecode_levels(self)
+        return [util._bytecode_path(source, level) for source in sources for level in levels]
 
     def get_outputs(self) -> list[str]:
         dist, where = self.distribution, ("build_lib", self.install_dir)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from distutils.command import _install_options as rows
 from distutils.core import Command
+from pyext._engine import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ class install_scripts(Command):
             self.run_command("build_scripts")
         self.outfiles = self.copy_tree(self.build_dir, self.install_dir)
         for script in self.get_outputs():
-            os.chmod(script, os.stat(script).st_mode | 0o555)
+            files.make_executable(script)
 
     def get_inputs(self) -> Any:
         return self.distribution.scripts or []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pyext._engine import standards
+from pyext._engine import egg_info, standards
 from pyext._packaging import nested_texts
 from setuptools import _entry_points, _reqs
 
@@ -26,14 +26,7 @@ def write_pkg_info(cmd: Any, basename: str, filename: str) -> None:
 
 
 def write_safety_flag(egg_dir: str, safe: bool | None) -> None:
-    """Leave the marker file that `safe` calls for, and no other."""
-    for name, meaning in (("zip-safe", True), ("not-zip-safe", False)):
-        marker = os.path.join(egg_dir, name)
-        if safe is not None and bool(safe) == meaning:
-            with open(marker, "wb") as file:
-                file.write(b"\n")
-        elif os.path.exists(marker):
-            os.unlink(marker)
+    egg_info.write_safety_flag(egg_dir, None if safe is None else bool(safe))
 
 
 def write_requirements(cmd: Any, basename: str, filename: str) -> None:
@@ -47,8 +40,8 @@ def write_setup_requirements(cmd: Any, basename: str, filename: str) -> None:
 
 
 def write_toplevel_names(cmd: Any, basename: str, filename: str) -> None:
-    names = {name.partition(".")[0] for name in cmd.distribution.iter_distribution_names()}
-    cmd.write_file("top-level names", filename, "\n".join(sorted(names)) + "\n")
+    text = egg_info.top_level_text(list(cmd.distribution.iter_distribution_names()))
+    cmd.write_file("top-level names", filename, text)
 
 
 def write_arg(cmd: Any, basename: str, filename: str, force: bool = False) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 import distutils.command.build_py as orig
-from distutils.errors import DistutilsError
 from pyext._engine import file_lists, package_files
 
 TYPE_CHECKING = False
@@ -83,7 +82,7 @@ class build_py(orig.build_py):
             self.packages_checked[package] = init
             namespaces = self.distribution.namespace_packages or ()
             if init and any(f"{name}.".startswith(f"{package}.") for name in namespaces):
-                _require_namespace_declaration(init)
+                package_files.require_namespace_declaration(init)
         return self.packages_checked[package]
 
     def _get_data_files(self) -> list[Any]:
@@ -140,11 +139,3 @@ class build_py(orig.build_py):
         mapping = dict(self._get_package_data_output_mapping())
         mapping.update(self._get_module_mapping())
         return dict(sorted(mapping.items()))
-
-
-def _require_namespace_declaration(init: str) -> None:
-    with open(init, "rb") as source:
-        if b"declare_namespace" not in source.read():
-            raise DistutilsError(
-                f"{init}: a package in 'namespace_packages' must call declare_namespace() here"
-            )

@@ -5,12 +5,9 @@ from __future__ import annotations
 import sys
 
 from distutils.errors import DistutilsExecError
+from pyext._engine import installs
 from setuptools import Command
 from setuptools.warnings import SetuptoolsDeprecationWarning
-
-# The option of pip's for each of the command's.
-_PIP_VALUES = {"install_dir": "--target", "prefix": "--prefix", "index_url": "--index-url"}
-_PIP_FLAGS = {"no_deps": "--no-deps", "user": "--user"}
 
 
 class DevelopDeprecationWarning(SetuptoolsDeprecationWarning):
@@ -42,12 +39,5 @@ class develop(Command):
 
         if find_spec("pip") is None:
             raise DistutilsExecError(f"develop needs pip: run {sys.executable} -m ensurepip")
-        # An isolated build would download the real setuptools and use that.
-        command = [sys.executable, "-m", "pip", "install", "--use-pep517", "--no-build-isolation"]
-        if status := subprocess.call([*command, *self._pip_options(), "--editable", "."]):
+        if status := subprocess.call(installs.develop_command(sys.executable, self)):
             raise DistutilsExecError(f"pip ended with status {status}")
-
-    def _pip_options(self) -> list[str]:
-        options = [flag for name, flag in _PIP_FLAGS.items() if getattr(self, name)]
-        given = {option: getattr(self, name) for name, option in _PIP_VALUES.items()}
-        return options + [f"{option}={value}" for option, value in given.items() if value]

@@ -8,7 +8,8 @@ import sys
 import setuptools
 from distutils import dir_util
 from distutils._log import log
-from distutils.errors import DistutilsFileError, DistutilsOptionError
+from distutils.errors import DistutilsFileError
+from pyext._engine import egg_info as _names
 from pyext._engine import file_lists, files
 from setuptools import Command, _normalization, _plugins
 from setuptools.command._egg_writers import WRITERS
@@ -58,15 +59,10 @@ class InfoCommon:
         return _normalization.safe_version(self._maybe_tag(self.distribution.get_version()))
 
     def _maybe_tag(self, version: str) -> str:
-        """A version that an earlier egg_info has tagged may hold the tags in their normal form."""
-        tags: str = self.vtags
-        return version if version.endswith((tags, self._safe_tags())) else version + tags
+        return _names.with_tags(version, self.vtags)
 
     def _safe_tags(self) -> str:
-        try:
-            return _normalization.safe_version("0" + self.vtags).removeprefix("0")
-        except ValueError:
-            return _normalization.safe_name(self.vtags.replace(" ", "."))
+        return _names.normal_tags(self.vtags)
 
 
 class egg_info(InfoCommon, Command):
@@ -93,7 +89,7 @@ class egg_info(InfoCommon, Command):
 
     def finalize_options(self) -> None:
         self.egg_name, self.egg_version = self.name, self.tagged_version()
-        _require_valid_name(self.egg_name)
+        _names.check_name(self.egg_name)
         is_chosen = self.egg_base is not None
         if not is_chosen:
             self.egg_base = os.fspath((self.distribution.package_dir or {}).get("", os.curdir))
@@ -179,8 +175,8 @@ class manifest_maker(sdist):
         self.add_defaults()
         if os.path.exists(self.template):
             self._read_template_before_pruning(True)
-        elif near := [name for name in os.listdir() if name.lower() == str(self.template).lower()]:
-            self.warn(f"{near[0]} is not read: its name must be {self.template}")
+        elif near := file_lists.other_spelling_of(self.template):
+            self.warn(f"{near} is not read: its name must be {self.template}")
         self.add_license_files()
         self._add_referenced_files()
         for finish in (self.prune_file_list, self._tidy_file_list, self.write_manifest):
@@ -243,13 +239,7 @@ def _writable_copy(folder: str) -> str:
     return place
 
 
-def _require_valid_name(name: str) -> None:
-    if not (name[:1].isalnum() and (name[-1].isalnum() or name[-1] == "_")):
-        raise DistutilsOptionError(f"name: {name!r} must start and end with a letter or a digit")
-
-
 def _egg_basename(
     egg_name: str, egg_version: str, py_version: Any = None, platform: Any = None
 ) -> str:
-    parts = [*map(_normalization.filename_component, (egg_name, egg_version))]
-    return "-".join(filter(None, [*parts, f"py{py_version or PY_MAJOR}", platform]))
+    return _names.basename(egg_name, egg_version, py_version or PY_MAJOR, platform or "")

@@ -15,11 +15,8 @@ if TYPE_CHECKING:
 class install_lib(orig.install_lib):
     """Leaves out the `__init__` files of old-style namespace packages."""
 
-    def run(self) -> None:
-        self.build()
-        installed = self.install()
-        if installed is not None:
-            self.byte_compile(installed)
+    def _may_have_sources(self) -> Any:
+        return True
 
     def get_exclusions(self) -> Any:
         packages = list(self._get_SVEM_NSPs())

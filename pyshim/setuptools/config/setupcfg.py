@@ -92,6 +92,12 @@ class ConfigHandler:
         assign(self.target_obj, attribute, value)
         self.set_options.append(attribute)
 
+    def _values(self) -> dict[str, Any]:
+        """What has been set, as the target's getters report it."""
+        target = self.target_obj
+        getters = {name: getattr(target, f"get_{name}", None) for name in self.set_options}
+        return {name: get() if get else getattr(target, name) for name, get in getters.items()}
+
     def _section_value(self, name: str) -> dict[str, Any]:
         header, section = f"{self.section_prefix}.{name}", self.sections.get(name, {})
         return config.cfg_section(header, section, self.root_dir, self._referenced_files)
@@ -190,12 +196,7 @@ def read_configuration(
 
 
 def configuration_to_dict(handlers: Iterable[ConfigHandler]) -> dict[str, dict[str, Any]]:
+    """A section that sets nothing reads as empty."""
     from collections import defaultdict
 
-    sections: dict[str, dict[str, Any]] = defaultdict(dict)
-    for handler in handlers:
-        for name in handler.set_options:
-            getter = getattr(handler.target_obj, f"get_{name}", None)
-            value = getter() if getter else getattr(handler.target_obj, name)
-            sections[handler.section_prefix][name] = value
-    return sections
+    return defaultdict(dict, {h.section_prefix: h._values() for h in handlers if h.set_options})

@@ -1,0 +1,23 @@
+#include "os/remedies.hpp"
+#include "project/legacy_table.hpp"
+#include "project/python2.hpp"
+#include "python/binding.hpp"
+
+namespace pyext::python {
+
+PYEXT_BINDINGS(remedies, module) {
+    module.def("for_module", &os::remedy_for_module);
+    module.def("for_keyword", &os::remedy_for_keyword);
+    module.def("for_program", &os::remedy_for_program);
+}
+
+PYEXT_BINDINGS(legacy, module) {
+    module.def("message", [](const std::string& name, const std::string& detail) {
+        const project::LegacyApi* const api = project::find_legacy_api(name);
+        return project::legacy_message(api != nullptr ? *api : throw py::key_error(name), detail);
+    });
+    module.def("python2_syntax", &project::python2_syntax);
+    module.def("python2_name", &project::python2_name);
+}
+
+}  // namespace pyext::python
