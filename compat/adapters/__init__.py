@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import importlib
 import sys
 
 TYPE_CHECKING = False
@@ -31,7 +30,7 @@ class AdaptingLoader:
         if module.__spec__ is not None:
             module.__spec__.loader = self._loader
         self._loader.exec_module(module)
-        importlib.import_module(f"{__name__}.{self._adapter}").adapt(module)
+        __import__(f"{__name__}.{self._adapter}", fromlist=["adapt"]).adapt(module)
 
 
 def adapted_spec(name: str, path: Sequence[str] | None, adapter: str) -> ModuleSpec | None:

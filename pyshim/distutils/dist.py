@@ -114,6 +114,8 @@ class Distribution:
         parser.set_aliases({"licence": "license"})
         parser.set_negative_aliases(self.negative_opt)
         args = parser.getopt(self.script_args, self)
+        # setuptools 84 builds as usual whatever setup() or a config file says about this.
+        self._is_dry_run = "dry-run" in dict(parser.get_option_order())
         log.setLevel(WARN - 10 * self.verbose)
         if self.handle_display_options(parser.get_option_order()):
             return None
@@ -257,7 +259,7 @@ class Distribution:
         return target
 
     def run_commands(self) -> None:
-        if vars(self).get("dry_run"):
+        if vars(self).get("_is_dry_run"):
             _legacy.warn("dry_run")
             for name in self.commands:
                 self.get_command_obj(name).ensure_finalized()

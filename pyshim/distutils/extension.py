@@ -28,6 +28,21 @@ def _source_list(name: str, sources: Any) -> list[str]:
     raise TypeError(f"Extension {name!r}: 'sources' must be a list of paths, not {sources!r}")
 
 
+class _DataclassAttribute:
+    """Lets `dataclasses` work on extensions, without the cost of importing it for each build."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        from dataclasses import field, make_dataclass
+
+        fields: list[Any] = [("name", str), ("sources", list)]
+        fields += [(key, list, field(default_factory=list)) for key in _LISTS]
+        fields += [("language", str, None), ("optional", bool, False)]
+        return getattr(make_dataclass("Extension", fields), self.name)
+
+
 class Extension:
     """Options may be given by position, in the order of `_OPTIONS`, or by keyword.
 
@@ -37,6 +52,8 @@ class Extension:
 
     language: str | None = None
     optional = False
+    __dataclass_fields__ = _DataclassAttribute()
+    __dataclass_params__ = _DataclassAttribute()
 
     if TYPE_CHECKING:
 

@@ -38,6 +38,9 @@ ADAPTERS: dict[str, str] = {
     "Cython.Compiler.Main": "cython",
     "Cython.Distutils.old_build_ext": "cython",
     "Cython.Utils": "cython",
+    **dict.fromkeys(
+        ("collections", "email", "http", "importlib", "packaging", "urllib"), "submodules"
+    ),
 }
 # A build is mostly imports, which make no garbage. At Python's usual 700, looking for it takes a
 # tenth of a small build.

@@ -37,6 +37,10 @@ def lazy_attributes(module: str) -> Callable[[str], Any]:
     """
 
     def get(name: str) -> Any:
+        if name == "__all__" and not _is_package(module):
+            from pyext._reexports import starred_names
+
+            return starred_names(module)
         if not name.startswith("__") and (found := _find(module, name)) is not _ABSENT:
             return found
         raise AttributeError(f"module '{module}' has no attribute '{name}' under pyext")
@@ -52,12 +56,18 @@ def _find(module: str, name: str) -> Any:
         _legacy.warn(qualified)
     if home := _DEFERRED.get(qualified) or _DROPPED.get(qualified):
         return _take(home, name)
-    if hasattr(sys.modules.get(module), "__path__"):
+    if _is_package(module):
         return _submodule(qualified) if name.isidentifier() else _ABSENT
-    from pyext._reexports import home_of
+    from pyext._reexports import LIBRARY_MODULES, home_of
 
+    if name in LIBRARY_MODULES:
+        return __import__(name)
     home = home_of(name)
     return _take(home, name) if home and home != module else _ABSENT
+
+
+def _is_package(module: str) -> bool:
+    return hasattr(sys.modules.get(module), "__path__")
 
 
 def _take(home: str, name: str) -> Any:

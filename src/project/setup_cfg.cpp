@@ -24,6 +24,18 @@ struct CfgKey {
 
 constexpr std::string_view find_section = "options.packages.find";
 
+/// setuptools does not split `requires`, and then takes each character for a name. That fails
+/// unless all are letters, and only where it fails is the value read as the list that it is.
+CfgValue requires_syntax(const CfgOption& option, ConfigContext& context) {
+    if (!std::ranges::all_of(option.value, [](char c) { return text::is_alpha(c) || c == '_'; })) {
+        return cfg_syntax::list(option, context);
+    }
+    if (option.value.size() > 1) {
+        context.warn("each letter is taken as a name; use install_requires in [options]");
+    }
+    return {ConfigValue::of_text(option.value)};
+}
+
 constexpr auto cfg_keys = std::to_array<CfgKey>({
     {"metadata", "author", cfg_syntax::plain, Static::yes},
     {"metadata", "author_email", cfg_syntax::plain, Static::yes},
@@ -41,7 +53,7 @@ constexpr auto cfg_keys = std::to_array<CfgKey>({
     {"metadata", "platforms", cfg_syntax::list, Static::yes},
     {"metadata", "project_urls", cfg_syntax::mapping, Static::yes},
     {"metadata", "provides", cfg_syntax::list, Static::yes},
-    {"metadata", "requires", cfg_syntax::list},
+    {"metadata", "requires", requires_syntax},
     {"metadata", "url", cfg_syntax::plain, Static::yes},
     {"metadata", "version", cfg_syntax::version},
     {"options", "cmdclass", cfg_syntax::commands},

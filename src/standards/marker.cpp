@@ -43,19 +43,35 @@ constexpr auto old_variables = std::to_array<std::pair<std::string_view, std::st
     {"python_implementation", "platform_python_implementation"},
 });
 
+/// setuptools reads the text as a Python literal each time that it parses the marker, which is
+/// several times: a run of backslashes ends up as one, and an escape as a character that no
+/// metadata can hold.
+std::string scan_quoted_text(Scanner& scanner, char quote) {
+    const auto is_plain = [&](char c) {
+        return c != quote && c != '\\' && c != '\n' && c != '\r' && c != '\0';
+    };
+    std::string content(scanner.take_while(is_plain));
+    while (!scanner.take_while([](char c) { return c == '\\'; }).empty()) {
+        if (scanner.at_end() ||
+            text::contains("'\"01234567abfnrtuvxNU", scanner.rest().substr(0, 1))) {
+            scanner.expected("no escape sequence");
+        }
+        content.append("\\").append(scanner.take_while(is_plain));
+    }
+    return content;
+}
+
 MarkerOperand scan_operand(Scanner& scanner) {
     scanner.skip_blanks();
     for (const std::string_view quote : {"\"", "'"}) {
         if (!scanner.take(quote)) {
             continue;
         }
-        const auto text = scanner.take_while([&](char c) {
-            return c != quote.front() && c != '\\' && c != '\n' && c != '\r' && c != '\0';
-        });
+        std::string text = scan_quoted_text(scanner, quote.front());
         if (!scanner.take(quote)) {
             scanner.expected("a closing quote");
         }
-        return {std::string(text), false};
+        return {std::move(text), false};
     }
     for (const auto names :
          {environment_variables(), std::span<const std::string_view>(selection_variables)}) {

@@ -52,6 +52,8 @@ TEST(Marker, ComparesVersionsAsVersionsAndBindsAndTighter) {
     EXPECT_FALSE(holds("(os_name == 'posix' or os_name == 'nt') and extra == 'x'"));
     EXPECT_TRUE(holds("python_version not in '2.6 2.7'"));
     EXPECT_THROW(holds("os_name ~= 'posix'"), Error);
+    EXPECT_TRUE(holds(R"(os_name != 'a\\y')"));
+    EXPECT_THROW(holds(R"(os_name != 'a\n')"), Error);
 }
 
 TEST(Marker, RefusesEndlessNesting) {

@@ -14,6 +14,23 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+def _scheme(base: str, modules: str, headers: str, scripts: str) -> dict[str, str]:
+    folders = {"headers": f"{base}/{headers}/{{dist_name}}", "scripts": f"{base}/{scripts}"}
+    return {"purelib": modules, "platlib": modules, **folders, "data": base}
+
+
+_USER_PYTHON = "{implementation}{py_version_nodot_plat}"
+#: Never chosen here, but portable scripts edit them by name.
+OF_OTHER_SYSTEMS = {
+    "nt": _scheme("{base}", "{base}/Lib/site-packages", "Include", "Scripts"),
+    "nt_user": _scheme(
+        "{userbase}", "{usersite}", f"{_USER_PYTHON}/Include", f"{_USER_PYTHON}/Scripts"
+    ),
+    "pypy": _scheme("{base}", "{base}/site-packages", "include", "bin"),
+    "pypy_nt": _scheme("{base}", "{base}/site-packages", "include", "Scripts"),
+}
+
+
 def _is_debian() -> bool:
     """Debian's Python adjusts setuptools' schemes from this module, which pyext does not run."""
     return os.path.exists(os.path.join(os.path.dirname(os.__file__), "_distutils_system_mod.py"))

@@ -35,7 +35,6 @@ def begin(command: Any) -> None:
 
 def prepare_install(command: Any) -> Any:
     """Return the install command, set to fill `bdist_dir`."""
-    begin(command)
     install = command.reinitialize_command("install", reinit_subcommands=True)
     install.root, install.skip_build = command.bdist_dir, command.skip_build
     install.warn_dir = False

@@ -46,6 +46,7 @@ class bdist_dumb(Command):
     def run(self) -> None:
         if not self.skip_build:
             self.run_command("build")
+        _staging.begin(self)
         install = _staging.prepare_install(self)
         self.run_command("install")
         dist = self.distribution

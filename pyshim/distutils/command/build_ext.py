@@ -10,7 +10,8 @@ import os
 import sys
 
 from distutils import _build_folder, log, sysconfig
-from distutils.ccompiler import CCompiler, new_compiler, show_compilers
+from distutils.ccompiler import CCompiler, new_compiler
+from distutils.ccompiler import show_compilers as show_compilers
 from distutils.command import _compiling
 from distutils.command._ext_options import Options
 from distutils.compilers import _plan
@@ -29,8 +30,6 @@ from pyext._lazy import lazy_attributes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-__all__ = ["CCompiler", "Extension", "build_ext", "show_compilers"]
 
 
 def __getattr__(name: str) -> Any:

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 HAS_USER_SITE = True
 USER_BASE, USER_SITE = site.USER_BASE, site.USER_SITE
-INSTALL_SCHEMES = installs.schemes()
+INSTALL_SCHEMES = _install_schemes.OF_OTHER_SYSTEMS | installs.schemes()
+WINDOWS_SCHEME = INSTALL_SCHEMES["nt"]
 SCHEME_KEYS = ("purelib", "platlib", "headers", "scripts", "data")
 
 _FOLDERS = ("lib", *SCHEME_KEYS)

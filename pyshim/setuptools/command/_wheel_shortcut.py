@@ -108,5 +108,23 @@ def sources(wheel: Any) -> dict[str, Any] | None:
     }
 
 
+class CommandsAfterwards(dict[str, "Any"]):
+    """A `command_obj` that makes the skipped commands if the script asks for one after all."""
+
+    def __init__(self, wheel: Any) -> None:
+        super().__init__(wheel.distribution.command_obj)
+        self._wheel = wheel
+
+    def __missing__(self, name: str) -> Any:
+        if name == "build_ext":
+            return self._wheel.distribution.get_command_obj(name)
+        if name not in _INSTALL_COMMANDS or "install" in self:
+            raise KeyError(name)
+        install = self._wheel._configure_install()
+        for step in ("install", *install.get_sub_commands()):
+            self._wheel.get_finalized_command(step)
+        return self[name]
+
+
 def _as_group(entry: Any) -> tuple[Any, list[Any]]:
     return ("", [entry]) if isinstance(entry, (str, os.PathLike)) else (entry[0], list(entry[1]))

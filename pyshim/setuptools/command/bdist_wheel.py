@@ -154,10 +154,13 @@ class bdist_wheel(Command):
         if sources := _wheel_shortcut.sources(self):
             path, is_stored = self._wheel_path(), self._zip_compression() == ZIP_STORED
             os.makedirs(self.dist_dir, exist_ok=True)
-            return path if wheels.write_direct(path, sources, is_stored, head_start) else None
+            if wheels.write_direct(path, sources, is_stored, head_start):
+                self.distribution.command_obj = _wheel_shortcut.CommandsAfterwards(self)
+                return path
         return None
 
     def _stage_and_archive(self, head_start: object) -> str:
+        _staging.begin(self)
         install = self._configure_install()
         self.run_command("install")
         path = self._wheel_path()
