@@ -10,7 +10,7 @@ import sys
 
 _NAMES_BY_HOME = {
     "distutils": "archive_util dir_util file_util log util",
-    "distutils._modified": "newer newer_group",
+    "distutils._modified": "newer newer_group newer_pairwise_group",
     "distutils.ccompiler": "CCompiler gen_lib_options gen_preprocess_options new_compiler "
     "show_compilers",
     "distutils.core": "Command Distribution Extension",
@@ -27,11 +27,13 @@ _NAMES_BY_HOME = {
     "distutils.text_file": "TextFile",
     "distutils.util": "change_root check_environ convert_path get_platform is_freethreaded "
     "is_mingw rfc822_escape strtobool subst_vars",
+    "packaging": "tags",
     "pathlib": "Path",
     "setuptools._normalization": "safer_name",
+    "setuptools.command.setopt": "edit_config",
     "setuptools.extension": "Library",
     "setuptools.monkey": "get_unpatched",
-    "setuptools.warnings": "SetuptoolsDeprecationWarning",
+    "setuptools.warnings": "SetuptoolsDeprecationWarning SetuptoolsWarning",
     "wheel.wheelfile": "WheelFile",
 }
 _HOMES = {name: home for home, names in _NAMES_BY_HOME.items() for name in names.split()}

@@ -13,7 +13,7 @@ namespace pyext::commands {
 
 void check_egg_name(std::string_view name) {
     if (name.empty() || !text::is_alnum(name.front()) ||
-        !(text::is_alnum(name.back()) || name.back() == '_')) {
+        (!text::is_alnum(name.back()) && name.back() != '_')) {
         throw Error(ErrorKind::option, fmt::format("name: {} must start and end with a letter or "
                                                    "a digit",
                                                    text::quoted(name)));

@@ -116,3 +116,29 @@ def test_the_schemes_of_other_systems_can_be_edited(project):
 def test_odd_settings_give_the_same_wheel(project, keywords, config):
     script = PLAIN.format(keywords).encode()
     compare(project.write({"setup.py": script, "setup.cfg": config, "m.py": ""}))
+
+
+def test_importing_build_ext_fills_the_config_variables(project):
+    same_stdout(
+        project,
+        """
+        import setuptools.command.build_ext, sysconfig
+        from distutils.sysconfig import _config_vars, get_config_var
+        sysconfig.get_config_vars()["EXT_SUFFIX"] = ".late"
+        _config_vars["CC"] = "mine"
+        print(">", get_config_var("CC"), get_config_var("EXT_SUFFIX"))
+        """,
+    )
+
+
+def test_names_can_be_taken_from_a_module_that_imports_them(project):
+    same_stdout(
+        project,
+        """
+        from setuptools.command.bdist_wheel import tags
+        from setuptools.command.build_clib import newer_pairwise_group
+        from setuptools.command.egg_info import edit_config
+        from distutils.cmd import sys
+        print(">", tags.interpreter_name(), edit_config.__name__, sys.platform)
+        """,
+    )

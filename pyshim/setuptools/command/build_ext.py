@@ -8,7 +8,7 @@ import sys
 
 from distutils.ccompiler import new_compiler
 from distutils.command.build_ext import build_ext as _du_build_ext  # Cython looks for this name.
-from distutils.sysconfig import customize_compiler, get_config_var
+from distutils.sysconfig import customize_compiler, get_config_var, get_config_vars
 from pyext._engine import extensions as engine
 from setuptools.extension import Extension, Library
 
@@ -23,6 +23,9 @@ else:
         from Cython.Distutils.build_ext import build_ext as _build_ext
     except ImportError:
         _build_ext = _du_build_ext
+
+# Scripts count on `distutils.sysconfig._config_vars` being filled once they have imported this.
+_CONFIG_VARS = get_config_vars()
 
 # On Linux a Library is an archive, so no module needs a stub to load it.
 libtype = "static"
