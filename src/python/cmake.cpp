@@ -1,7 +1,6 @@
 #include "commands/cmake_extension.hpp"
 #include "python/binding.hpp"
 #include "toolchain/cmake_tree.hpp"
-#include "toolchain/ninja_commands.hpp"
 
 PYEXT_RECORD(pyext::commands::CMakeExtension, name, source_dir, targets, defines, build_dir, python,
              pybind11_dir, debug);
@@ -10,14 +9,8 @@ PYEXT_RECORD(pyext::commands::CMakeProducts, module, libraries);
 namespace pyext::python {
 
 PYEXT_BINDINGS(cmake, module) {
-    module.def("shell_words", &toolchain::shell_words);
     module.def("variables", &toolchain::cmake_variables);
-    module.def("repair", [](const Strings& argv, const std::string& directory,
-                            const os::Environment& environment) {
-        if (const auto call = toolchain::parse_cmake_call(argv, directory, environment)) {
-            toolchain::repair_cmake_tree(*call, environment);
-        }
-    });
+    module.def("repair", &toolchain::repair_cmake_trees);
     module.def("prepare", &commands::prepare_cmake_tree);
     module.def("note_configured", &commands::note_cmake_configured);
     module.def("build_command", &commands::cmake_build_command);

@@ -10,6 +10,7 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "os/temporary.hpp"
+#include "toolchain/shell.hpp"
 
 namespace pyext::toolchain {
 namespace {
@@ -23,7 +24,8 @@ constexpr auto other_cmake_modes =
 constexpr auto cmake_options_with_value =
     std::to_array<std::string_view>({"-S", "-B", "-G", "-D", "-U", "-C", "-T", "-A"});
 constexpr auto launcher_variables =
-    std::to_array<const char*>({"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"});
+    std::to_array<const char*>({"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
+                                "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"});
 
 std::optional<std::string> variable_in(const os::Environment& environment, const char* name) {
     const auto found = environment.find(name);
@@ -155,6 +157,23 @@ void repair_cmake_tree(const CMakeCall& call, const os::Environment& environment
         os::publish_file(file, cache.content());
         for (const std::string& tree : fetched_trees(call.build_dir)) {
             repair_cmake_tree({tree, false, std::nullopt}, environment);
+        }
+    }
+}
+
+void repair_cmake_trees(const Strings& argv, const std::string& directory,
+                        const os::Environment& environment) {
+    for (PlainCommand& command : plain_commands(argv, directory)) {
+        Strings& words = command.argv;
+        if (words.size() > 2 && words[1] == "-m") {  // python -m cmake
+            words.erase(words.begin(), words.begin() + 2);
+        }
+        if (words.empty() || !text::is_among(path::basename(words.front()), {"cmake", "cmake3"})) {
+            continue;
+        }
+        command.assignments.insert(environment.begin(), environment.end());
+        if (const auto call = parse_cmake_call(words, command.directory, command.assignments)) {
+            repair_cmake_tree(*call, command.assignments);
         }
     }
 }

@@ -27,11 +27,15 @@ std::optional<CMakeCall> parse_cmake_call(const Strings& argv, const std::string
 /// moved tree the configuration is forgotten.
 void repair_cmake_tree(const CMakeCall& call, const os::Environment& environment);
 
+/// Repairs the tree of each `cmake` that running `argv`, which may be a shell line, leads to.
+void repair_cmake_trees(const Strings& argv, const std::string& directory,
+                        const os::Environment& environment);
+
 /// Removes what `cmake --fresh` removes, in `build_dir` and in FetchContent's trees below it.
 void forget_cmake_configuration(const std::string& build_dir);
 
 /// The variables to add to `environment` so that CMake runs `jobs` commands at once and compiles
-/// through `launcher`. Whatever the user has set stays.
+/// and links through `launcher`. Whatever the user has set stays.
 os::Environment cmake_variables(const os::Environment& environment, unsigned jobs,
                                 const Strings& launcher);
 

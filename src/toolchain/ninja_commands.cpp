@@ -1,55 +1,17 @@
 #include "toolchain/ninja_commands.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "os/path.hpp"
 #include "os/process.hpp"
+#include "toolchain/shell.hpp"
 
 namespace pyext::toolchain {
 namespace {
 
-constexpr std::string_view special_to_the_shell = "|&;<>()$`\\*?[]{}!\n";
-constexpr std::string_view special_at_word_start = "#~";
-constexpr std::string_view special_in_double_quotes = "$`\\";
-
 bool sets_standard(const std::string& word) { return word.starts_with("-std="); }
 
 }  // namespace
-
-std::optional<Strings> shell_words(std::string_view command) {
-    Strings words;
-    bool in_word = false;
-    for (std::size_t at = 0; at < command.size(); ++at) {
-        const char next = command[at];
-        if (next == ' ' || next == '\t') {
-            in_word = false;
-            continue;
-        }
-        if (special_to_the_shell.find(next) != std::string_view::npos ||
-            (!in_word && special_at_word_start.find(next) != std::string_view::npos)) {
-            return std::nullopt;
-        }
-        if (!std::exchange(in_word, true)) {
-            words.emplace_back();
-        }
-        if (next != '\'' && next != '"') {
-            words.back() += next;
-            continue;
-        }
-        const std::size_t end = command.find(next, at + 1);
-        const std::string_view quoted = command.substr(at + 1, end - at - 1);
-        if (end == std::string_view::npos ||
-            (next == '"' &&
-             quoted.find_first_of(special_in_double_quotes) != std::string_view::npos)) {
-            return std::nullopt;
-        }
-        words.back() += quoted;
-        at = end;
-    }
-    const bool sets_a_variable = !words.empty() && text::contains(words.front(), "=");
-    return words.empty() || sets_a_variable ? std::nullopt : std::optional(words);
-}
 
 std::optional<std::vector<Strings>> ninja_compiles(const std::string& directory) {
     const os::Finished listing =

@@ -40,6 +40,7 @@ def test_own_class_gets_the_cores_and_the_cache(own_class):
     )
     assert "parallel level: 1" in rebuilt.stdout
     assert all(f"{name}.c: cached" in rebuilt.stderr for name in ("value", "part"))
+    assert "reused sum.so: cached" in rebuilt.stderr
     assert values_in_wheel(own_class, "sum") == [3]
 
 
@@ -55,6 +56,29 @@ def test_own_class_survives_a_moved_ninja_and_a_changed_generator(own_class):
     changed = own_class.pyext("setup.py", "bdist_wheel", env={"GENERATOR": "Unix Makefiles"})
     assert "the generator has changed" in changed.stderr
     assert values_in_wheel(own_class, "sum") == [3]
+
+
+@pytest.mark.parametrize("run", ["os.system(line)", "subprocess.call(line, shell=True)"])
+def test_cmake_in_a_shell_line_is_repaired_and_cached(own_class, run):
+    script = f"""
+        import os, subprocess
+        before = dict(os.environ)
+        line = "mkdir -p b && cd b && cmake .. -G '%s' >log 2>&1 && cmake --build ."
+        line %= os.environ["GENERATOR"]
+        assert {run} == 0
+        assert os.environ == before
+    """
+    own_class.write({"setup.py": script}).pyext("-j3", "setup.py")
+    assert "parallel level: 3" in (own_class / "b/log").read_text()
+    changed = own_class.pyext("setup.py", env={"GENERATOR": "Unix Makefiles"}).stderr
+    assert "the generator has changed" in changed
+    shutil.rmtree(own_class / "b")
+    assert "value.c: cached" in own_class.pyext("--explain", "setup.py").stderr
+
+
+def test_unwritable_cache_is_one_warning_for_all_of_cmakes_compiles(own_class):
+    own_class.cache.write_text("a file is in the way")
+    assert own_class.pyext("setup.py", "build").output.count("cannot write to the cache") == 1
 
 
 def test_cmake_extension_builds_incrementally_and_follows_its_settings(answers):

@@ -1,5 +1,6 @@
 """make, ninja and CMake share pyext's slots and cache; launchers take compiles elsewhere."""
 
+import json
 import os
 import shutil
 import socket
@@ -13,6 +14,7 @@ from harness.native import (
     SCRIPT_START,
     build,
     most_at_once,
+    needs,
     overlap_logger,
     script,
     source,
@@ -21,10 +23,6 @@ from harness.native import (
     wait_until,
     with_sources,
 )
-
-
-def needs(tool):
-    return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not installed")
 
 
 @needs("make")
@@ -47,6 +45,7 @@ def test_pyext_takes_its_slots_from_an_outer_make(project):
         "self.spawn(['make'])",
         "import subprocess; subprocess.check_call(['make'])",
         "import subprocess; subprocess.check_call('make', shell=True, env=dict(os.environ))",
+        "assert os.system('cd . && make') == 0 and 'MAKEFLAGS' not in os.environ",
     ],
 )
 def test_nested_make_takes_its_slots_from_pyext(project, call):
@@ -133,11 +132,33 @@ def test_ccache_is_left_to_do_the_caching(project, way):
     assert "direct_cache_hit\t2" in project.run("ccache", "--print-stats").stdout
 
 
-@pytest.fixture
-def distccd(tmp_path):
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@needs("sccache")
+@pytest.mark.parametrize("way", [{"PYEXT_LAUNCHER": "sccache"}, {"CC": "sccache gcc"}])
+def test_sccache_is_left_to_do_the_caching(project, way):
+    with_sources(project, 2)
+    project.env |= {"SCCACHE_DIR": project.scratch / "sccache", "SCCACHE_SERVER_PORT": free_port()}
+    project.env |= {"CC": "gcc", **way}
+    try:
+        # The first compile starts the server, which must outlive it.
+        for jobs in ("-j1", "-j8"):
+            assert build(project, jobs)["s0.c"].why == "launcher"
+        report = json.loads(project.run("sccache", "--show-stats", "--stats-format=json").stdout)
+    finally:
+        project.run("sccache", "--stop-server", status=None)
+    assert value(project) == 1
+    assert report["stats"]["cache_misses"]["counts"] == {"C/C++": 2}
+    assert report["stats"]["cache_hits"]["counts"]["C/C++"] >= 2
+
+
+@pytest.fixture
+def distccd(tmp_path):
+    port = free_port()
     log = tmp_path / "distccd.log"
     argv = [
         *("distccd", "--daemon", "--no-detach", "--listen=127.0.0.1", "--allow=127.0.0.1"),

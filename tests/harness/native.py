@@ -13,6 +13,11 @@ import tempfile
 import textwrap
 import time
 
+import pytest
+
+from harness.environment import PYEXT
+
+MOUNTING = ("bwrap", "--dev-bind", "/", "/")
 BUILD = ("setup.py", "build_ext", "--build-lib", "out", "--build-temp", "objects")
 
 SCRIPT_START = """
@@ -51,6 +56,17 @@ class Step:
     why: str
     guess: str | None
     not_kept: str | None
+
+
+def needs(tool):
+    return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not installed")
+
+
+def build_with_mounts(project, *mounts):
+    """Builds on a machine that differs from this one by bubblewrap's `mounts`."""
+    if not shutil.which("bwrap") or project.run(*MOUNTING, "true", status=None).status != 0:
+        pytest.skip("bubblewrap cannot make a mount namespace here")
+    return project.run(*MOUNTING, *mounts, PYEXT, "--explain", *BUILD)
 
 
 def script(extensions, code=""):

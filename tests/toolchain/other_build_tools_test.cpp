@@ -3,6 +3,7 @@
 #include "support/scratch.hpp"
 #include "toolchain/cmake_tree.hpp"
 #include "toolchain/ninja_commands.hpp"
+#include "toolchain/shell.hpp"
 
 namespace pyext::toolchain {
 namespace {
@@ -22,6 +23,33 @@ TEST(ShellWords, DeclineWhatNeedsAShell) {
     for (const char* command : {"cc $X", "cc *.c", "cc > log", "A=1 cc", "cc \"$X\"", "cc 'open",
                                 "cc ~/a.c", "a && b", ""}) {
         EXPECT_EQ(shell_words(command), std::nullopt) << command;
+    }
+}
+
+Strings described_commands(const std::string& line) {
+    Strings described;
+    for (const PlainCommand& command : plain_commands({"/bin/sh", "-c", line}, "top")) {
+        Strings words = {command.directory + ":"};
+        for (const auto& [name, value] : command.assignments) {
+            words.push_back("[" + name + "=" + value + "]");
+        }
+        described.push_back(text::join(joined(words, command.argv), " "));
+    }
+    return described;
+}
+
+TEST(PlainCommands, FollowFoldersAndVariables) {
+    EXPECT_THAT(
+        described_commands("cd 'a b' && X=1 cmake \\\n.. -G'x;y' 2>&1 | tee log; export Y=2\n"
+                           "echo $HOME; env Z=3 make -j2 >out"),
+        ElementsAre("top/a b: [X=1] cmake .. -Gx;y", "top/a b: tee log",
+                    "top/a b: [Y=2] [Z=3] make -j2"));
+}
+
+TEST(PlainCommands, EndWhereTheFolderCannotBeTold) {
+    for (const char* rest : {"cd $OUT && cmake ..", "(cd b; cmake ..)", "cd -; cmake ..",
+                             ". ./env; cmake ..", "cmake `pwd`", "cmake 'open"}) {
+        EXPECT_THAT(described_commands(std::string("true; ") + rest), ElementsAre("top: true"));
     }
 }
 
@@ -76,7 +104,9 @@ TEST(CMakeTree, IsForgottenOnlyByACallThatCanMakeItAgain) {
 TEST(CMakeVariables, LeaveTheUsersChoices) {
     EXPECT_THAT(cmake_variables({{"CMAKE_C_COMPILER_LAUNCHER", "mine"}}, 4, {"a", "b"}),
                 ElementsAre(Pair("CMAKE_BUILD_PARALLEL_LEVEL", "4"),
-                            Pair("CMAKE_CXX_COMPILER_LAUNCHER", "a;b")));
+                            Pair("CMAKE_CXX_COMPILER_LAUNCHER", "a;b"),
+                            Pair("CMAKE_CXX_LINKER_LAUNCHER", "a;b"),
+                            Pair("CMAKE_C_LINKER_LAUNCHER", "a;b")));
     EXPECT_THAT(cmake_variables({{"MAKEFLAGS", "-j1"}}, 4, {}), IsEmpty());
 }
 
