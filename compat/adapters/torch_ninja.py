@@ -14,6 +14,27 @@ from pyext._engine import extensions, jobs
 
 
 def adapt(cpp_extension: ModuleType) -> None:
+    _keep_launcher_for_nvcc(cpp_extension)
+    _take_over_ninja(cpp_extension)
+
+
+def _keep_launcher_for_nvcc(cpp_extension: ModuleType) -> None:
+    """Unasked, torch puts a ccache or sccache from PATH before each compiler.
+
+    Behind one, a compile gets neither pyext's cache nor a precompiled header, so the wheel's bytes
+    would depend on what happens to be installed. pyext has neither for nvcc.
+    """
+    if wrap := getattr(cpp_extension, "_wrap_compiler", None):
+
+        @functools.wraps(wrap)
+        def wrap_nvcc(compiler: str | list[str]) -> Any:
+            words = [compiler] if isinstance(compiler, str) else compiler
+            return wrap(compiler) if any("nvcc" in word for word in words) else words
+
+        vars(cpp_extension)["_wrap_compiler"] = wrap_nvcc
+
+
+def _take_over_ninja(cpp_extension: ModuleType) -> None:
     run_ninja = getattr(cpp_extension, "_run_ninja_build", None)
     if run_ninja is None:
         return

@@ -18,9 +18,9 @@ namespace pyext::exec {
 /// each header once. Thread-safe.
 class PrecompiledHeaders {
 public:
-    /// Making a header takes about 1.3 plain compiles, during which the others wait, and then saves
-    /// over half of each. On two cores that breaks even at five sources.
-    static constexpr std::size_t fewest_sources = 6;
+    /// Making a header takes about one plain compile, during which the others wait, and then saves
+    /// 60% of each. Five is the fewest sources for which that pays on both two and four cores.
+    static constexpr std::size_t fewest_sources = 5;
 
     PrecompiledHeaders(Results& results, SharedFolder& folder, Report& report)
         : results_(&results), folder_(&folder), report_(&report) {}

@@ -5,7 +5,6 @@
 #include "exec/digest.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
-#include "toolchain/opening_includes.hpp"
 #include "toolchain/source_size.hpp"
 
 namespace pyext::exec {
@@ -18,9 +17,16 @@ struct SourceCost {
 };
 constexpr SourceCost c_cost = {{0.05, 100'000'000}, 2e-5};
 constexpr SourceCost cxx_cost = {{1, 400'000'000}, 6e-5};
-constexpr SourceCost heavy_cost = {{60, 1'600'000'000}, 6e-5};
+constexpr SourceCost heavy_cost = {{80, 1'900'000'000}, 6e-5};
 constexpr Cost link_cost = {0.03, 50'000'000};
 constexpr std::uint64_t preprocessing_memory = 50'000'000;
+
+/// Most of torch's sources reach its headers through macros or headers of their own.
+bool may_include_torch(const Recipe& recipe) {
+    return std::ranges::any_of(recipe.argv, [](const std::string& word) {
+        return word.ends_with("/torch/csrc/api/include");
+    });
+}
 
 std::string run_name(const Recipe& recipe) {
     const Roots roots(recipe.context());
@@ -91,7 +97,7 @@ Cost Results::estimate(const Recipe& recipe, const std::string& stand_in) const 
     const std::string source = recipe.context().resolve(recipe.source());
     SourceCost cost = c_cost;
     if (toolchain::is_cxx_source(source) || source.ends_with(".cu")) {
-        cost = toolchain::heavy_opening(source).empty() ? cxx_cost : heavy_cost;
+        cost = may_include_torch(recipe) ? heavy_cost : cxx_cost;
     }
     const std::uint64_t size = toolchain::source_size(stand_in.empty() ? source : stand_in);
     return {cost.base.seconds + (cost.seconds_per_byte * static_cast<double>(size)),

@@ -47,6 +47,7 @@ def test_header_is_made_once_kept_and_never_stale(project):
     assert "1 compiled, 5 reused" in result.stderr
     assert "precompiled <" not in result.stderr
     assert "! /precompiled/pyext-opening.h.gch" in result.stderr
+    assert ".pyext" not in result.stderr
 
     project.write({"include/torch/scale.h": "#define SCALE 3"})
     steps = build(project)
@@ -56,7 +57,7 @@ def test_header_is_made_once_kept_and_never_stale(project):
 
 
 def test_bytes_depend_on_neither_jobs_nor_cache(project):
-    operators(project, 6)
+    operators(project, 5)
     modules = set()
     for options in (["-j1"], ["-j4", "--no-cache"]):
         assert made_header(build(project, *options))
@@ -77,7 +78,7 @@ def test_code_is_the_same_without_a_header(project):
 
 @pytest.mark.parametrize(
     ("count", "opening"),
-    [(5, "#include <torch/extension.h>"), (6, "#define EARLY\n#include <torch/extension.h>")],
+    [(4, "#include <torch/extension.h>"), (6, "#define EARLY\n#include <torch/extension.h>")],
     ids=["too few sources", "a macro comes first"],
 )
 def test_no_header_where_it_would_not_pay_or_not_be_safe(project, count, opening):

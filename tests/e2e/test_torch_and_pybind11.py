@@ -4,6 +4,7 @@ import pytest
 
 from harness import compare
 from harness.c_projects import returning, values_in_wheel, write_script
+from harness.native import program
 
 with_and_without_ninja = pytest.mark.parametrize("ninja", [True, False], ids=["ninja", "no-ninja"])
 
@@ -77,6 +78,10 @@ def test_torchs_ninja_compiles_are_cached_and_follow_content(project):
               cmdclass={"build_ext": BuildExtension})
         """,
     )
+    # torch finds this by itself, and it must not come between the compiler and pyext's cache.
+    program(project, "ccache", "#!/bin/sh\nexit 1")
+    path = f"{project.scratch / 'tools'}:{project.environment()['PATH']}"
+    project.env |= {"TORCH_NO_COMPILER_WRAPPER": None, "PATH": path}
     project.pyext("setup.py", "bdist_wheel")
     project.run("rm", "-r", "build")
     assert "0 compiled" in project.pyext("setup.py", "bdist_wheel").stderr
