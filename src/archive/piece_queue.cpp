@@ -40,11 +40,12 @@ PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
       window_(std::min(most_bytes_ahead, std::max(threads, 1U) * bytes_ahead_per_thread)) {
     slots_.reserve(members.size());
     for (std::size_t index = 0; index < members.size(); ++index) {
+        const bool is_module = ModulePieces::covers(members[index].name, sizes[index]);
         std::uint64_t offset = 0;
         for (; sizes[index] - offset > piece_size; offset += piece_size) {
-            slots_.push_back({&members[index], offset, piece_size, false});
+            slots_.push_back({&members[index], offset, piece_size, false, is_module});
         }
-        slots_.push_back({&members[index], offset, sizes[index] - offset, true});
+        slots_.push_back({&members[index], offset, sizes[index] - offset, true, is_module});
     }
     const std::uint64_t total = std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0});
     while (workers_.size() + 1 < std::min<std::uint64_t>(threads, total / bytes_worth_a_thread)) {
@@ -142,13 +143,15 @@ std::string PieceQueue::read(const Slot& slot) {
 Piece PieceQueue::make(const Slot& slot) const {
     std::string plain = read(slot);
     const int level = slot.member->name.ends_with('/') ? 0 : level_;
-    if (slot.offset == 0 && slot.is_last) {
+    if (slot.offset == 0 && slot.is_last && !slot.is_of_module) {
         return make_whole_piece(std::move(plain), level, ready_);
     }
     if (level == 0) {
         return {.stored = std::move(plain), .is_last = slot.is_last};
     }
-    std::string stored = deflate_piece(plain, level, slot.is_last ? Ending::final : Ending::open);
+    const Ending ending = slot.is_last ? Ending::final : Ending::open;
+    std::string stored = slot.is_of_module ? modules_.deflate(plain, level, ending)
+                                           : deflate_piece(plain, level, ending);
     return {.stored = std::move(stored), .plain = std::move(plain), .is_last = slot.is_last};
 }
 

@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "archive/module_pieces.hpp"
 #include "archive/zip_member.hpp"
 
 namespace pyext::archive {
@@ -51,6 +52,7 @@ private:
         std::uint64_t offset = 0;
         std::size_t length = 0;
         bool is_last = true;
+        bool is_of_module = false;
         bool is_done = false;
         Piece piece{};
         std::exception_ptr failure{};
@@ -64,6 +66,7 @@ private:
 
     int level_;
     const Compressed* ready_;
+    ModulePieces modules_;
     std::size_t window_;
     std::vector<Slot> slots_;
     std::mutex mutex_;
