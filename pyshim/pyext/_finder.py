@@ -178,6 +178,18 @@ def _install_excepthook() -> None:
     sys.excepthook = excepthook
 
 
+def _adapt_os_system() -> None:
+    run = os.system
+
+    def system(command: Any) -> int:
+        """Run `command` in a shell, and return its wait status."""
+        from pyext.adapters.child_processes import run_shell_line
+
+        return run_shell_line(run, command)
+
+    os.system = system
+
+
 def search_path_with_startup(inherited: str) -> str:
     """The PYTHONPATH that installs this hook in a child Python, and is otherwise `inherited`."""
     if STARTUP in inherited.split(os.pathsep):
@@ -197,10 +209,15 @@ def activate() -> None:
     others = [f for f in sys.meta_path if type(f).__module__ != "_distutils_hack"]
     sys.meta_path[:] = [ShimFinder, *others, CompanionFinder]
     _install_excepthook()
+    _adapt_os_system()
     gc.set_threshold(max(gc.get_threshold()[0], ALLOCATIONS_BETWEEN_COLLECTIONS))
+    from pyext import _lifetime
+
+    _lifetime.plan_exit()
     if os.environ.get("PYEXT_TRACE") or os.environ.get("PYEXT_COMPILE_COMMANDS"):
         # It writes them at exit, even if there was nothing to compile.
         from pyext._engine import jobs  # noqa: F401
     for name in ADAPTERS.keys() & sys.modules.keys():
         __import__(f"pyext.adapters.{ADAPTERS[name]}", fromlist=["adapt"]).adapt(sys.modules[name])
     os.environ["PYTHONPATH"] = search_path_with_startup(os.environ.get("PYTHONPATH", ""))
+    _lifetime.start_early()

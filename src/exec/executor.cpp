@@ -107,6 +107,7 @@ std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
         Recipe recipe = workshop_.headers.recipe_for(std::move(action));
         recipes.push_back(&jobs.emplace_back(workshop_, look_ahead_, std::move(recipe)).recipe());
     }
+    early_start_.note(recipes);
     std::vector<Claim> claims = look_ahead_.claim(recipes);
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         jobs[index].set_claim(std::move(claims[index]));
@@ -136,6 +137,7 @@ void Executor::finish(const Options& options) {
         call_ended_.wait(lock, [this] { return calls_.empty(); });
     }
     look_ahead_.stop();
+    early_start_.save();
     const auto folder = workshop_.folder.path_if_made();
     workshop_.report.finish(options,
                             folder ? std::optional(forwarded_steps_file(*folder)) : std::nullopt);

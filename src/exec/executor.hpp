@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "exec/early_start.hpp"
 #include "exec/job.hpp"
 
 namespace pyext::exec {
@@ -43,12 +44,14 @@ public:
     void finish(const Options& options);
 
     [[nodiscard]] Workshop& workshop() { return workshop_; }
+    [[nodiscard]] EarlyStart& early_start() { return early_start_; }
 
 private:
     class Call;
 
     Workshop workshop_;
     LookAhead look_ahead_{workshop_};
+    EarlyStart early_start_;
     std::mutex lock_;
     std::condition_variable call_ended_;
     std::multiset<Cancel*> calls_;

@@ -61,11 +61,13 @@ void Flight::claim() {
     }
 }
 
-Flight::Outcome Flight::await(Workshop& workshop, Cancel& cancel) {
+Flight::Outcome Flight::await(Workshop& workshop, Survey& real, Cancel& cancel) {
     std::unique_lock lock(lock_);
     if (run_) {
         Survey now = workshop.results.survey(context_, stand_ins_);
-        if (Why outdated = run_->first_outdated(now)) {
+        const bool have_variables_changed =
+            now.establish(FactKind::environment) != real.establish(FactKind::environment);
+        if (Why outdated = run_->first_outdated(now, have_variables_changed)) {
             cancel_.request();
             return {.problem = {Reason::outdated, std::move(outdated.detail)}};
         }

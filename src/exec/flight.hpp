@@ -30,8 +30,9 @@ public:
     /// A real job needs this: it counts as real work from now on.
     void claim();
     void cancel() { cancel_.request(); }
-    /// Waits for the end, or cancels it at once if it has read a file that has changed since.
-    [[nodiscard]] Outcome await(Workshop& workshop, Cancel& cancel);
+    /// Waits for the end, or cancels it at once if it has read what has changed since. `real` is
+    /// the survey of the job that waits.
+    [[nodiscard]] Outcome await(Workshop& workshop, Survey& real, Cancel& cancel);
 
     [[nodiscard]] bool is_claimed() const { return is_claimed_; }
     [[nodiscard]] bool has_landed() const { return has_landed_; }

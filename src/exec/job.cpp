@@ -56,8 +56,13 @@ Why Job::obstacle() const {
 
 bool Job::publish(const Result& result) const {
     const Context& context = recipe_.context();
-    if (result.outputs.size() != 1 ||
-        !result.outputs.front().publish(context.resolve(recipe_.output()))) {
+    if (result.outputs.size() != 1) {
+        return false;
+    }
+    const Output& output = result.outputs.front();
+    const std::string place = context.resolve(recipe_.output());
+    // A module is always replaced: it may be in use, and its mode has to follow the umask.
+    if ((output.is_executable || !output.refresh(place)) && !output.publish(place)) {
         return false;
     }
     if (!result.dependency_rules.empty()) {
@@ -131,7 +136,7 @@ Ended Job::run(const std::optional<Key>& key, Survey& survey, Cancel& cancel) {
 
 Ended Job::produce(Survey& survey, Cancel& cancel) {
     const Why problem =
-        claim_.flight ? claim_.flight->await(*workshop_, cancel).problem : claim_.why;
+        claim_.flight ? claim_.flight->await(*workshop_, survey, cancel).problem : claim_.why;
     step_ = Step::of(recipe_);
     step_.why = obstacle();
     step_.guess = step_.why ? Why{} : problem;

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "exec/digest.hpp"
-#include "exec/store_files.hpp"
 #include "os/path.hpp"
 
 namespace pyext::exec {
@@ -65,8 +64,8 @@ Key::Key(const Recipe& recipe, Survey& survey) : lines{"version " PYEXT_VERSION}
         lines.push_back("folder " + roots.hide(recipe.context().logical_directory()));
     }
     if (invocation.targets_host_processor) {
-        const std::string processor = processor_identity(StoreFiles::read("/proc/cpuinfo"));
-        lines.push_back("processor " + digest_of(processor));
+        const std::string processor = survey.establish(FactKind::processor).value;
+        lines.push_back("processor " + processor);
         if (processor.empty()) {
             doubt = {Reason::unsupported, "the processor is unknown"};
         }
@@ -108,17 +107,6 @@ Why Key::difference_from(const Strings& earlier, const Roots& roots) const {
         return {Reason::program_changed, std::string(kind)};
     }
     return {Reason::command_changed, is_removal ? "without " + detail : detail};
-}
-
-std::string processor_identity(std::string_view cpuinfo) {
-    std::string identity;
-    for (const std::string& line : text::splitlines(text::partition(cpuinfo, "\n\n").before)) {
-        const std::string field = text::lower(text::strip(text::partition(line, ":").before));
-        if (!text::is_among(field, {"cpu mhz", "bogomips", "clock"})) {
-            identity += line + "\n";
-        }
-    }
-    return identity;
 }
 
 }  // namespace pyext::exec

@@ -25,7 +25,4 @@ struct Key {
     [[nodiscard]] Why difference_from(const Strings& earlier, const Roots& roots) const;
 };
 
-/// The model and features of the first processor in the text of /proc/cpuinfo.
-[[nodiscard]] std::string processor_identity(std::string_view cpuinfo);
-
 }  // namespace pyext::exec

@@ -119,6 +119,7 @@ private:
         }
         if (activity_.has_wrapper) {
             add(FactKind::environment);
+            add(FactKind::processor);  // It may have added -march=native.
             is_placed_ |= !recipe_.context().options.portable_paths;
         }
     }

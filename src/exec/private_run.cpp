@@ -101,7 +101,14 @@ std::string PrivateRun::without_traces(const std::string& text) const {
         const std::size_t start = cleaned.rfind('\n', at) + 1;
         cleaned.erase(start, std::min(cleaned.find('\n', at), cleaned.size() - 1) + 1 - start);
     }
-    return text::replace(cleaned, own_, opening_folder_alias);
+    // A precompiled header remembers the private folder in which it was made, perhaps long ago.
+    const std::string opening = path::join("/", own_folder_name, opening_name);
+    for (std::size_t at = cleaned.find(opening); at != std::string::npos;
+         at = cleaned.find(opening)) {
+        const std::size_t start = cleaned.find('/', cleaned.find_last_of(" \n", at) + 1);
+        cleaned.replace(start, at + 1 + own_folder_name.size() - start, opening_folder_alias);
+    }
+    return cleaned;
 }
 
 Why PrivateRun::collect_outputs() {
@@ -168,8 +175,11 @@ void PrivateRun::adopt_header_facts(Survey& survey) {
     }
 }
 
-Why PrivateRun::first_outdated(Survey& survey) const {
+Why PrivateRun::first_outdated(Survey& survey, bool have_variables_changed) const {
     Activity activity(log_);
+    if (have_variables_changed && activity.has_wrapper && !activity.has_caching_launcher) {
+        return {Reason::variable_changed};
+    }
     std::erase_if(activity.uses,
                   [this](const auto& use) { return use.first.starts_with(folder_.path()); });
     return activity.has_caching_launcher ? Why{} : activity.first_outdated(survey);

@@ -34,7 +34,7 @@ public:
     void run(const Key& key, const Survey& survey, Cancel& cancel);
 
     /// From any thread, while it runs: an input that has changed since it was read, if any.
-    [[nodiscard]] Why first_outdated(Survey& survey) const;
+    [[nodiscard]] Why first_outdated(Survey& survey, bool have_variables_changed) const;
 
     Ended ended;  ///< Its texts speak of the real paths.
     /// Has no outputs if the command failed or must be run again in place.

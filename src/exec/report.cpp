@@ -67,6 +67,16 @@ void count_in_cache(const std::vector<Step>& steps, const Options& options) {
     }
 }
 
+/// Launchers leave this warning to the build, or there would be one for each compile.
+void warn_for_launchers(const std::vector<Step>& steps, const Options& options) {
+    const auto cache = Store::cache(options);
+    if (cache && std::ranges::any_of(steps, [](const Step& step) {
+            return step.not_kept.reason == Reason::cache_unwritable;
+        })) {
+        cache->files().warn_of_failed_write("it is full, read-only or too small");
+    }
+}
+
 }  // namespace
 
 void Report::show_start(const Recipe& recipe, std::size_t remaining) {
@@ -119,8 +129,9 @@ void Report::finish(const Options& present, const std::optional<std::string>& fo
     const std::scoped_lock lock(lock_);
     std::vector<Step> steps = std::exchange(steps_, {});
     const Options options = std::exchange(options_, std::nullopt).value_or(present);
-    std::ranges::move(decode_steps(forwarded ? StoreFiles::read(*forwarded) : ""),
-                      std::back_inserter(unshown_));
+    std::vector<Step> launched = decode_steps(forwarded ? StoreFiles::read(*forwarded) : "");
+    warn_for_launchers(launched, options);
+    std::ranges::move(launched, std::back_inserter(unshown_));
     for (Step& step : std::exchange(unshown_, {})) {
         if (options.explain) {
             show_explanation(step);

@@ -1,6 +1,8 @@
 #include "exec/result.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -54,6 +56,15 @@ Output Output::of(const std::string& path) {
     return {digest_of_file(file), (os::status(file).mode & 0100U) != 0, path};
 }
 
+bool Output::refresh(const std::string& path) const {
+    if (os::is_symlink(path) || os::status(path).size != os::status(file).size) {
+        return false;
+    }
+    const os::Descriptor present(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), path);
+    return os::status(present).type == os::FileType::regular && digest_of_file(present) == digest &&
+           ::futimens(present.get(), nullptr) == 0;
+}
+
 bool Output::publish(const std::string& path) const {
     const os::Descriptor source(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), file);
     if (os::status(source).type != os::FileType::regular) {
@@ -64,6 +75,8 @@ bool Output::publish(const std::string& path) const {
     if (digest_of_file(source, &pending.file()) != digest) {
         return false;
     }
+    // ext4 starts to write a file out when it replaces another, and makes the rename wait for that.
+    ::unlink(path.c_str());
     pending.commit();
     return true;
 }

@@ -102,6 +102,15 @@ std::string StoreFiles::read(const std::string& path) {
 
 void StoreFiles::touch(const std::string& path) { ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
 
+void StoreFiles::warn_of_failed_write(std::string_view cause) const {
+    if (size_limit_ != unlimited && !has_warned.exchange(true)) {
+        log::warning("cannot write to the cache in " + text::quoted(folder_) + " (" +
+                     std::string(cause) + "); the build goes on, but its results are not kept");
+    }
+}
+
+void StoreFiles::leave_warning_to_others() { has_warned = true; }
+
 template <typename Write>
 bool StoreFiles::add_file(const std::string& path, Write write) const {
     try {
@@ -119,10 +128,8 @@ bool StoreFiles::add_file(const std::string& path, Write write) const {
         // Another process may trim or clear at any moment, which is no cause for alarm.
         const bool was_removed =
             error.system_code() == ENOENT && ::access(folder_.c_str(), W_OK) == 0;
-        if (!was_removed && size_limit_ != unlimited && !has_warned.exchange(true)) {
-            log::warning("cannot write to the cache in " + text::quoted(folder_) + " (" +
-                         std::generic_category().message(error.system_code()) +
-                         "); the build goes on, but its results are not kept");
+        if (!was_removed) {
+            warn_of_failed_write(std::generic_category().message(error.system_code()));
         }
         return false;
     }
@@ -138,7 +145,10 @@ bool StoreFiles::write(const std::string& path, std::string_view bytes) const {
 }
 
 bool StoreFiles::write(const std::string& path, const Output& output) const {
-    return add_file(path, [&] { return output.publish(path); });
+    return add_file(path, [&] {
+        return (!os::is_symlink(output.file) && ::link(output.file.c_str(), path.c_str()) == 0) ||
+               output.refresh(path) || output.publish(path);
+    });
 }
 
 void StoreFiles::count(const CacheCounters& change) const try {

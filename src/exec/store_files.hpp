@@ -39,7 +39,13 @@ public:
     /// These never throw. A failure gives false, and for a cache one warning in the
     /// life of the process.
     bool write(const std::string& path, std::string_view bytes) const;
+    /// The output's file must be one that nothing will write again: the store may link to it.
     bool write(const std::string& path, const Output& output) const;
+
+    /// Gives that warning, unless it has been given.
+    void warn_of_failed_write(std::string_view cause) const;
+    /// For a process that is one of many in a build, and whose steps the build reports.
+    static void leave_warning_to_others();
 
     /// Adds to the counters and, if the size has passed the limit, removes what was used least
     /// recently. Never throws.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "exec/digest.hpp"
+#include "exec/store_files.hpp"
 #include "os/path.hpp"
 
 namespace pyext::exec {
@@ -30,11 +31,22 @@ std::string listing_digest(const std::string& folder, std::string_view start = {
     return digest_of_fields(names);
 }
 
+/// Empty if it is unknown. It is read once, as the kernel asks every core for its speed.
+const std::string& processor_digest() {
+    static const std::string& digest = *new std::string([] {
+        const std::string identity = processor_identity(StoreFiles::read("/proc/cpuinfo"));
+        return identity.empty() ? identity : digest_of(identity);
+    }());
+    return digest;
+}
+
 Why explain_change(const Fact& before, const Fact& now) {
     switch (before.kind) {
         case FactKind::tool:
         case FactKind::program:
             return {Reason::program_changed, before.subject};
+        case FactKind::processor:
+            return {Reason::program_changed, "processor"};
         case FactKind::variable:
         case FactKind::environment:
             return {Reason::variable_changed, before.subject};
@@ -50,6 +62,17 @@ Why explain_change(const Fact& before, const Fact& now) {
 }
 
 }  // namespace
+
+std::string processor_identity(std::string_view cpuinfo) {
+    std::string identity;
+    for (const std::string& line : text::splitlines(text::partition(cpuinfo, "\n\n").before)) {
+        const std::string field = text::lower(text::strip(text::partition(line, ":").before));
+        if (!text::is_among(field, {"cpu mhz", "bogomips", "clock"})) {
+            identity += line + "\n";
+        }
+    }
+    return identity;
+}
 
 bool is_incidental_variable(std::string_view name) {
     return std::ranges::find(incidental_variables, name) != incidental_variables.end() ||
@@ -139,6 +162,9 @@ Fact Survey::establish(FactKind kind, const std::string& subject) {
             break;
         case FactKind::environment:
             fact.value = environment_digest();
+            break;
+        case FactKind::processor:
+            fact.value = processor_digest();
             break;
         case FactKind::place: {
             Strings folders = roots_.folders();

@@ -27,8 +27,9 @@ enum class FactKind : std::uint8_t {
     environment,  ///< The digest of all variables that could matter.
     place,        ///< The folders in which the command ran.
     completions,  ///< The names in a folder that start like the subject's.
+    processor,    ///< The model and features of this machine's.
 };
-inline constexpr FactKind last_fact_kind = FactKind::completions;
+inline constexpr FactKind last_fact_kind = FactKind::processor;
 
 /// Something that was true when a command ran, and must still be for its result to be right.
 struct Fact {
@@ -73,6 +74,9 @@ private:
     std::mutex lock_;
     std::unordered_map<std::string, os::FileStatus> statuses_;
 };
+
+/// The model and features of the first processor in the text of /proc/cpuinfo.
+[[nodiscard]] std::string processor_identity(std::string_view cpuinfo);
 
 /// Whether a variable is known to leave results alone, or is accounted for in another way.
 [[nodiscard]] bool is_incidental_variable(std::string_view name);

@@ -105,7 +105,7 @@ PYEXT_BINDINGS(translations, module) {
     module.def("has_guesses", [] { return current_batch() && current_batch()->has_guesses(); });
     module.def("stop", [] { current_batch().reset(); });
     // Exit handlers run last first, and the pool must outlast the batch.
-    py::module_::import("pyext._engine").attr("jobs");
+    py::getattr(py::module_::import("pyext._engine"), "jobs");
     py::module_::import("atexit").attr("register")(module.attr("stop"));
 }
 

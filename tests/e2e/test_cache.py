@@ -8,7 +8,16 @@ import shutil
 import pytest
 
 from harness import PYEXT, Project, read_wheel, wheel_differences
-from harness.native import BUILD, build, module_file, script, source, steps, value
+from harness.native import (
+    BUILD,
+    build,
+    build_with_mounts,
+    module_file,
+    script,
+    source,
+    steps,
+    value,
+)
 
 
 @pytest.fixture
@@ -87,6 +96,21 @@ def test_unwritable_cache_is_one_warning(project):
     assert value(project) == 7
 
 
+@pytest.mark.parametrize("cause", ["No space left on device", "Read-only file system"])
+def test_full_or_read_only_disk_is_one_warning(project, cause):
+    large = {f"{name}.c": f"char {name}[100000] = {{1}};" for name in "abc"}
+    project.write({"setup.py": script('[Extension(n, [n + ".c"]) for n in "mabc"]'), **large})
+    build(project)
+    project.write({name: f"{text} int edited;" for name, text in large.items()})
+    is_full = cause.startswith("No space")
+    mounts = ("--size", 65536, "--tmpfs") if is_full else ("--ro-bind", project.cache)
+    result = build_with_mounts(project, *mounts, project.cache)
+    (warning,) = (line for line in result.stderr.splitlines() if "warning" in line)
+    assert cause in warning
+    assert steps(result)["m.c"].verb == ("compiled" if is_full else "reused")
+    assert b"edited" in module_file(project, "c").read_bytes()
+
+
 def test_least_recently_used_results_make_room(project):
     def build_variant(number):
         project.write({"m.c": source("data[0]", f"char data[300000] = {{{number}}};")})
@@ -120,6 +144,38 @@ def test_dependency_files_are_restored(project, flags, file):
         words = (project / file).read_text().replace("\\\n", "").split()
         assert words == ["objects/m.o:", "m.c", "n.h"]
         (project / file).unlink()
+
+
+def test_deflated_module_is_reused_and_never_changes_the_wheel(project):
+    numbers = ",".join(map(str, random.Random(1).choices(range(999), k=30_000)))
+    project.write({"m.c": source("data[0]", f"int data[300000] = {{{numbers}}};")})
+
+    def wheel(*options):
+        project.pyext(*options, "setup.py", "bdist_wheel")
+        read_wheel(project.wheel())
+        return project.wheel().read_bytes()
+
+    first, pieces = wheel(), stored(project, "pieces")
+    identities = [piece.stat().st_ino for piece in pieces]
+    assert wheel() == first
+    assert [piece.stat().st_ino for piece in pieces] == identities
+    one, other = (piece.read_bytes() for piece in pieces)
+    pieces[0].write_bytes(other)
+    pieces[1].write_bytes(other[:500] + b"damage" + other[506:])
+    assert wheel() == wheel("--no-cache") == first
+    assert pieces[0].read_bytes() == one
+
+
+def test_object_that_is_in_place_is_kept_only_if_it_is_right(project):
+    build(project)
+    file = project / "objects/m.o"
+    right, identity = file.read_bytes(), file.stat().st_ino
+    os.utime(file, (1, 1))
+    project.pyext(*BUILD)
+    assert (file.stat().st_ino, file.stat().st_mtime > 1) == (identity, True)
+    file.write_bytes(right[::-1])
+    project.pyext(*BUILD)
+    assert file.read_bytes() == right
 
 
 def test_cache_command(project):

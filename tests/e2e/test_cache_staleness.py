@@ -9,11 +9,13 @@ import pytest
 from harness import Project
 from harness.native import (
     build,
+    build_with_mounts,
     module_file,
     program,
     rewrite_keeping_times,
     script,
     source,
+    steps,
     value,
 )
 
@@ -315,3 +317,16 @@ def test_header_that_is_written_just_before_its_compile(project):
     for _ in range(2):
         build(project)
         assert [value(project, f"m{number}") for number in range(1, 6)] == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("place", ["flags", "wrapper", "nowhere"])
+def test_march_native_follows_the_processor(project, place):
+    one_module(project, source("7")).write({"../cpuinfo": "model : 1\nflags : fpu sse2\n"})
+    if place == "flags":
+        project.env["CPPFLAGS"] = "-march=native"
+    elif place == "wrapper":
+        project.env["CC"] = program(project, "cc", '#!/bin/sh\nexec gcc -march=native "$@"')
+    assert [steps(build_with_mounts(project))["m.c"].verb for _ in "12"] == ["compiled", "reused"]
+    moved = build_with_mounts(project, "--ro-bind", project.scratch / "cpuinfo", "/proc/cpuinfo")
+    expected = "cached" if place == "nowhere" else "program-changed (processor)"
+    assert steps(moved)["m.c"].why == expected

@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 
@@ -24,6 +25,8 @@ from harness.native import (
     wait_until,
     with_sources,
 )
+
+CLANGD = shutil.which("clangd") or shutil.which("clangd-22")
 
 
 def test_sources_of_one_extension_overlap_and_link_in_order(project):
@@ -49,6 +52,14 @@ def test_pool_size(project, options, env, expected):
     project.env["CC"] = overlap_logger(project, gather=expected)
     build(project, *options, env=env)
     assert most_at_once(project) == expected
+
+
+def test_sources_with_torchs_headers_are_taken_to_need_much_memory(project):
+    extension = 'Extension("m", ["a.cpp", "b.cpp"], include_dirs=["x/torch/csrc/api/include"])'
+    project.write({"setup.py": script(f"[{extension}]"), "a.cpp": "", "b.cpp": ""})
+    project.env["CXX"] = overlap_logger(project, gather=1)
+    build(project, "-j2", "--job-memory=3000")
+    assert most_at_once(project) == 1
 
 
 def test_pool_follows_the_affinity(project):
@@ -111,6 +122,14 @@ STUCK_COMPILER = """
     sleep 600 &
     echo $$ $! >> ../children
     wait
+"""
+
+CRASHING_COMPILER = """
+    #!/bin/sh
+    while [ "$1" != -o ]; do shift; done
+    echo half an object > "$2"
+    ulimit -c 0
+    kill -SEGV $$
 """
 
 FROM_THREADS = """
@@ -232,6 +251,31 @@ def test_killed_compiler_is_explained(project):
     assert "fewer jobs with -j" in errors
 
 
+@pytest.mark.parametrize("part", ["driver", "cc1"])
+def test_crashed_compiler_is_reported_and_leaves_nothing(project, part):
+    with_sources(project, 1)
+    crash = program(project, "cc1", CRASHING_COMPILER)
+    variables = {"CC": crash} if part == "driver" else {"CPPFLAGS": f"-B{crash.parent}"}
+    errors = project.pyext(*BUILD, env={"CC": "gcc", **variables}, status=1).stderr
+    assert "Segmentation fault" in errors
+    assert "Traceback" not in errors and "memory" not in errors
+    assert not list(project.cache.glob("*/entries/*/*/*")) + list(project.path.glob("out/*"))
+    assert build(project)["s0.c"].verb == "compiled"
+    assert value(project) == 1
+
+
+def test_failure_elsewhere_is_shown_while_a_compiler_hangs(project):
+    """The build waits for running jobs, so the error must not wait with it."""
+    with_sources(project, 2).write({"s1.c": "int broken = ;"})
+    wrapper = '#!/bin/sh\ncase "$*" in *s0.c*) exec sleep 600 ;; esac\nexec gcc "$@"'
+    variables = project.environment({"CC": program(project, "cc", wrapper)})
+    with subprocess.Popen(
+        [PYEXT, "-j2", *BUILD], cwd=project.path, env=variables, stderr=subprocess.PIPE, text=True
+    ) as running:
+        assert any("s1.c:1" in line for line in running.stderr)
+        running.terminate()
+
+
 def test_trace_and_compile_commands(project):
     with_sources(project, 3)
     for reused in (False, True):
@@ -248,6 +292,17 @@ def test_trace_and_compile_commands(project):
     (project / entries[0]["output"]).unlink()
     subprocess.run(entries[0]["arguments"], cwd=entries[0]["directory"], check=True)
     assert (project / entries[0]["output"]).read_bytes() == made
+
+
+@pytest.mark.skipif(not CLANGD, reason="clangd is not installed")
+def test_clangd_accepts_the_compile_commands(project):
+    options = 'include_dirs=["in clude"], define_macros=[("TEXT", \'"a b"\')]'
+    project.write({"setup.py": script(f'[Extension("m", ["src/m.c"], {options})]')})
+    project.write({"src/m.c": source("N + sizeof TEXT", "#include <n.h>")})
+    project.write({"in clude/n.h": "#define N 1"})
+    project.run(CLANGD, "--check=src/m.c", status=3)
+    build(project, "--compile-commands=compile_commands.json")
+    assert "All checks completed, 0 errors" in project.run(CLANGD, "--check=src/m.c").stderr
 
 
 def test_report_files_are_written_for_a_build_without_compiles(project):

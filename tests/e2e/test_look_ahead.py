@@ -28,6 +28,16 @@ BEFORE_B = """
             super().build_extension(extension)
 """
 
+OWN_RUN = """
+    class Build(build_ext):
+        def run(self):
+            from distutils import ccompiler, sysconfig
+            self.compiler = ccompiler.new_compiler()
+            sysconfig.customize_compiler(self.compiler)
+            self.compiler.set_include_dirs(self.include_dirs)
+            REST
+"""
+
 
 def two_modules(project, action):
     project.write(
@@ -168,8 +178,10 @@ def test_flags_changed_per_source_match_setuptools(project, options):
                 self.compiler.spawn = lambda command, **more: original(command, **more)
                 super().build_extensions()
         """,
+        OWN_RUN.replace("REST", "self.build_extensions()"),
+        OWN_RUN.replace("REST", "list(map(self.build_extension, self.extensions))"),
     ],
-    ids=["own loop", "_compile", "spawn"],
+    ids=["own loop", "_compile", "spawn", "own run", "own run and loop"],
 )
 def test_serial_scripts_still_compile_in_parallel(project, code):
     wrapper = """
@@ -241,3 +253,19 @@ jobs.run(command)
         }
     )
     assert steps(project.pyext("-j2", "--explain", "late.py"))["late.c"].guess == "adopted"
+
+
+def test_edited_source_is_compiled_while_the_script_starts(project):
+    code = """
+        if os.path.exists("wait"):
+            wait_for_results(4)
+            exec(open("wait").read())
+    """
+    project.write({"setup.py": script('[Extension("m", ["m.c", "n.c"])]', code), "n.c": ""})
+    build(project.write({"m.c": source("1")}), "-j2")
+    found = build(project.write({"m.c": source("2"), "wait": ""}), "-j2")
+    assert (found["m.c"].guess, found["n.c"].why, value(project)) == ("adopted", "cached", 2)
+
+    overwrite = f"wait_for_results(6); write('m.c', {source('4')!r})"
+    build(project.write({"m.c": source("3"), "wait": overwrite}), "-j2")
+    assert value(project) == 4

@@ -5,13 +5,12 @@ from __future__ import annotations
 import sys
 
 from pyext._engine import extensions, jobs, toolchain
+from pyext._lifetime import COMPILING_COMMANDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
-
-_COMPILING_COMMANDS = {"build", "build_ext", "bdist_wheel", "editable_wheel", "install", "develop"}
 
 _translated: dict[str, Any] = {}
 
@@ -27,7 +26,7 @@ def expect(new_extensions: Iterable[Any]) -> None:
     from distutils.compilers import _plan
 
     _translated.update((extension.name, extension) for extension in new_extensions)
-    if _plan.is_running() or _COMPILING_COMMANDS.isdisjoint(sys.argv):
+    if _plan.is_running() or COMPILING_COMMANDS.isdisjoint(sys.argv):
         return
     if stock(ccompiler, "new_compiler") and stock(sysconfig, "customize_compiler"):
         compiler = ccompiler.new_compiler()

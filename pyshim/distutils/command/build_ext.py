@@ -143,6 +143,17 @@ class build_ext(Options):
 
     def build_extensions(self) -> None:
         self.check_extensions_list(self.extensions)
+        if self._lacks_a_plan():
+            with _plan.Plan(self, self._describe):
+                self._build_in_order()
+        else:
+            self._build_in_order()
+
+    def _lacks_a_plan(self) -> bool:
+        """Whether a script has replaced `run`, and has made the compiler itself."""
+        return _plan.plan_of(self) is None and isinstance(self.compiler, CCompiler)
+
+    def _build_in_order(self) -> None:
         _plan.start(self, self.extensions)
         (self._build_extensions_parallel if self.parallel else self._build_extensions_serial)()
 
@@ -162,6 +173,8 @@ class build_ext(Options):
             _compiling.checked_sources(ext.sources, f"extension {ext.name!r}"), key=os.fspath
         )
         output = self.get_ext_fullpath(ext.name)
+        if self._lacks_a_plan():
+            _plan.start_midway(_plan.Plan(self, self._describe), list(self.extensions or ()), ext)
         with _plan.Building(self, ext):
             try:
                 if hasattr(ext, "_build_itself"):

@@ -33,6 +33,7 @@ class Plan:
         self.pending: dict[int, Any] = {}
         self.moved: dict[int, dict[str, str]] = {}
         self.announced: dict[int, Commands] = {}
+        self.ends_with_its_targets = False
 
     def __enter__(self) -> Plan:
         _running.append(self)
@@ -40,7 +41,7 @@ class Plan:
         return self
 
     def __exit__(self, *_: object) -> None:
-        _running.remove(self)
+        _running[:] = [plan for plan in _running if plan is not self]
         self.announced = {}
         jobs.forget()
         jobs.configure()
@@ -114,11 +115,13 @@ class Building:
         _thread_state.target = self.target
         _thread_state.moved = self.plan.moved.get(id(self.target)) if self.plan else None
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
         _thread_state.target = _thread_state.moved = None
-        if self.plan:
-            self.plan.pending.pop(id(self.target), None)
-            self.plan.announced.pop(id(self.target), None)
+        if plan := self.plan:
+            plan.pending.pop(id(self.target), None)
+            plan.announced.pop(id(self.target), None)
+            if plan.ends_with_its_targets and (failure or not plan.pending):
+                plan.__exit__()
 
 
 def plan_of(command: Any) -> Plan | None:
@@ -148,6 +151,14 @@ def start(command: Any, targets: Iterable[Any]) -> None:
         # only wraps ours, the plan is announced when the first source gets there.
         if "compile" not in getattr(command.compiler, "__dict__", ()):
             plan.announce()
+
+
+def start_midway(plan: Plan, targets: list[Any], first: Any) -> None:
+    """A script's own `run` has come to the target `first`, and will probably go on in order."""
+    places = [place for place, target in enumerate(targets[:-1]) if target is first]
+    if places:
+        plan.__enter__().ends_with_its_targets = True
+        start(plan.command, targets[places[0] :])
 
 
 def targets_to_come() -> list[tuple[Any, dict[str, Any]]]:
