@@ -1,36 +1,48 @@
 """Times whole builds beside their peers."""
 
 import argparse
-import dataclasses
 import importlib
+import pkgutil
 import sys
 
+import builds
+from builds import page
 from builds.measure import CASES
-from harness import ROOT
-from harness.tables import format_table, update_table
-
-GROUPS = ("cold", "frontends", "limit", "warm", "scale", "sandbox")
-HEADER = ("Build", "Peer", "Peer's figure", "pyext's", "Result", "Target", "Met")
 
 
 def main() -> int:
-    for group in GROUPS:
-        importlib.import_module(f"builds.{group}")
+    for module in pkgutil.iter_modules(builds.__path__):
+        if module.name != "__main__":
+            importlib.import_module(f"builds.{module.name}")
+    groups = dict.fromkeys(group for group, _ in CASES.values())
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
-    parser.add_argument("what", nargs="+", choices=[*GROUPS, *CASES], help="groups or cases")
-    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    parser.add_argument(
+        "what",
+        nargs="*",
+        metavar="GROUP_OR_CASE",
+        help=f"groups: {', '.join(groups)}; cases: {', '.join(CASES)}",
+    )
+    parser.add_argument(
+        "--write", action="store_true", help="update docs/performance.md and docs/speed.svg"
+    )
     options = parser.parse_args()
+    if unknown := [word for word in options.what if word not in (*groups, *CASES)]:
+        parser.error(f"{unknown[0]!r} is neither a group nor a case; see --help")
+    if not (options.what or options.write):
+        parser.error("name a group or a case; see --help")
 
-    print(*format_table(HEADER, []), sep="\n")
-    all_met = True
+    all_met, shown_group = True, None
     for name, (group, measure) in CASES.items():
         if name in options.what or group in options.what:
-            figures = measure()
-            rows = [(*dataclasses.astuple(f)[:-1], "yes" if f.met else "**no**") for f in figures]
-            print(*format_table(HEADER, rows)[2:], sep="\n", flush=True)
+            if not (figures := measure()):
+                continue
+            print(page.table(group, figures, group != shown_group), end="", flush=True)
+            shown_group = group
             if options.write:
-                update_table(ROOT / "docs/performance.md", HEADER, rows)
+                page.record(group, figures)
             all_met &= all(figure.met for figure in figures)
+    if options.write:
+        page.draw_chart()
     return 0 if all_met else 1
 
 

@@ -1,31 +1,59 @@
-"""Cold builds beside the best that any schedule of their own commands could do."""
+"""Cold builds of the corpus, beside setuptools and beside the best that any schedule could do."""
 
+import functools
 import json
+from typing import Any
 
 import corpus
-from builds.measure import BDIST_WHEEL, CORES, Figure, case, published, pyext, slowdown
+from builds.measure import (
+    BDIST_WHEEL,
+    CORES,
+    Figure,
+    case,
+    published,
+    pyext,
+    setuptools,
+    slowdown,
+    speedup,
+)
 
 SHORTEST_TOOL_SECONDS = 5
 
 
-def beside_the_limit(name: str) -> list[Figure]:
+@functools.cache
+def traced_build(name: str) -> tuple[float, list[Any]]:
+    """The build's time and its steps. Both groups use the one run."""
     project = published(name)
     trace = project.scratch / "trace.json"
     seconds = pyext(project, f"--trace={trace}", *BDIST_WHEEL).seconds()
-    durations: dict[str, list[float]] = {"translate": [], "compile": [], "link": []}
-    for event in json.loads(trace.read_text())["traceEvents"]:
-        # A whole `cmake` or `make` would count its compiles a second time.
-        durations.get(event["cat"], []).append(event["dur"] / 1e6)
-    total = sum(map(sum, durations.values()))
+    return seconds, json.loads(trace.read_text())["traceEvents"]
+
+
+def beside_the_limit(name: str) -> list[Figure]:
+    seconds, steps = traced_build(name)
+    # A whole `cmake` or `make` would count its compiles a second time.
+    kinds = ("translate", "compile", "link")
+    durations = [[step["dur"] / 1e6 for step in steps if step["cat"] == kind] for kind in kinds]
+    total = sum(map(sum, durations))
     if total < SHORTEST_TOOL_SECONDS:
         return []
     # The longest step of each kind usually belongs to one module, and so to one chain.
-    chain = sum(max(each, default=0) for each in durations.values())
+    chain = sum(max(each, default=0) for each in durations)
     peer = "the longest chain" if chain > total / CORES else "tool time / cores"
-    return [slowdown(f"{name}, cold", peer, [max(chain, total / CORES), seconds], 1.1)]
+    limit = max(chain, total / CORES)
+    figure = slowdown(name, peer, [limit, seconds], 1.1)
+    if not figure.met:
+        opening = min(step["ts"] for step in steps) / 1e6
+        figure.result += f"; {(seconds - opening) / limit:.2f}x from the first step on"
+    return [figure]
 
 
-@case("limit")
-def corpus_limit() -> list[Figure]:
-    rows = corpus.select("core") + corpus.select("helpers")
-    return [figure for row in rows for figure in beside_the_limit(row.name)]
+def beside_setuptools(name: str) -> list[Figure]:
+    ours = traced_build(name)[0]
+    return [speedup(name, "setuptools", [setuptools(published(name)).seconds(), ours], 1)]
+
+
+for row in corpus.select("core") + corpus.select("helpers"):
+    case("limit", f"{row.name}-limit")(functools.partial(beside_the_limit, row.name))
+    if row.set == "helpers":
+        case("helpers", f"{row.name}-helpers")(functools.partial(beside_setuptools, row.name))

@@ -91,22 +91,24 @@ def miss() -> list[Figure]:
 @case("warm")
 def cmake() -> list[Figure]:
     project = published("xatlas")
-    counts = []
+    counts, cells = [], []
     for warm in (False, True):
-        pyext(project, "--explain", *BDIST_WHEEL, warm=warm).seconds()
+        seconds = pyext(project, "--explain", *BDIST_WHEEL, warm=warm).seconds()
         lines = (project.scratch / "log").read_text().splitlines()
-        compiled = [line for line in lines if line.startswith("explain: compiled")]
+        compiled = [line for line in lines if line.startswith(f"explain: compiled {project.path}")]
+        # CMake's own probes are made there, under new names each time.
         counts.append(sum("/CMakeFiles/" not in line for line in compiled))
-    cells = *(f"{count} compiles" for count in counts), f"{counts[1]} compiles", "none"
-    name = "xatlas (CMake), cleaned tree, warm cache"
-    return [Figure(name, "its cold build", *cells, counts[0] > 0 and counts[1] == 0)]
+        cells.append(f"{counts[-1]} compiles, {duration(seconds)}")
+    name, result = "xatlas (CMake), cleaned tree, warm cache", f"{counts[1]} compiles"
+    return [Figure(name, "its cold build", *cells, result, "none", counts[0] > counts[1] == 0)]
 
 
 @case("warm")
 def torch() -> list[Figure]:
     files = {"setup.py": TORCH_SCRIPT} | {f"op{n}.cpp": TORCH_SOURCE % (n, n) for n in range(8)}
     projects = [generated(f"torch-{side}", files, ("torch", "ninja")) for side in "ab"]
-    contenders = setuptools(projects[0]), pyext(projects[1])
+    # With a ccache on PATH, torch would give setuptools a cache that outlasts the benchmark.
+    contenders = setuptools(projects[0], TORCH_NO_COMPILER_WRAPPER=1), pyext(projects[1])
     cold = medians(*contenders, runs=1, warm_up=False)
     edited = medians(*(after_editing(c, "op3.cpp") for c in contenders), runs=1, warm_up=False)
     shutil.rmtree(projects[1].cache)
