@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from pyext._engine import command_line
@@ -31,6 +32,7 @@ class RootLog:
             return None
         if self._owes_handler:
             logging.basicConfig(format="%(message)s")
+            __import__("atexit").register(_drop_unwritten)
         if self._owes_level:
             logging.root.setLevel(self._level)
         self._owes_handler = self._owes_level = False
@@ -101,7 +103,19 @@ def write_line(text: str) -> None:
     """Write to stderr; a closed or missing stream loses the line, not the build."""
     try:
         sys.stderr.write(text + "\n")
-    except (OSError, ValueError, AttributeError):
+    except OSError:
+        __import__("atexit").register(_drop_unwritten)
+    except (ValueError, AttributeError):
+        pass
+
+
+def _drop_unwritten() -> None:
+    """Python exits with status 120 if stderr still holds text that it cannot write."""
+    try:
+        sys.stderr.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    except (ValueError, AttributeError):
         pass
 
 

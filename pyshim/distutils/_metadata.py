@@ -118,7 +118,7 @@ class DistributionMetadata:
 
     def write_pkg_info(self, base_dir: StrPath) -> None:
         """Replace PKG-INFO in one step, because a running build may be reading it."""
-        draft = os.path.join(base_dir, f".PKG-INFO-{os.urandom(8).hex()}")
+        draft = os.path.join(base_dir, f".pyext-{os.urandom(8).hex()}.tmp")
         try:
             with open(draft, "w", encoding="utf-8", errors="surrogateescape") as file:
                 self.write_pkg_file(file)

@@ -49,9 +49,10 @@ def make_tarball(
 
 def _recompressed(folder: Any, method: Any, owner: str | None, group: str | None) -> bytes:
     from pathlib import Path
-    from tempfile import TemporaryDirectory
 
-    with TemporaryDirectory() as scratch:
+    from pyext._engine import temporary
+
+    with temporary.Folder() as scratch:
         plain = Path(scratch, "plain.tar")
         sdists.write_tar(plain, folder, False, owner or "", group or "")
         return bytes(__import__(_COMPRESSORS[method]).compress(plain.read_bytes()))

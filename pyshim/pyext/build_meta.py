@@ -15,10 +15,10 @@ _finder.activate()
 # ruff: noqa: E402
 import distutils.core
 import setuptools
-from distutils import dir_util
 from distutils.errors import DistutilsError
 from pyext._engine import backend as _backend
 from pyext._engine import settings as _settings
+from pyext._engine import temporary as _temporary
 from setuptools import _reqs
 
 TYPE_CHECKING = False
@@ -173,16 +173,13 @@ class _BuildMetaBackend:
         arbitrary_args: Iterable[str] = (),
     ) -> str:
         """The folder is private, since a script may give its archive any name."""
-        folder = os.path.join(os.path.abspath(result_directory), f".tmp-{os.urandom(6).hex()}")
-        os.makedirs(folder)
-        try:
+        os.makedirs(os.path.abspath(result_directory), exist_ok=True)
+        with _temporary.Folder(os.path.abspath(result_directory)) as folder:
             with no_install_setup_requires():
                 words = *setup_command, "--dist-dir", folder, *arbitrary_args
                 self._run_command(config_settings, *words)
             name = _only_entry(folder, result_extension)
             os.replace(os.path.join(folder, name), os.path.join(os.path.dirname(folder), name))
-        finally:
-            dir_util.remove_tree(folder)
         return name
 
     @_hook

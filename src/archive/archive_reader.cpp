@@ -110,7 +110,7 @@ struct ArchiveReader::State {
             reason.empty() ? text_or_empty(api.error_string(handle.get())) : reason;
         throw Error(ErrorKind::file,
                     "cannot be read as a tar or zip archive: " + text::printable(text::strip(why)))
-            .at(text::printable(path));
+            .at(path);
     }
 };
 

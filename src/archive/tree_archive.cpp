@@ -98,6 +98,7 @@ void write_tree_as_tar(const std::string& path, const std::string& folder,
                        TarCompression compression, const TarOwner& owner) {
     const TarMember shared = shared_tar_fields(owner);
     const TreeEntries entries = list_tree(folder);
+    os::remove_abandoned(path::dirname(path));
     os::PendingFile pending(path);
     GzipWriter output(pending.file(), compression == TarCompression::gzip
                                           ? std::optional(chosen_level())

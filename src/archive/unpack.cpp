@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
+#include <unordered_set>
 #include <vector>
 
 #include "archive/archive_reader.hpp"
@@ -27,9 +29,11 @@ struct MemberInspector {
     const UnpackLimits& limits;
     std::size_t members = 0;
     std::uint64_t bytes = 0;
+    std::uint64_t name_bytes = 0;
+    std::unordered_set<std::size_t> folders{};  ///< The hashes of their names.
 
     [[noreturn]] void refuse(const std::string& reason) const {
-        throw Error(ErrorKind::file, "refused, because " + reason).at(text::printable(sdist));
+        throw Error(ErrorKind::file, "refused, because " + reason).at(sdist);
     }
 
     [[noreturn]] void refuse(const ArchivedMember& member, std::string_view reason) const {
@@ -43,6 +47,25 @@ struct MemberInspector {
         bytes += size;
     }
 
+    /// A name can imply a hundred folders that no member lists, and links are kept in memory.
+    void add_names(const ArchivedMember& member) {
+        if (std::max(member.name.size(), member.link_target.size()) >= PATH_MAX) {
+            refuse(member, "has a name or target longer than any path");
+        }
+        name_bytes += member.name.size() + member.link_target.size();
+        if (name_bytes > limits.name_bytes) {
+            refuse(fmt::format("its names take more than the limit of {} MiB",
+                               limits.name_bytes >> 20U));
+        }
+        auto above = text::rpartition(member.name, "/");
+        while (above.found && folders.insert(std::hash<std::string_view>()(above.before)).second) {
+            above = text::rpartition(above.before, "/");
+        }
+        if (folders.size() > limits.members) {
+            refuse(fmt::format("it has more than the limit of {} folders", limits.members));
+        }
+    }
+
     static bool leaves_folder(const std::string& name) {
         return path::is_absolute(name) || text::is_among("..", text::split(name, "/"));
     }
@@ -52,6 +75,7 @@ struct MemberInspector {
             refuse(fmt::format("it has more than the limit of {} members", limits.members));
         }
         add_bytes(member.size);
+        add_names(member);
         if (std::cmp_greater(std::ranges::count(member.name, '/'), limits.depth)) {
             refuse(member, fmt::format("lies deeper than the limit of {} folders", limits.depth));
         }
@@ -110,7 +134,7 @@ private:
     void survey_if_large() {
         constexpr unsigned share = 16;
         const UnpackLimits& limits = inspector_.limits;
-        if (surveyed_ || (inspector_.members < limits.members / share &&
+        if (surveyed_ || (inspector_.members + inspector_.folders.size() < limits.members / share &&
                           inspector_.bytes < limits.bytes / share)) {
             return;
         }

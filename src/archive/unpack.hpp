@@ -7,9 +7,10 @@
 namespace pyext::archive {
 
 struct UnpackLimits {
-    std::uint64_t bytes = std::uint64_t{4} << 30U;  ///< Of all contents, unpacked.
-    std::size_t members = 250'000;
-    std::size_t depth = 100;  ///< Of folders in one name.
+    std::uint64_t bytes = std::uint64_t{4} << 30U;        ///< Of all contents, unpacked.
+    std::size_t members = 250'000;                        ///< And as many folders.
+    std::size_t depth = 100;                              ///< Of folders in one name.
+    std::uint64_t name_bytes = std::uint64_t{64} << 20U;  ///< Of all names and links' targets.
 };
 
 /// Unpacks an untrusted sdist into the empty `folder`, keeping times and execute bits. Returns

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 
 #include "os/error.hpp"
 #include "os/path.hpp"
@@ -82,9 +81,8 @@ void write_wheel(const std::string& path, std::vector<ZipMember> members,
         std::string rows;
         for (std::size_t index = 0; index < members.size(); ++index) {
             const MemberSummary& summary = summaries.at(index);
-            fmt::format_to(std::back_inserter(rows), "{},sha256={},{}\n",
-                           csv_field(members[index].name), url_safe_base64(summary.digest),
-                           summary.size);
+            rows += fmt::format("{},sha256={},{}\n", csv_field(members[index].name),
+                                url_safe_base64(summary.digest), summary.size);
         }
         return rows + csv_field(record) + ",,\n";
     };

@@ -14,6 +14,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/parallel.hpp"
+#include "os/path.hpp"
 #include "project/settings.hpp"
 
 namespace pyext::archive {
@@ -130,6 +131,7 @@ unsigned chosen_threads() {
 void write_zip(const std::string& path, const std::vector<ZipMember>& members,
                const ZipOptions& options, const std::optional<ZipIndex>& index) {
     const MemberFacts facts = examine_members(members);
+    os::remove_abandoned(path::dirname(path));
     // The queue starts first, so that compression overlaps any loading of libzip.
     PieceQueue queue(members, facts.sizes, options.level, options.threads, options.ready);
     ZipArchive archive(path, options);

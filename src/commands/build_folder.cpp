@@ -5,6 +5,7 @@
 #include "commands/freshness.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "os/temporary.hpp"
 
 namespace pyext::commands {
 namespace {
@@ -85,7 +86,7 @@ void BuildFolder::fill(const std::string& owner, std::vector<Copy> copies, CopyO
 
 void forget_build_state(const std::string& build_base) {
     for (const os::DirectoryEntry& entry : os::list_directory(build_base)) {
-        if (entry.name.starts_with(state_file_prefix)) {
+        if (entry.name.starts_with(state_file_prefix) || os::is_temporary_name(entry.name)) {
             os::remove_tree(path::join(build_base, entry.name));
         }
     }

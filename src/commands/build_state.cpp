@@ -4,11 +4,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <vector>
 
 #include "commands/freshness.hpp"
-#include "os/checksum.hpp"
+#include "commands/staging.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/parallel.hpp"
@@ -18,79 +17,54 @@
 namespace pyext::commands {
 namespace {
 
-constexpr std::string_view state_heading = "pyext build state 1\n";
-
-std::string_view take_state_field(std::string_view& rest) {
-    const text::Partition parts = text::partition(rest, " ");
-    rest = parts.after;
-    return parts.before;
-}
+/// Enough for as many names as one walk may find.
+constexpr std::uint64_t largest_state = std::uint64_t{256} << 20U;
 
 }  // namespace
 
 BuildState::BuildState(std::string folder, std::string file)
-    : folder_(std::move(folder)), file_(std::move(file)), foreign_since_ns_(run_start_ns()) {
+    : folder_(std::move(folder)), file_(std::move(file)) {
     load();
     has_earlier_records_ = !records_.empty();
 }
 
 void BuildState::load() {
     const os::FileStatus found = os::status(file_);
-    if (found.type != os::FileType::regular) {
+    if (found.type == os::FileType::missing) {
         return;
     }
-    // Another build may have had its turn in this tree while this one waited.
-    foreign_since_ns_ = std::max(foreign_since_ns_, found.changed_ns + 1);
-    const std::string content = found.size > os::max_text_file_size ? "" : os::read_file(file_);
-    bool sound = content.starts_with(state_heading);
-    if (sound) {
-        // What follows the last null byte was cut short by a kill, before its file was written.
-        constexpr std::string_view end_mark("\0", 1);
-        for (auto parts =
-                 text::partition(std::string_view(content).substr(state_heading.size()), end_mark);
-             parts.found; parts = text::partition(parts.after, end_mark)) {
-            sound &= load_record(parts.before);
+    // Another build may have had its turn in this tree since this one started.
+    note_other_build(found.changed_ns);
+    const bool can_read = found.type == os::FileType::regular && found.size <= largest_state;
+    StoredState stored = decode_state(can_read ? os::read_file_if_present(file_).value_or("") : "");
+    records_ = std::move(stored.files);
+    if (!stored.is_whole) {
+        recover();
+    }
+}
+
+void BuildState::recover() {
+    log::warning(fmt::format(
+        "{} is damaged or from another version of pyext, so what earlier builds left in {} is "
+        "built again",
+        text::quoted(path::relative(file_)), text::quoted(path::relative(folder_))));
+    for (const archive::ZipMember& found : staged_members(folder_)) {
+        if (!records_.contains(found.name)) {
+            withdraw(records_.try_emplace(found.name).first);
         }
     }
-    if (!sound) {
-        log::warning(fmt::format(
-            "{} is damaged or from another version of pyext; if files have left the project since "
-            "the last build, delete {}",
-            text::quoted(path::relative(file_)), text::quoted(path::relative(folder_))));
+    if (os::is_directory(file_)) {
+        os::remove_tree(file_);
     }
-}
-
-bool BuildState::load_record(std::string_view stored) {
-    const auto checksum = text::to_integer(take_state_field(stored));
-    if (checksum != os::checksum(stored)) {
-        return false;
-    }
-    const std::string_view owner = take_state_field(stored);
-    const auto size = text::to_integer(take_state_field(stored));
-    const auto modified = text::to_integer(take_state_field(stored));
-    if (!size || !modified || !path::stays_inside(stored)) {
-        return false;
-    }
-    records_[std::string(stored)] = {std::string(owner), *size, *modified};
-    return true;
-}
-
-std::string BuildState::encode(const std::string& name, const Record& record) {
-    const std::string body =
-        fmt::format("{} {} {} {}", record.owner, record.size, record.modified_ns, name);
-    return fmt::format("{} {}{}", os::checksum(body), body, '\0');
+    save();
 }
 
 void BuildState::save() {
     if (file_.empty() || (records_.empty() && !os::exists(file_))) {
         return;
     }
-    std::string content(state_heading);
-    for (const auto& [name, record] : records_) {
-        content += encode(name, record);
-    }
     os::make_directories(path::dirname(file_));
-    os::publish_file(file_, content);
+    os::publish_file(file_, encode_state(records_));
     can_append_ = true;
 }
 
@@ -105,10 +79,10 @@ void BuildState::claim(const std::string& owner, const Strings& names) {
         if (has_earlier_records_ && !records_.contains(name)) {
             make_room_for(name);
         }
-        Record& record = records_[name];
+        BuiltFile& record = records_[name];
         record = {.owner = owner, .claimed = true};
         if (can_append_) {
-            additions += encode(name, record);
+            additions += encode_record(name, record);
         }
     }
     // The script may have removed the whole build folder since the last write.
@@ -134,13 +108,13 @@ void BuildState::make_room_for(const std::string& name) {
     }
 }
 
-BuildState::Records::iterator BuildState::withdraw(Records::iterator entry) {
-    const Record& record = entry->second;
+BuiltFiles::iterator BuildState::withdraw(BuiltFiles::iterator entry) {
+    const BuiltFile& record = entry->second;
     const std::string file = path::join(folder_, entry->first);
     const os::FileStatus found = os::status(file);
     const bool as_left = record.size < 0 || (std::cmp_equal(found.size, record.size) &&
                                              found.modified_ns == record.modified_ns);
-    if (found.type == os::FileType::regular && as_left && found.changed_ns < foreign_since_ns_ &&
+    if (found.type == os::FileType::regular && as_left && is_from_earlier_run(found) &&
         path::is_within(path::real(path::dirname(file)), path::real(folder_))) {
         log::debug(fmt::format("removing {}, left by an earlier build", text::quoted(file)));
         os::remove_tree(file);
@@ -155,9 +129,9 @@ BuildState::Records::iterator BuildState::withdraw(Records::iterator entry) {
 
 void BuildState::settle(std::string_view owner) {
     const std::size_t count_before = records_.size();
-    std::vector<Records::iterator> unsettled;
+    std::vector<BuiltFiles::iterator> unsettled;
     for (auto entry = records_.begin(); entry != records_.end();) {
-        const Record& record = entry->second;
+        const BuiltFile& record = entry->second;
         if (record.owner == owner && record.claimed && record.size < 0) {
             unsettled.push_back(entry);
         }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 
+#include "commands/state_file.hpp"
 #include "os/text.hpp"
 
 namespace pyext::commands {
@@ -12,8 +11,8 @@ namespace pyext::commands {
 /// Remembers which files pyext put in one folder, so that it can take back those that have left the
 /// project and leave alone what scripts put there. Names are normalised and relative to the folder.
 ///
-/// The file is a heading with the format's version, then records that each end in a null byte:
-/// `CHECKSUM OWNER SIZE TIME NAME`. A later record replaces an earlier one of the same name.
+/// If the stored state is damaged, nobody can tell whose the files without a record are. They are
+/// removed, so that the build is as good as a clean one.
 class BuildState {
 public:
     /// Both paths are absolute. With an empty `file`, nothing is remembered between runs.
@@ -29,25 +28,15 @@ public:
     void settle(std::string_view owner);
 
 private:
-    struct Record {
-        std::string owner;
-        std::int64_t size = -1;  ///< Negative from the claim until it is settled.
-        std::int64_t modified_ns = 0;
-        bool claimed = false;
-    };
-    using Records = std::map<std::string, Record, std::less<>>;
-
     void load();
-    [[nodiscard]] bool load_record(std::string_view stored);
+    void recover();
     void save();
-    [[nodiscard]] static std::string encode(const std::string& name, const Record& record);
     void make_room_for(const std::string& name);
-    Records::iterator withdraw(Records::iterator entry);
+    BuiltFiles::iterator withdraw(BuiltFiles::iterator entry);
 
     std::string folder_;
     std::string file_;
-    Records records_;
-    std::int64_t foreign_since_ns_;  ///< A change from then on is the work of this run's script.
+    BuiltFiles records_;
     bool has_earlier_records_ = false;
     bool can_append_ = false;
 };

@@ -15,6 +15,7 @@
 #include "os/log.hpp"
 #include "os/parallel.hpp"
 #include "os/path.hpp"
+#include "os/temporary.hpp"
 #include "project/walk.hpp"
 
 namespace pyext::commands {
@@ -43,21 +44,26 @@ os::Descriptor open_copy_source(const std::string& source, struct stat& found) {
     return file;
 }
 
+/// A copy has this mode bit, which means nothing else on a file, until it is whole. One that a kill
+/// has cut short is newer than its source, and would pass for up to date.
+constexpr unsigned unfinished_mark = S_ISVTX;
+
 /// Not open if the target is there and up to date. Most targets are new, and cost one call.
 os::Descriptor create_copy_target(const Copy& copy, CopyOptions options) {
     constexpr int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    int number = ::open(copy.target.c_str(), flags, 0666);
+    int number = ::open(copy.target.c_str(), flags, 0666 | unfinished_mark);
     if (number < 0 && errno == EEXIST) {
         if (copy.when == CopyWhen::changed) {
             discard_if_outdated(copy.source, copy.target, options.keep_mode);
         }
-        if (copy.when != CopyWhen::always && !is_newer(copy.source, copy.target)) {
+        if (copy.when != CopyWhen::always && !is_newer(copy.source, copy.target) &&
+            (os::status(copy.target).mode & unfinished_mark) == 0) {
             return {};
         }
         if (::unlink(copy.target.c_str()) != 0 && errno != ENOENT) {
             throw Error::system("cannot replace", copy.target);
         }
-        number = ::open(copy.target.c_str(), flags, 0666);
+        number = ::open(copy.target.c_str(), flags, 0666 | unfinished_mark);
     }
     if (number < 0) {
         throw Error::system("cannot create", copy.target);
@@ -68,10 +74,12 @@ os::Descriptor create_copy_target(const Copy& copy, CopyOptions options) {
 void copy_attributes(const struct stat& source, const os::Descriptor& target,
                      const std::string& name, CopyOptions options) {
     const std::array<timespec, 2> times{source.st_atim, source.st_mtim};
-    const mode_t mode = (source.st_mode & 07777U) | (options.make_writable ? S_IWUSR : 0U);
+    const unsigned created = os::status(target).mode;
+    const unsigned mode = options.keep_mode
+                              ? (source.st_mode & 07777U) | (options.make_writable ? S_IWUSR : 0U)
+                              : created & ~unfinished_mark;
     if ((options.keep_times && ::futimens(target.get(), times.data()) != 0) ||
-        (options.keep_mode && os::status(target).mode != mode &&
-         ::fchmod(target.get(), mode) != 0)) {
+        (created != mode && ::fchmod(target.get(), mode) != 0)) {
         throw Error::system("cannot set the mode and time of", name);
     }
 }
@@ -87,8 +95,7 @@ struct TreePlanner : TreePlan {
         const std::vector<os::DirectoryEntry>& entries = reader.list(source);
         os::make_directories(target);
         for (const os::DirectoryEntry& entry : entries) {
-            // NFS keeps deleted files that are still open under such names.
-            if (!entry.name.starts_with(".nfs")) {
+            if (!is_debris(entry.name)) {
                 add(source, entry, path::join(target, entry.name));
             }
         }
@@ -116,6 +123,10 @@ struct TreePlanner : TreePlan {
 
 }  // namespace
 
+bool is_debris(std::string_view name) {
+    return name.starts_with(".nfs") || os::is_temporary_name(name);
+}
+
 bool copy_file(const Copy& copy, CopyOptions options) {
     return with_file_errors([&] {
         struct stat found{};
@@ -130,7 +141,7 @@ bool copy_file(const Copy& copy, CopyOptions options) {
         try {
             os::copy_contents(source, target);
         } catch (const Error&) {
-            ::unlink(copy.target.c_str());  // A part of a file would look newer than its source.
+            ::unlink(copy.target.c_str());  // On a full disk, the room is wanted.
             throw;
         }
         copy_attributes(found, target, copy.target, options);

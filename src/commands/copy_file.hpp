@@ -31,6 +31,10 @@ struct Copy {
     CopyWhen when = CopyWhen::always;
 };
 
+/// Whether a copy of a folder leaves `name` out: it is a deleted file that NFS keeps while it is
+/// open, or one that pyext was about to publish.
+[[nodiscard]] bool is_debris(std::string_view name);
+
 /// Returns whether it copied. The target is replaced, never written through.
 bool copy_file(const Copy& copy, CopyOptions options);
 
@@ -46,9 +50,8 @@ std::string move_file(const std::string& source, std::string target);
 
 enum class TreeLinks : std::uint8_t { follow, keep };
 struct TreePlan {
-    std::vector<std::pair<std::string, std::string>>
-        copies;       ///< Sources and targets still to copy.
-    Strings outputs;  ///< Every file and link of the new tree.
+    CopyPairs copies;  ///< Sources and targets still to copy.
+    Strings outputs;   ///< Every file and link of the new tree.
 };
 /// Makes the folders and kept links of a copy of `source`.
 [[nodiscard]] TreePlan plan_tree_copy(const std::string& source, const std::string& target,

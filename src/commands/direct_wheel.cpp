@@ -4,6 +4,7 @@
 #include <iterator>
 #include <set>
 
+#include "commands/copy_file.hpp"
 #include "commands/dist_info.hpp"
 #include "commands/staging.hpp"
 #include "os/files.hpp"
@@ -19,7 +20,7 @@ using archive::ZipMember;
 bool add_tree_members(const std::string& folder, const std::string& place,
                       project::FolderReader& reader, std::vector<ZipMember>& members) {
     for (const os::DirectoryEntry& entry : reader.list(folder)) {
-        if (entry.name.starts_with(".nfs")) {
+        if (is_debris(entry.name)) {
             continue;
         }
         ZipMember member{path::join(place, entry.name), path::join(folder, entry.name)};

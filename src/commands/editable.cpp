@@ -67,10 +67,11 @@ std::optional<Strings> import_folders(const SourceLayout& layout) {
         const std::string folder =
             path::real(location.substr(0, location.size() - ending.size()) + "/");
         const auto entry = folder_by_top_level.emplace(text::partition(name, ".").before, folder);
-        // A folder above the project holds other projects, and a .pth file has a path on each line.
+        // A folder above the project holds other projects, and a .pth file is lines of text.
         const std::string root = path::real(layout.root);
         const bool is_above = folder != root && path::is_within(root, folder);
-        if (entry.first->second != folder || is_above || text::splitlines(folder).size() > 1) {
+        if (entry.first->second != folder || is_above || !text::is_utf8(folder) ||
+            text::splitlines(folder).size() > 1) {
             return std::nullopt;
         }
         if (!text::is_among(folder, folders)) {

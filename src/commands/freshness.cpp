@@ -5,13 +5,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "os/path.hpp"
 
 namespace pyext::commands {
 namespace {
 
-const std::int64_t engine_loaded_ns = os::file_clock_ns();
+std::atomic<std::int64_t> own_work_since_ns = os::file_clock_ns();
 
 /// For files of equal `size`. A short read counts as a difference, which costs only a copy.
 bool have_same_bytes(const std::string& first, const std::string& second, std::uint64_t size) {
@@ -36,7 +37,11 @@ bool have_same_bytes(const std::string& first, const std::string& second, std::u
 
 }  // namespace
 
-std::int64_t run_start_ns() { return engine_loaded_ns; }
+std::int64_t run_start_ns() { return own_work_since_ns; }
+
+void note_other_build(std::int64_t until_ns) {
+    own_work_since_ns = std::max(run_start_ns(), until_ns + 1);
+}
 
 bool is_from_earlier_run(const os::FileStatus& file) { return file.changed_ns < run_start_ns(); }
 

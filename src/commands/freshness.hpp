@@ -10,8 +10,10 @@
 /// judged by time, as in setuptools.
 namespace pyext::commands {
 
-/// When the engine was loaded, on the clock that stamps files.
+/// When the engine was loaded, or another build last had its turn, on the clock that stamps files.
 [[nodiscard]] std::int64_t run_start_ns();
+/// Another build worked in this tree until then. Its files count as an earlier run's.
+void note_other_build(std::int64_t until_ns);
 [[nodiscard]] bool is_from_earlier_run(const os::FileStatus& file);
 
 /// Whether `target` is missing or was modified before `source`.

@@ -46,7 +46,7 @@ bool write_adjusted_script(const std::string& source, const std::string& target,
     if (!text::is_utf8(interpreter) || text::contains(interpreter, "\n")) {
         throw Error(ErrorKind::value, fmt::format("the interpreter {} cannot be named in a #! line",
                                                   text::quoted(interpreter)))
-            .at(text::printable(source));
+            .at(source);
     }
     const std::string byte_order_mark = start.substr(0, start.find('#'));
     os::remove_tree(target);

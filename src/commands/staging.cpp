@@ -2,6 +2,7 @@
 
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "os/temporary.hpp"
 
 namespace pyext::commands {
 namespace {
@@ -15,6 +16,9 @@ std::string staging_mark(const std::string& staging) {
 void add_staged(const std::string& folder, const std::string& name_start,
                 std::vector<ZipMember>& members) {
     for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
+        if (os::is_temporary_name(entry.name)) {
+            continue;
+        }
         if (entry.type == os::FileType::regular) {
             members.push_back({name_start + entry.name, path::join(folder, entry.name)});
         } else if (entry.type == os::FileType::directory && !entry.is_symlink) {

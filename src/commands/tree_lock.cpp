@@ -7,13 +7,18 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
+#include <thread>
 
+#include "commands/freshness.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/text.hpp"
 
 namespace pyext::commands {
 namespace {
+
+constexpr std::chrono::milliseconds longest_clock_tick{10};
 
 /// This process and its ancestors, as /proc numbers them.
 Strings own_lineage() {
@@ -61,6 +66,9 @@ TreeLock::TreeLock(const std::string& folder, const std::function<void()>& on_si
     while (::flock(folder_.get(), LOCK_EX) != 0 && errno == EINTR) {
         on_signal();
     }
+    // A tick of the clock that stamps files then lies between the other build's and this one's.
+    std::this_thread::sleep_for(longest_clock_tick);
+    note_other_build(os::file_clock_ns() - 1);
 }
 
 TreeLock::~TreeLock() {

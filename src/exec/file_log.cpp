@@ -75,7 +75,9 @@ std::vector<FileLog::Entry> FileLog::entries() const {
         const std::string_view subject = texts.substr(0, texts.find('\0'));
         const std::string_view rest = texts.substr(std::min(subject.size() + 1, texts.size()));
         const bool is_start = record.operation == preload::Operation::started;
-        entries.push_back({record.operation, record.answer, record.is_fresh,
+        // Read as a byte, since a damaged record need not hold a valid bool.
+        const bool is_fresh = *reinterpret_cast<const unsigned char*>(&record.is_fresh) != 0;
+        entries.push_back({record.operation, record.answer, is_fresh,
                            is_start ? static_cast<std::uint32_t>(offset) : record.program, subject,
                            rest.substr(0, rest.find('\0')), recorded_status(record)});
         offset += size;

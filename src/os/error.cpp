@@ -12,8 +12,11 @@ Error::Error(ErrorKind kind, std::string message) : kind_(kind), message_(std::m
 }
 
 Error Error::system(std::string_view action, std::string_view path, int code) {
-    Error error(ErrorKind::system, std::string(action) + " " + text::quoted(path) + ": " +
-                                       std::generic_category().message(code));
+    constexpr std::size_t longest_shown = 1000;
+    const std::string shown =
+        text::quoted(path.substr(0, longest_shown)) + (path.size() > longest_shown ? "..." : "");
+    Error error(ErrorKind::system,
+                std::string(action) + " " + shown + ": " + std::generic_category().message(code));
     error.system_code_ = code;
     error.path_ = path;
     return error;
@@ -21,7 +24,7 @@ Error Error::system(std::string_view action, std::string_view path, int code) {
 
 Error Error::at(std::string_view where, int line) const {
     Error copy = *this;
-    copy.where_ = where;
+    copy.where_ = text::printable(where);
     if (line > 0) {
         copy.where_ += ":" + std::to_string(line);
     }

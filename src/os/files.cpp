@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
 
 #include "os/error.hpp"
@@ -35,33 +34,6 @@ FileStatus from_stat(const struct stat& raw) {
             .inode = raw.st_ino,
             .modified_ns = nanoseconds(raw.st_mtim),
             .changed_ns = nanoseconds(raw.st_ctim)};
-}
-
-DirectoryEntry describe(const fs::directory_entry& entry) {
-    boost::system::error_code ignored;
-    DirectoryEntry result{.name = path::basename(entry.path().native())};
-    // Newer Boosts know the type from the listing; 1.74 asks the kernel, once.
-    const fs::file_type listed = entry.symlink_status(ignored).type();
-    if (listed == fs::regular_file) {
-        result.type = FileType::regular;
-    } else if (listed == fs::directory_file) {
-        result.type = FileType::directory;
-    } else {
-        result.is_symlink = listed == fs::symlink_file;
-        result.type = os::status(entry.path().native()).type;
-    }
-    return result;
-}
-
-template <typename Item, typename Convert>
-std::vector<Item> list_as(const std::string& path, Convert convert) {
-    std::vector<Item> items;
-    boost::system::error_code problem;
-    for (fs::directory_iterator at(path.empty() ? "." : path, problem), end; !problem && at != end;
-         at.increment(problem)) {
-        items.push_back(convert(*at));
-    }
-    return items;
 }
 
 }  // namespace
@@ -97,15 +69,6 @@ bool is_executable_file(const std::string& path) {
     return is_file(path) && ::access(path.c_str(), X_OK) == 0;
 }
 
-std::vector<DirectoryEntry> list_directory(const std::string& path) {
-    return list_as<DirectoryEntry>(path, describe);
-}
-
-std::vector<std::string> list_names(const std::string& path) {
-    return list_as<std::string>(
-        path, [](const auto& entry) { return path::basename(entry.path().native()); });
-}
-
 std::string read_file(const std::string& path) {
     return Descriptor::open(path, O_RDONLY).read_all();
 }
@@ -123,13 +86,13 @@ std::string read_text(const std::string& path) {
     const Descriptor file = Descriptor::open(path, O_RDONLY | O_NONBLOCK);
     const FileStatus found = status(file);
     if (found.type == FileType::other && path != "/dev/null") {
-        throw Error(ErrorKind::file, "is not a regular file").at(text::printable(path));
+        throw Error(ErrorKind::file, "is not a regular file").at(path);
     }
     if (found.size > max_text_file_size) {
         throw Error(ErrorKind::file,
                     fmt::format("is larger than the limit of {} MiB for text files",
                                 max_text_file_size >> 20U))
-            .at(text::printable(path));
+            .at(path);
     }
     return text::tidy_text(file.read_all());
 }
@@ -151,7 +114,8 @@ void make_directories(const std::string& path) {
     // Someone else may have made it meanwhile, which is as good.
     const int code = errno;
     if (!is_directory(path)) {
-        throw Error::system("cannot create the folder", path, code);
+        const Error error = Error::system("cannot create the folder", path, code);
+        throw is_symlink(path) ? error.with_hint("it is a link that leads to no folder") : error;
     }
 }
 

@@ -45,7 +45,7 @@ struct DirectoryEntry {
 };
 
 /// In the file system's own order, as `os.listdir`. An empty path is the current folder, and a
-/// folder that cannot be listed is empty.
+/// folder that is missing or forbidden is empty. A failing disk or a lack of descriptors throws.
 [[nodiscard]] std::vector<DirectoryEntry> list_directory(const std::string& path);
 
 /// The same without the types, which can cost a system call each.

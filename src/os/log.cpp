@@ -1,5 +1,6 @@
 #include "os/log.hpp"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -39,6 +40,10 @@ std::size_t terminal_width() {
     return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
 }
 
+/// Once stderr is closed, the next file to be opened takes its number, and that may be an archive.
+/// Files that pyext and Python open are close-on-exec, which a standard stream is not.
+bool has_standard_error() { return ::fcntl(STDERR_FILENO, F_GETFD) == 0; }
+
 }  // namespace
 
 void set_threshold(Level level) { screen().threshold = level; }
@@ -54,6 +59,9 @@ void write(Level level, std::string_view line) {
 void warning(std::string_view line) { write(Level::warning, "warning: " + std::string(line)); }
 
 void relay(std::string_view output) {
+    if (!has_standard_error()) {
+        return;
+    }
     const std::scoped_lock lock(screen().lock);
     if (screen().status.empty() || !is_terminal()) {
         os::write_fully(STDERR_FILENO, output);

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -12,11 +13,21 @@ namespace pyext::os {
 /// Sixteen random hexadecimal digits.
 [[nodiscard]] std::string random_name();
 
-/// A private folder, removed with its contents by the process that made it (never by a fork).
+/// Whether `name` is one that the two classes below give, and so belongs in no archive.
+[[nodiscard]] bool is_temporary_name(std::string_view name);
+
+/// Removes the temporary files and folders that killed builds of this user have left in `folder`.
+/// Those of a living process are locked, and stay.
+void remove_abandoned(const std::string& folder);
+
+/// A private folder, removed with its contents by the process that made it (never by a fork). If
+/// that is killed, the next one to be made beside it removes it.
 class TemporaryDirectory {
 public:
+    enum class Name : std::uint8_t { plain, hidden };
+
     /// Inside `parent`, or inside `TMPDIR` if that is empty.
-    explicit TemporaryDirectory(const std::string& parent = {});
+    explicit TemporaryDirectory(const std::string& parent = {}, Name name = Name::plain);
     TemporaryDirectory(const TemporaryDirectory&) = delete;
     TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
     TemporaryDirectory(TemporaryDirectory&&) = delete;
@@ -29,6 +40,7 @@ public:
 private:
     std::string path_;
     pid_t owner_;
+    Descriptor lock_;
 };
 
 /// A file that appears under its name whole or not at all. Until `commit`, whatever was there
@@ -47,6 +59,8 @@ public:
     void commit();
 
 private:
+    [[nodiscard]] bool link_as(const std::string& name) const;
+
     std::string target_;
     std::string temporary_;
     Descriptor file_;

@@ -7,7 +7,8 @@
 namespace pyext::text {
 namespace {
 
-/// C0 and C1 controls, and the bidirectional overrides that can make text read as other text.
+/// C0 and C1 controls, the invisible byte-order mark, and the bidirectional overrides that can make
+/// text read as other text.
 bool is_control(std::string_view character) {
     const auto first = static_cast<unsigned char>(character[0]);
     if (character.size() == 1) {
@@ -15,7 +16,7 @@ bool is_control(std::string_view character) {
     }
     const auto second = static_cast<unsigned char>(character[1]);
     const auto last = static_cast<unsigned char>(character.back());
-    return (first == 0xc2 && second < 0xa0) ||
+    return (first == 0xc2 && second < 0xa0) || character == "\ufeff" ||
            (first == 0xe2 && second == 0x80 && last >= 0xaa && last <= 0xae) ||
            (first == 0xe2 && second == 0x81 && last >= 0xa6 && last <= 0xa9);
 }

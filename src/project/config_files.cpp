@@ -14,15 +14,6 @@
 namespace pyext::project {
 namespace {
 
-void check_text_size(const std::string& file, std::uint64_t size, SizeLimit limit) {
-    const auto mebibytes = static_cast<std::uint64_t>(limit);
-    if (size > mebibytes << 20U) {
-        throw Error(ErrorKind::option,
-                    fmt::format("the text is past the limit of {} MiB", mebibytes))
-            .at(file);
-    }
-}
-
 Strings sorted_matches(const std::string& pattern) {
     Strings matches = glob(pattern, {.recursive = true});
     std::ranges::sort(matches);
@@ -45,6 +36,15 @@ void check_license_pattern(const std::string& pattern, ConfigContext& context) {
 }
 
 }  // namespace
+
+void check_text_size(const std::string& file, std::uint64_t size, SizeLimit limit) {
+    const auto mebibytes = static_cast<std::uint64_t>(limit);
+    if (size > mebibytes << 20U) {
+        throw Error(ErrorKind::option,
+                    fmt::format("the text is past the limit of {} MiB", mebibytes))
+            .at(file);
+    }
+}
 
 std::string read_utf8_text(const std::string& file, SizeLimit limit) {
     check_text_size(file, os::status(file).size, limit);

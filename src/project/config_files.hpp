@@ -12,6 +12,9 @@ namespace pyext::project {
 /// How large a text may be, in MiB. Text that is parsed takes many times its size in memory.
 enum class SizeLimit : std::uint8_t { parsed = 2, prose = 16 };
 
+/// Throws if `size` bytes of `file` are past the limit.
+void check_text_size(const std::string& file, std::uint64_t size, SizeLimit limit);
+
 /// `os::read_text` for a file that must be UTF-8. The `Error` names the first line that is not.
 [[nodiscard]] std::string read_utf8_text(const std::string& file,
                                          SizeLimit limit = SizeLimit::parsed);

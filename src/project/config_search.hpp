@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "os/text.hpp"
+#include "project/config_value.hpp"
 
 /// Where the INI files that hold command options are.
 namespace pyext::project {
@@ -26,5 +27,11 @@ struct ConfigFolders {
 
 /// Whether `key` chooses where to install. Config files may not do that in a virtual environment.
 [[nodiscard]] bool is_install_location(std::string_view key);
+
+/// For a file of the project that is absent: warns, once, if a dangling link or a name in another
+/// letter case was meant to be it.
+void explain_absence(const std::string& file);
+/// The same for the tables of a pyproject.toml.
+void explain_ignored_tables(const ConfigValue& pyproject);
 
 }  // namespace pyext::project

@@ -13,6 +13,8 @@
 #include "os/log.hpp"
 #include "os/parallel.hpp"
 #include "os/path.hpp"
+#include "os/temporary.hpp"
+#include "project/walk.hpp"
 
 namespace pyext::project {
 namespace {
@@ -21,10 +23,19 @@ constexpr std::array<std::string_view, 7> version_control_folders{"RCS",  "CVS",
                                                                   ".git", ".bzr", "_darcs"};
 
 constexpr std::int64_t one_second_ns = 1'000'000'000;
+constexpr std::uint64_t largest_derived_list = std::uint64_t{256} << 20U;
 
 /// Never zero, which is what archives and coarse file systems give.
-std::int64_t derived_mark_ns(const std::string& sources_file) {
-    return (1 + (std::int64_t{os::checksum(os::read_file(sources_file))} % 999'999)) * 1000;
+std::int64_t derived_mark_ns(std::string_view list) {
+    return (1 + (std::int64_t{os::checksum(list)} % 999'999)) * 1000;
+}
+
+/// If this is refused, the list is carried over as setuptools would.
+void set_derived_mark(const os::Descriptor& file, std::string_view list) {
+    // The second before, so that the time is never in the future.
+    const std::int64_t second = (os::status(file).modified_ns / one_second_ns) - 1;
+    const std::array<timespec, 2> times{{{0, UTIME_OMIT}, {second, derived_mark_ns(list)}}};
+    ::futimens(file.get(), times.data());
 }
 
 }  // namespace
@@ -32,6 +43,9 @@ std::int64_t derived_mark_ns(const std::string& sources_file) {
 bool is_listable_name(const std::string& path, EggInfoPaths egg_info) {
     if (!text::is_utf8(path)) {
         log::warning(fmt::format("leaving out {}: its name is not UTF-8", text::quoted(path)));
+        return false;
+    }
+    if (path.ends_with(".tmp") && os::is_temporary_name(path::basename(path))) {
         return false;
     }
     return egg_info == EggInfoPaths::keep || !text::contains(path, ".egg-info");
@@ -64,8 +78,10 @@ Strings sort_file_list(const Strings& paths) {
 }
 
 Strings read_file_list(const std::string& file) {
+    const std::string list = os::read_text(file);
+    check_name_count(static_cast<std::size_t>(std::ranges::count(list, '\n')), file);
     Strings paths;
-    for (const std::string& line : text::split(os::read_text(file), "\n")) {
+    for (const std::string& line : text::split(list, "\n")) {
         const std::string_view path = text::strip(line);
         if (!path.empty() && !path.starts_with('#')) {
             paths.emplace_back(path);
@@ -92,18 +108,22 @@ bool StandardPruning::drops(std::string_view path) const {
                                [&](const Wildcard& top) { return top.matches(path); });
 }
 
+void publish_derived_list(const std::string& sources_file, std::string_view list) {
+    os::PendingFile pending(sources_file);
+    pending.file().write_all(list);
+    set_derived_mark(pending.file(), list);
+    pending.commit();
+}
+
 void mark_as_derived(const std::string& sources_file) {
-    // The second before, so that the time is never in the future.
-    const std::int64_t second = (os::status(sources_file).modified_ns / one_second_ns) - 1;
-    const std::array<timespec, 2> times{{{0, UTIME_OMIT}, {second, derived_mark_ns(sources_file)}}};
-    // If this is refused, the list is carried over as setuptools would.
-    ::utimensat(AT_FDCWD, sources_file.c_str(), times.data(), 0);
+    const auto file = os::Descriptor::open(sources_file, O_RDONLY);
+    set_derived_mark(file, file.read_all());
 }
 
 bool is_marked_as_derived(const std::string& sources_file) {
     const os::FileStatus found = os::status(sources_file);
-    return found.type == os::FileType::regular &&
-           found.modified_ns % one_second_ns == derived_mark_ns(sources_file);
+    return found.type == os::FileType::regular && found.size <= largest_derived_list &&
+           found.modified_ns % one_second_ns == derived_mark_ns(os::read_file(sources_file));
 }
 
 }  // namespace pyext::project

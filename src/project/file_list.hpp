@@ -42,6 +42,8 @@ private:
 /// over, and is told apart by a checksum in the microseconds of its time: a marker file would ship.
 /// Any copy, edit or coarse file system loses the mark, which errs on the side of keeping names.
 void mark_as_derived(const std::string& sources_file);
+/// Writes and marks it in one step, which no kill can split.
+void publish_derived_list(const std::string& sources_file, std::string_view list);
 [[nodiscard]] bool is_marked_as_derived(const std::string& sources_file);
 
 }  // namespace pyext::project

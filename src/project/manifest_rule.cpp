@@ -25,6 +25,22 @@ constexpr std::array<RuleAction, 8> rule_actions{{
 }};
 
 constexpr std::size_t max_template_rules = 200'000;
+constexpr std::size_t max_template_line = std::size_t{8} << 20U;
+/// Ready to match, an exclusion's wildcard takes about a hundred times its length in memory.
+constexpr std::size_t max_exclusion_bytes = std::size_t{2} << 20U;
+
+void check_template_limit(std::size_t amount, std::size_t limit, std::string_view unit) {
+    if (amount > limit) {
+        throw Error(ErrorKind::manifest_template,
+                    fmt::format("there are more than the limit of {} {}", limit, unit));
+    }
+}
+
+std::size_t exclusion_bytes(const ManifestRule& rule) {
+    const bool is_plain =
+        rule.action.scope == RuleScope::path && !Wildcard::has_magic(rule.pattern);
+    return rule.action.adds || is_plain ? 0 : rule.folder.size() + rule.pattern.size();
+}
 
 void check_rule_arguments(const RuleAction& action, std::size_t count) {
     std::string_view expected;
@@ -40,21 +56,27 @@ void check_rule_arguments(const RuleAction& action, std::size_t count) {
     throw Error(ErrorKind::manifest_template, fmt::format("'{}' takes {}", action.name, expected));
 }
 
-void add_template_line(const LogicalLine& line, std::string_view name, ManifestTemplate& result) {
-    try {
-        for (ManifestRule& rule : parse_manifest_line(line.text)) {
-            rule.line = line.first;
-            result.rules.push_back(std::move(rule));
+struct TemplateReader : ManifestTemplate {
+    std::string_view name;
+    std::size_t excluding = 0;
+
+    /// Throws only for a template that is past the limits.
+    void add(const LogicalLine& line) {
+        check_template_limit(line.text.size(), max_template_line, "bytes in one rule");
+        check_template_limit(text::split(line.text).size(), max_template_rules, "patterns");
+        try {
+            for (ManifestRule& rule : parse_manifest_line(line.text)) {
+                rule.line = line.first;
+                excluding += exclusion_bytes(rule);
+                rules.push_back(std::move(rule));
+            }
+        } catch (const Error& problem) {
+            problems.emplace_back(problem.at(name, line.first).what());
         }
-    } catch (const Error& problem) {
-        result.problems.emplace_back(problem.at(name, line.first).what());
+        check_template_limit(rules.size() + problems.size(), max_template_rules, "patterns");
+        check_template_limit(excluding, max_exclusion_bytes, "bytes of patterns that exclude");
     }
-    if (result.rules.size() + result.problems.size() > max_template_rules) {
-        throw Error(ErrorKind::manifest_template,
-                    fmt::format("there are more than the limit of {} patterns", max_template_rules))
-            .at(name, line.first);
-    }
-}
+};
 
 }  // namespace
 
@@ -116,12 +138,16 @@ ManifestTemplate parse_manifest_template(std::string_view text, std::string_view
         text.remove_prefix(line.size());
         return std::string(line);
     };
-    ManifestTemplate result;
+    TemplateReader reader{{}, name};
     for (auto line = read_logical_line(source, {}, 0); line;
          line = read_logical_line(source, {}, line->last)) {
-        add_template_line(*line, name, result);
+        try {
+            reader.add(*line);
+        } catch (const Error& excess) {
+            throw excess.at(name, line->first);
+        }
     }
-    return result;
+    return {std::move(reader.rules), std::move(reader.problems)};
 }
 
 }  // namespace pyext::project

@@ -20,8 +20,8 @@ std::string directive_files(const ConfigValue& directive) {
     return text::printable(text::join(directive["file"].texts(), ", "));
 }
 
-ConfigValue directive_requirements(const ConfigValue& directive, ConfigContext& context) {
-    const std::string content = directive_text(directive, context);
+ConfigValue directive_requirements(const ConfigValue& directive, const std::string& content,
+                                   ConfigContext& context) {
     return ConfigValue::of_texts(
         accept_requirements(directive_files(directive), {content}, context));
 }
@@ -31,7 +31,8 @@ ConfigValue directive_value(const ConfigValue& directive, ConfigContext& context
     ConfigValue table = ConfigValue::empty(ConfigValue::Kind::table);
     if (directive.key == "optional-dependencies") {
         for (const ConfigValue& extra : directive.items) {
-            table.add(extra.key, directive_requirements(extra, context));
+            table.add(extra.key,
+                      directive_requirements(extra, directive_text(extra, context), context));
         }
         return table;
     }
@@ -52,8 +53,7 @@ ConfigValue directive_value(const ConfigValue& directive, ConfigContext& context
     if (directive.key == "classifiers") {
         return ConfigValue::of_texts(text::splitlines(content));
     }
-    return ConfigValue::of_texts(
-        accept_requirements(directive_files(directive), {content}, context));
+    return directive_requirements(directive, content, context);
 }
 
 void add_entry_points(ConfigValue& values, const ConfigValue& directive, const Strings& dynamic,

@@ -1,5 +1,6 @@
 #include <tuple>
 
+#include "project/config_search.hpp"
 #include "project/pyproject.hpp"
 #include "project/pyproject_formats.hpp"
 #include "project/repairs.hpp"
@@ -188,6 +189,7 @@ bool is_filled(const ConfigValue& value) {
 }  // namespace
 
 bool configures_setuptools(const ConfigValue& document) {
+    explain_ignored_tables(document);
     return is_filled(document["project"]) || is_filled(document["tool"]["setuptools"]);
 }
 

@@ -40,7 +40,8 @@ void repair_texts(const std::string& setting, ConfigValue& value, Repair repair,
 
 std::string accept_version(std::string_view setting, std::string_view version,
                            ConfigContext& context) {
-    return accept_repaired(setting, version, standards::repair_version, context);
+    // Scripts pass on what they have read from a file, byte-order mark and all.
+    return accept_repaired(setting, text::tidy_text(version), standards::repair_version, context);
 }
 
 std::string accept_specifiers(std::string_view setting, std::string_view specifiers,

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstdint>
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -13,12 +13,18 @@
 namespace pyext::project {
 namespace {
 
-using FolderIdentities = std::set<std::pair<std::uint64_t, std::uint64_t>>;
+using FolderIdentities = std::set<FolderIdentity>;
+
+constexpr std::size_t max_names_of_folder = 1000;
+
+FolderIdentity identity_of(const std::string& folder) {
+    const os::FileStatus found = os::status(folder.empty() ? "." : folder);
+    return {found.device, found.inode};
+}
 
 void collect_files(const std::string& folder, FolderReader& reader, FolderIdentities& seen,
                    Strings& files) {
-    const os::FileStatus found = os::status(folder.empty() ? "." : folder);
-    if (!seen.emplace(found.device, found.inode).second) {
+    if (!seen.insert(identity_of(folder)).second) {
         return;
     }
     const std::vector<os::DirectoryEntry>& entries = reader.list(folder);
@@ -53,6 +59,19 @@ const std::vector<os::DirectoryEntry>& FolderReader::keep(const std::string& fol
                                                           std::vector<os::DirectoryEntry> entries) {
     names_read_ += entries.size();
     check_name_count(names_read_, folder);
+    const auto leads_on = [](const os::DirectoryEntry& entry) {
+        return entry.is_symlink && entry.type == os::FileType::directory;
+    };
+    // Folders that each hold two links to the next double the number of names with every step,
+    // and so does each `*/..` in a pattern.
+    if ((std::ranges::any_of(entries, leads_on) || text::contains(folder, "/..")) &&
+        ++visits_[identity_of(folder)] > max_names_of_folder) {
+        throw Error(ErrorKind::file,
+                    fmt::format("links lead the search here by more than the limit of {} paths",
+                                max_names_of_folder))
+            .at(path::relative(path::real(folder)))
+            .with_hint("prune the folders that are not part of the project, or narrow the pattern");
+    }
     return listings_[folder] = std::move(entries);
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -15,6 +17,9 @@ namespace pyext::project {
 inline constexpr std::size_t max_walked_names = 2'000'000;
 /// Throws `ErrorKind::file`, naming `where`, if `count` is past that limit.
 void check_name_count(std::size_t count, const std::string& where);
+
+/// Its device and inode.
+using FolderIdentity = std::pair<std::uint64_t, std::uint64_t>;
 
 /// Lists each folder once. A script can change the tree between two calls into the engine, so a
 /// reader must not outlive the call that made it.
@@ -39,6 +44,7 @@ private:
 
     Skip skip_;
     std::size_t names_read_ = 0;
+    std::map<FolderIdentity, std::size_t> visits_;  ///< To folders that may recur.
     std::unordered_map<std::string, std::vector<os::DirectoryEntry>> listings_;
 };
 

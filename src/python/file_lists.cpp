@@ -1,3 +1,4 @@
+#include "project/config_search.hpp"
 #include "project/discovery.hpp"
 #include "project/file_selection.hpp"
 #include "project/manifest_files.hpp"
@@ -115,9 +116,10 @@ PYEXT_BINDINGS(file_lists, module) {
     module.attr("generated_line") = project::generated_manifest_line;
     module.def("is_hand_written", &project::is_hand_written_manifest);
     module.def("exists_as_spelled", &project::exists_as_spelled);
-    module.def("other_spelling_of", &project::other_spelling_of);
     module.def("sort", &project::sort_file_list);
     module.def("read", &project::read_file_list);
+    module.def("publish_derived", &project::publish_derived_list);
+    module.def("explain_absence", &project::explain_absence);
     module.def("mark_as_derived", &project::mark_as_derived);
     module.def("is_marked_as_derived", &project::is_marked_as_derived);
 }

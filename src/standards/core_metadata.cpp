@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "os/error.hpp"
 #include "os/path.hpp"
 #include "standards/lexical.hpp"
 #include "standards/metadata_fields.hpp"
@@ -12,6 +13,7 @@ namespace pyext::standards {
 namespace {
 
 constexpr std::string_view continuation_indent = "        ";
+constexpr std::size_t max_field_mebibytes = 4;
 
 /// Indents the lines of `value` that a mail parser would take for another field or for the end of
 /// the fields.
@@ -52,6 +54,25 @@ std::string field_text(FieldForm form, const std::string& value) {
         return std::string(text::partition(text::strip(value), "\n").before);
     }
     return value;
+}
+
+void check_field_text(std::string_view keyword, std::string_view value) {
+    if (value.size() > max_field_mebibytes << 20U && keyword != "long_description") {
+        throw Error(ErrorKind::value,
+                    fmt::format("the text is past the limit of {} MiB", max_field_mebibytes))
+            .at(keyword);
+    }
+    // Installers cannot read metadata that is not UTF-8.
+    if (text::is_utf8(value)) {
+        return;
+    }
+    while (const std::size_t length = text::character_length(value)) {
+        value.remove_prefix(length);
+    }
+    throw Error(ErrorKind::value,
+                "the text is not valid Unicode at " + excerpt(value.substr(0, 20)))
+        .at(keyword)
+        .with_hint("if it comes from a file, read that in the encoding that it was saved in");
 }
 
 std::string field_lines(const MetadataField& field, Strings values) {
@@ -107,6 +128,11 @@ Strings dynamic_attributes() {
 }
 
 std::string render_core_metadata(const CoreMetadata& metadata) {
+    for (const auto& [attribute, values] : metadata.fields) {
+        for (const std::string& value : values) {
+            check_field_text(attribute, value);
+        }
+    }
     const bool has_expression = !only_value(metadata.fields, "license_expression").empty();
     std::string text;
     for (const auto& field : metadata_fields) {

@@ -74,6 +74,9 @@ std::string render_entry_points(std::vector<EntryPoint> entry_points) {
     std::string text;
     const EntryPoint* previous = nullptr;
     for (const auto& entry : entry_points) {
+        if (!text::is_utf8(entry.group + " " + entry.name + " " + entry.value)) {
+            reject("entry point", entry.name, "it is not valid Unicode");
+        }
         if (previous == nullptr || previous->group != entry.group) {
             text += fmt::format("{}[{}]\n", previous == nullptr ? "" : "\n", entry.group);
         } else if (previous->name == entry.name) {

@@ -1,5 +1,6 @@
 #include "standards/requirement.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "standards/names.hpp"
@@ -76,6 +77,9 @@ Requirement Requirement::parse(std::string_view text) {
     if (text.ends_with('\n')) {
         text.remove_suffix(1);
     }
+    if (!text::is_utf8(text)) {
+        reject("requirement", text, "it is not valid Unicode");
+    }
     Scanner scanner("requirement", text);
     Requirement requirement;
     scanner.skip_blanks();
@@ -112,8 +116,8 @@ Strings requirement_lines(const Strings& texts) {
     Strings lines;
     std::string pending;
     for (const auto& text : texts) {
-        for (const std::string& line : content_lines(text)) {
-            pending += text::partition(line, " #").before;
+        for (const std::string& line : content_lines(text::tidy_text(text))) {
+            pending += line.substr(0, std::min(line.find(" #"), line.find("\t#")));
             if (pending.ends_with('\\')) {
                 pending.pop_back();
                 pending.resize(text::rstrip(pending).size());

@@ -80,6 +80,15 @@ TEST_F(Unpack, RefusesPastTheLimitsBeforeWriting) {
         text::contains(refusal({{.name = "a/b/c"}}, {.depth = 1}), "deeper than the limit"));
 }
 
+TEST_F(Unpack, CountsImpliedFoldersAndTheBytesOfNames) {
+    EXPECT_EQ(refusal({{.name = "a/b/c/d"}}, {.members = 2}),
+              "in.tar: refused, because it has more than the limit of 2 folders");
+    EXPECT_TRUE(
+        text::contains(refusal({link("a", "target")}, {.name_bytes = 6}), "its names take"));
+    EXPECT_TRUE(
+        text::contains(refusal({{.name = std::string(5000, 'n')}}), "longer than any path"));
+}
+
 TEST_F(Unpack, NamesADamagedArchive) {
     EXPECT_TRUE(refusal({{.name = "a", .size = 100'000}}).starts_with("in.tar: cannot be read"));
 }

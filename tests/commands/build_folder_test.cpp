@@ -1,6 +1,7 @@
 #include "commands/build_folder.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include "commands/package_files.hpp"
 #include "commands/script_copy.hpp"
@@ -53,13 +54,43 @@ TEST_F(StoredBuildState, AFileAndAFolderCanChangePlaces) {
     EXPECT_TRUE(os::is_file("lib/b"));
 }
 
-TEST_F(StoredBuildState, DamageCostsOnlyTheDamagedRecord) {
+TEST_F(StoredBuildState, DamageCostsOnlyTheFilesWithoutARecord) {
     build({"a.py", "b.py"});
-    scratch.write("lib/x.py", "built");
     scratch.write("state", text::replace(os::read_file("state"), "a.py", "x.py"));
-    build({});
-    EXPECT_TRUE(os::exists("lib/x.py"));
-    EXPECT_FALSE(os::exists("lib/b.py"));
+    static_cast<void>(next_run());
+    EXPECT_FALSE(os::exists("lib/a.py"));
+    EXPECT_TRUE(os::exists("lib/b.py"));
+}
+
+TEST(StateFile, EveryTruncationIsNoticed) {
+    const std::string whole = encode_state({{"a.py", {"py", 1, 2}}, {"b\n.py", {"py", 3, 4}}});
+    for (std::size_t size = 0; size < whole.size(); ++size) {
+        EXPECT_FALSE(decode_state(whole.substr(0, size)).is_whole) << size;
+    }
+    EXPECT_TRUE(decode_state(whole).is_whole);
+    EXPECT_TRUE(decode_state(whole + encode_record("c.py", {"py"}).substr(0, 9)).is_whole);
+}
+
+TEST(StateFile, VersionOneStillOpens) {
+    using namespace std::string_literals;
+    const StoredState state =
+        decode_state("pyext build state 1\n3005842844 build_py 5 7 a b.py\0"s);
+    EXPECT_TRUE(state.is_whole);
+    EXPECT_EQ(state.files.at("a b.py").size, 5);
+}
+
+TEST(CopyFile, ACopyThatWasCutShortIsNotUpToDate) {
+    const testing::Scratch scratch;
+    scratch.write("source", std::string(10'000, 'x'));
+    const auto die_halfway = [] {
+        const rlimit small{100, 100};
+        ::setrlimit(RLIMIT_FSIZE, &small);
+        copy_file({"source", "target"}, {});
+    };
+    EXPECT_EXIT(die_halfway(), ::testing::KilledBySignal(SIGXFSZ), "");
+    EXPECT_TRUE(copy_file({"source", "target", CopyWhen::newer}, {.keep_mode = false}));
+    EXPECT_EQ(os::status("target").size, 10'000);
+    EXPECT_EQ(os::status("target").mode, os::status("source").mode);
 }
 
 TEST(CopyFile, ReplacesTheTargetInsteadOfWritingThroughIt) {

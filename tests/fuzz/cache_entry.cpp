@@ -1,26 +1,35 @@
-#include <cstddef>
-#include <cstdint>
-#include <cstdlib>
+// Input: a cache entry or a recorded step, without its tag and checksum.
 
 #include "exec/digest.hpp"
 #include "exec/result.hpp"
 #include "exec/step.hpp"
+#include "fuzz/checks.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
+namespace {
+
+/// Gives `body` a right checksum, or nothing would get past it.
+std::string sealed(std::string_view tag, std::string_view body) {
+    const std::string record = std::string(tag).append(body);
+    return record + pyext::exec::digest_of(record);
+}
+
+}  // namespace
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace pyext::exec;
-    const std::string bytes(data, data + size);
+    using namespace pyext::fuzz;
+    const std::string_view input = as_text(data, size);
     const Roots roots(Context{});
-    static_cast<void>(decode_entry(bytes, roots));
-    static_cast<void>(decode_steps(bytes));
+    static_cast<void>(decode_entry(input, roots));
+    static_cast<void>(decode_steps(input));
 
-    // With a right checksum, or nothing would get past it.
-    const std::string body = std::string(entry_tag) + bytes;
-    if (const auto result = decode_entry(body + digest_of(body), roots)) {
+    if (const auto result = decode_entry(sealed(entry_tag, input), roots)) {
         const auto again = decode_entry(encode_entry(*result, roots), roots);
-        if (!again || again->facts != result->facts || again->error_text != result->error_text) {
-            std::abort();
-        }
+        require(again && again->facts == result->facts && again->error_text == result->error_text);
+    }
+    const std::string record = sealed("pyext step 1\n", input);
+    for (const Step& step : decode_steps(std::to_string(record.size()) + " " + record)) {
+        require(decode_steps(encode_step(step)).at(0).explanation() == step.explanation());
     }
     return 0;
 }

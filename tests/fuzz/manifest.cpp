@@ -1,10 +1,8 @@
-#include <cstddef>
-#include <cstdint>
-#include <cstdlib>
+// Input: a MANIFEST.in.
 
-#include "os/error.hpp"
+#include "fuzz/checks.hpp"
+#include "fuzz/tree.hpp"
 #include "project/file_selection.hpp"
-#include "support/scratch.hpp"
 
 namespace {
 
@@ -20,34 +18,22 @@ Strings select_one_by_one(const std::vector<project::ManifestRule>& rules,
     return files;
 }
 
-bool could_leave_the_tree(const project::ManifestRule& rule) {
-    const std::string whole = path::join(rule.folder, rule.pattern);
-    return path::is_absolute(whole) || text::contains(whole, "..");
-}
-
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    static const testing::Scratch scratch;
-    if (!os::exists("x")) {
-        for (const char* name : {"x", "a/x", "a/b/y", "b/.z", "b/a/\u00e9"}) {
-            scratch.write(name);
-        }
-    }
-    try {
-        auto rules = project::parse_manifest_template(std::string(data, data + size), "fuzz").rules;
-        std::erase_if(rules, could_leave_the_tree);
+    using namespace pyext::fuzz;
+    enter_sample_tree();
+    accepts([&] {
+        auto rules = project::parse_manifest_template(as_text(data, size), "fuzz").rules;
+        std::erase_if(rules, [](const project::ManifestRule& rule) {
+            return could_leave_the_tree(path::join(rule.folder, rule.pattern));
+        });
         for (const auto dialect :
              {project::ManifestDialect::setuptools, project::ManifestDialect::distutils}) {
             const project::SelectionOptions options{.dialect = dialect};
-            if (project::select_files({}, rules, options).files !=
-                select_one_by_one(rules, options)) {
-                std::abort();
-            }
+            require(project::select_files({}, rules, options).files ==
+                    select_one_by_one(rules, options));
         }
-    } catch (const Error&) {
-        return 0;
-    }
+    });
     return 0;
 }

@@ -13,6 +13,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     accepts([&] { return render_entry_points(parse_entry_points(input, Malformed::reject)); });
     accepts([&] { return canonical_license_expression(input); });
 
+    if (!pyext::text::is_utf8(input)) {
+        require(!accepts([&] { return render_core_metadata({.fields = {{"author", {input}}}}); }));
+        return 0;
+    }
     // Whatever the earlier fields hold, they add no field and leave the last one alone.
     const MetadataFields given = {{"description", {input}},
                                   {"author", {input}},

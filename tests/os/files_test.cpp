@@ -1,10 +1,13 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
+#include <csignal>
 #include <map>
 
 #include "os/sha256.hpp"
+#include "os/temporary.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::os {
@@ -67,6 +70,34 @@ TEST(PendingFile, LeavesTheOldFileUntilCommitted) {
     publish_file("target", "new");
     EXPECT_EQ(read_file("target"), "new");
     EXPECT_EQ(list_directory(".").size(), 1U);
+}
+
+TEST(TemporaryDirectory, TheNextOneRemovesWhatAKilledProcessLeft) {
+    // Not a Scratch, whose own lock would serve for everything in it.
+    const std::string parent = ::testing::TempDir() + "parent-" + random_name();
+    make_directories(parent + "/pyext-notes.tmp");
+    const TemporaryDirectory living(parent);
+    const auto die = [&] {
+        const TemporaryDirectory left(parent, TemporaryDirectory::Name::hidden);
+        write_file(path::join(left.path(), "file"), "");
+        static_cast<void>(std::raise(SIGKILL));
+    };
+    EXPECT_EXIT(die(), ::testing::KilledBySignal(SIGKILL), "");
+    EXPECT_EQ(list_names(parent).size(), 3);
+    static_cast<void>(TemporaryDirectory(parent));
+    EXPECT_EQ(list_names(parent).size(), 2);
+    EXPECT_TRUE(is_directory(living.path()));
+    remove_tree(parent);
+}
+
+TEST(Files, AFolderThatCannotBeListedForWantOfDescriptorsIsNotEmpty) {
+    rlimit before{};
+    ::getrlimit(RLIMIT_NOFILE, &before);
+    const rlimit none{0, before.rlim_max};
+    ::setrlimit(RLIMIT_NOFILE, &none);
+    const std::string error = testing::error_of([] { return list_directory("/"); });
+    ::setrlimit(RLIMIT_NOFILE, &before);
+    EXPECT_EQ(error, "cannot list '/': Too many open files");
 }
 
 TEST(Sha256, HashesFilesAndCopies) {

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import stat
-import tempfile
 import time
 from zipfile import ZipInfo
 
-from pyext._engine import archive
+from pyext._engine import archive, temporary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ def _make_reproducible(wheel: Any) -> None:
 
 def write(wheel_file: Any, path: str, staging: str, compression: int) -> None:
     folder, name = os.path.split(path)
-    with tempfile.TemporaryDirectory(prefix=".pyext-", dir=folder) as pending:
+    with temporary.Folder(folder or os.curdir) as pending:
         with wheel_file(os.path.join(pending, name), "w", compression) as wheel:
             _make_reproducible(wheel)
             wheel.write_files(staging)

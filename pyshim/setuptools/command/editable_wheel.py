@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
 from distutils import dir_util, log
 from distutils.command import _install_options as rows
-from pyext._engine import backend, wheels
+from pyext._engine import backend, temporary, wheels
 from setuptools import Command, errors
 from setuptools.command import _editable_links as links
 from setuptools.command.build_py import build_py
@@ -68,7 +67,7 @@ class editable_wheel(Command):
     def _create_wheel_file(self, bdist_wheel: Any) -> Path:
         name, tag = self.get_finalized_command("dist_info").name, "-".join(bdist_wheel.get_tag())
         wheel = Path(self.dist_dir, f"{name}-0.editable-{tag}.whl")
-        with TemporaryDirectory() as staging, TemporaryDirectory() as scratch:
+        with temporary.Folder() as staging, temporary.Folder() as scratch:
             dir_util.copy_tree(self.dist_info_dir, Path(staging, Path(self.dist_info_dir).name))
             links.NamespaceInstaller(self.distribution, staging, name).install_namespaces()
             build_lib = self._build_in_place(name, staging, scratch)

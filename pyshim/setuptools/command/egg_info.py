@@ -175,8 +175,8 @@ class manifest_maker(sdist):
         self.add_defaults()
         if os.path.exists(self.template):
             self._read_template_before_pruning(True)
-        elif near := file_lists.other_spelling_of(self.template):
-            self.warn(f"{near} is not read: its name must be {self.template}")
+        else:
+            file_lists.explain_absence(self.template)
         self.add_license_files()
         self._add_referenced_files()
         for finish in (self.prune_file_list, self._tidy_file_list, self.write_manifest):
@@ -223,12 +223,19 @@ class manifest_maker(sdist):
         names = self.filelist.files
         if files.original_place(self.manifest) != self.manifest:
             names = file_lists.sort(list(set(map(files.original_place, names))))
+        if getattr(self.filelist, "_derived_manifest", None):
+            names = _DerivedList(names)
         self.execute(write_file, (self.manifest, names), f"writing {self.manifest}")
+
+
+class _DerivedList(list[str]):
+    """Names that the project's rules will find again, so that no later build need keep them."""
 
 
 def write_file(filename: str, contents: Iterable[str]) -> None:
     """Write lines with no final line break. The old file may be an input, so replace it whole."""
-    files.publish(filename, "\n".join(contents))
+    publish = file_lists.publish_derived if isinstance(contents, _DerivedList) else files.publish
+    publish(filename, "\n".join(contents))
 
 
 def _writable_copy(folder: str) -> str:
