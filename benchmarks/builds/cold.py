@@ -91,8 +91,8 @@ def large_pure(name: str) -> list[Figure]:
     ]
 
 
-def compiled(name: str, runs: int) -> list[Figure]:
-    return beside_setuptools(name, published(name), 0.9 * CORES, runs)
+def compiled(name: str) -> list[Figure]:
+    return beside_setuptools(name, published(name), 0.9 * CORES, runs=3)
 
 
 def busy_source(seed: int, functions: int = 150) -> str:
@@ -119,8 +119,8 @@ def six() -> list[Figure]:
 for pure in ("sympy", "Django"):
     case("cold", pure)(functools.partial(large_pure, pure))
 
-for native, count in (("Brotli", 3), ("pycryptodome", 3), ("cytoolz", 1)):
-    case("cold", native)(functools.partial(compiled, native, count))
+for native in ("Brotli", "pycryptodome"):
+    case("cold", native)(functools.partial(compiled, native))
 
 
 @case("cold")

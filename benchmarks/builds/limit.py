@@ -18,6 +18,7 @@ from builds.measure import (
 )
 
 SHORTEST_TOOL_SECONDS = 5
+SPEEDUP_TARGETS = {"cytoolz": 0.9 * CORES}
 
 
 @functools.cache
@@ -49,8 +50,8 @@ def beside_the_limit(name: str) -> list[Figure]:
 
 
 def beside_setuptools(name: str) -> list[Figure]:
-    ours = traced_build(name)[0]
-    return [speedup(name, "setuptools", [setuptools(published(name)).seconds(), ours], 1)]
+    times = [setuptools(published(name)).seconds(), traced_build(name)[0]]
+    return [speedup(name, "setuptools", times, SPEEDUP_TARGETS.get(name, 1))]
 
 
 for row in corpus.select("core") + corpus.select("helpers"):

@@ -93,9 +93,11 @@ def published(name: str) -> Project:
     return project
 
 
-def generated(name: str, files: dict[str, str], layers: tuple[str, ...] = ()) -> Project:
-    shutil.rmtree(WORK / name, ignore_errors=True)
-    project = Project(WORK / name).write(files)
+def generated(
+    name: str, files: dict[str, str], layers: tuple[str, ...] = (), place: Path = WORK
+) -> Project:
+    shutil.rmtree(place / name, ignore_errors=True)
+    project = Project(place / name).write(files)
     project.layers = list(layers)
     project.save()
     return project

@@ -25,7 +25,7 @@ HEADLINES = {
 }
 # Middle tones, since the page behind the chart may be light or dark.
 INK, BAR = "#757f8b", "#2f81f7"
-WIDTH, TOP, ROW, LEFT, LONGEST_BAR = 720, 34, 26, 220, 320
+WIDTH, TOP, ROW, LEFT, LONGEST_BAR = 720, 34, 26, 240, 290
 
 
 def _header(group: str) -> tuple[str, ...]:

@@ -1,11 +1,17 @@
 """Time should follow the size of what is built, and nothing else."""
 
+import dataclasses
 import os
 import shutil
 import zipfile
+from pathlib import Path
 
-from builds.measure import Figure, case, generated, medians, pyext, slowdown
+from builds.measure import WORK, Contender, Figure, case, generated, medians, pyext, slowdown
 from harness import Project
+
+# On a disk, the time for this many files is mostly the journal's, and varies severalfold.
+IN_MEMORY = Path("/dev/shm/pyext-benchmark")
+MADE = ("build", "dist", "big.egg-info", "many.egg-info")
 
 PURE_SCRIPT = """
     from setuptools import find_packages, setup
@@ -27,15 +33,24 @@ def tree(folder: str, count: int) -> dict[str, str]:
     return files | {f"{folder}/p{n}/__init__.py": "" for n in range(count // 100)}
 
 
-def pure(name: str, files: dict[str, str], rules: str = "") -> Project:
+def pure(name: str, files: dict[str, str], rules: str = "", place: Path = IN_MEMORY) -> Project:
     manifest = "recursive-include * *.txt\n" + rules
-    return generated(
-        name, {"setup.py": PURE_SCRIPT, "MANIFEST.in": manifest, "big/__init__.py": "", **files}
-    )
+    files = {"setup.py": PURE_SCRIPT, "MANIFEST.in": manifest, "big/__init__.py": "", **files}
+    return generated(name, files, place=place)
+
+
+def from_clean(project: Project) -> Contender:
+    """Copying a huge tree afresh would leave the processor's caches colder for that side alone."""
+
+    def clean() -> None:
+        for made in (project.cache, *map(project.path.joinpath, MADE)):
+            shutil.rmtree(made, ignore_errors=True)
+
+    return dataclasses.replace(pyext(project), prepare=clean)
 
 
 def growth(label: str, peer: str, projects: list[Project], limit: float, runs: int) -> list[Figure]:
-    times = medians(*map(pyext, projects), runs=runs, warm_up=False)
+    times = medians(*map(from_clean, projects), runs=runs, warm_up=False)
     for project in projects:
         shutil.rmtree(project.scratch)
     return [slowdown(label, peer, times, limit)]
@@ -66,12 +81,12 @@ def pruned() -> list[Figure]:
         pure("plain", kept, rule),
         pure("pruned", kept | tree("node_modules", 100_000), rule),
     ]
-    return growth("A pruned folder of 100,000 files", "pyext without it", projects, 1.1, runs=3)
+    return growth("A pruned folder of 100,000 files", "pyext without it", projects, 1.1, runs=21)
 
 
 @case("scale")
 def huge_member() -> list[Figure]:
-    project = pure("huge", {})
+    project = pure("huge", {}, place=WORK)
     block = os.urandom(1 << 18).hex().encode()
 
     def grow() -> None:

@@ -84,7 +84,8 @@ def one_edit() -> list[Figure]:
 @case("warm")
 def miss() -> list[Figure]:
     project = published("pycryptodome")
-    times = medians(pyext(project, "--no-cache", *BDIST_WHEEL), pyext(project), runs=3)
+    contenders = pyext(project, "--no-cache", *BDIST_WHEEL), pyext(project)
+    times = medians(*contenders, runs=3, warm_up=False)
     return [slowdown("pycryptodome, every lookup a miss", "`pyext --no-cache`", times, 1.03)]
 
 
