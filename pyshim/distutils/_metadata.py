@@ -133,9 +133,11 @@ class DistributionMetadata:
 
         values = {name: getattr(self, name, None) for name in standards.dynamic_attributes()}
         dynamic = [name for name, value in values.items() if value and not is_static(value)]
-        file.write(standards.render_core_metadata(self._fields(), *_reqs.as_texts(self), dynamic))
+        file.write(
+            standards.render_core_metadata(self._pyext_fields(), *_reqs.as_texts(self), dynamic)
+        )
 
-    def _fields(self) -> dict[str, list[str]]:
+    def _pyext_fields(self) -> dict[str, list[str]]:
         single = {"metadata_version": self.get_metadata_version()}
         single |= {name: getattr(self, f"get_{name}")() or None for name in _READ_BY_GETTER}
         single |= {name: getattr(self, name, None) for name in _READ_DIRECTLY}

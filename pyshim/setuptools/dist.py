@@ -130,7 +130,7 @@ class Distribution(_Distribution):
         self, filenames: Iterable[Any] | None = None, ignore_option_errors: bool = False
     ) -> None:
         ini_files, toml_files = self._get_project_config_files(filenames)
-        self._apply_ini_files(ini_files, ignore_option_errors)
+        self._pyext_apply_ini_files(ini_files, ignore_option_errors)
         for path in toml_files:
             from setuptools.config import pyprojecttoml
 
@@ -153,7 +153,9 @@ class Distribution(_Distribution):
     def _parse_config_files(self, filenames: Iterable[Any] | None = None) -> None:
         _options.read_config_files(self, filenames, _stored_key)
 
-    def _apply_ini_files(self, filenames: Iterable[Any] | None, ignore_option_errors: bool) -> None:
+    def _pyext_apply_ini_files(
+        self, filenames: Iterable[Any] | None, ignore_option_errors: bool
+    ) -> None:
         from setuptools.config import setupcfg
 
         self._parse_config_files(filenames=filenames)
@@ -183,17 +185,17 @@ class Distribution(_Distribution):
             return getattr(getattr(setuptools.command, command), command)
         return _Distribution.get_command_class(self, command)
 
-    def _load_all_commands(self) -> None:
+    def _pyext_load_all_commands(self) -> None:
         for name, entry in _command_entries().items():
             if name not in self.cmdclass:
                 self.cmdclass[name] = entry.load()
 
     def print_commands(self) -> None:
-        self._load_all_commands()
+        self._pyext_load_all_commands()
         _Distribution.print_commands(self)
 
     def get_command_list(self) -> list[tuple[str, str]]:
-        self._load_all_commands()
+        self._pyext_load_all_commands()
         return _Distribution.get_command_list(self)
 
     def run_command(self, command: str) -> None:
@@ -222,11 +224,11 @@ class Distribution(_Distribution):
         for command, options in self.command_options.items():
             for name, (source, value) in options.items():
                 if source == _options.COMMAND_LINE:
-                    option = self._as_typed(command, name.replace("_", "-"), value)
+                    option = self._pyext_as_typed(command, name.replace("_", "-"), value)
                     given.setdefault(command, {})[option] = None if value in (0, 1) else value
         return given
 
-    def _as_typed(self, command: str, option: str, value: Any) -> str:
+    def _pyext_as_typed(self, command: str, option: str, value: Any) -> str:
         if value != 0:
             return option
         opposites = self.negative_opt | getattr(self.get_command_obj(command), "negative_opt", {})
@@ -248,13 +250,13 @@ class Distribution(_Distribution):
 
     def include(self, **attrs: Any) -> None:
         """Add items to list settings. A method `_include_NAME` takes over the setting NAME."""
-        self._change("include", attrs)
+        self._pyext_change("include", attrs)
 
     def exclude(self, **attrs: Any) -> None:
         """Remove items from list settings. A method `_exclude_NAME` takes over the setting NAME."""
-        self._change("exclude", attrs)
+        self._pyext_change("exclude", attrs)
 
-    def _change(self, verb: str, attrs: dict[str, Any]) -> None:
+    def _pyext_change(self, verb: str, attrs: dict[str, Any]) -> None:
         for setting, items in attrs.items():
             if special := getattr(self, f"_{verb}_{setting}", None):
                 special(items)

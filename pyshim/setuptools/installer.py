@@ -23,7 +23,7 @@ def _check_setup_requires(attrs: dict[str, Any]) -> None:
 
     dist: Any = Preview({k: attrs[k] for k in ("setup_requires", "dependency_links") if k in attrs})
     dist.set_defaults._disable()
-    dist._apply_ini_files(None, ignore_option_errors=True)
+    dist._pyext_apply_ini_files(None, ignore_option_errors=True)
     if dist.setup_requires:
         _keywords.check_requirements(dist, "setup_requires", dist.setup_requires)
         dist.fetch_build_eggs(dist.setup_requires)

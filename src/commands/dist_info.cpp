@@ -9,7 +9,6 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "standards/names.hpp"
 #include "standards/version.hpp"
 
 namespace pyext::commands {
@@ -52,10 +51,6 @@ std::string lenient_version(std::string_view version) {
         }
     }
     return safe;
-}
-
-std::string wheel_stem(std::string_view name, std::string_view version) {
-    return standards::safer_name(name) + "-" + text::replace(lenient_version(version), "-", "_");
 }
 
 void check_build_number(std::string_view build_number) {

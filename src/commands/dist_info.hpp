@@ -15,9 +15,6 @@ namespace pyext::commands {
 /// The normal form; or, for what is no version, the text with dashes for its odd characters.
 [[nodiscard]] std::string lenient_version(std::string_view version);
 
-/// "NAME-VERSION", as a wheel and its folders are named.
-[[nodiscard]] std::string wheel_stem(std::string_view name, std::string_view version);
-
 /// Throws `ErrorKind::value` unless it can be the build tag in a wheel's name.
 void check_build_number(std::string_view build_number);
 

@@ -117,7 +117,6 @@ PYEXT_BINDINGS(wheels, module) {
     module.def("check_limited_api", &standards::check_limited_api);
     module.def("choose_tag", &choose_tag_parts);
     module.def("lenient_version", &commands::lenient_version);
-    module.def("stem", &commands::wheel_stem);
     module.def("check_build_number", &commands::check_build_number);
     module.def("describe", &describe_wheel);
     module.def("egg_info_to_dist_info", &commands::egg_info_to_dist_info);

@@ -30,8 +30,8 @@ WheelSources built_project(const Scratch& scratch) {
 }
 
 TEST(DistInfo, NamesAndDescribesAWheel) {
-    EXPECT_EQ(wheel_stem("My.Pkg", "1.0-RC1"), "my_pkg-1.0rc1");
-    EXPECT_EQ(wheel_stem("p", "not a ?! version"), "p-not.a._.version");
+    EXPECT_EQ(lenient_version("1.0-RC1"), "1.0rc1");
+    EXPECT_EQ(lenient_version("not a ?! version"), "not.a.-.version");
     EXPECT_EQ(wheel_description("g\nInjected: 1", "True", "7", {"py2.py3", "none", "any"}),
               "Wheel-Version: 1.0\nGenerator: g Injected: 1\nRoot-Is-Purelib: true\nBuild: 7\n"
               "Tag: py2-none-any\nTag: py3-none-any\n\n");

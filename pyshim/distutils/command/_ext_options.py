@@ -78,24 +78,24 @@ class Options(Command):
         self.extensions = self.distribution.ext_modules
         if self.package is None:
             self.package = self.distribution.ext_package
-        self._finalize_lists()
-        self._add_python_folders()
+        self._pyext_finalize_lists()
+        self._pyext_add_python_folders()
         if isinstance(self.parallel, str):
             if not self.parallel.strip().isdecimal():
                 raise DistutilsOptionError(
                     f"--parallel takes a whole number, not {self.parallel!r}"
                 )
             self.parallel = int(self.parallel)
-        self._prepare_for_cmake()
+        self._pyext_prepare_for_cmake()
 
-    def _prepare_for_cmake(self) -> None:
+    def _pyext_prepare_for_cmake(self) -> None:
         """A module without sources is another tool's work, which may start CMake out of sight."""
         if any(getattr(ext, "sources", None) == [] for ext in self.extensions or ()):
             from pyext.adapters import cmake
 
             os.environ.update(cmake.variables(os.environ, self.parallel))
 
-    def _finalize_lists(self) -> None:
+    def _pyext_finalize_lists(self) -> None:
         self.include_dirs = _compiling.as_list(
             self.include_dirs, default=self.distribution.include_dirs
         )
@@ -108,7 +108,7 @@ class Options(Command):
             self.define = [(name, "1") for name in self.define.split(",")]
         self.undef = self.undef and _compiling.as_list(self.undef, ",")
 
-    def _add_python_folders(self) -> None:
+    def _pyext_add_python_folders(self) -> None:
         headers, libraries = toolchain.extension_search_dirs(sysconfig)
         self.include_dirs += headers
         self.library_dirs += libraries

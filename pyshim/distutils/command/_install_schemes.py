@@ -75,6 +75,6 @@ class Variables:
             "implementation_lower": "python",
             "userbase": install.install_userbase,
             "usersite": install.install_usersite,
-            **vars(install).get("_bases", {}),
+            **vars(install).get("_pyext_bases", {}),
         }
         return install.config_vars

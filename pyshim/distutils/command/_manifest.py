@@ -26,14 +26,14 @@ class ManifestCommand(Command):
     prune: Any
     use_defaults: Any
     #: Set while it is certain that the stock `prune_file_list` will follow `read_template`.
-    _pruning_follows = False
+    _pyext_pruning_follows = False
 
     def get_file_list(self) -> None:
         """Fill `filelist` from a hand-written MANIFEST, or else by the rules, and write it."""
         has_template = os.path.isfile(self.template)
         by_rules = has_template or not self._manifest_is_not_generated()
         if by_rules:
-            self._list_by_rules(has_template)
+            self._pyext_list_by_rules(has_template)
         else:
             self.read_manifest()
         self.filelist.sort()
@@ -41,13 +41,13 @@ class ManifestCommand(Command):
         if by_rules:
             self.write_manifest()
 
-    def _list_by_rules(self, has_template: bool) -> None:
+    def _pyext_list_by_rules(self, has_template: bool) -> None:
         if not stock(self, "add_defaults", "read_template", "prune_file_list"):
             self.filelist.findall()
         if self.use_defaults:
             self.add_defaults()
         if has_template:
-            self._read_template_before_pruning(bool(self.prune))
+            self._pyext_read_template_before_pruning(bool(self.prune))
         if self.prune:
             self.prune_file_list()
 
@@ -64,9 +64,9 @@ class ManifestCommand(Command):
             if found:
                 self.filelist.append(found)
             else:
-                self._warn_of_missing(choices)
+                self._pyext_warn_of_missing(choices)
 
-    def _warn_of_missing(self, choices: Any) -> None:
+    def _pyext_warn_of_missing(self, choices: Any) -> None:
         self.warn(f"the project has no {' or '.join(map(os.fspath, choices))}")
 
     def _add_defaults_optional(self) -> None:
@@ -75,7 +75,7 @@ class ManifestCommand(Command):
 
     def _add_defaults_python(self) -> None:
         build_py = self.get_finalized_command("build_py")
-        self._add_sources_of("build_py", self.distribution.has_pure_modules())
+        self._pyext_add_sources_of("build_py", self.distribution.has_pure_modules())
         self._add_data_files(build_py.data_files)
 
     def _add_data_files(self, data_files: Any) -> None:
@@ -88,36 +88,36 @@ class ManifestCommand(Command):
                 if os.path.isfile(path):
                     self.filelist.append(path)
 
-    def _add_sources_of(self, command: str, applies: Any) -> None:
+    def _pyext_add_sources_of(self, command: str, applies: Any) -> None:
         if applies:
             self.filelist.extend(self.get_finalized_command(command).get_source_files())
 
     def _add_defaults_ext(self) -> None:
-        self._add_sources_of("build_ext", self.distribution.has_ext_modules())
+        self._pyext_add_sources_of("build_ext", self.distribution.has_ext_modules())
 
     def _add_defaults_c_libs(self) -> None:
-        self._add_sources_of("build_clib", self.distribution.has_c_libraries())
+        self._pyext_add_sources_of("build_clib", self.distribution.has_c_libraries())
 
     def _add_defaults_scripts(self) -> None:
-        self._add_sources_of("build_scripts", self.distribution.has_scripts())
+        self._pyext_add_sources_of("build_scripts", self.distribution.has_scripts())
 
-    def _read_template_before_pruning(self, prunes: bool) -> None:
-        self._pruning_follows = prunes and stock(self, "read_template", "prune_file_list")
+    def _pyext_read_template_before_pruning(self, prunes: bool) -> None:
+        self._pyext_pruning_follows = prunes and stock(self, "read_template", "prune_file_list")
         try:
             self.read_template()
         finally:
-            self._pruning_follows = False
+            self._pyext_pruning_follows = False
 
     def read_template(self) -> None:
         """Apply MANIFEST.in to `filelist`. A bad line gives a warning."""
         listed = self.filelist
         if getattr(listed, "_takes_whole_template", bool)():
-            pruned = self._pruned_folders() if self._pruning_follows else None
+            pruned = self._pyext_pruned_folders() if self._pyext_pruning_follows else None
             listed.files[:] = file_lists.apply_template(listed, listed.files, self.template, pruned)
         else:
-            self._read_template_by_line()
+            self._pyext_read_template_by_line()
 
-    def _read_template_by_line(self) -> None:
+    def _pyext_read_template_by_line(self) -> None:
         joined = dict.fromkeys(("join_lines", "collapse_join", "lstrip_ws"), True)
         lines = distutils.text_file.TextFile(self.template, errors="surrogateescape", **joined)
         with lines.file:
@@ -127,13 +127,13 @@ class ManifestCommand(Command):
                 except (DistutilsTemplateError, ValueError) as problem:
                     self.warn(lines.gen_error(problem))
 
-    def _pruned_folders(self) -> list[str]:
+    def _pyext_pruned_folders(self) -> list[str]:
         build_base = self.get_finalized_command("build").build_base
         return [files.original_place(build_base), self.distribution.get_fullname()]
 
     def prune_file_list(self) -> None:
         """Drop the build folder, the release tree and the folders of version control."""
-        self.filelist.files[:] = file_lists.prune(self.filelist.files, self._pruned_folders())
+        self.filelist.files[:] = file_lists.prune(self.filelist.files, self._pyext_pruned_folders())
 
     def _manifest_is_not_generated(self) -> bool:
         return file_lists.is_hand_written(self.manifest)

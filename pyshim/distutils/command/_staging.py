@@ -16,7 +16,7 @@ def choose_folder(command: Any, name: str) -> None:
     """Give `bdist_dir` its default, and clear out what an earlier build left there."""
     if not command.bdist_dir:
         command.bdist_dir = os.path.join(command.get_finalized_command("bdist").bdist_base, name)
-        command._default_staging = command.bdist_dir
+        command._pyext_default_staging = command.bdist_dir
         if command.bdist_dir not in _begun:
             wheels.discard_marked_staging(command.bdist_dir)
 
@@ -26,7 +26,7 @@ _begun: set[str] = set()
 
 
 def begin(command: Any) -> None:
-    if getattr(command, "_default_staging", None) == command.bdist_dir:
+    if getattr(command, "_pyext_default_staging", None) == command.bdist_dir:
         if command.bdist_dir in _begun:
             wheels.discard_marked_staging(command.bdist_dir)
         _begun.add(command.bdist_dir)

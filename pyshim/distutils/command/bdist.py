@@ -79,9 +79,9 @@ class bdist(Command):
         steps = [(self.format_commands[name][0], name) for name in self.formats]
         while steps:
             command, format_name = steps.pop(0)
-            self._make(command, format_name, is_last=command not in dict(steps))
+            self._pyext_make(command, format_name, is_last=command not in dict(steps))
 
-    def _make(self, command: str, format_name: str, is_last: bool) -> None:
+    def _pyext_make(self, command: str, format_name: str, is_last: bool) -> None:
         step = self.reinitialize_command(command)
         if command not in self.no_format_option:
             step.format = format_name

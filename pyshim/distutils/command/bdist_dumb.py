@@ -51,13 +51,13 @@ class bdist_dumb(Command):
         self.run_command("install")
         dist = self.distribution
         stem = os.path.join(self.dist_dir, f"{dist.get_fullname()}.{self.plat_name}")
-        top = self._archive_root(install)
+        top = self._pyext_archive_root(install)
         made = self.make_archive(stem, self.format, top, owner=self.owner, group=self.group)
         python = "{}.{}".format(*sys.version_info) if dist.has_ext_modules() else "any"
         dist.dist_files.append(("bdist_dumb", python, made))
         _staging.finish(self)
 
-    def _archive_root(self, install: Any) -> str:
+    def _pyext_archive_root(self, install: Any) -> str:
         has_two_bases = install.install_base != install.install_platbase
         if self.relative and has_two_bases and self.distribution.has_ext_modules():
             raise DistutilsPlatformError("--relative needs the same prefix and exec-prefix")

@@ -83,7 +83,8 @@ class build(Command):
     def run(self) -> None:
         for step in self.get_sub_commands():
             self.run_command(step)
-        distutils._build_folder.settle_after(self)
+        if isinstance(self, build):  # Scripts call this on other commands too.
+            distutils._build_folder.settle_after(self)
 
     def has_pure_modules(self) -> Any:
         return self.distribution.has_pure_modules()

@@ -57,7 +57,7 @@ class build_clib(Command):
         customize_compiler(self.compiler)
         _compiling.pass_options(self, self.compiler, {"include_dirs": "set_include_dirs"})
         _compiling.pass_macros(self, self.compiler)
-        with _plan.Plan(self, self._describe) as plan:
+        with _plan.Plan(self, self._pyext_describe) as plan:
             plan.set_targets(info for _, info in self.libraries)
             self.build_libraries(self.libraries)
 
@@ -83,7 +83,9 @@ class build_clib(Command):
     def get_source_files(self) -> list[str]:
         self.check_library_list(self.libraries)
         return [
-            file for name, info in self.libraries for file in build_clib._sources(self, name, info)
+            file
+            for name, info in self.libraries
+            for file in build_clib._pyext_sources(self, name, info)
         ]
 
     def build_libraries(self, libraries: Any) -> None:
@@ -95,25 +97,28 @@ class build_clib(Command):
             if os.path.isfile(archive):
                 os.remove(archive)
         for name, info in libraries:
-            self._build_library(name, info)
+            self._pyext_build_library(name, info)
 
-    def _build_library(self, name: str, info: dict[str, Any]) -> None:
-        sources = self._sources(name, info)
+    def _pyext_build_library(self, name: str, info: dict[str, Any]) -> None:
+        sources = self._pyext_sources(name, info)
         log.info("building '%s' library", name)
         with _plan.Building(self, info):
             objects = self.compiler.compile(
-                sources, output_dir=self.build_temp, debug=self.debug, **self._compile_options(info)
+                sources,
+                output_dir=self.build_temp,
+                debug=self.debug,
+                **self._pyext_compile_options(info),
             )
         self.compiler.create_static_lib(objects, name, output_dir=self.build_clib, debug=self.debug)
 
-    def _sources(self, name: str, info: dict[str, Any]) -> list[str]:
+    def _pyext_sources(self, name: str, info: dict[str, Any]) -> list[str]:
         return _compiling.checked_sources(info.get("sources"), f"library {name!r}")
 
-    def _compile_options(self, info: dict[str, Any]) -> dict[str, Any]:
+    def _pyext_compile_options(self, info: dict[str, Any]) -> dict[str, Any]:
         return {key: info.get(key) for key in ("macros", "include_dirs")}
 
-    def _describe(self, info: dict[str, Any]) -> dict[str, Any]:
-        options = self._compile_options(info)
+    def _pyext_describe(self, info: dict[str, Any]) -> dict[str, Any]:
+        options = self._pyext_compile_options(info)
         return {
             "sources": info.get("sources") or (),
             "define_macros": options["macros"],

@@ -66,27 +66,27 @@ class build_ext(Options):
             archives = self.get_finalized_command("build_clib")
             self.libraries += archives.get_library_names() or []
             self.library_dirs += [archives.build_clib]
-        self._create_compiler()
-        with _plan.Plan(self, self._describe) as plan:
+        self._pyext_create_compiler()
+        with _plan.Plan(self, self._pyext_describe) as plan:
             plan.set_targets(self.extensions)
             self.build_extensions()
-        self._warn_if_unoptimised()
-        self._settle_outputs()
+        self._pyext_warn_if_unoptimised()
+        self._pyext_settle_outputs()
 
-    def _create_compiler(self) -> None:
+    def _pyext_create_compiler(self) -> None:
         # Scripts run the command a second time, when this is no longer a name.
         name = getattr(self.compiler, "compiler_type", self.compiler)
         self.compiler = new_compiler(compiler=name, verbose=self.verbose, force=self.force)
         customize_compiler(self.compiler)
         if self.plat_name != get_platform():
             self.compiler.initialize(self.plat_name)
-        self._pass_options(self.compiler)
+        self._pyext_pass_options(self.compiler)
 
-    def _pass_options(self, compiler: CCompiler) -> None:
+    def _pyext_pass_options(self, compiler: CCompiler) -> None:
         _compiling.pass_macros(self, compiler)
         _compiling.pass_options(self, compiler, _compiling.SEARCH_OPTIONS | _compiling.LINK_OPTIONS)
 
-    def _describe(self, ext: Any) -> dict[str, Any]:
+    def _pyext_describe(self, ext: Any) -> dict[str, Any]:
         """The target of a forecast. It calls no method that a script could have overridden."""
         settings = getattr(ext, "__dict__", {})
         file = settings.get("_file_name") or engine.module_file(
@@ -101,9 +101,9 @@ class build_ext(Options):
             "debug": self.debug,
         }
 
-    def _warn_if_unoptimised(self) -> None:
+    def _pyext_warn_if_unoptimised(self) -> None:
         if not self.debug and ("CFLAGS" in os.environ or "CXXFLAGS" in os.environ):
-            targets = [self._describe(ext) for ext in self.extensions]
+            targets = [self._pyext_describe(ext) for ext in self.extensions]
             if name := engine.variable_that_dropped_optimisation(
                 self.compiler, targets, os.environ
             ):
@@ -112,7 +112,7 @@ class build_ext(Options):
                     "so the extensions are not optimised: add -O2 to it"
                 )
 
-    def _settle_outputs(self) -> None:
+    def _pyext_settle_outputs(self) -> None:
         if self.inplace:
             return
         folder = _build_folder.of(self, self.build_lib)
@@ -143,17 +143,17 @@ class build_ext(Options):
 
     def build_extensions(self) -> None:
         self.check_extensions_list(self.extensions)
-        if self._lacks_a_plan():
-            with _plan.Plan(self, self._describe):
-                self._build_in_order()
+        if self._pyext_lacks_a_plan():
+            with _plan.Plan(self, self._pyext_describe):
+                self._pyext_build_in_order()
         else:
-            self._build_in_order()
+            self._pyext_build_in_order()
 
-    def _lacks_a_plan(self) -> bool:
+    def _pyext_lacks_a_plan(self) -> bool:
         """Whether a script has replaced `run`, and has made the compiler itself."""
         return _plan.plan_of(self) is None and isinstance(self.compiler, CCompiler)
 
-    def _build_in_order(self) -> None:
+    def _pyext_build_in_order(self) -> None:
         _plan.start(self, self.extensions)
         (self._build_extensions_parallel if self.parallel else self._build_extensions_serial)()
 
@@ -173,31 +173,33 @@ class build_ext(Options):
             _compiling.checked_sources(ext.sources, f"extension {ext.name!r}"), key=os.fspath
         )
         output = self.get_ext_fullpath(ext.name)
-        if self._lacks_a_plan():
-            _plan.start_midway(_plan.Plan(self, self._describe), list(self.extensions or ()), ext)
+        if self._pyext_lacks_a_plan():
+            _plan.start_midway(
+                _plan.Plan(self, self._pyext_describe), list(self.extensions or ()), ext
+            )
         with _plan.Building(self, ext):
             try:
                 if hasattr(ext, "_build_itself"):
                     ext._build_itself(self, output)
-                elif self.force or not self._is_already_built(ext, output):
+                elif self.force or not self._pyext_is_already_built(ext, output):
                     log.info("building '%s' extension", ext.name)
-                    self._compile_and_link(ext, self.swig_sources(sources, ext), output)
+                    self._pyext_compile_and_link(ext, self.swig_sources(sources, ext), output)
             except CCompilerError:
-                self._discard(output)
+                self._pyext_discard(output)
                 raise
 
-    def _is_already_built(self, ext: Extension, output: str) -> bool:
+    def _pyext_is_already_built(self, ext: Extension, output: str) -> bool:
         # With nothing to link, the module can only have been made by some other tool.
         has_inputs = ext.sources or ext.extra_objects or ext.libraries or ext.extra_link_args
         start = getattr(self.distribution, "_build_ext_start_ns", 0) if has_inputs else 0
         return engine.is_already_built(output, [*ext.sources, *ext.depends], start)
 
-    def _discard(self, output: str) -> None:
+    def _pyext_discard(self, output: str) -> None:
         """An earlier build's module must not ship when a script carries on after a failure."""
         if not self.inplace and os.path.isfile(output):
             os.remove(output)
 
-    def _compile_and_link(self, ext: Extension, sources: list[str], output: str) -> None:
+    def _pyext_compile_and_link(self, ext: Extension, sources: list[str], output: str) -> None:
         macros = [*ext.define_macros, *((name,) for name in ext.undef_macros)]
         objects = self.compiler.compile(
             sources,

@@ -35,7 +35,7 @@ class build_py(Command):
     boolean_options: ClassVar[list[str]] = ["compile", "force"]
     negative_opt: ClassVar[dict[str, str]] = {"no-compile": "compile"}
 
-    _keeps_data_modes: ClassVar[bool] = False
+    _pyext_keeps_data_modes: ClassVar[bool] = False
 
     def initialize_options(self) -> None:
         self.build_lib: Any = None
@@ -57,11 +57,11 @@ class build_py(Command):
         self.optimize = util._optimize_level(self.optimize)
 
     def run(self) -> None:
-        self._build_all(self.get_outputs)
+        self._pyext_build_all(self.get_outputs)
 
-    def _build_all(self, get_outputs: Any) -> None:
+    def _pyext_build_all(self, get_outputs: Any) -> None:
         folder = _build_folder.of(self, self.build_lib)
-        in_bulk = self._in_bulk()
+        in_bulk = self._pyext_in_bulk()
         if not (in_bulk and stock(self, "build_modules", "build_packages", "build_package_data")):
             # A hook may skip or rewrite any file, so only a clean start gives the clean result.
             folder.settle("build_py")
@@ -75,7 +75,7 @@ class build_py(Command):
             self.byte_compile(get_outputs(include_bytecode=False))
         folder.settle("build_py")
 
-    def _in_bulk(self) -> bool:
+    def _pyext_in_bulk(self) -> bool:
         return stock(self, *_FILE_STEPS) and _build_folder.copies_unobserved(self)
 
     def get_package_dir(self, package: str) -> str:
@@ -112,13 +112,15 @@ class build_py(Command):
                 found.append((package, name, file))
         return found
 
-    def _modules_by_package(self) -> Iterator[tuple[str, Any]]:
+    def _pyext_modules_by_package(self) -> Iterator[tuple[str, Any]]:
         for package in self.packages or ():
             yield package, self.find_package_modules(package, self.get_package_dir(package))
 
     def find_all_modules(self) -> list[Any]:
         single = list(self.find_modules()) if self.py_modules else []
-        return single + [module for _, found in self._modules_by_package() for module in found]
+        return single + [
+            module for _, found in self._pyext_modules_by_package() for module in found
+        ]
 
     def get_source_files(self) -> list[str]:
         return [found[-1] for found in self.find_all_modules()]
@@ -166,44 +168,46 @@ class build_py(Command):
             raise TypeError(f"a package is a dotted name or a list of its parts, not {package!r}")
         parts = package.split(".") if isinstance(package, str) else package
         target = self.get_module_outfile(self.build_lib, parts, module)
-        self._prepare(module_file, target, compare_mode=False)
+        self._pyext_prepare(module_file, target, compare_mode=False)
         return self.copy_file(module_file, target, preserve_mode=False)
 
-    def _prepare(self, source: str, target: str, compare_mode: bool) -> None:
+    def _pyext_prepare(self, source: str, target: str, compare_mode: bool) -> None:
         _build_folder.of(self, self.build_lib).prepare("build_py", source, target, compare_mode)
         self.mkpath(os.path.dirname(target))
 
-    def _add_modules(self, modules: list[Any]) -> None:
+    def _pyext_add_modules(self, modules: list[Any]) -> None:
         _build_folder.of(self, self.build_lib).add_modules(
             self.build_lib, modules, bool(self.force)
         )
 
     def build_modules(self) -> None:
-        if self._in_bulk():
-            self._add_modules(self.find_modules())
+        if self._pyext_in_bulk():
+            self._pyext_add_modules(self.find_modules())
             return
         for package, name, file in self.find_modules():
             self.build_module(name, file, package)
 
     def build_packages(self) -> None:
-        if self._in_bulk():
-            self._add_modules([each for _, found in self._modules_by_package() for each in found])
+        if self._pyext_in_bulk():
+            self._pyext_add_modules(
+                [each for _, found in self._pyext_modules_by_package() for each in found]
+            )
             return
-        for package, found in self._modules_by_package():
+        for package, found in self._pyext_modules_by_package():
             for _, name, file in found:
                 self.build_module(name, file, package)
 
     def build_package_data(self) -> None:
-        if self._in_bulk():
+        if self._pyext_in_bulk():
             packages = [(*folders, list(names)) for *folders, names in self.data_files]
             folder = _build_folder.of(self, self.build_lib)
-            folder.add_data(packages, self._keeps_data_modes, bool(self.force))
+            folder.add_data(packages, self._pyext_keeps_data_modes, bool(self.force))
             return
         for target, source in self._get_package_data_output_mapping():
-            self._prepare(source, target, self._keeps_data_modes)
-            self._copy_data_file(source, target)
+            self._pyext_prepare(source, target, self._pyext_keeps_data_modes)
+            self._pyext_copy_data_file(source, target)
 
-    def _copy_data_file(self, source: str, target: str) -> None:
+    def _pyext_copy_data_file(self, source: str, target: str) -> None:
         self.copy_file(source, target, preserve_mode=False)
 
     def byte_compile(self, files: list[str]) -> None:

@@ -100,7 +100,7 @@ class config(Command):
         self.temp_files.append(self.compiler.executable_filename(stem))
         return source, compiled, self.temp_files[-1]
 
-    def _link_and_run(self, *probe: Any) -> None:
+    def _pyext_link_and_run(self, *probe: Any) -> None:
         # By its bare name, as setuptools does: it is found only if PATH has the current folder.
         self.spawn([self._link(*probe)[2]])
 
@@ -110,7 +110,7 @@ class config(Command):
         for file in filter(os.path.isfile, filenames):
             os.remove(file)
 
-    def _succeeds(self, step: Callable[..., object], *probe: Any) -> bool:
+    def _pyext_succeeds(self, step: Callable[..., object], *probe: Any) -> bool:
         self._check_compiler()
         try:
             step(*probe)
@@ -123,7 +123,7 @@ class config(Command):
     def try_cpp(
         self, body: Any = None, headers: Any = None, include_dirs: Any = None, lang: str = "c"
     ) -> bool:
-        return self._succeeds(self._preprocess, body, headers, include_dirs, lang)
+        return self._pyext_succeeds(self._preprocess, body, headers, include_dirs, lang)
 
     def search_cpp(
         self,
@@ -147,7 +147,7 @@ class config(Command):
     def try_compile(
         self, body: str, headers: Any = None, include_dirs: Any = None, lang: str = "c"
     ) -> bool:
-        return self._succeeds(self._compile, body, headers, include_dirs, lang)
+        return self._pyext_succeeds(self._compile, body, headers, include_dirs, lang)
 
     def try_link(
         self,
@@ -158,7 +158,7 @@ class config(Command):
         library_dirs: Any = None,
         lang: str = "c",
     ) -> bool:
-        return self._succeeds(
+        return self._pyext_succeeds(
             self._link, body, headers, include_dirs, libraries, library_dirs, lang
         )
 
@@ -171,8 +171,8 @@ class config(Command):
         library_dirs: Any = None,
         lang: str = "c",
     ) -> bool:
-        return self._succeeds(
-            self._link_and_run, body, headers, include_dirs, libraries, library_dirs, lang
+        return self._pyext_succeeds(
+            self._pyext_link_and_run, body, headers, include_dirs, libraries, library_dirs, lang
         )
 
     def check_func(

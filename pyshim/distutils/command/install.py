@@ -70,23 +70,23 @@ class install(Command):
     def finalize_options(self) -> None:
         installs.check_options(self)
         self.finalize_unix()
-        self._set_bases({})
+        self._pyext_set_bases({})
         self.expand_basedirs()
-        self._set_bases({"base": self.install_base, "platbase": self.install_platbase})
+        self._pyext_set_bases({"base": self.install_base, "platbase": self.install_platbase})
         self.expand_dirs()
         if self.user:
             self.create_home_path()
-        self._finalize_folders()
+        self._pyext_finalize_folders()
         self.set_undefined_options("build", *((name, name) for name in ("build_base", "build_lib")))
 
-    def _set_bases(self, bases: dict[str, Any]) -> None:
-        self._bases = bases
+    def _pyext_set_bases(self, bases: dict[str, Any]) -> None:
+        self._pyext_bases = bases
         if not bases:
             vars(self).pop("config_vars", None)
         elif "config_vars" in vars(self):
             self.config_vars.update(bases)
 
-    def _finalize_folders(self) -> None:
+    def _pyext_finalize_folders(self) -> None:
         if vars(self)["install_lib"] is None:
             is_compiled = self.distribution.has_ext_modules()
             self.install_lib = self.install_platlib if is_compiled else self.install_purelib
@@ -160,7 +160,7 @@ class install(Command):
 
     def run(self) -> None:
         if not self.skip_build:
-            self._build()
+            self._pyext_build()
         for step in self.get_sub_commands():
             self.run_command(step)
         if self.path_file:
@@ -169,33 +169,37 @@ class install(Command):
             start = len(self.root or "")
             file_util.write_file(self.record, [file[start:] for file in self.get_outputs()])
 
-    def _build(self) -> None:
+    def _pyext_build(self) -> None:
         self.run_command("build")
         built_for = self.distribution.get_command_obj("build").plat_name
         # The bdist commands turn `warn_dir` off, and may well package for another platform.
         if self.warn_dir and built_for != util.get_platform():
             raise DistutilsPlatformError(f"a build for {built_for} cannot be installed here")
 
-    def _path_file_name(self) -> str:
+    def _pyext_path_file_name(self) -> str:
         return os.path.join(self.install_libbase, f"{self.path_file}.pth")
 
     def create_path_file(self) -> None:
         if self.install_path_file:
-            file_util.write_file(self._path_file_name(), [self.extra_dirs])
+            file_util.write_file(self._pyext_path_file_name(), [self.extra_dirs])
         else:
-            log.warn("warning: %s is left out", self._path_file_name())
+            log.warn("warning: %s is left out", self._pyext_path_file_name())
 
-    def _steps(self) -> list[Any]:
+    def _pyext_steps(self) -> list[Any]:
         return [self.get_finalized_command(name) for name in self.get_sub_commands()]
 
     def get_outputs(self) -> list[str]:
-        files = list(dict.fromkeys(file for step in self._steps() for file in step.get_outputs()))
+        files = list(
+            dict.fromkeys(file for step in self._pyext_steps() for file in step.get_outputs())
+        )
         if self.path_file and self.install_path_file:
-            files.append(self._path_file_name())
+            files.append(self._pyext_path_file_name())
         return files
 
     def get_inputs(self) -> list[str]:
-        return [file for step in self._steps() for file in getattr(step, "get_inputs", list)()]
+        return [
+            file for step in self._pyext_steps() for file in getattr(step, "get_inputs", list)()
+        ]
 
     def has_lib(self) -> Any:
         return self.distribution.has_pure_modules() or self.distribution.has_ext_modules()

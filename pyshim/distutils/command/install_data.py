@@ -33,11 +33,11 @@ class install_data(Command):
         self.mkpath(self.install_dir)
         for entry in self.data_files or ():
             if isinstance(entry, (str, os.PathLike)):
-                self._copy_into(self.install_dir, [entry])
+                self._pyext_copy_into(self.install_dir, [entry])
             else:
-                self._install_group(util.convert_path(entry[0]), entry[1])
+                self._pyext_install_group(util.convert_path(entry[0]), entry[1])
 
-    def _install_group(self, folder: str, files: Any) -> None:
+    def _pyext_install_group(self, folder: str, files: Any) -> None:
         if self.root and os.path.isabs(folder):
             folder = util.change_root(self.root, folder)
         else:
@@ -45,9 +45,9 @@ class install_data(Command):
         self.mkpath(folder)
         if files == []:  # The folder itself is what gets installed.
             self.outfiles.append(folder)
-        self._copy_into(folder, files)
+        self._pyext_copy_into(folder, files)
 
-    def _copy_into(self, folder: str, files: Any) -> None:
+    def _pyext_copy_into(self, folder: str, files: Any) -> None:
         for file in files:
             self.outfiles.append(self.copy_file(util.convert_path(file), folder)[0])
 

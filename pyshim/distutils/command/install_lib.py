@@ -39,17 +39,17 @@ class install_lib(Command):
 
     def run(self) -> None:
         self.build()
-        if (installed := self.install()) is not None and self._may_have_sources():
+        if (installed := self.install()) is not None and self._pyext_may_have_sources():
             self.byte_compile(installed)
 
-    def _may_have_sources(self) -> Any:
+    def _pyext_may_have_sources(self) -> Any:
         return self.distribution.has_pure_modules()
 
     def build(self) -> None:
-        for step in () if self.skip_build else self._build_steps():
+        for step in () if self.skip_build else self._pyext_build_steps():
             self.run_command(step)
 
-    def _build_steps(self) -> Iterable[str]:
+    def _pyext_build_steps(self) -> Iterable[str]:
         if self.distribution.has_pure_modules():
             yield "build_py"
         if self.distribution.has_ext_modules():
@@ -91,5 +91,5 @@ class install_lib(Command):
         )
 
     def get_inputs(self) -> list[str]:
-        steps = map(self.get_finalized_command, self._build_steps())
+        steps = map(self.get_finalized_command, self._pyext_build_steps())
         return [file for step in steps for file in step.get_outputs()]

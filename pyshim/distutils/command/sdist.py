@@ -77,12 +77,12 @@ class sdist(ManifestCommand):
 
     def run(self) -> None:
         self.filelist = FileList()
-        self._run_sub_commands()
+        self._pyext_run_sub_commands()
         self.get_file_list()
         if not self.manifest_only:
             self.make_distribution()
 
-    def _run_sub_commands(self) -> None:
+    def _pyext_run_sub_commands(self) -> None:
         for step in self.get_sub_commands():
             self.run_command(step)
 
@@ -104,12 +104,12 @@ class sdist(ManifestCommand):
             # The tree of a killed or kept run would add its files to this one.
             engine.discard_earlier_files(tree)
         self.make_release_tree(tree, self.filelist.files)
-        self.formats.sort(key=lambda name: name == "tar")
-        self.archive_files = [self._pack(tree, name) for name in self.formats]
+        self.formats = sorted(self.formats, key=lambda name: name == "tar")
+        self.archive_files = [self._pyext_pack(tree, name) for name in self.formats]
         if not self.keep_temp:
             dir_util.remove_tree(tree)
 
-    def _pack(self, tree: str, format: str) -> str:
+    def _pyext_pack(self, tree: str, format: str) -> str:
         root, name = os.path.split(tree)
         options = {"base_dir": name, "owner": self.owner, "group": self.group}
         options |= {"root_dir": root} if root else {}

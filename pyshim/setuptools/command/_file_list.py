@@ -81,7 +81,11 @@ class FileList(distutils.filelist.FileList):
         return self._drop("global-exclude", pattern)
 
     def graft(self, dir: str) -> bool:
-        return self._add("graft", dir)
+        if stock(distutils.filelist, "findall"):
+            return self._add("graft", dir)
+        found = [name for top in files.glob(dir) for name in distutils.filelist.findall(top)]
+        self.extend(found)
+        return bool(found)
 
     def prune(self, dir: str) -> bool:
         return self._drop("prune", dir)

@@ -95,16 +95,16 @@ def sources(wheel: Any) -> dict[str, Any] | None:
     data_files = dist.data_files if dist.has_data_files() else ()
     return {
         "data_dir": wheel.data_dir,
-        "dist_info": wheel._dist_info_name(),
+        "dist_info": wheel._pyext_dist_info_name(),
         "lib": build.build_lib if dist.has_pure_modules() or dist.has_ext_modules() else None,
-        "lib_place": wheel._folder_for("platlib" if dist.has_ext_modules() else "purelib"),
+        "lib_place": wheel._pyext_folder_for("platlib" if dist.has_ext_modules() else "purelib"),
         "scripts": build.build_scripts if dist.scripts else None,
         "headers": list(dist.headers or ()),
         "data_files": [_as_group(entry) for entry in data_files],
         "egg_info": wheel.get_finalized_command("egg_info").egg_info,
         "licence_files": list(wheel.license_paths),
         "ready_dist_info": wheel.dist_info_dir,
-        "description": wheel._description(),
+        "description": wheel._pyext_description(),
     }
 
 
@@ -120,7 +120,7 @@ class CommandsAfterwards(dict[str, "Any"]):
             return self._wheel.distribution.get_command_obj(name)
         if name not in _INSTALL_COMMANDS or "install" in self:
             raise KeyError(name)
-        install = self._wheel._configure_install()
+        install = self._wheel._pyext_configure_install()
         for step in ("install", *install.get_sub_commands()):
             self._wheel.get_finalized_command(step)
         return self[name]

@@ -130,17 +130,17 @@ class bdist_egg(Command):
     def run(self) -> None:
         self.run_command("egg_info")
         _staging.begin(self)
-        native = self._install_modules()
+        native = self._pyext_install_modules()
         if self.distribution.data_files:
             self.do_install_data()
-        self._write_metadata(os.path.join(self.bdist_dir, "EGG-INFO"), native)
+        self._pyext_write_metadata(os.path.join(self.bdist_dir, "EGG-INFO"), native)
         if self.exclude_source_files:
             self.zap_pyfiles()
         make_zipfile(self.egg_output, self.bdist_dir, mode=self.gen_header())
         _staging.finish(self)
         self.distribution.dist_files.append(("bdist_egg", _PYTHON, self.egg_output))
 
-    def _install_modules(self) -> list[str]:
+    def _pyext_install_modules(self) -> list[str]:
         """Return the names of the compiled files."""
         install = self.get_finalized_command("install")
         root, install.root = install.root, None
@@ -149,16 +149,16 @@ class bdist_egg(Command):
         install_lib = self.call_command("install_lib", warn_dir=False)
         install.root = root
         native, extensions = self.get_ext_outputs()
-        self.stubs = [self._add_stub(name) for name in extensions]
+        self.stubs = [self._pyext_add_stub(name) for name in extensions]
         install_lib.byte_compile(self.stubs)
         return native
 
-    def _add_stub(self, extension: str) -> str:
+    def _pyext_add_stub(self, extension: str) -> str:
         stub = os.path.join(self.bdist_dir, f"{strip_module(os.path.splitext(extension)[0])}.py")
         write_stub(os.path.basename(extension), stub)
         return stub
 
-    def _write_metadata(self, folder: str, native: list[str]) -> None:
+    def _pyext_write_metadata(self, folder: str, native: list[str]) -> None:
         self.mkpath(folder)
         if self.distribution.scripts:
             scripts = os.path.join(folder, "scripts")

@@ -11,6 +11,7 @@ from distutils.command import _staging
 from pyext import _engine
 from pyext._engine import wheels
 from setuptools import Command, __version__
+from setuptools._normalization import safer_name
 from setuptools.command import _wheel_shortcut
 
 TYPE_CHECKING = False
@@ -75,6 +76,7 @@ class bdist_wheel(Command):
         ("dist-info-dir=", None, "ship this .dist-info folder instead of making one"),
     ]
     boolean_options = ["keep-temp", "skip-build", "relative", "universal"]
+    _ensure_relative = staticmethod(dir_util.ensure_relative)
 
     def initialize_options(self) -> None:
         self.bdist_dir: Any = None
@@ -100,26 +102,28 @@ class bdist_wheel(Command):
         self.set_undefined_options("bdist", *shared)
         self.root_is_pure = not (dist.has_ext_modules() or dist.has_c_libraries())
         self._validate_py_limited_api()
-        self._apply_old_options()
+        self._pyext_apply_old_options()
 
     def _validate_py_limited_api(self) -> None:
         if self.py_limited_api:
             wheels.check_limited_api(str(self.py_limited_api), _interpreter())
 
-    def _apply_old_options(self) -> None:
+    def _pyext_apply_old_options(self) -> None:
         _, universal = self.distribution.get_option_dict("wheel").get("universal", ("", ""))
         if str(universal).strip().lower() in ("1", "true", "yes"):
             self.universal = True
 
-    def _stem(self) -> str:
-        return wheels.stem(self.distribution.get_name(), str(self.distribution.get_version()))
+    def _pyext_stem(self) -> str:
+        # Scripts replace these two functions to keep a spelling.
+        dist = self.distribution
+        return f"{safer_name(dist.get_name())}-{safer_version(str(dist.get_version()))}"
 
     @property
     def wheel_dist_name(self) -> str:
         if self.build_number is None:
-            return self._stem()
+            return self._pyext_stem()
         wheels.check_build_number(str(self.build_number))
-        return f"{self._stem()}-{self.build_number}"
+        return f"{self._pyext_stem()}-{self.build_number}"
 
     @property
     def license_paths(self) -> Any:
@@ -129,17 +133,19 @@ class bdist_wheel(Command):
         names = "root_is_pure", "universal", "python_tag", "plat_name", "plat_name_supplied"
         request = {name: getattr(self, name) or False for name in names}
         request |= {"plat_name": self.plat_name, "py_limited_api": self.py_limited_api or None}
-        return wheels.choose_tag(request, _interpreter(with_abi=not self.root_is_pure))
+        python, abi, platform = wheels.choose_tag(request, _interpreter(not self.root_is_pure))
+        is_fixed = self.root_is_pure or self.py_limited_api
+        return python, abi if is_fixed else str(get_abi_tag()).lower(), platform
 
     def run(self) -> None:
         head_start = _wheel_shortcut.head_start(self)
-        self._build_for_wheel()
-        path = self._archive_in_place(head_start) or self._stage_and_archive(head_start)
+        self._pyext_build_for_wheel()
+        path = self._pyext_archive_in_place(head_start) or self._pyext_stage_and_archive(head_start)
         log.info("wrote %s", path)
         made = "bdist_wheel", "{}.{}".format(*sys.version_info), path
         getattr(self.distribution, "dist_files", []).append(made)
 
-    def _build_for_wheel(self) -> None:
+    def _pyext_build_for_wheel(self) -> None:
         dist = self.distribution
         scripts = self.reinitialize_command("build_scripts")
         scripts.executable, scripts.force = "python", True  # Installers rewrite `#!python`.
@@ -150,49 +156,49 @@ class bdist_wheel(Command):
         if not self.skip_build:
             self.run_command("build")
 
-    def _archive_in_place(self, head_start: object) -> str | None:
+    def _pyext_archive_in_place(self, head_start: object) -> str | None:
         if sources := _wheel_shortcut.sources(self):
-            path, is_stored = self._wheel_path(), self._zip_compression() == ZIP_STORED
+            path, is_stored = self._pyext_wheel_path(), self._zip_compression() == ZIP_STORED
             os.makedirs(self.dist_dir, exist_ok=True)
             if wheels.write_direct(path, sources, is_stored, head_start):
                 self.distribution.command_obj = _wheel_shortcut.CommandsAfterwards(self)
                 return path
         return None
 
-    def _stage_and_archive(self, head_start: object) -> str:
+    def _pyext_stage_and_archive(self, head_start: object) -> str:
         _staging.begin(self)
-        install = self._configure_install()
+        install = self._pyext_configure_install()
         self.run_command("install")
-        path = self._wheel_path()
-        self._stage_dist_info()
-        self._write_archive(path, _staging.archive_root(self, install), head_start)
+        path = self._pyext_wheel_path()
+        self._pyext_stage_dist_info()
+        self._pyext_write_archive(path, _staging.archive_root(self, install), head_start)
         _staging.finish(self)
         return path
 
-    def _wheel_path(self) -> str:
+    def _pyext_wheel_path(self) -> str:
         return os.path.join(
             self.dist_dir, "-".join((self.wheel_dist_name, *self.get_tag())) + ".whl"
         )
 
-    def _dist_info_name(self) -> str:
-        return f"{self._stem()}.dist-info"
+    def _pyext_dist_info_name(self) -> str:
+        return f"{self._pyext_stem()}.dist-info"
 
-    def _folder_for(self, kind: str) -> str:
+    def _pyext_folder_for(self, kind: str) -> str:
         """Return where in the wheel the files of one of install's destinations go."""
         at_top = "purelib" if self.root_is_pure else "platlib"
         return "" if kind == at_top else os.path.join(self.data_dir, kind)
 
-    def _configure_install(self) -> Any:
+    def _pyext_configure_install(self) -> Any:
         install = _staging.prepare_install(self)
         install.compile = False
         self.reinitialize_command("install_scripts").no_ep = True  # Installers write those.
         for kind in ("purelib", "platlib", "headers", "scripts", "data"):
-            setattr(install, f"install_{kind}", self._folder_for(kind))
+            setattr(install, f"install_{kind}", self._pyext_folder_for(kind))
         return install
 
-    def _stage_dist_info(self) -> None:
+    def _pyext_stage_dist_info(self) -> None:
         self.set_undefined_options("install_egg_info", ("target", "egginfo_dir"))
-        folder = os.path.join(self.bdist_dir, self._dist_info_name())
+        folder = os.path.join(self.bdist_dir, self._pyext_dist_info_name())
         if self.dist_info_dir:
             dir_util.copy_tree(self.dist_info_dir, folder)
             dir_util.remove_tree(self.egginfo_dir)
@@ -203,16 +209,16 @@ class bdist_wheel(Command):
     def egg2dist(self, egginfo_path: str, distinfo_path: str) -> None:
         wheels.egg_info_to_dist_info(egginfo_path, distinfo_path, list(self.license_paths))
 
-    def _description(self, generator: str = _GENERATOR) -> str:
+    def _pyext_description(self, generator: str = _GENERATOR) -> str:
         build = None if self.build_number is None else str(self.build_number)
         return wheels.describe(generator, str(self.root_is_pure), build, self.get_tag())
 
     def write_wheelfile(self, wheelfile_base: str, generator: str = _GENERATOR) -> None:
-        text = self._description(generator)
+        text = self._pyext_description(generator)
         with open(os.path.join(wheelfile_base, "WHEEL"), "wb") as file:
             file.write(text.encode())
 
-    def _write_archive(self, path: str, staging: str, head_start: object) -> None:
+    def _pyext_write_archive(self, path: str, staging: str, head_start: object) -> None:
         compression = self._zip_compression()
         os.makedirs(self.dist_dir, exist_ok=True)
         if wheel_file := _wheel_shortcut.patched_wheel_file():

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class build_clib(orig.build_clib):
-    def _sources(self, name: str, info: dict[str, Any]) -> list[str]:
+    def _pyext_sources(self, name: str, info: dict[str, Any]) -> list[str]:
         # Only its form matters, since a compile's real inputs are tracked.
         depends = info.get("obj_deps", {})
         if not (
@@ -23,7 +23,7 @@ class build_clib(orig.build_clib):
             raise DistutilsSetupError(
                 f"library {name!r}: 'obj_deps' must map sources to lists of files"
             )
-        return sorted(super()._sources(name, info), key=os.fspath)
+        return sorted(super()._pyext_sources(name, info), key=os.fspath)
 
-    def _compile_options(self, info: dict[str, Any]) -> dict[str, Any]:
-        return {**super()._compile_options(info), "extra_postargs": info.get("cflags")}
+    def _pyext_compile_options(self, info: dict[str, Any]) -> dict[str, Any]:
+        return {**super()._pyext_compile_options(info), "extra_postargs": info.get("cflags")}

@@ -83,10 +83,10 @@ class build_ext(_build_ext):
         for extension in self.extensions:
             extension._full_name = self.get_ext_fullname(extension.name)
         for extension in self.extensions:
-            self._register(extension)
+            self._pyext_register(extension)
         self.inplace = self.editable_mode or self.inplace
 
-    def _register(self, ext: Extension) -> None:
+    def _pyext_register(self, ext: Extension) -> None:
         # get_ext_filename is asked by the full name and by its last part.
         self.ext_map[ext._full_name] = self.ext_map[ext._full_name.rpartition(".")[2]] = ext
         ext._needs_stub = False
@@ -99,7 +99,7 @@ class build_ext(_build_ext):
     def setup_shlib_compiler(self) -> None:
         self.shlib_compiler = new_compiler(compiler=self.compiler, force=self.force)
         customize_compiler(self.shlib_compiler)
-        self._pass_options(self.shlib_compiler)
+        self._pyext_pass_options(self.shlib_compiler)
         self.shlib_compiler.link_shared_object = link_shared_object.__get__(self.shlib_compiler)
 
     def links_to_dynamic(self, ext: Extension) -> bool:
@@ -123,14 +123,14 @@ class build_ext(_build_ext):
         usual = self.compiler
         self.compiler: Any = self.shlib_compiler if isinstance(ext, Library) else usual
         try:
-            if self._can_skip_cython(ext):
+            if self._pyext_can_skip_cython(ext):
                 super(_build_ext, self).build_extension(ext)  # type: ignore[misc]
             else:
                 _build_ext.build_extension(self, ext)
         finally:
             self.compiler = usual
 
-    def _can_skip_cython(self, ext: Extension) -> bool:
+    def _pyext_can_skip_cython(self, ext: Extension) -> bool:
         """Cython's step passes plain C through, but importing it takes a third of a second."""
         if _build_ext is _du_build_ext or "Cython.Build.Dependencies" in sys.modules:
             return False
@@ -143,8 +143,8 @@ class build_ext(_build_ext):
             and not any(str(source).endswith((".pyx", ".py")) for source in ext.sources)
         )
 
-    def _describe(self, ext: Any) -> dict[str, Any]:
-        target = super()._describe(ext)
+    def _pyext_describe(self, ext: Any) -> dict[str, Any]:
+        target = super()._pyext_describe(ext)
         if isinstance(ext, Library):
             target["output"] = None
         return target

@@ -29,7 +29,7 @@ class build_py(orig.build_py):
     #: An egg-info folder whose SOURCES.txt spares running egg_info again.
     existing_egg_info_dir: Any = None
 
-    _keeps_data_modes: ClassVar[bool] = True
+    _pyext_keeps_data_modes: ClassVar[bool] = True
 
     def initialize_options(self) -> None:
         orig.build_py.initialize_options(self)
@@ -52,7 +52,7 @@ class build_py(orig.build_py):
 
     def run(self) -> None:
         if not self.editable_mode and (self.py_modules or self.packages):
-            self._build_all(lambda **options: orig.build_py.get_outputs(self, **options))
+            self._pyext_build_all(lambda **options: orig.build_py.get_outputs(self, **options))
 
     def copy_file(
         self,
@@ -67,7 +67,7 @@ class build_py(orig.build_py):
         source, target = paths
         return super().copy_file(source, target, preserve_mode, preserve_times, link, level)
 
-    def _copy_data_file(self, source: str, target: str) -> None:
+    def _pyext_copy_data_file(self, source: str, target: str) -> None:
         self.copy_file(source, target)
         make_writable(target)
 
@@ -109,14 +109,14 @@ class build_py(orig.build_py):
         self.manifest_files: dict[str, list[str]] = {}
         if self.distribution.include_package_data:
             owners = {self.get_package_dir(package): package for package in self.packages or ()}
-            listed = list(self._filter_build_files(*self._listed_sources()))
+            listed = list(self._filter_build_files(*self._pyext_listed_sources()))
             data = package_files.assign_manifest_data(listed, owners)
             self.manifest_files.update(data.files)
             if names := data.unlisted_packages:
                 more = f" and {len(names) - 3} more" if len(names) > 3 else ""
                 self.warn(f"shipped as data, not as packages: {', '.join(names[:3])}{more}")
 
-    def _listed_sources(self) -> tuple[list[str], Any]:
+    def _pyext_listed_sources(self) -> tuple[list[str], Any]:
         folder = self.existing_egg_info_dir
         if folder and os.path.exists(sources := os.path.join(folder, "SOURCES.txt")):
             return file_lists.read(sources), folder

@@ -35,12 +35,12 @@ class dist_info(Command):
     def finalize_options(self) -> None:
         dist = self.distribution
         self.output_dir = Path(self.output_dir or dist.src_root or ".")
-        self.egg_info = self._egg_info_in(str(self.output_dir))
+        self.egg_info = self._pyext_egg_info_in(str(self.output_dir))
         version = _normalization.safer_best_effort_version(dist.get_version())
         self.name = f"{_normalization.safer_name(dist.get_name())}-{version}"
         self.dist_info_dir = os.path.join(self.output_dir, f"{self.name}.dist-info")
 
-    def _egg_info_in(self, folder: str) -> Any:
+    def _pyext_egg_info_in(self, folder: str) -> Any:
         os.makedirs(folder, exist_ok=True)
         egg_info = self.reinitialize_command("egg_info", egg_base=folder)
         for option in ("tag_date", "tag_build"):
@@ -58,10 +58,10 @@ class dist_info(Command):
             dir_util.copy_tree(source, spare, preserve_symlinks=True)
         self.get_finalized_command("bdist_wheel").egg2dist(source, self.dist_info_dir)
         if self.keep_egg_info:
-            self._restore(spare, source)
+            self._pyext_restore(spare, source)
 
     @staticmethod
-    def _restore(spare: str, source: str) -> None:
+    def _pyext_restore(spare: str, source: str) -> None:
         if os.path.isdir(source):  # An overridden egg2dist need not use it up.
             dir_util.remove_tree(source)
         os.rename(spare, source)

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-from distutils import dir_util, log
+from distutils import dir_util
 from distutils.command import _install_options as rows
 from pyext._engine import backend, temporary, wheels
 from setuptools import Command, errors
 from setuptools.command import _editable_links as links
+from setuptools.command._editable_links import (
+    EditableStrategy,
+    _LinkTree,
+    _StaticPth,
+    _TopLevelFinder,
+)
+from setuptools.command._editable_links import _empty_dir as _empty_dir
+from setuptools.command._editable_links import _encode_pth as _encode_pth
 from setuptools.command.build_py import build_py
 
 _MODES = ("lenient", "strict", "compat", "finder")
-
-
-class EditableStrategy(Protocol):
-    """For annotations in code that extends setuptools' command."""
-
-    def __call__(self, wheel: Any, files: list[str], mapping: dict[str, str]) -> object: ...
 
 
 class LinksNotSupported(errors.FileError):
@@ -70,20 +72,24 @@ class editable_wheel(Command):
         with temporary.Folder() as staging, temporary.Folder() as scratch:
             dir_util.copy_tree(self.dist_info_dir, Path(staging, Path(self.dist_info_dir).name))
             links.NamespaceInstaller(self.distribution, staging, name).install_namespaces()
-            build_lib = self._build_in_place(name, staging, scratch)
-            self._lead_to_sources(name, tag, staging, build_lib)
-            wheels.write(wheel, staging, False, None)
+            # Unlike a temporary folder, a lasting one lets the next install reuse compiles and
+            # CMake's work. It is not build/lib, whose files end up in ordinary wheels.
+            build_lib = os.path.join(self.get_finalized_command("build").build_base, "editable")
+            outputs = self._run_build_commands(name, staging, build_lib, scratch)
+            strategy = self._select_strategy(name, tag, build_lib)
+            with strategy:
+                strategy(links.StagedWheel(staging), *outputs)
+                wheels.write(wheel, staging, False, None)
         return wheel
 
-    def _build_in_place(self, name: str, staging: str, scratch: str) -> str:
-        # Unlike a temporary folder, a lasting one lets the next install reuse compiles and CMake's
-        # work. It is not build/lib, whose files end up in ordinary wheels.
-        build_lib = os.path.join(self.get_finalized_command("build").build_base, "editable")
-        self._configure_build(name, staging, build_lib, scratch)
+    def _run_build_commands(
+        self, dist_name: str, unpacked_wheel: str, build_lib: str, tmp_dir: str
+    ) -> tuple[list[str], dict[str, str]]:
+        self._configure_build(dist_name, unpacked_wheel, build_lib, tmp_dir)
         self._run_build_subcommands()
         for kind in ("headers", "scripts", "data"):
             self._run_install(kind)
-        return build_lib
+        return self._collect_build_outputs()
 
     def _configure_build(
         self, name: str, unpacked_wheel: str, build_lib: str, tmp_dir: str
@@ -97,18 +103,19 @@ class editable_wheel(Command):
         for kind in ("headers", "scripts", "data"):
             setattr(install, f"install_{kind}", os.path.join(unpacked_wheel, f"{name}.data", kind))
         build.build_scripts = install.install_scripts
-        self._configure_steps(build)
-        build.ensure_finalized()
-        install.ensure_finalized()
-
-    def _configure_steps(self, build: Any) -> None:
         command = self.distribution.get_command_obj
         command("build_scripts").executable = "python"
         command("install_scripts").no_ep = True
         command("build_py").compile = False
         beside = Path(self.dist_info_dir).parent.glob("*.egg-info")
         command("build_py").existing_egg_info_dir = next(map(str, beside), None)
-        for step in map(command, build.get_sub_commands()):
+        self._set_editable_mode()
+        build.ensure_finalized()
+        install.ensure_finalized()
+
+    def _set_editable_mode(self) -> None:
+        command = self.distribution.get_command_obj
+        for step in map(command, command("build").get_sub_commands()):
             for switch in [s for s in ("editable_mode", "inplace") if hasattr(step, s)][:1]:
                 setattr(step, switch, True)
 
@@ -139,16 +146,16 @@ class editable_wheel(Command):
             sources |= getattr(step, "get_output_mapping", dict)() or {}
         return outputs, sources
 
-    def _lead_to_sources(self, name: str, tag: str, staging: str, build_lib: str) -> None:
-        mode, layout = (self.mode or "lenient").lower(), links.layout_of(self.distribution)
-        folders = backend.import_folders(layout) if mode == "lenient" else None
+    def _select_strategy(self, name: str, tag: str, build_lib: Any) -> EditableStrategy:
+        dist, mode = self.distribution, (self.mode or "lenient").lower()
         if mode == "strict":
-            folders = [os.path.realpath(f"{self.project_dir}/build/__editable__.{name}-{tag}")]
-            backend.make_link_tree(folders[0], build_lib, *self._collect_build_outputs())
-            log.info("the install links to the sources through %s, which must stay", folders[0])
-        elif mode == "compat":
-            folders = [os.path.realpath(Path(self.project_dir, self.package_dir.get("", ".")))]
-        if folders is None:
-            links.write_finder(staging, name, layout)
-        else:
-            links.write_pth(staging, name, folders)
+            tree = Path(self.project_dir, "build", f"__editable__.{name}-{tag}")
+            return _LinkTree(dist, name, tree, build_lib)
+        if mode == "compat":
+            return _StaticPth(dist, name, [Path(self.project_dir, self.package_dir.get("", "."))])
+        has_one_root = mode == "lenient" and list(self.package_dir) == [""]
+        if has_one_root and (folders := backend.import_folders(links.layout_of(dist))):
+            return _StaticPth(dist, name, [*map(Path, folders)])
+        finder = _TopLevelFinder(dist, name)
+        finder.prefers_paths = mode != "finder"
+        return finder

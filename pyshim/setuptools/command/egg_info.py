@@ -129,7 +129,7 @@ class egg_info(InfoCommon, Command):
         # Looked up by name now, since scripts replace the writers in this module.
         writers = [(name, globals()[writer.__name__]) for name, writer in WRITERS.items()]
         plugins = _plugins.entry_points("egg_info.writers")
-        self._touch_folder()
+        self._pyext_touch_folder()
         for name, write in writers + [(plugin.name, plugin.load()) for plugin in plugins]:
             write(self, name, os.path.join(self.egg_info, name))
         # An old bdist_egg leaves the first, and a build killed while publishing a file the second.
@@ -140,7 +140,7 @@ class egg_info(InfoCommon, Command):
         if derived := getattr(vars(self).get("filelist"), "_derived_manifest", None):
             file_lists.mark_as_derived(derived)
 
-    def _touch_folder(self) -> None:
+    def _pyext_touch_folder(self) -> None:
         self.mkpath(self.egg_info)
         try:
             os.utime(self.egg_info)
@@ -174,15 +174,15 @@ class manifest_maker(sdist):
             self.write_manifest()
         self.add_defaults()
         if os.path.exists(self.template):
-            self._read_template_before_pruning(True)
+            self._pyext_read_template_before_pruning(True)
         else:
             file_lists.explain_absence(self.template)
         self.add_license_files()
         self._add_referenced_files()
-        for finish in (self.prune_file_list, self._tidy_file_list, self.write_manifest):
+        for finish in (self.prune_file_list, self._pyext_tidy_file_list, self.write_manifest):
             finish()
 
-    def _tidy_file_list(self) -> None:
+    def _pyext_tidy_file_list(self) -> None:
         self.filelist.sort()
         self.filelist.remove_duplicates()
 
@@ -192,14 +192,14 @@ class manifest_maker(sdist):
             self.filelist.append(own)
         if tracked := list(walk_revctrl()):
             self.filelist.extend(tracked)
-        elif self._has_foreign_manifest():
+        elif self._pyext_has_foreign_manifest():
             self.read_manifest()
         else:
             self.filelist._derived_manifest = self.manifest
         self.filelist.append("setup.py")
         self.filelist.graft(self.get_finalized_command("egg_info").egg_info)
 
-    def _has_foreign_manifest(self) -> bool:
+    def _pyext_has_foreign_manifest(self) -> bool:
         """Whether an earlier list may name files that the project's rules do not find."""
         exists = os.path.exists(self.manifest) and os.path.getsize(self.manifest) > 0
         return exists and not file_lists.is_marked_as_derived(self.manifest)
@@ -215,7 +215,7 @@ class manifest_maker(sdist):
         ask = getattr(build_py, "get_data_files_without_manifest", None) or build_py.get_data_files
         return ask()
 
-    def _warn_of_missing(self, choices: Any) -> None:
+    def _pyext_warn_of_missing(self, choices: Any) -> None:
         """Only sdist minds."""
 
     def write_manifest(self) -> None:

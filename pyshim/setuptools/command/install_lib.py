@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class install_lib(orig.install_lib):
     """Leaves out the `__init__` files of old-style namespace packages."""
 
-    def _may_have_sources(self) -> Any:
+    def _pyext_may_have_sources(self) -> Any:
         return True
 
     def get_exclusions(self) -> Any:

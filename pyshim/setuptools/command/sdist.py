@@ -39,14 +39,14 @@ class sdist(orig.sdist):
         self.filelist = egg_info.filelist
         self.filelist.append(os.path.join(egg_info.egg_info, "SOURCES.txt"))
         self.check_readme()
-        self._run_sub_commands()
+        self._pyext_run_sub_commands()
         self.make_distribution()
         made = getattr(self.distribution, "dist_files", [])
         made += [row for file in self.archive_files if (row := ("sdist", "", file)) not in made]
 
     def check_readme(self) -> None:
         if not any(map(os.path.exists, self.READMES)):
-            self._warn_of_missing(self.READMES)
+            self._pyext_warn_of_missing(self.READMES)
 
     def add_defaults(self) -> None:
         super().add_defaults()
@@ -58,7 +58,7 @@ class sdist(orig.sdist):
 
     def _add_defaults_python(self) -> None:
         if self.distribution.has_pure_modules():
-            self._add_sources_of("build_py", True)
+            self._pyext_add_sources_of("build_py", True)
             self._add_data_files(self._safe_data_files(self.get_finalized_command("build_py")))
 
     def _safe_data_files(self, build_py: Any) -> Any:
@@ -74,10 +74,10 @@ class sdist(orig.sdist):
         for step in self.get_finalized_command("build").get_sub_commands():
             if step not in _STANDARD_BUILD_STEPS:
                 command = self.get_finalized_command(step)
-                self._add_sources_of(step, hasattr(command, "get_source_files"))
+                self._pyext_add_sources_of(step, hasattr(command, "get_source_files"))
 
-    def _pruned_folders(self) -> list[str]:
-        return [*super()._pruned_folders(), ".tox", ".nox", ".venv"]
+    def _pyext_pruned_folders(self) -> list[str]:
+        return [*super()._pyext_pruned_folders(), ".tox", ".nox", ".venv"]
 
     def read_manifest(self) -> None:
         names = file_lists.read(self.manifest)

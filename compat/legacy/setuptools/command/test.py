@@ -97,7 +97,7 @@ class test(Command):
         dist.fetch_build_eggs(dist.tests_require or [])
         return []
 
-    def _build(self) -> str:
+    def _pyext_build(self) -> str:
         """Build what the tests import, and return the folder that has it."""
         if self.distribution.use_2to3:
             self.run_command("build")
@@ -109,7 +109,7 @@ class test(Command):
 
     @contextlib.contextmanager
     def project_on_sys_path(self, include_dists: Iterable[Any] = ()) -> Iterator[None]:
-        folder, outer_path = os.path.abspath(self._build()), list(sys.path)
+        folder, outer_path = os.path.abspath(self._pyext_build()), list(sys.path)
         sys.path.insert(0, folder)
         importlib.invalidate_caches()
         try:

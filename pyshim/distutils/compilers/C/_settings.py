@@ -49,16 +49,16 @@ class Settings:
     def _check_macro_definitions(self, definitions: Any) -> None:
         toolchain.preprocessor_options(definitions, [])
 
-    def _replace_macro(self, macro: Macro) -> None:
+    def _pyext_replace_macro(self, macro: Macro) -> None:
         if (earlier := self._find_macro(macro[0])) is not None:
             self.macros.pop(earlier)
         self.macros.append(macro)
 
     def define_macro(self, name: str, value: str | None = None) -> None:
-        self._replace_macro((name, value))
+        self._pyext_replace_macro((name, value))
 
     def undefine_macro(self, name: str) -> None:
-        self._replace_macro((name,))
+        self._pyext_replace_macro((name,))
 
     def add_include_dir(self, dir: str) -> None:
         self.include_dirs += [dir]
@@ -90,7 +90,7 @@ class Settings:
     def set_link_objects(self, objects: list[str]) -> None:
         self.objects = list(objects)
 
-    def _output_dir_or_default(self, output_dir: Any) -> Any:
+    def _pyext_output_dir_or_default(self, output_dir: Any) -> Any:
         if output_dir is not None and not isinstance(output_dir, str):
             raise TypeError(f"'output_dir' must be a string, not {type(output_dir).__name__}")
         return self.output_dir if output_dir is None else output_dir
@@ -98,13 +98,13 @@ class Settings:
     def _fix_compile_args(self, output_dir: Any, macros: Any, include_dirs: Any) -> Any:
         folders = _followed_by(include_dirs, self.include_dirs, "include_dirs")
         return (
-            self._output_dir_or_default(output_dir),
+            self._pyext_output_dir_or_default(output_dir),
             _followed_by(macros, self.macros, "macros"),
             folders + type(self).include_dirs,
         )
 
     def _fix_object_args(self, objects: Any, output_dir: Any) -> Any:
-        return _followed_by(objects, None, "objects"), self._output_dir_or_default(output_dir)
+        return _followed_by(objects, None, "objects"), self._pyext_output_dir_or_default(output_dir)
 
     def _fix_lib_args(self, libraries: Any, library_dirs: Any, runtime_library_dirs: Any) -> Any:
         return (

@@ -82,7 +82,7 @@ class Compiler(Settings, FileNames):
         )
         common = self._get_cc_args(options, debug, extra_preargs)
         units = [(path, *source_of[path]) for path in dict.fromkeys(objects) if path in source_of]
-        self._compile_units(units, common, after, options)
+        self._pyext_compile_units(units, common, after, options)
         return objects
 
     def _setup_compile(
@@ -107,7 +107,9 @@ class Compiler(Settings, FileNames):
     def _prep_compile(self, sources: Any, output_dir: Any, depends: Any = None) -> Any:
         return self.object_filenames(sources, output_dir=output_dir), {}
 
-    def _compile_units(self, units: list[Unit], common: Any, after: Any, options: Any) -> None:
+    def _pyext_compile_units(
+        self, units: list[Unit], common: Any, after: Any, options: Any
+    ) -> None:
         for unit in units:
             self._compile(*unit, common, after, options)
 
@@ -235,7 +237,7 @@ class Compiler(Settings, FileNames):
         except _failures().OF_A_COMMAND as error:
             raise DistutilsExecError(str(error)) from None
 
-    def _run_step(self, command: list[str], failure: type[Exception]) -> None:
+    def _pyext_run_step(self, command: list[str], failure: type[Exception]) -> None:
         # A script that replaces both knows of setuptools 84, and must not have its change twice.
         through_spawn = stock(self, "call") and not stock(self, "spawn")
         if through_spawn:

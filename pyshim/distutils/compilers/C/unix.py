@@ -66,9 +66,11 @@ class Compiler(base.Compiler):
             self.preprocessor, options, source, output_file or None, extra_preargs, extra_postargs
         )
         self.mkpath(os.path.dirname(output_file or ""))
-        self._run_step(command, CompileError)
+        self._pyext_run_step(command, CompileError)
 
-    def _compile_command(self, obj: str, src: Any, cc_args: Any, extra_postargs: Any) -> list[str]:
+    def _pyext_compile_command(
+        self, obj: str, src: Any, cc_args: Any, extra_postargs: Any
+    ) -> list[str]:
         toolchain.require_source(src)
         program = self.compiler_so_cxx if self.detect_language(src) == "c++" else self.compiler_so
         return toolchain.compile_command(program, cc_args, src, obj, extra_postargs)
@@ -76,25 +78,30 @@ class Compiler(base.Compiler):
     def _compile(
         self, obj: str, src: Any, ext: str, cc_args: Any, extra_postargs: Any, pp_opts: Any
     ) -> None:
-        self._run_step(self._compile_command(obj, src, cc_args, extra_postargs), CompileError)
+        self._pyext_run_step(
+            self._pyext_compile_command(obj, src, cc_args, extra_postargs), CompileError
+        )
 
-    def _compile_units(self, units: list[base.Unit], common: Any, after: Any, options: Any) -> None:
+    def _pyext_compile_units(
+        self, units: list[base.Unit], common: Any, after: Any, options: Any
+    ) -> None:
         sources = [source for _, source, _ in units]
         try:
             if stock(self, "_compile", "call", "spawn"):
-                self._compile_at_once(
-                    sources, [self._compile_command(*unit[:2], common, after) for unit in units]
+                self._pyext_compile_at_once(
+                    sources,
+                    [self._pyext_compile_command(*unit[:2], common, after) for unit in units],
                 )
             else:
                 objects = [path for path, _, _ in units]
                 _plan.compiling(
                     sources, extensions.forecast_compiles(self, sources, objects, common, after)
                 )
-                super()._compile_units(units, common, after, options)
+                super()._pyext_compile_units(units, common, after, options)
         finally:
             _plan.compiled()
 
-    def _compile_at_once(self, sources: list[str], commands: list[list[str]]) -> None:
+    def _pyext_compile_at_once(self, sources: list[str], commands: list[list[str]]) -> None:
         _plan.compiling(sources, commands)
         try:
             jobs.run_all(commands)
@@ -113,11 +120,11 @@ class Compiler(base.Compiler):
         archive = self.library_filename(output_libname, output_dir=folder or "")
         if self._need_link(members, archive):
             self.mkpath(os.path.dirname(archive))
-            self._run_step(
+            self._pyext_run_step(
                 toolchain.archive_command(self.archiver, archive, members + self.objects), LibError
             )
             if self.ranlib:
-                self._run_step([*self.ranlib, archive], LibError)
+                self._pyext_run_step([*self.ranlib, archive], LibError)
 
     def _fix_lib_args(self, libraries: Any, library_dirs: Any, runtime_library_dirs: Any) -> Any:
         *searched, runtime = super()._fix_lib_args(libraries, library_dirs, runtime_library_dirs)
@@ -144,7 +151,7 @@ class Compiler(base.Compiler):
                 extra_postargs,
                 bool(debug),
             )
-            self._run_step(command, LinkError)
+            self._pyext_run_step(command, LinkError)
 
     def library_dir_option(self, dir: str) -> str:
         return f"-L{dir}"
