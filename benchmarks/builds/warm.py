@@ -75,7 +75,7 @@ def one_edit() -> list[Figure]:
     log = project.setuptools(*BDIST_WHEEL).output
     project.pyext(*BDIST_WHEEL)
     steps = replay(project, log, f"-c {source}"), replay(project, log, " -shared ")
-    compile_, link, ours = medians(*steps, after_editing(pyext(project), source), runs=9)
+    compile_, link, ours = medians(*steps, after_editing(pyext(project), source), runs=21)
     extra = ours - compile_ - link
     cells = duration(compile_ + link), duration(ours), f"{extra * 1000:+.0f} ms", "+150 ms"
     return [Figure("Brotli, one source edited", "that compile and the link", *cells, extra <= 0.15)]

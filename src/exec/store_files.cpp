@@ -139,6 +139,7 @@ bool StoreFiles::add_file(const std::string& path, Write write) const {
 
 bool StoreFiles::write(const std::string& path, std::string_view bytes) const {
     return add_file(path, [&] {
+        ::unlink(path.c_str());  // Replacing it would wait for the disk; see `Output::publish`.
         os::publish_file(path, bytes);
         return true;
     });

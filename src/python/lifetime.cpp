@@ -12,8 +12,7 @@ void start_early(const Strings& argv) try {
         py::getattr(py::module_::import("pyext._engine"), "jobs");
         executor.expect({edited}, capture_context());
     }
-} catch (
-    const Error&) {  // NOLINT(bugprone-empty-catch): a wrong setting is reported where it is used.
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch): a wrong setting is reported at its use.
 }
 
 py::list with_finalizers(const py::list& objects) {
