@@ -25,11 +25,12 @@ def spawn(cmd: Any, *older: Any, env: Any = None, **kwargs: Any) -> None:
         _legacy.warn("dry_run")
     if dropped.get("dry_run"):
         return
-    env = environment_for(list(cmd), kwargs.get("cwd"), env)
+    argv = [cmd] if isinstance(cmd, str) else list(cmd)
+    env = environment_for(argv, kwargs.get("cwd"), env)
     if kwargs:
         _run_outside_the_pool(cmd, env=env, **kwargs)
     else:
-        jobs.run(list(cmd), None if env is None else dict(env))
+        jobs.run(argv, None if env is None else dict(env))
 
 
 def _run_outside_the_pool(cmd: Any, **kwargs: Any) -> None:

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import compare, read_wheel
+from harness.printed import same_stdout
 
 FILES = {"pkg/__init__.py": "", "pkg/data/a.txt": "", "pkg/data/b.txt": ""}
 SETUP = "setup(name='My.Pkg', version='1', packages=['pkg'], include_package_data=True, **more)"
@@ -49,6 +50,10 @@ import distutils.filelist
 usual = distutils.filelist.findall
 distutils.filelist.findall = lambda dir=".": [f for f in usual(dir) if not f.endswith("b.txt")]
 """,
+    "a program given as a string": """
+from distutils.spawn import spawn
+spawn("true")
+""",
     "another command's run": """
 from distutils.command.build import build
 from setuptools.command.build_py import build_py
@@ -65,6 +70,22 @@ more = {"cmdclass": {"build_py": Both}}
 def test_patches_and_borrowed_methods_have_their_effect(project, patch):
     project.write({**FILES, "MANIFEST.in": "graft pkg", "setup.py": script(PATCHES[patch])})
     compare(project)
+
+
+def test_an_extension_decides_what_becomes_of_its_pyx_sources(project):
+    project.write({"e.pyx": "", "e.c": "int x;"})
+    same_stdout(
+        project,
+        """
+        from setuptools import Extension, setup
+        class Own(Extension):
+            def _convert_pyx_sources_to_lang(self):
+                print(">", self.sources)
+                self.sources = ["e.c"]
+        setup(name="p", version="1", ext_modules=[Own("e", ["e.pyx"])])
+        """,
+        "build_ext",
+    )
 
 
 STRATEGIES = """

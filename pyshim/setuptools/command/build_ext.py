@@ -119,7 +119,10 @@ class build_ext(_build_ext):
             self.copy_extensions_to_source()
 
     def build_extension(self, ext: Any) -> None:
-        Extension._convert_pyx_sources_to_lang(ext)
+        if hasattr(ext, "_convert_pyx_sources_to_lang"):
+            ext._convert_pyx_sources_to_lang()
+        else:
+            Extension._convert_pyx_sources_to_lang(ext)
         usual = self.compiler
         self.compiler: Any = self.shlib_compiler if isinstance(ext, Library) else usual
         try:
