@@ -68,6 +68,8 @@ void Reader::read(const std::string& file, bool is_script) {
         return;
     }
     Module& module = modules_.emplace_back(Module{file, path::relative(file, project_), is_script});
+    const std::string folder = path::dirname(file);
+    module.is_in_package = folder != project_ && os::exists(path::join(folder, "__init__.py"));
     try {
         module.tree = parse_(quote(file));
     } catch (const BadSyntax& fault) {
@@ -93,25 +95,24 @@ void Reader::finish_work() {
     is_working_ = false;
 }
 
-bool Reader::read_imported(const std::string& module, const Strings& folders) {
+Strings Reader::files_of(const std::string& module, const Strings& folders) const {
+    Strings files;
     for (std::string folder : folders.empty() ? search_path_ : folders) {
-        bool is_found = false;
         for (const std::string& step : text::split(module, ".")) {
             folder = step.empty() ? folder : path::join(folder, step);
             const std::string package = path::join(folder, "__init__.py");
             for (const std::string& file : {package, folder + ".py"}) {
                 if (os::is_file(file) && path::is_within(path::real(file), tree_)) {
-                    read_module(path::real(file));
-                    is_found = true;
+                    files.push_back(path::real(file));
                     break;
                 }
             }
         }
-        if (is_found) {
-            return true;
+        if (!files.empty()) {
+            break;
         }
     }
-    return false;
+    return files;
 }
 
 void Reader::read_backend(const std::string& module, const Strings& folders) {
@@ -121,7 +122,9 @@ void Reader::read_backend(const std::string& module, const Strings& folders) {
             mention(std::string(step) + "build_" + kind);
         }
     }
-    read_imported(module, folders);
+    for (const std::string& file : files_of(module, folders)) {
+        read_module(file);
+    }
     finish_work();
 }
 
@@ -172,11 +175,15 @@ void Reader::visit_import(const Module& module, const Node& node, const Origin& 
     }
     const Strings folders = node.level > 0 ? Strings{folder} : Strings();
     const auto tell = [&](const std::string& name, const Strings& taken) {
-        bool is_local = read_imported(name, folders) || node.level > 0;
-        for (const std::string& item : taken) {
-            is_local |= read_imported(name + "." + item, folders);
+        Strings files = files_of(name, folders);
+        const bool is_local = !files.empty() || node.level > 0;
+        for (const std::string& item : module.is_in_package ? Strings() : taken) {
+            extend(files, files_of(name + "." + item, folders));
         }
-        Strings fields{name, is_local ? "project" : "other"};
+        for (const std::string& file : module.is_in_package ? Strings() : files) {
+            read_module(file);
+        }
+        Strings fields{name, is_local || !files.empty() ? "project" : "other"};
         extend(fields, taken);
         send_({Kind::import, origin, std::move(fields)});
     };

@@ -15,7 +15,8 @@ namespace pyext::audit {
 /// Reads a project's build scripts and tells what they could do, without running them.
 ///
 /// All of a script is read. Of a module that it imports, the top level is read, and those functions
-/// and classes whose names occur in what has been read: the rest is the package, not its build.
+/// and classes whose names occur in what has been read: the rest is the package, not its build. For
+/// the same reason a package's own imports are not followed; the caller reads those that run.
 class Reader {
 public:
     struct BadSyntax {
@@ -47,6 +48,7 @@ private:
         std::string file;
         std::string name;  ///< As reports give it.
         bool is_script = false;
+        bool is_in_package = false;
         Node tree{};
         std::optional<Bindings> bindings{};
         std::unordered_map<std::string, std::string> hooks{};  ///< Commands, by class.
@@ -57,8 +59,8 @@ private:
     };
 
     void read(const std::string& file, bool is_script);
-    /// Reads the project's module of that dotted name. False if it has none.
-    bool read_imported(const std::string& module, const Strings& folders);
+    /// The project's files that importing a dotted name runs. `folders` replace the search path.
+    [[nodiscard]] Strings files_of(const std::string& module, const Strings& folders) const;
     void finish_work();
     void visit(const Module& module, const Node& node, Route route);
     void visit_import(const Module& module, const Node& node, const Origin& origin);

@@ -181,7 +181,7 @@ def test_control_characters_stay_text(project):
     hostile = "\x1b]0;title\x07\u202e"
     project.write(
         {
-            "setup.py": f"import os, odd\nos.getenv('''{hostile}''')\nprint('''{hostile}''')\n1 / 0",
+            "setup.py": f"import os, odd\nos.getenv('{hostile}')\nprint('{hostile}')\n1 / 0",
             "odd.py": "exec(compile(open('a b%{1}.py').read(), 'a b%{1}.py', 'exec'))",
             "a b%{1}.py": "import os; os.system('id \\udcff [x](y) {0}')",
         }
@@ -208,7 +208,7 @@ def test_sarif_is_valid_under_the_schema(log):
 
 
 def test_sarif_fits_the_object_model(log):
-    """Microsoft generates its classes from the schema: they refuse a missing or unknown property."""
+    """Its classes are generated from the schema, and refuse a missing or unknown property."""
     sys.path.append(str(layer("schemas")))
     import sarif_om
 
