@@ -8,6 +8,7 @@
 
 #include <climits>
 #include <csignal>
+#include <utility>
 
 #include "os/descriptor.hpp"
 
@@ -95,11 +96,16 @@ Strings encode(const Message& message, pid_t process, pid_t thread) {
     return lines;
 }
 
-void send_message(int descriptor, const Message& message) {
+void Outbox::add(const Message& message) {
     for (const std::string& line : encode(message, ::getpid(), ::gettid())) {
-        os::write_fully(descriptor, line);
+        if (waiting_.size() + line.size() > PIPE_BUF) {
+            flush();
+        }
+        waiting_ += line;
     }
 }
+
+void Outbox::flush() { os::write_fully(descriptor_, std::exchange(waiting_, {})); }
 
 void Decoder::feed(std::string_view bytes) {
     while (!bytes.empty()) {

@@ -109,8 +109,20 @@ extern const int where_signal;
 
 /// Lines of at most PIPE_BUF bytes, so that those of several writers do not mix.
 [[nodiscard]] Strings encode(const Message& message, pid_t process, pid_t thread);
-/// Writes for the calling thread. A failure is ignored: the auditor notices what is missing.
-void send_message(int descriptor, const Message& message);
+
+/// Writes messages for the calling thread, in as few pieces as will not mix with other writers'. A
+/// failure is ignored: the auditor notices what is missing.
+class Outbox {
+public:
+    explicit Outbox(int descriptor) : descriptor_(descriptor) {}
+
+    void add(const Message& message);
+    void flush();
+
+private:
+    int descriptor_;
+    std::string waiting_;
+};
 
 /// Puts messages together again from untrusted bytes.
 class Decoder {

@@ -28,7 +28,9 @@ int run_audit_step(const Arguments& arguments) {
         throw Error(ErrorKind::usage, "only pyext audit runs this command");
     }
     const auto send = [](const audit::Message& message) {
-        audit::send_message(sandbox::channel_descriptor, message);
+        audit::Outbox outbox(sandbox::channel_descriptor);
+        outbox.add(message);
+        outbox.flush();
     };
     const Target target = find_target();
     const Steps steps;

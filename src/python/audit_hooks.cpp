@@ -72,8 +72,8 @@ void on_exec(Audited& audited, const py::tuple& args) {
             audited.files.find(text_in(reinterpret_cast<PyCodeObject*>(args[0].ptr())->co_filename))
                 .real;
         if (!file.empty()) {
-            audited.send(Kind::read, {file});
             audited.reader.read_module(file);
+            audited.send(Kind::read, {file});
         }
     }
 }

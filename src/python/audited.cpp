@@ -54,7 +54,7 @@ void collect_texts(py::handle value, Strings& texts, int depth) {
 Audited* Audited::instance = nullptr;
 
 Audited::Audited(const std::string& copied_tree, py::object describer)
-    : descriptor(take_channel()),
+    : outbox(take_channel()),
       tree(copied_tree),
       project(path::current_directory()),
       describe(std::move(describer)),
@@ -90,7 +90,11 @@ void Audited::send(const audit::Message& message) {
     if (message.kind == audit::Kind::literal) {
         shipped.note_literal(message.field(0));
     }
-    audit::send_message(descriptor, message);
+    // What is read comes in bursts, and always before a message about something that runs.
+    outbox.add(message);
+    if (message.origin.is_observed()) {
+        outbox.flush();
+    }
 }
 
 void while_audited(const std::function<void(Audited&)>& body) {

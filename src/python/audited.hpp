@@ -23,7 +23,7 @@ struct Audited {
     void send(const audit::Message& message);
     void send(audit::Kind kind, Strings fields = {}) { send({kind, origin(), std::move(fields)}); }
 
-    int descriptor;
+    audit::Outbox outbox;
     std::string tree;
     std::string project;
     py::object describe;  ///< Takes a Distribution.

@@ -1,5 +1,6 @@
 #include "sandbox/bubblewrap.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -106,6 +107,22 @@ Strings add_private_tmp(Mounts& mounts, const Workspace& workspace) {
     return added;
 }
 
+/// A small file in /etc is copied onto bubblewrap's own root, which costs less than a mount.
+void copy_small_settings(Mounts& mounts, std::vector<os::Descriptor>& files, int first_number) {
+    constexpr std::uint64_t largest_copied = std::uint64_t{256} << 10U;
+    for (auto& [place, option] : mounts) {
+        if (option.front() != "--ro-bind" || path::dirname(place) != "/etc") {
+            continue;
+        }
+        os::Descriptor file(::open(place.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+        if (file.is_open() && os::status(file).type == os::FileType::regular &&
+            os::status(file).size <= largest_copied) {
+            option = {"--file", std::to_string(first_number + std::ssize(files))};
+            files.push_back(std::move(file));
+        }
+    }
+}
+
 }  // namespace
 
 std::string find_bubblewrap(const std::string& project) {
@@ -121,7 +138,8 @@ std::string find_bubblewrap(const std::string& project) {
     throw Error(ErrorKind::platform, "bwrap is not on PATH");
 }
 
-Strings bubblewrap_options(const Policy& policy, const Workspace& workspace) {
+Strings bubblewrap_options(const Policy& policy, const Workspace& workspace,
+                           std::vector<os::Descriptor>& files, int first_number) {
     Mounts mounts{
         {"/dev", {"--dev"}},
         {"/dev/shm", {"--bind", workspace.shared_memory()}},
@@ -140,6 +158,7 @@ Strings bubblewrap_options(const Policy& policy, const Workspace& workspace) {
             mounts[link] = {"--symlink", target};
         }
     }
+    copy_small_settings(mounts, files, first_number);
     if (!policy.access_to("/tmp")) {
         extend(sealed, add_private_tmp(mounts, workspace));
     }

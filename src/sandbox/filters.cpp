@@ -117,7 +117,7 @@ os::Descriptor make_watching_filter(Backend backend) {
     return filter.compile();
 }
 
-os::Descriptor make_refusing_filter(const Policy& policy) {
+os::Descriptor make_refusing_filter(bool has_network) {
     FilterBuilder filter(SCMP_ACT_ERRNO(ENOSYS));
     for (const std::string& name : text::split(free_calls())) {
         filter.add(SCMP_ACT_ALLOW, name);
@@ -132,7 +132,7 @@ os::Descriptor make_refusing_filter(const Policy& policy) {
         filter.add(SCMP_ACT_ALLOW, "ioctl", int_equals(1, request));
     }
     filter.add(SCMP_ACT_ALLOW, "clone", scmp_arg_cmp{0, SCMP_CMP_MASKED_EQ, namespace_flags, 0});
-    if (policy.has_network()) {
+    if (has_network) {
         filter.add(SCMP_ACT_ALLOW, "setsockopt");
     } else {
         // A dummy Internet socket must accept TCP's options, or the build never says where it

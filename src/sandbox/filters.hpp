@@ -11,7 +11,7 @@ namespace pyext::sandbox {
 /// Sends the watched calls to the supervisor.
 [[nodiscard]] os::Descriptor make_watching_filter(Backend backend);
 /// Refuses every call that is neither free nor watched.
-[[nodiscard]] os::Descriptor make_refusing_filter(const Policy& policy);
+[[nodiscard]] os::Descriptor make_refusing_filter(bool has_network);
 
 /// Applies a filter to this process, which needs `no_new_privs`.
 void apply_refusing_filter(const os::Descriptor& filter);

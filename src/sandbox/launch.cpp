@@ -26,6 +26,7 @@ enum SetUpDescriptor : int {
     watching_filter_number,
     landlock_rules_number,
     handover_number,
+    first_copied_number,
 };
 
 /// A message of one byte and one descriptor.
@@ -72,15 +73,17 @@ void volunteer_for_out_of_memory() {
 Launcher::Launcher(const Plan& plan) : plan_(plan) {
     if (is_bubblewrap()) {
         argv_ = {find_bubblewrap(plan.project)};
-        extend(argv_, bubblewrap_options(plan.policy, plan.workspace));
+        extend(argv_,
+               bubblewrap_options(plan.policy, plan.workspace, copied_files_, first_copied_number));
         extend(argv_, {"--chdir", plan.directory, "--seccomp",
                        std::to_string(refusing_filter_number), "--"});
     } else {
         landlock_rules_ = make_landlock_rules(plan.policy);
     }
     extend(argv_, plan.argv);
+    // bubblewrap reads it from where the last reader stopped.
+    ::lseek(plan.refusing_filter.get(), 0, SEEK_SET);
     watching_filter_ = make_watching_filter(plan.backend);
-    refusing_filter_ = make_refusing_filter(plan.policy);
 }
 
 void Launcher::become_command(const Outputs& outputs, int handover) const {
@@ -94,9 +97,18 @@ void Launcher::become_command(const Outputs& outputs, int handover) const {
 
 void Launcher::confine_and_execute(const Outputs& outputs, int handover) const {
     const int nothing = os::Descriptor::open("/dev/null", O_RDONLY).release();
-    keep_only_descriptors({nothing, outputs.output, outputs.errors, outputs.channel,
-                           refusing_filter_.get(), watching_filter_.get(), landlock_rules_.get(),
-                           handover});
+    std::vector<int> kept{nothing,
+                          outputs.output,
+                          outputs.errors,
+                          outputs.channel,
+                          plan_.refusing_filter.get(),
+                          watching_filter_.get(),
+                          landlock_rules_.get(),
+                          handover};
+    for (const os::Descriptor& file : copied_files_) {
+        kept.push_back(file.get());
+    }
+    keep_only_descriptors(std::move(kept));
     // bubblewrap starts unconfined, and an empty entry of LD_LIBRARY_PATH means the current folder.
     const std::string directory = is_bubblewrap() ? "/" : plan_.directory;
     if (::chdir(directory.c_str()) != 0) {

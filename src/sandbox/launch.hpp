@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "os/descriptor.hpp"
 #include "os/environment.hpp"
@@ -16,6 +17,7 @@ struct Plan {
     const Policy& policy;
     const Workspace& workspace;
     const Limits& limits;
+    const os::Descriptor& refusing_filter;
     Backend backend;
     std::string project;  ///< The real tree, from which no helper program may come.
     Strings argv;         ///< The first word is an absolute path.
@@ -53,7 +55,7 @@ private:
     Strings argv_;
     os::Descriptor landlock_rules_;
     os::Descriptor watching_filter_;
-    os::Descriptor refusing_filter_;
+    std::vector<os::Descriptor> copied_files_;
 };
 
 /// The other side of the handover. The result is not open if the sender failed first.

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <future>
+
 #include "commands/source_copy.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "sandbox/filters.hpp"
 #include "sandbox/own_cache.hpp"
 #include "sandbox/readable_paths.hpp"
 #include "sandbox/variables.hpp"
@@ -52,6 +55,8 @@ void require_no_link_out(const std::string& path, const std::string& project) {
 
 Sandbox::Sandbox(Request request)
     : request_(with_real_paths(std::move(request))), workspace_(request_.project) {
+    // This takes milliseconds. The thread has ended before anything forks.
+    auto filter = std::async(make_refusing_filter, request_.allow_network);
     grant_reading(system_paths());
     grant_reading(python_paths(request_.interpreter, project()));
     grant_reading(request_.tools);
@@ -73,6 +78,7 @@ Sandbox::Sandbox(Request request)
     if (request_.trusted_cache && request_.has_own_cache) {
         grant_own_cache(project_identity(project()));
     }
+    refusing_filter_ = filter.get();
 }
 
 std::string Sandbox::inside(const std::string& real_path) const {
@@ -183,6 +189,7 @@ Outcome Sandbox::run(const Command& command, const Audience& audience) const {
     Plan plan{.policy = policy_,
               .workspace = workspace_,
               .limits = request_.limits,
+              .refusing_filter = refusing_filter_,
               .backend = Backend::namespaces,
               .project = project(),
               .argv = command.argv,

@@ -68,6 +68,7 @@ private:
     Request request_;
     Workspace workspace_;
     Policy policy_;
+    os::Descriptor refusing_filter_;
     std::optional<std::string> own_cache_;
 };
 
