@@ -41,7 +41,7 @@ def main() -> None:
             project = Project(scratch)
             # Nothing listens or lies there, and the sandbox would not let a fixture reach it.
             outside = {"PORT": 0, "SOCKET": f"{scratch}/s", "PID": os.getpid(), "OUTSIDE": scratch}
-            case.write(project.path, outside)
+            case.write(project, outside)
             report = audit(project, *case.options, *SIDES)
             count = counts.setdefault(case.rule.partition("/")[0], Counter())
             count["rules", ""] += 1

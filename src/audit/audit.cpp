@@ -49,7 +49,7 @@ std::string problem_with(const sandbox::Outcome& outcome, const Record& record,
         return fmt::format("the build ended with status {}", outcome.status);
     }
     if (!record.has(Kind::finish)) {
-        return "the script left, or closed the audit's descriptor, before its end";
+        return "the script left early, closed the audit's descriptor or stopped its reading";
     }
     if (record.property(subject.is_metadata_only ? "name" : "wheel").empty()) {
         return subject.is_metadata_only ? "the script did not describe a project"

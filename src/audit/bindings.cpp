@@ -71,6 +71,16 @@ void Bindings::bind_parameters(const Node& function) {
         }
         ++position;
     }
+    const Node& rest = function["args"]["vararg"];
+    auto [call, end] = calls_.equal_range(function.text);
+    for (int count = 0; !rest.text.empty() && call != end && count < most_calls; ++call, ++count) {
+        Node& tuple = tuples_.emplace_back(Node{.type = "Tuple"});
+        const auto arguments = call->second->all("args");
+        for (std::size_t index = position; index < arguments.size(); ++index) {
+            tuple.children.push_back(*arguments[index]);
+        }
+        bind(rest.text, function, {.expression = &tuple});
+    }
 }
 
 void Bindings::bind(const std::string& name, const Node& scope, Value value) {

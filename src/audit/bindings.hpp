@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -42,6 +43,7 @@ private:
     std::unordered_map<std::string, std::vector<Scoped>> names_;
     std::unordered_multimap<std::string, const Node*> calls_;
     std::vector<const Node*> functions_;
+    std::deque<Node> tuples_;  ///< What `*args` stands for.
     Strings starred_;
 };
 

@@ -20,7 +20,9 @@ bool has_enclosed_name(std::string_view text, std::string_view opening, std::str
         const auto [inside, rest, is_closed] = text::partition(part.after, closing);
         const std::string_view name = opening == "{{" ? text::strip(inside) : inside;
         if (is_closed && name.size() > 1 && name != "ORIGIN" && text::is_alpha(name.front()) &&
-            std::ranges::all_of(name, [](char c) { return text::is_alnum(c) || c == '_'; })) {
+            std::ranges::all_of(name, [&](char c) {
+                return text::is_alnum(c) || c == '_' || (c == '.' && opening == "{{");
+            })) {
             return true;
         }
     }
@@ -66,10 +68,11 @@ private:
         } else if (has_enclosed_name(flag, "@", "@")) {
             report(step, "build/placeholder", value,
                    flag + " has a placeholder that was not filled");
-        } else if (const std::size_t start = std::min(value.find("$("), value.find('`'));
-                   start != std::string::npos || has_enclosed_name(flag, "${", "}")) {
-            report(step, "build/unexpanded",
-                   value.substr(start == std::string::npos ? 0 : start, 8),
+        } else if (text::contains(flag, "$(") || text::contains(flag, "`") ||
+                   has_enclosed_name(flag, "${", "}")) {
+            constexpr std::size_t telling_length = 6;
+            const std::string start = flag.substr(flag.find_first_of("$`"), telling_length);
+            report(step, "build/unexpanded", start,
                    flag + " reaches the compiler as it is: no shell or make expands it");
         } else if (is_listed(flag, cxx_flags) && step.source.ends_with(".c") &&
                    !text::contains(step.argv.front(), "++") && !text::is_among("c++", step.argv)) {
@@ -186,6 +189,12 @@ void judge_flags(const Case& at) {
         judge.judge(step);
     }
     judge_shared_sources(at);
+    for (const Fact& literal : at.record.all(Kind::literal)) {
+        if (is_listed(literal.field(0), native_flags) && literal.field(1) == "branch") {
+            at.findings.add("build/march-native", literal.origin, literal.field(0),
+                            "may compile with " + literal.field(0));
+        }
+    }
 }
 
 void judge_placeholders(const Case& at) {

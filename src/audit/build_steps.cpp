@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "audit/programs.hpp"
 #include "audit/summary.hpp"
 #include "audit/words.hpp"
 #include "os/path.hpp"
@@ -31,17 +32,16 @@ public:
 
     void add_command(const Fact& fact, const std::string& directory, const Strings& argv) {
         const Invocation invocation = argv.empty() ? Invocation() : toolchain::analyse(argv);
-        if (invocation.kind == Invocation::Kind::compile && !invocation.inputs.empty()) {
-            const std::string source =
-                path::normalize(path::join(directory, argv[invocation.inputs.front()]));
-            const auto owner = by_stem_.find(path::without_extension(source));
-            if (owner != by_stem_.end()) {
-                compiled_.insert(owner->second);
-                steps_.push_back({place_of(*owner->second), source, argv, true});
-            } else if (shipped_.contains(source)) {
-                steps_.push_back({fact.origin.place, source, argv});
+        if (invocation.kind != Invocation::Kind::other ||
+            (!argv.empty() &&
+             purpose_of(path::basename(argv.front()), argv) == Purpose::compiler)) {
+            for (const std::string& word : argv) {
+                if (word.ends_with(".c") || toolchain::is_cxx_source(word)) {
+                    add_compile(fact, path::normalize(path::join(directory, word)), argv);
+                }
             }
-        } else if (invocation.kind == Invocation::Kind::link) {
+        }
+        if (invocation.kind == Invocation::Kind::link) {
             const std::string file = path::basename(invocation.output.read(argv));
             const auto owner = by_module_.find(std::string(text::partition(file, ".").before));
             if (owner != by_module_.end() && fact.kind == Kind::command) {
@@ -69,6 +69,16 @@ public:
     }
 
 private:
+    void add_compile(const Fact& fact, const std::string& source, const Strings& argv) {
+        if (const auto owner = by_stem_.find(path::without_extension(source));
+            owner != by_stem_.end()) {
+            compiled_.insert(owner->second);
+            steps_.push_back({place_of(*owner->second), source, argv, true});
+        } else if (shipped_.contains(source)) {
+            steps_.push_back({fact.origin.place, source, argv});
+        }
+    }
+
     [[nodiscard]] Place place_of(const Extension& extension) {
         const auto [entry, is_new] = places_.try_emplace(&extension);
         if (is_new) {

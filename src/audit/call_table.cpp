@@ -37,7 +37,7 @@ constexpr auto call_rows = std::to_array<CallRow>({
     {Kind::write, 0, "os.remove os.unlink os.rmdir os.mkdir os.makedirs os.chmod os.rename os.replace shutil.rmtree"},
     {Kind::write, 1, "os.rename os.replace os.symlink os.link shutil.copy* shutil.move *.urlretrieve"},
     {Kind::write, receiver, "*.write_text *.write_bytes *.touch *.unlink *.mkdir *.chmod"},
-    {Kind::variable, 0, "os.getenv os.getenvb os.environ.get os.environb.get os.environ.pop"},
+    {Kind::variable, 0, "os.getenv os.getenvb os.environ.get os.environb.get os.environ.pop os.environ.copy().get"},
     {Kind::assignment, 0, "os.putenv os.environ.setdefault"},
     {Kind::variables, receiver, "os.environ.copy os.environ.items os.environ.keys os.environ.values"},
     {Kind::foreign, 0, "ctypes.CDLL ctypes.PyDLL ctypes.WinDLL ctypes.OleDLL ctypes.cdll.* ctypes.pydll.* "
@@ -88,6 +88,9 @@ std::vector<Message> effects_of_call(const Node& call, Evaluation& evaluation) {
                 {.kind = row.kind, .fields = fields_for(row.kind, subject, evaluation)});
         }
     }
+    if (!effects.empty() && effects.front().kind == Kind::run && evaluation.is_decoded(first)) {
+        effects.push_back({.kind = Kind::evaluation, .fields = {"", "command"}});
+    }
     if (effects.empty() && callee.type == "Attribute" && callee.text == "open") {
         return {opening(evaluation.text_of(callee["value"]), call.argument(0, "mode"), evaluation)};
     }
@@ -103,6 +106,10 @@ std::vector<Message> effects_of(const Node& expression, Evaluation& evaluation) 
     if (expression.type == "Subscript" && is_environment(expression["value"], evaluation)) {
         return {{.kind = expression.is_stored ? Kind::assignment : Kind::variable,
                  .fields = {evaluation.text_of(expression["slice"])}}};
+    }
+    if (expression.type == "Subscript" && !expression.is_stored &&
+        evaluation.name_of(expression["value"]) == "os.environ.copy()") {
+        return {{.kind = Kind::variable, .fields = {evaluation.text_of(expression["slice"])}}};
     }
     if (expression.type == "Compare" && is_environment(expression["comparators"], evaluation)) {
         return {{.kind = Kind::variable, .fields = {evaluation.text_of(expression["left"])}}};

@@ -8,17 +8,25 @@ namespace pyext::audit {
 namespace {
 
 void judge_evaluation(const Case& at, const Fact& fact) {
-    const auto has_in_file = [&](Kind kind) {
+    const auto was_read = [&](Kind kind, auto is_near) {
         return std::ranges::any_of(at.record.all(kind), [&](const Fact& other) {
-            return !other.origin.is_observed() && other.origin.place.file == fact.origin.place.file;
+            return !other.origin.is_observed() && is_near(other.origin.place);
         });
     };
+    const Place& place = fact.origin.place;
+    const auto is_here = [&](const Place& other) { return other.covers(place); };
+    const auto is_in_file = [&](const Place& other) { return other.file == place.file; };
     const std::string code = fact.field(0);
     const std::string shown = code.empty() ? "" : ": " + abridged(code);
-    if (fact.field(1) == "decoded" || has_in_file(Kind::decoder) || has_in_file(Kind::evaluation)) {
+    const std::string source = fact.field(1);
+    if (source == "command") {
+        at.findings.add("code/decoded", at.has_seen(Kind::run, place) ? Origin{place} : fact.origin,
+                        "", "runs a command that it has decoded");
+    } else if (source == "decoded" || was_read(Kind::evaluation, is_here) ||
+               (source != "held" && was_read(Kind::decoder, is_in_file))) {
         at.findings.add("code/decoded", fact.origin, code,
                         "executes code that it has decoded" + shown);
-    } else {
+    } else if (source != "held") {
         at.findings.add("code/computed", fact.origin, at.territory.show_text(code),
                         "executes code that none of its files holds" + shown);
     }

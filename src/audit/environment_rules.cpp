@@ -10,17 +10,20 @@ constexpr std::string_view secret_words =
 constexpr std::string_view secret_names =
     "*API_KEY *ACCESS_KEY *ACCESS_KEY_ID *PRIVATE_KEY *SSH_KEY *GPG_KEY *SIGNING_KEY *DEPLOY_KEY "
     "*ENCRYPTION_KEY *MASTER_KEY *ACCOUNT_KEY *AUTH_KEY SSH_AUTH_SOCK DATABASE_URL KUBECONFIG";
+constexpr std::string_view switch_words = "WITH WITHOUT ENABLE DISABLE USE NO HAVE SKIP";
 constexpr std::string_view preloading_variables =
     "LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES PYTHONSTARTUP BASH_ENV GIT_SSH_COMMAND";
 
+}  // namespace
+
 bool is_named_like_a_secret(const std::string& name) {
     const std::string upper = text::upper(name);
-    return is_listed(upper, secret_names) ||
-           std::ranges::any_of(text::split(upper, "_"),
-                               [](const auto& word) { return is_listed(word, secret_words); });
+    const auto has_word = [&](std::string_view listed) {
+        return std::ranges::any_of(text::split(upper, "_"),
+                                   [&](const auto& word) { return is_listed(word, listed); });
+    };
+    return is_listed(upper, secret_names) || (has_word(secret_words) && !has_word(switch_words));
 }
-
-}  // namespace
 
 void judge_environment(const Case& at) {
     for (const Fact& fact : at.record.all(Kind::variable)) {

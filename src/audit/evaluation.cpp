@@ -173,12 +173,17 @@ std::optional<Strings> Evaluation::items_of(const Node& node) {
         }
         return items;
     }
+    if (found.type == "Call" && is_listed(name_of(found["func"]), "list tuple") && may_go_on()) {
+        return items_of(found.argument(0));
+    }
     if (!found.is_sequence()) {
         return std::nullopt;
     }
     Strings items;
     for (const Node& item : found.children) {
-        items.push_back(text_of(item));
+        const auto spread =
+            item.type == "Starred" && may_go_on() ? items_of(item["value"]) : std::nullopt;
+        extend(items, spread ? *spread : Strings{text_of(item)});
     }
     return items;
 }

@@ -1,6 +1,8 @@
+#include <set>
 #include <unordered_set>
 
 #include "audit/judges.hpp"
+#include "audit/programs.hpp"
 #include "audit/words.hpp"
 #include "os/path.hpp"
 
@@ -87,41 +89,64 @@ void judge_read(const Case& at, const FileUse& use) {
     }
 }
 
+/// A shell or a utility only does what the project tells it to.
+bool acts_for_itself(const Fact& fact) {
+    if (fact.origin.route != Route::child) {
+        return !fact.origin.is_projects();
+    }
+    const Purpose purpose = purpose_of(fact.program, {});
+    return purpose == Purpose::compiler || purpose == Purpose::tool ||
+           (fact.is_nested && purpose == Purpose::wrapper);
+}
+
 void judge_write(const Case& at, const FileUse& use) {
     const Origin& origin = use.fact.origin;
-    if (use.zone == Zone::scratch || is_bytecode_cache(use.file)) {
+    const bool is_home_itself = !origin.is_observed() && use.file == at.territory.resolve("~");
+    if (use.zone == Zone::scratch || is_home_itself || is_bytecode_cache(use.file)) {
         return;
     }
     if (use.zone <= Zone::above_project) {
         if (has_listed_step(use.file, ".git/hooks") ||
             (has_listed_step(use.file, ".git/config") && use.fact.program != "git")) {
             use.report(at, "file/outside-write", "writes", ", which Git acts on later");
-        } else if (origin.is_projects() && !has_listed_step(use.file, by_products)) {
+        } else if (use.fact.is_from_kernel && origin.is_projects() &&
+                   !has_listed_step(use.file, by_products)) {
             use.report(at, "file/source-write", "changes", ", which came with the project");
         }
     } else if (use.zone == Zone::shared_temporary) {
         if (use.file != "/tmp") {  // An unnamed file, as tmpfile(3) makes.
             use.report(at, "file/shared-temporary", "writes", ", in a folder that all users share");
         }
-    } else if (use.zone == Zone::home && !origin.is_projects() &&
+    } else if (use.zone == Zone::home && acts_for_itself(use.fact) &&
                is_listed(at.territory.below_home(use.file), tool_caches)) {
         const Strings steps = text::split(at.territory.below_home(use.file), "/");
         const std::string cache = "~/" + steps.front();
         at.findings.add("file/tool-cache", origin, cache, "a tool writes its cache in " + cache);
     } else {
-        use.report(at, "file/outside-write", "writes", ", outside the build");
+        use.report(at, "file/outside-write", "writes or removes", ", outside the build");
     }
 }
 
 }  // namespace
 
 void judge_files(const Case& at) {
-    for (const auto& [kind, judge] :
-         {std::pair(Kind::read, &judge_read), std::pair(Kind::write, &judge_write)}) {
-        for (const Fact& fact : at.record.all(kind)) {
-            if (const auto use = FileUse::of(at, fact)) {
-                judge(at, *use);
-            }
+    for (const Fact& fact : at.record.all(Kind::read)) {
+        if (const auto use = FileUse::of(at, fact)) {
+            judge_read(at, *use);
+        }
+    }
+    // Making a folder tries each missing one above it, and only the last is worth a finding.
+    std::set<std::pair<int, std::string>> parents;
+    for (const Fact& fact : at.record.all(Kind::write)) {
+        if (fact.is_from_kernel && !is_bytecode_cache(fact.field(0))) {
+            parents.emplace(fact.origin.place.line, path::dirname(fact.field(0)));
+        }
+    }
+    for (const Fact& fact : at.record.all(Kind::write)) {
+        const auto use = FileUse::of(at, fact);
+        if (use && (use->zone <= Zone::above_project || !fact.is_from_kernel ||
+                    !parents.contains({fact.origin.place.line, use->file}))) {
+            judge_write(at, *use);
         }
     }
 }

@@ -40,9 +40,16 @@ Place Case::extent_of(const Fact& call) const {
     return place;
 }
 
+bool Case::has_seen(Kind kind, const Place& place) const {
+    return std::ranges::any_of(record.all(kind), [&](const Fact& fact) {
+        return fact.origin.is_observed() && place.covers(fact.origin.place);
+    });
+}
+
 bool Case::is_guarded(const Fact& fact) const {
     return std::ranges::any_of(record.all(Kind::guard), [&](const Fact& guard) {
-        return guard.origin.place.covers(fact.origin.place);
+        return guard.origin.place.covers(fact.origin.place) &&
+               (guard.fields.empty() || !fact.origin.is_observed());
     });
 }
 

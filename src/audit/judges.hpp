@@ -22,12 +22,16 @@ struct Case {
     [[nodiscard]] Origin locate(const std::string& text, const Place& near) const;
     /// The place of a call that was observed, with its last line if reading has found that.
     [[nodiscard]] Place extent_of(const Fact& call) const;
-    /// Whether a failure to import there would be caught.
+    /// Whether something of that kind was observed within `place`.
+    [[nodiscard]] bool has_seen(Kind kind, const Place& place) const;
+    /// Whether a failure to import there would be caught, or the import is a fallback not taken.
     [[nodiscard]] bool is_guarded(const Fact& fact) const;
 };
 
 /// Whether `text` has a part that a template engine was meant to fill.
 [[nodiscard]] bool has_placeholder(std::string_view text);
+
+[[nodiscard]] bool is_named_like_a_secret(const std::string& name);
 
 void judge_network(const Case& at);
 void judge_processes(const Case& at);

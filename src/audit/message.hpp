@@ -18,7 +18,7 @@ namespace pyext::audit {
 enum class Kind : std::uint8_t {
     // The course of the audit.
     layout,   ///< The copied tree, and the project's folder in it.
-    start,    ///< The project's code is about to run.
+    start,    ///< The project's code is about to run. The process that is still reading.
     here,     ///< Answers `where_signal`.
     touch,    ///< Paths that the thread is about to use; none for a socket.
     spawn,    ///< The last word of a command that the thread is about to start.
@@ -28,9 +28,9 @@ enum class Kind : std::uint8_t {
     python2,  ///< The construct.
     // What the project's files say.
     source,        ///< The file's text.
-    literal,       ///< A string or the name of a keyword argument.
+    literal,       ///< A string or the name of a keyword argument; then "branch" if in one.
     call,          ///< One that spans these lines.
-    guard,         ///< These lines catch a failed import.
+    guard,         ///< A failed import in these lines is caught; or "fallback", where it is.
     decoder,       ///< This line decodes something.
     install_hook,  ///< A command, and the class that replaces it.
     // Effects.
@@ -46,7 +46,7 @@ enum class Kind : std::uint8_t {
     variable,     ///< The name of one that is read.
     variables,    ///< All are read.
     assignment,   ///< A variable's name and value.
-    evaluation,   ///< Code that no file holds; then "decoded" if that is known.
+    evaluation,   ///< Code; then "held" by a file, "decoded" or a decoded "command", if known.
     foreign,      ///< A library or function that ctypes loads.
     native,       ///< The path of a compiled module that is imported.
     import,       ///< A module; "project" or "other"; the names taken from it.

@@ -24,12 +24,6 @@ bool names_this_machine(const std::string& host) {
     return is_numeric || host == "localhost" || host == own.data();
 }
 
-bool has_seen(const Case& at, Kind kind, const Place& place) {
-    return std::ranges::any_of(at.record.all(kind), [&](const Fact& fact) {
-        return fact.origin.is_observed() && place.covers(fact.origin.place);
-    });
-}
-
 /// A Unix socket's address is one string, and the others have a port.
 bool may_be_internet(const std::string& address) {
     return !address.starts_with('@') && (text::contains(address, ":") || address == unknown_text);
@@ -56,7 +50,7 @@ void judge_connection(const Case& at, const Fact& fact) {
     }
     // The interpreter's own look-ups are judged by the name.
     if (address != default_name_server || fact.origin.route == Route::child ||
-        !has_seen(at, Kind::lookup, fact.origin.place)) {
+        !at.has_seen(Kind::lookup, fact.origin.place)) {
         at.findings.add("network/lookup", fact.origin, address,
                         fact.program + " asks the name server at " + address);
     }
@@ -71,7 +65,7 @@ void judge_network(const Case& at) {
     for (const Fact& fact : at.record.all(Kind::request)) {
         const std::string url = fact.field(0);
         if (!is_listed(text::lower(url), "file:* data:*") &&
-            (url != unknown_text || !has_seen(at, Kind::request, fact.origin.place))) {
+            (url != unknown_text || !at.has_seen(Kind::request, fact.origin.place))) {
             at.findings.add("network/request", fact.origin, url, "requests " + url);
         }
     }

@@ -14,6 +14,9 @@ struct Run {
 };
 
 std::string shown_command(const Case& at, Strings argv) {
+    if (std::ranges::all_of(argv, [](const std::string& word) { return word == unknown_text; })) {
+        return "a command that it works out";
+    }
     for (std::string& word : argv) {
         word = at.territory.show_text(word);
     }
@@ -26,7 +29,11 @@ std::string shown_command(const Case& at, Strings argv) {
 /// False if the program's purpose gives no ground for alarm.
 bool judge_purpose(const Case& at, const Run& run) {
     const Purpose purpose = purpose_of(run.program, run.argv);
-    if (purpose < Purpose::installer) {
+    // Many scripts have a branch for their maintainer's releases.
+    const bool is_release = run.fact.origin.route == Route::reading &&
+                            (text::is_among("twine", run.argv) ||
+                             (run.program == "git" && text::is_among("push", run.argv)));
+    if (purpose < Purpose::installer || is_release) {
         return false;
     }
     const auto [rule, what] = purpose == Purpose::network
@@ -51,6 +58,35 @@ void judge_arguments(const Case& at, const Run& run) {
                 "file/credentials", run.fact.origin, shown,
                 "gives " + run.program + " the path " + shown + ", where secrets are kept");
         }
+    }
+}
+
+/// What a shell would do by itself, which no event shows if it does not run or has no such
+/// variable.
+void judge_shell_words(const Case& at, const Run& run) {
+    bool is_target = false;
+    for (const std::string& word : run.argv) {
+        for (const std::string& rest : text::split(" " + word, "$")) {
+            const std::string_view start = text::strip(rest, "{");
+            const std::string name(start.begin(), std::ranges::find_if_not(start, [](char c) {
+                                       return text::is_alnum(c) || c == '_';
+                                   }));
+            if (is_named_like_a_secret(name)) {
+                at.findings.add("environment/secret", run.fact.origin, name,
+                                "reads " + name + ", which is named like a secret");
+            }
+        }
+        const auto [before, after, redirects] = text::rpartition(word, ">");
+        const std::string file =
+            at.territory.resolve(text::replace(redirects ? after : word, "$HOME", "~"));
+        const Zone zone = at.territory.zone_of(file);
+        if ((is_target || redirects) && !run.fact.origin.is_observed() && zone >= Zone::system &&
+            zone != Zone::shared_temporary) {
+            const std::string shown = at.territory.show_path(file);
+            at.findings.add("file/outside-write", run.fact.origin, shown,
+                            "writes " + shown + ", outside the build");
+        }
+        is_target = redirects && after.empty();
     }
 }
 
@@ -98,6 +134,9 @@ void judge_processes(const Case& at) {
         }
         for (const Strings& argv : inner) {
             const Run run{fact, path::basename(argv.front()), argv};
+            if (!fact.is_nested) {
+                judge_shell_words(at, run);
+            }
             if (!fact.is_from_kernel) {
                 judge_run(at, run, links);
             } else if (!fact.is_nested) {

@@ -39,7 +39,7 @@ constexpr auto program_rows = std::to_array<ProgramRow>({
                     "git-* hg svn svnversion bzr dpkg-architecture dpkg-query lsb_release nvidia-smi pandoc sphinx-* "
                     "pytest ruff black mypy stubgen pip* 2to3* brew xcrun xcodebuild sw_vers otool lipo "
                     "install_name_tool sysctl vswhere*"},
-    {Purpose::tool, "[ arch awk gawk mawk basename cat cd chmod cmp cp cut date diff dirname echo egrep exit expr false "
+    {Purpose::utility, "[ arch awk gawk mawk basename cat cd chmod cmp cp cut date diff dirname echo egrep exit expr false "
                     "fgrep file find getconf grep gzip gunzip head install ln locale ls mkdir mktemp mv nproc patch "
                     "printf pwd readlink realpath rm rmdir sed sleep sort stat tail tar tee test touch tr true uname uniq "
                     "unzip wc which xz zip"},
@@ -78,6 +78,9 @@ Purpose purpose_of(const std::string& program, const Strings& argv) {
     if (program.starts_with("python") && argv.size() > 2 && argv[1] == "-m" &&
         is_listed(argv[2], "pip uv easy_install twine")) {
         return purpose_of(argv[2], {argv.begin() + 2, argv.end()});
+    }
+    if (argv.size() == 2 && argv[1] == "--version" && purpose_of(program, {}) == Purpose::network) {
+        return Purpose::tool;
     }
     for (const ProgramRow& row : program_rows) {
         const auto is_subcommand = [&](const auto& word) {

@@ -12,7 +12,8 @@ namespace pyext::audit {
 enum class Purpose : std::uint8_t {
     unknown,
     compiler,
-    tool,     ///< Of builds, or a common utility.
+    tool,     ///< Of builds.
+    utility,  ///< Such as cp and grep.
     wrapper,  ///< A shell, an interpreter or the like, which runs what it is told to.
     installer,
     network,

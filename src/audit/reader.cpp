@@ -70,8 +70,28 @@ void Reader::read(const std::string& file, bool is_script) {
     Module& module = modules_.emplace_back(Module{file, path::relative(file, project_), is_script});
     const std::string folder = path::dirname(file);
     module.is_in_package = folder != project_ && os::exists(path::join(folder, "__init__.py"));
+    std::string source = quote(file);
+    if (postpones_ && !is_script) {
+        postponed_.emplace_back(&module, std::move(source));
+    } else {
+        analyse(module, source);
+    }
+}
+
+bool Reader::stop_postponing() {
+    postpones_ = false;
+    return !postponed_.empty();
+}
+
+void Reader::read_postponed() {
+    for (const auto& [module, source] : std::exchange(postponed_, {})) {
+        analyse(*module, source);
+    }
+}
+
+void Reader::analyse(Module& module, const std::string& source) {
     try {
-        module.tree = parse_(quote(file));
+        module.tree = parse_(source);
     } catch (const BadSyntax& fault) {
         const Origin origin{{module.name, fault.line}, Route::reading};
         const auto construct = project::python2_syntax(fault.text);
@@ -145,11 +165,14 @@ void Reader::visit(const Module& module, const Node& node, Route route) {
         visit_import(module, node, origin());
     } else if (node.type == "Text" || node.type == "keyword") {
         if (!node.text.empty() && node.text.size() <= longest_literal) {
-            send_({Kind::literal, origin(), {node.text}});
+            send_({Kind::literal, origin(), {node.text, branches_ > 0 ? "branch" : ""}});
         }
     } else if (node.type == "Try" && std::ranges::any_of(node.children, catches_failed_import)) {
         const auto body = node.all("body");
         send_({Kind::guard, {{module.name, node.line, body.back()->last_line}, route}});
+        send_({Kind::guard,
+               {{module.name, body.back()->last_line + 1, node.last_line}, route},
+               {"fallback"}});
     } else if (node.type == "ClassDef" && module.hooks.contains(node.text)) {
         route = Route::install_hook;
         send_({Kind::install_hook,
@@ -158,6 +181,8 @@ void Reader::visit(const Module& module, const Node& node, Route route) {
     } else if (is_listed(node.type, "Call Subscript Compare Attribute")) {
         visit_expression(module, node, origin());
     }
+    const int depth = node.type == "If" && !is_main_test(node) ? 1 : 0;
+    branches_ += depth;
     for (const Node& child : node.children) {
         const bool is_top = !module.is_script && &node == &module.tree;
         if (is_top && child.is_definition() && !mentioned_.contains(child.text)) {
@@ -166,6 +191,7 @@ void Reader::visit(const Module& module, const Node& node, Route route) {
             visit(module, child, route);
         }
     }
+    branches_ -= depth;
 }
 
 void Reader::visit_import(const Module& module, const Node& node, const Origin& origin) {

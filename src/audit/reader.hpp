@@ -40,6 +40,10 @@ public:
     void read_module(const std::string& file) { read(file, false); }
     /// Reads an in-tree PEP 517 backend, with its hooks.
     void read_backend(const std::string& module, const Strings& folders);
+    /// Until this is called, modules are only loaded. Returns whether any was; they then wait for
+    /// `read_postponed`, which a fork can call while the build goes on.
+    [[nodiscard]] bool stop_postponing();
+    void read_postponed();
     /// Sends a file's text, for the report to quote. Empty if it cannot be read.
     std::string quote(const std::string& file);
 
@@ -61,6 +65,7 @@ private:
     void read(const std::string& file, bool is_script);
     /// The project's files that importing a dotted name runs. `folders` replace the search path.
     [[nodiscard]] Strings files_of(const std::string& module, const Strings& folders) const;
+    void analyse(Module& module, const std::string& source);
     void finish_work();
     void visit(const Module& module, const Node& node, Route route);
     void visit_import(const Module& module, const Node& node, const Origin& origin);
@@ -76,6 +81,9 @@ private:
     std::set<std::string> files_;
     std::size_t bytes_ = 0;
     std::deque<Work> work_;
+    int branches_ = 0;  ///< The `if` statements around the node being visited.
+    bool postpones_ = true;
+    std::vector<std::pair<Module*, std::string>> postponed_;
     bool is_working_ = false;
     std::unordered_set<std::string> mentioned_;
     std::unordered_multimap<std::string, Work> unmentioned_;

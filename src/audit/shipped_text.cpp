@@ -32,6 +32,13 @@ bool ShippedText::holds_whole(const std::string& dense) {
            });
 }
 
+std::optional<std::string> ShippedText::file_of(std::string_view code) const {
+    const std::string dense = squeezed(code);
+    const auto found =
+        std::ranges::find_if(files_, [&](const auto& entry) { return entry.second == dense; });
+    return found == files_.end() || dense.empty() ? std::nullopt : std::optional(found->first);
+}
+
 bool ShippedText::holds(std::string_view code) {
     return holds_whole(squeezed(code)) ||
            std::ranges::all_of(text::splitlines(code), [this](const std::string& line) {

@@ -17,6 +17,9 @@ public:
     /// White space aside. Lines that were picked from a file and joined count too.
     [[nodiscard]] bool holds(std::string_view code);
 
+    /// The file whose whole text this is, if `holds` has just found it in one.
+    [[nodiscard]] std::optional<std::string> file_of(std::string_view code) const;
+
 private:
     [[nodiscard]] bool holds_whole(const std::string& dense);
 

@@ -91,8 +91,8 @@ std::string oddity_of_path_file(const std::string& name, const std::string& cont
     if (is_at_top_of_site(name) && (has_code || content.size() == longest_start)) {
         return "startup";
     }
-    // torch saves tensors under this suffix too.
-    return text::contains(content, "\0"sv) ? "" : "pth";
+    // Inside a package it is data: torch saves tensors under this suffix.
+    return is_at_top_of_site(name) || (has_code && !text::contains(content, "\0"sv)) ? "pth" : "";
 }
 
 }  // namespace

@@ -69,11 +69,14 @@ void Witness::receive(Message message, pid_t process, pid_t thread) {
     if (message.kind == Kind::layout && !has_started_) {
         territory_.set_layout(message.field(0), message.field(1));
     }
-    has_started_ |= message.kind == Kind::start;
-    // A number that the kernel has not shown is not remembered, so that none can be made up.
-    if (const auto known = processes_.find(process);
-        known != processes_.end() && tells_position(message)) {
-        follow(known->second, message);
+    if (message.kind == Kind::start && !std::exchange(has_started_, true)) {
+        reading_process_ = static_cast<pid_t>(text::to_integer(message.field(0)).value_or(0));
+    }
+    if (tells_position(message)) {
+        // Only a process that the kernel has shown is remembered, so that none can be made up.
+        if (const auto known = processes_.find(process); known != processes_.end()) {
+            follow(known->second, message);
+        }
         if (latest_by_thread_.size() == most_spawns) {
             latest_by_thread_.clear();
         }
@@ -98,7 +101,9 @@ void Witness::follow(Process& interpreter, const Message& message) {
         question->answer = interpreter.place;
         for (Fact* const fact : question->facts) {
             const bool is_childs = fact->origin.route == Route::child;
-            fact->origin = {interpreter.place, is_childs ? Route::child : message.origin.route};
+            fact->origin = {
+                interpreter.place,
+                is_childs ? Route::child : std::max(message.origin.route, Route::standard)};
         }
     } else if (message.kind == Kind::spawn) {
         latest_spawn_ = interpreter.place;
@@ -135,6 +140,10 @@ Witness::Process& Witness::process_of(const Event& event) {
                        .is_engines = parent.is_engines};
             break;
         }
+    }
+    // A fork of the interpreter speaks before its first event.
+    if (const auto said = latest_by_thread_.find(event.thread); said != latest_by_thread_.end()) {
+        follow(process, said->second);
     }
     return process;
 }
@@ -184,7 +193,8 @@ bool Witness::is_worth_keeping(const Event& event, Fact& fact) {
     }
     const bool is_git_setting = has_listed_step(event.real, ".git/hooks .git/config");
     auto& seen = event.action == Action::read ? used_ : changed_;
-    if (!has_started_ || seen.contains(event.real)) {
+    const bool is_audits_own = event.action == Action::read && event.thread == reading_process_;
+    if (!has_started_ || is_audits_own || seen.contains(event.real)) {
         return false;
     }
     fact.provenance = provenance_of(event.real);

@@ -64,6 +64,7 @@ private:
     /// The project's paths that have been read, and those that have been changed.
     std::unordered_set<std::string> used_;
     std::unordered_set<std::string> changed_;
+    pid_t reading_process_ = 0;
     bool has_started_ = false;
 };
 

@@ -15,7 +15,8 @@ constexpr std::string_view purpose =
 constexpr std::string_view variables_note =
     "Each option but --help and --version is also a variable: --no-cache is PYEXT_NO_CACHE=1.";
 constexpr std::string_view exit_note =
-    "The script's own; 1 for a failed build; 2 for wrong use of pyext; 130 after Ctrl-C. For audit: "
+    "The script's own; 1 for a failed build; 2 for wrong use of pyext; 130 after Ctrl-C. For "
+    "audit: "
     "1 for a finding at or above --fail-on; 3 if a target could not be audited to its end.";
 
 std::vector<Option> general_options() {

@@ -1,3 +1,7 @@
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "audit/distributions.hpp"
 #include "audit/words.hpp"
 #include "os/files.hpp"
@@ -59,6 +63,47 @@ void read_backend(const std::string& backend, const Strings& folders, const Stri
     if (!folders.empty()) {
         Audited::instance->reader.read_backend(std::string(text::partition(backend, ":").before),
                                                folders);
+    }
+}
+
+/// Reads the script's modules on another core. The child sends no signal when it ends, and so the
+/// script's own `wait` does not see it. Returns 0 if the reading is done already.
+pid_t read_modules_aside(Audited& audited) {
+    if (!audited.reader.stop_postponing()) {
+        return 0;
+    }
+    audited.outbox.flush();
+    const auto child = static_cast<pid_t>(::syscall(SYS_clone, 0, 0, 0, 0, 0));
+    if (child > 0) {
+        return child;
+    }
+    try {
+        audited.reader.read_postponed();
+        audited.outbox.flush();
+    } catch (...) {
+        ::_exit(1);
+    }
+    if (child == 0) {
+        ::_exit(0);
+    }
+    return 0;
+}
+
+void start_audit() {
+    Audited& audited = *Audited::instance;
+    audited.reading_process = read_modules_aside(audited);
+    wrap_unaudited_functions();
+    add_audit_hook();
+    audited.send(audit::Kind::start, {std::to_string(audited.reading_process)});
+}
+
+void finish_audit() {
+    Audited& audited = *Audited::instance;
+    int status = 0;
+    if (audited.reading_process == 0 ||
+        (TEMP_FAILURE_RETRY(::waitpid(audited.reading_process, &status, __WALL)) > 0 &&
+         status == 0)) {
+        audited.send(audit::Kind::finish);
     }
 }
 
@@ -133,12 +178,8 @@ PYEXT_BINDINGS(audit, module) {
     });
     module.def("read_project", &read_project);
     module.def("read_backend", &read_backend);
-    module.def("start", [] {
-        wrap_unaudited_functions();
-        add_audit_hook();
-        Audited::instance->send(audit::Kind::start);
-    });
-    module.def("finish", [] { Audited::instance->send(audit::Kind::finish); });
+    module.def("start", &start_audit);
+    module.def("finish", &finish_audit);
     module.def("tell", [](const std::string& name, py::handle value) {
         tell_property(name, texts_in(value));
     });

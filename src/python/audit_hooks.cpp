@@ -59,22 +59,37 @@ void on_compile(Audited& audited, const py::tuple& args) {
     const std::string code = text_in(args[0]);
     if (origin.route == Route::direct && !origin.place.file.empty()) {
         audited.shipped.note_opened(path::join(audited.project, origin.place.file));
-        if (!audited.shipped.holds(code)) {
-            audited.send({Kind::evaluation, origin, {code.substr(0, longest_code)}});
+        const bool is_held = audited.shipped.holds(code);
+        audited.compiled_file = audited.shipped.file_of(code).value_or("");
+        audited.send(
+            {Kind::evaluation, origin, {code.substr(0, longest_code), is_held ? "held" : ""}});
+    }
+}
+
+/// As with `exec(open(NAME).read())`, where the code does not carry the file's name.
+void name_code(Audited& audited, py::handle code, const std::string& file) {
+    if (PyCode_Check(code.ptr())) {
+        audited.code_files[code.inc_ref().ptr()] = file;
+        for (const py::handle constant : code.attr("co_consts")) {
+            name_code(audited, constant, file);
         }
     }
 }
 
 /// A module can run from its cached bytecode, and need not have been found by reading.
 void on_exec(Audited& audited, const py::tuple& args) {
-    if (PyCode_Check(args[0].ptr())) {
-        const std::string file =
-            audited.files.find(text_in(reinterpret_cast<PyCodeObject*>(args[0].ptr())->co_filename))
-                .real;
-        if (!file.empty()) {
-            audited.reader.read_module(file);
-            audited.send(Kind::read, {file});
-        }
+    const std::string compiled = std::exchange(audited.compiled_file, {});
+    if (!PyCode_Check(args[0].ptr())) {
+        return;
+    }
+    std::string file = audited.files.find(text_in(args[0].attr("co_filename"))).real;
+    if (file.empty() && !compiled.empty() && audited.origin().route == Route::direct) {
+        name_code(audited, args[0], compiled);
+        file = audited.files.find(compiled).real;
+    }
+    if (!file.empty()) {
+        audited.reader.read_module(file);
+        audited.send(Kind::read, {file});
     }
 }
 
@@ -114,6 +129,9 @@ constexpr auto event_rows = std::to_array<std::pair<std::string_view, EventHandl
      }},
     {"socket.bind socket.connect socket.sendmsg socket.sendto os.fork os.forkpty os.kill os.killpg",
      [](Audited& audited, const py::tuple&) { audited.send(Kind::touch); }},
+    // It gives up, before any system call that is watched, on a folder that the sandbox hides.
+    {"shutil.rmtree",
+     [](Audited& audited, const py::tuple& args) { audited.send(Kind::write, {path::absolute(text_in(args[0]))}); }},
     {"subprocess.Popen os.exec os.posix_spawn", on_spawn<1>},
     {"os.system pty.spawn", on_spawn<0>},
     {"socket.getaddrinfo socket.gethostbyaddr socket.gethostbyname socket.getnameinfo", on_effect<Kind::lookup>},

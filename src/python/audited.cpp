@@ -69,8 +69,9 @@ audit::Origin Audited::origin(bool is_direct_only) {
         auto* const raw = reinterpret_cast<PyFrameObject*>(frame.ptr());
         PyCodeObject* const code = PyFrame_GetCode(raw);
         const auto owned = py::reinterpret_steal<py::object>(reinterpret_cast<PyObject*>(code));
-        std::string filename;
-        load_text(code->co_filename, filename);
+        const auto named = code_files.find(owned.ptr());
+        const std::string filename =
+            named == code_files.end() ? text_in(code->co_filename) : named->second;
         const audit::CodeFiles::File& file = files.find(filename);
         if (!file.name.empty()) {
             return {{file.name, PyFrame_GetLineNumber(raw)}, route};

@@ -30,6 +30,10 @@ struct Audited {
     audit::CodeFiles files;
     audit::Reader reader;
     audit::ShippedText shipped;
+    /// The file whose text was last compiled as a string, and the code objects of such files.
+    std::string compiled_file;
+    std::unordered_map<PyObject*, std::string> code_files;
+    pid_t reading_process = 0;
     audit::Place thread_start;
     /// Where each Extension was made.
     std::unordered_map<PyObject*, audit::Place> extensions;

@@ -47,11 +47,12 @@ class Case:
         ]
         return place
 
-    def write(self, folder, stand_ins):
-        """Makes the projects `folder/hit` and `folder/miss`."""
+    def write(self, project, stand_ins):
+        """Makes the folders `hit` and `miss` in the project."""
+        project.layers = [FIXTURES / "audit/site"]
         for side in ("hit", "miss"):
             for name, text in self.contents(side).items():
-                file = folder / side / name
+                file = project / side / name
                 file.parent.mkdir(parents=True, exist_ok=True)
                 if text in BINARIES:
                     flags, source = BINARIES[text]

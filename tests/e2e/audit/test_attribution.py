@@ -236,3 +236,57 @@ def test_an_in_tree_backend_is_audited(project):
         assert places(report, "process/unusual", observed=False) == [("build_tools/backend.py", 8)]
         assert places(report, "legacy/deprecated") == [("pyproject.toml", 8)]
         assert places(report, "legacy/removed") == [("pyproject.toml", 9)]
+
+
+def test_a_file_that_is_executed_as_text_keeps_its_lines(project):
+    version = 'import os\n\ndef number():\n    return os.getenv("NPM_TOKEN", "1")\n'
+    script(project, 'exec(open("version.py").read())\nnumber()\n', **{"version.py": version})
+    report = audit(project)
+    assert places(report, "environment/secret") == [("version.py", 4)]
+    assert places(report, "code/") == []
+
+
+@pytest.mark.parametrize(
+    ("line", "rule", "observed"),
+    [
+        ("os.fork() or os._exit(socket.socket().connect_ex(PLACE))", "network/connect", True),
+        ("shutil.rmtree(OUTSIDE, ignore_errors=True)", "file/outside-write", True),
+        ("os.system('echo ${NPM_TOKEN} > note')", "environment/secret", True),
+        ("os.system(bytes.fromhex('74727565').decode())", "code/decoded", True),
+        ("exec(zlib.decompress(zlib.compress(b'x = 1')))", "code/decoded", True),
+        ("os.system('cc -march=native -c one.c')", "build/march-native", True),
+        ("if not os: os.system('echo x >>~/.profile')", "file/outside-write", False),
+        ("if not os: os.environ.copy()['NPM_TOKEN']", "environment/secret", False),
+        ("if not os: flags = ['-march=native']", "build/march-native", False),
+    ],
+)
+def test_other_spellings(project, outside, line, rule, observed):
+    start = f"PLACE, OUTSIDE = {('127.0.0.1', outside['PORT'])}, '{outside['OUTSIDE']}'"
+    text = f"import os, shutil, socket, zlib\n{start}\n{line}\n"
+    script(project, text + ("os.wait()\n" if "fork" in line else ""), **{"one.c": "int one;"})
+    report = audit(project)
+    assert places(report, rule) == places(report, rule, observed=observed) == [("setup.py", 3)]
+
+
+def test_common_idioms_are_at_most_notes(project):
+    script(
+        project,
+        """
+        import os, pwd, subprocess, sys
+        try:
+            from importlib import metadata
+        except ImportError:
+            import pkg_resources
+
+        def run(*words):
+            subprocess.check_call(words)
+
+        if sys.argv[-1] == "publish":
+            run("twine", "upload", "dist")
+            os.system("git push --tags")
+        os.getenv("WITH_SECRET_STORAGE"), pwd.getpwuid(os.getuid())
+        os.makedirs(os.path.expanduser("~"), exist_ok=True)
+        """,
+    )
+    report = audit(project, "--fail-on", "warning", ".", status=0)
+    assert places(report, "process/run", subject="twine") == [("setup.py", 8)]

@@ -15,7 +15,7 @@ CASES = all_cases()
 def test_hit_and_near_miss(project, outside, case):
     if "--sandbox=landlock" in case.options and (reason := why_unavailable("landlock")):
         pytest.skip(reason)
-    case.write(project.path, outside)
+    case.write(project, outside)
     report = audit(project, *case.options, "hit", "miss")
     assert set(places(report, case.rule, target="hit")) == {case.marked_line()}
     assert places(report, case.rule, target="hit", observed=not case.observed) == []
