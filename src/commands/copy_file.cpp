@@ -44,10 +44,6 @@ os::Descriptor open_copy_source(const std::string& source, struct stat& found) {
     return file;
 }
 
-/// A copy has this mode bit, which means nothing else on a file, until it is whole. One that a kill
-/// has cut short is newer than its source, and would pass for up to date.
-constexpr unsigned unfinished_mark = S_ISVTX;
-
 /// Not open if the target is there and up to date. Most targets are new, and cost one call.
 os::Descriptor create_copy_target(const Copy& copy, CopyOptions options) {
     constexpr int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
@@ -56,8 +52,7 @@ os::Descriptor create_copy_target(const Copy& copy, CopyOptions options) {
         if (copy.when == CopyWhen::changed) {
             discard_if_outdated(copy.source, copy.target, options.keep_mode);
         }
-        if (copy.when != CopyWhen::always && !is_newer(copy.source, copy.target) &&
-            (os::status(copy.target).mode & unfinished_mark) == 0) {
+        if (copy.when != CopyWhen::always && !is_newer(copy.source, copy.target)) {
             return {};
         }
         if (::unlink(copy.target.c_str()) != 0 && errno != ENOENT) {

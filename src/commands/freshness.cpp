@@ -48,6 +48,7 @@ bool is_from_earlier_run(const os::FileStatus& file) { return file.changed_ns < 
 bool is_newer(const std::string& source, const std::string& target) {
     const os::FileStatus existing = os::status(target);
     return existing.type == os::FileType::missing ||
+           (existing.type == os::FileType::regular && (existing.mode & unfinished_mark) != 0) ||
            os::status(source).modified_ns > existing.modified_ns;
 }
 

@@ -16,7 +16,11 @@ namespace pyext::commands {
 void note_other_build(std::int64_t until_ns);
 [[nodiscard]] bool is_from_earlier_run(const os::FileStatus& file);
 
-/// Whether `target` is missing or was modified before `source`.
+/// A copy has the sticky bit, which means nothing else on a file, until it is whole. One that a
+/// kill has cut short is newer than its source, and would otherwise pass for up to date.
+inline constexpr unsigned unfinished_mark = 01000;
+
+/// Whether `target` is missing, is an unfinished copy, or was modified before `source`.
 [[nodiscard]] bool is_newer(const std::string& source, const std::string& target);
 
 /// Removes `target` if an earlier run left it and it is not what copying `source` would give.

@@ -79,10 +79,7 @@ private:
             throw problem(excerpt(content) + " is neither 'key = value' nor a [section] header")
                 .with_hint("a line that continues a value must be indented further than its key");
         }
-        std::string key(text::rstrip(content.substr(0, delimiter)));
-        if (dialect_.lower_keys) {
-            key = text::lower(key);
-        }
+        const std::string key(text::rstrip(content.substr(0, delimiter)));
         IniSection& section = sections_[current_];
         const auto [earlier, is_new] = option_lines_.try_emplace({current_, key}, line_number_);
         if (!is_new) {
@@ -113,8 +110,6 @@ private:
 /// file shares one budget.
 class IniExpander {
 public:
-    explicit IniExpander(const IniDialect& dialect) : dialect_(dialect) {}
-
     void resolve(IniSection& section, const std::vector<IniOption>& defaults,
                  std::string_view file) {
         values_.clear();
@@ -160,7 +155,7 @@ private:
     }
 
     std::string referenced_value(std::string_view key, int depth) {
-        const auto found = values_.find(dialect_.lower_keys ? text::lower(key) : std::string(key));
+        const auto found = values_.find(std::string(key));
         if (found == values_.end()) {
             throw problem(
                 fmt::format("'%({})s' names no key of this section", text::printable(key)));
@@ -184,7 +179,6 @@ private:
         return Error(ErrorKind::option, std::move(message)).with_hint("write '%%' for a plain '%'");
     }
 
-    IniDialect dialect_;
     std::map<std::string, std::string> values_;
     std::size_t spent_ = 0;
 };
@@ -223,7 +217,7 @@ IniFile parse_ini(std::string_view source, std::string_view file, const IniDiale
         defaults = std::move(found->options);
         sections.erase(found);
     }
-    IniExpander expander(dialect);
+    IniExpander expander;
     for (IniSection& section : sections) {
         expander.resolve(section, defaults, file);
     }

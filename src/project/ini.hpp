@@ -24,7 +24,6 @@ struct IniSection {
 using IniFile = std::vector<IniSection>;
 
 struct IniDialect {
-    bool lower_keys = false;
     /// Copies [DEFAULT] into every section and expands `%(key)s` and `%%`. Without it, [DEFAULT]
     /// is a section like any other and values are as written.
     bool resolve = true;

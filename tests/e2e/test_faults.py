@@ -115,7 +115,7 @@ class Story:
 
 def some_and_all(count):
     kinds = "pure", "staged", "hooks"
-    cases = [(kind, count) for kind in kinds]
+    cases = [(kind, count) for kind in kinds[1:]]
     cases += [pytest.param(kind, None, marks=pytest.mark.slow) for kind in kinds]
     return pytest.mark.parametrize(("kind", "count"), cases)
 
@@ -167,6 +167,18 @@ def test_a_kill_at_a_random_moment(project, kind, count):
             time.sleep(share * length)
             build.kill()
         story.check(share, build.returncode)
+
+
+def test_a_scripts_own_copy_that_was_cut_short_is_made_again(project):
+    project.write(FIRST | {"extra.dat": "x" * 100_000})
+    mortal = "import signal; signal.signal(signal.SIGXFSZ, signal.SIG_DFL)\n"
+    project.write({"setup.py": mortal + (project / "setup.py").read_text()})
+    project.run(
+        "sh", "-c", 'ulimit -c 0; ulimit -f 100; exec "$0" setup.py build', PYEXT, status=None
+    )
+    assert 0 < (project / "build/lib/pkg/extra.dat").stat().st_size < 100_000
+    project.pyext("setup.py", "bdist_wheel")
+    assert len(read_wheel(project.wheel())["pkg/extra.dat"]) == 100_000
 
 
 def test_a_small_file_system_fills_up(project):

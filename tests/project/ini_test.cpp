@@ -33,8 +33,7 @@ TEST(Ini, JoinsIndentedLinesAndSkipsComments) {
 
 TEST(Ini, AppliesDefaultsAndReferences) {
     const char* const source = "[s]\nA = %(b)s 5%%\n[DEFAULT]\nb = %(c)s!\nc = 1\n";
-    EXPECT_THAT(ini_entries(source, {.lower_keys = true}),
-                ElementsAre("s|a|1! 5%", "s|b|1!", "s|c|1"));
+    EXPECT_THAT(ini_entries(source, {}), ElementsAre("s|A|1! 5%", "s|b|1!", "s|c|1"));
     EXPECT_THAT(ini_entries(source, {.resolve = false}),
                 ElementsAre("s|A|%(b)s 5%%", "DEFAULT|b|%(c)s!", "DEFAULT|c|1"));
 }
