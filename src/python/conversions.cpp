@@ -73,11 +73,12 @@ bool load_text(py::handle source, std::string& text) {
 }
 
 py::handle make_text(std::string_view text) {
-    const auto size = static_cast<Py_ssize_t>(text.size());
     // An absolute path goes back to the system, so it is spelled as Python spells the folders.
-    PyObject* const result = text.starts_with('/')
-                                 ? PyUnicode_DecodeFSDefaultAndSize(text.data(), size)
-                                 : PyUnicode_DecodeUTF8(text.data(), size, "surrogateescape");
+    PyObject* const result =
+        text.starts_with('/')
+            ? PyUnicode_DecodeFSDefaultAndSize(text.data(), static_cast<Py_ssize_t>(text.size()))
+            : PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()),
+                                   "surrogateescape");
     if (result == nullptr) {
         throw py::error_already_set();
     }
