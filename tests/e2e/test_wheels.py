@@ -302,10 +302,12 @@ def test_a_build_started_by_a_build_does_not_wait_for_it(project):
 
 
 @pytest.mark.slow
-def test_a_five_gigabyte_member_needs_little_memory(project):
+@pytest.mark.parametrize("level", ["5", "stored"])
+def test_a_five_gigabyte_member_needs_little_memory(project, level):
+    """Stored, it also puts the members after it past 4 GiB."""
     project.write(PLAIN | {"build/lib/p/huge.bin": b"start"})
     os.truncate(project / "build/lib/p/huge.bin", 5 << 30)
-    argv = PYEXT, "setup.py", "bdist_wheel"
+    argv = PYEXT, f"--compression-level={level}", "setup.py", "bdist_wheel"
     with subprocess.Popen(argv, cwd=project.path, env=project.environment()) as build:
         _, status, usage = os.wait4(build.pid, 0)
     assert status == 0
@@ -314,3 +316,4 @@ def test_a_five_gigabyte_member_needs_little_memory(project):
         assert wheel.getinfo("p/huge.bin").file_size == 5 << 30
         assert wheel.testzip() is None
     shutil.rmtree(project / "build")
+    project.wheel().unlink()
