@@ -105,7 +105,8 @@ class Story:
         found = self.build(self.project)
         assert [name for name in found if found[name] != self.third[name]] == [], fault
         assert sorted(os.listdir(self.project / "dist")) == sorted(self.third), fault
-        assert os.listdir(self.temporary) == [], fault
+        # A compiler that is killed leaves its own temporary files, which GCC names cc*.
+        assert list(self.temporary.glob("*pyext*")) == [], fault
 
     def moments(self, calls, count):
         self.project.restore()
