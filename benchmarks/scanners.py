@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -17,11 +18,21 @@ SIDES = ("hit", "miss")
 
 
 def output_of(*argv: object) -> str:
-    variables = os.environ | {"PYTHONPATH": str(layer("scanners"))}
-    # GuardDog would otherwise try to refresh its lists of popular packages.
-    offline = ["bwrap", "--dev-bind", "/", "/", "--unshare-net"]
-    command = [*offline, sys.executable, "-m", *map(str, argv)]
-    return subprocess.run(command, env=variables, capture_output=True, text=True).stdout
+    with tempfile.TemporaryDirectory() as lists:
+        # GuardDog downloads its lists of popular names unless they are fresh. A folder's scan does
+        # not use them.
+        fresh = json.dumps({"downloaded_timestamp": int(time.time()), "packages": ["unused"]})
+        for registry in ("go", "npm", "pypi", "rubygems"):
+            Path(lists, f"top_{registry}_packages.json").write_text(fresh)
+        variables = {
+            "PYTHONPATH": str(layer("scanners")),
+            "GUARDDOG_TOP_PACKAGES_CACHE_LOCATION": lists,
+        }
+        offline = ["bwrap", "--dev-bind", "/", "/", "--unshare-net"]
+        command = [*offline, sys.executable, "-m", *map(str, argv)]
+        return subprocess.run(
+            command, env=os.environ | variables, capture_output=True, text=True
+        ).stdout
 
 
 def bandit_objects(folder: Path) -> bool:
@@ -29,9 +40,10 @@ def bandit_objects(folder: Path) -> bool:
 
 
 def guarddog_objects(folder: Path) -> bool:
-    options = "--no-sandbox", "--output-format", "json"
-    report = json.loads(output_of("guarddog", "pypi", "scan", *options, folder))
-    return any(report["results"].values())
+    """A capability alone, such as opening a file, is no finding of GuardDog's."""
+    return bool(
+        json.loads(output_of("guarddog", "pypi", "scan", "--output-format=json", folder))["risks"]
+    )
 
 
 def main() -> None:

@@ -33,6 +33,7 @@ private:
     [[nodiscard]] std::size_t choose(std::size_t among);
     /// Follows names to an expression. An imported name is left as it is.
     [[nodiscard]] const Node& resolve(const Node& node);
+    const Node& resolve(Node&&) = delete;
     [[nodiscard]] std::string name_of_call(const Node& call);
     [[nodiscard]] std::string text_of_call(const Node& call);
     [[nodiscard]] std::string text_of_operation(const Node& operation);

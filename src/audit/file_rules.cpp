@@ -64,6 +64,10 @@ bool is_telling_outside_read(const Case& at, const FileUse& use) {
     if (is_listed(use.file, machine_facts) || use.fact.program == "git") {
         return false;
     }
+    // A library that looks for the top of a checkout lists each folder above the project.
+    if (!origin.is_projects() && path::is_within(at.territory.project(), use.file)) {
+        return false;
+    }
     // Tools and libraries try many places, most of which hold nothing.
     return origin.route == Route::direct || !origin.is_observed() ||
            (at.territory.exists_outside(use.file) &&

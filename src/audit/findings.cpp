@@ -48,7 +48,7 @@ std::string abridged(std::string_view text, std::size_t longest) {
 }
 
 void Findings::add(std::string_view rule, const Origin& origin, std::string subject,
-                   std::string message) {
+                   const std::string& message) {
     constexpr std::size_t longest_subject = 300;
     const Rule& row = rule_named(rule);
     if (!origin.is_observed() && !row.unobserved) {

@@ -28,7 +28,8 @@ public:
     /// `fallback` is the place of an effect that no line of the project is known to have caused.
     explicit Findings(Place fallback) : fallback_(std::move(fallback)) {}
 
-    void add(std::string_view rule, const Origin& origin, std::string subject, std::string message);
+    void add(std::string_view rule, const Origin& origin, std::string subject,
+             const std::string& message);
 
     /// In the order of a report, and without what reading found on a line that was seen to do it.
     [[nodiscard]] std::vector<Finding> merged() const;

@@ -34,9 +34,10 @@ Strings unescaped_fields(std::string_view text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (text[at] == '\t') {
             fields.emplace_back();
-        } else if (text[at] == '\\' && ++at < text.size()) {
-            fields.back() += text[at] == 't' ? '\t' : text[at] == 'n' ? '\n' : text[at];
-        } else if (at < text.size()) {
+        } else if (text[at] == '\\' && at + 1 < text.size()) {
+            const char escaped = text[++at];
+            fields.back() += escaped == 't' ? '\t' : escaped == 'n' ? '\n' : escaped;
+        } else {
             fields.back() += text[at];
         }
     }

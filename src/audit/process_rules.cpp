@@ -102,7 +102,7 @@ void judge_run(const Case& at, const Run& run, const Links& links) {
     const std::string command = shown_command(at, run.argv);
     const bool is_own =
         fact.provenance >= Provenance::made ||
-        (!fact.is_from_kernel && !run.argv.empty() && is_listed(run.argv.front(), "./* ../*"));
+        (!fact.is_from_kernel && !run.argv.empty() && is_listed(run.argv.front(), "./* ../* *.py"));
     const bool is_compiled_here =
         fact.provenance == Provenance::made && (fact.is_nested || links.has_made(run.program));
     if (fact.is_binary && !is_compiled_here) {

@@ -41,7 +41,7 @@ constexpr auto program_rows = std::to_array<ProgramRow>({
                     "install_name_tool sysctl vswhere*"},
     {Purpose::utility, "[ arch awk gawk mawk basename cat cd chmod cmp cp cut date diff dirname echo egrep exit expr false "
                     "fgrep file find getconf grep gzip gunzip head install ln locale ls mkdir mktemp mv nproc patch "
-                    "printf pwd readlink realpath rm rmdir sed sleep sort stat tail tar tee test touch tr true uname uniq "
+                    "printf pwd readlink realpath rm rmdir sed sleep sort stat stty tail tar tee test touch tr true uname uniq "
                     "unzip wc which xz zip"},
 });
 // clang-format on
