@@ -8,6 +8,7 @@
 #include "exec/batch.hpp"
 #include "exec/nested.hpp"
 #include "os/parallel.hpp"
+#include "os/temporary.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -81,7 +82,12 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
     const std::scoped_lock lock(lock_);
     Options& options = context.options;
     options.force |= force_;
-    if (!std::exchange(has_looked_for_jobserver_, true) && !options.jobs) {
+    const bool is_first = !std::exchange(has_prepared_, true);
+    if (is_first) {
+        // A build that reuses everything makes no temporary folder, which would do this.
+        os::remove_abandoned(context.temporary_directory());
+    }
+    if (is_first && !options.jobs) {
         if (auto server = Jobserver::join(context.variable("MAKEFLAGS"))) {
             workshop_.pool.join(std::move(*server));
             outer_jobs_ = jobs_in_makeflags(context.variable("MAKEFLAGS"));

@@ -57,7 +57,7 @@ private:
     std::multiset<Cancel*> calls_;
     std::optional<unsigned> parallel_;
     bool force_ = false;
-    bool has_looked_for_jobserver_ = false;
+    bool has_prepared_ = false;
     std::optional<unsigned> outer_jobs_;
 };
 

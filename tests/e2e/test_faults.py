@@ -170,6 +170,13 @@ def test_a_kill_at_a_random_moment(project, kind, count):
         story.check(share, build.returncode)
 
 
+def test_a_build_that_compiles_nothing_removes_what_a_killed_one_left(project):
+    story = Story(project, "staged")
+    (story.temporary / "pyext-0123456789abcdef.tmp").mkdir()
+    story.build(project)
+    assert os.listdir(story.temporary) == []
+
+
 def test_a_scripts_own_copy_that_was_cut_short_is_made_again(project):
     project.write(FIRST | {"extra.dat": "x" * 100_000})
     mortal = "import signal; signal.signal(signal.SIGXFSZ, signal.SIG_DFL)\n"
