@@ -8,6 +8,7 @@
 
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/log.hpp"
 #include "os/path.hpp"
 #include "project/discovery.hpp"
 #include "project/wildcard.hpp"
@@ -88,6 +89,20 @@ std::vector<Copy> data_copies(const std::vector<PackageData>& packages) {
         }
     }
     return copies;
+}
+
+void warn_of_miscased_keys(const std::string& option, const Strings& keys,
+                           const Strings& packages) {
+    const std::unordered_set<std::string_view> known(packages.begin(), packages.end());
+    for (const std::string& key : keys) {
+        const auto meant = known.contains(key)
+                               ? packages.end()
+                               : std::ranges::find(packages, text::lower(key), text::lower);
+        if (meant != packages.end()) {
+            log::warning(fmt::format("{}: {} is not used: the package's name is {}", option,
+                                     text::quoted(key), text::quoted(*meant)));
+        }
+    }
 }
 
 Strings find_data_files(const Strings& patterns, project::GlobOptions options) {

@@ -31,6 +31,9 @@ using PackageData = std::tuple<std::string, std::string, std::string, Strings>;
                                               const std::vector<FoundModule>& modules);
 [[nodiscard]] std::vector<Copy> data_copies(const std::vector<PackageData>& packages);
 
+/// Warns of each key of the table `option` that misses a package only by its letter case.
+void warn_of_miscased_keys(const std::string& option, const Strings& keys, const Strings& packages);
+
 /// The regular files that the glob patterns find, each once.
 [[nodiscard]] Strings find_data_files(const Strings& patterns, project::GlobOptions options);
 

@@ -35,6 +35,7 @@ PYEXT_BINDINGS(package_files, module) {
     module.def("check_package", &commands::check_package);
     module.def("require_namespace_declaration", &commands::require_namespace_declaration);
     module.def("package_modules", &commands::package_modules);
+    module.def("warn_of_miscased_keys", &commands::warn_of_miscased_keys);
     module.def("find_data_files", [](const Strings& patterns, bool recursive) {
         return commands::find_data_files(patterns, {.recursive = recursive});
     });

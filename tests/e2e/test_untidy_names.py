@@ -81,6 +81,15 @@ def test_a_config_file_in_another_letter_case_is_named(project):
     assert "pyproject.toml:2: [tool.Setuptools] is not read" in printed
 
 
+def test_a_data_key_in_another_letter_case_is_named(project):
+    rules = "[options.package_data]\nPkg = *.txt\npkg = *.dat\nother = *.txt"
+    setup = "from setuptools import setup; setup(name='demo', packages=['pkg'])"
+    project.write({"setup.py": setup, "setup.cfg": rules, "pkg/__init__.py": ""})
+    printed = project.pyext("setup.py", "bdist_wheel").stderr
+    assert "package_data: 'Pkg' is not used: the package's name is 'pkg'" in printed
+    assert printed.count("is not used") == 1
+
+
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [

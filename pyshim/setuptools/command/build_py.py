@@ -87,6 +87,10 @@ class build_py(orig.build_py):
 
     def _get_data_files(self) -> list[Any]:
         self.analyze_manifest()
+        packages = list(map(str, self.packages or ()))
+        for option in ("package_data", "exclude_package_data"):
+            keys = list(map(str, getattr(self, option, None) or ()))
+            package_files.warn_of_miscased_keys(option, keys, packages)
         return list(orig.build_py.get_data_files(self))
 
     def get_data_files_without_manifest(self) -> list[Any]:
