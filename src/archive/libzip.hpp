@@ -9,7 +9,7 @@
 
 namespace pyext::archive {
 
-/// The functions of libzip that are used here. It is loaded only when an archive is written,
+/// The functions of libzip that are used here. It is loaded only when an archive is opened,
 /// because it brings the system's libcrypto, which must not get in before the script's `ssl`.
 struct Libzip {
     static const Libzip& get() {
@@ -25,12 +25,17 @@ struct Libzip {
 
     PYEXT_ZIP_FUNCTION(close);
     PYEXT_ZIP_FUNCTION(discard);
+    PYEXT_ZIP_FUNCTION(fclose);
     PYEXT_ZIP_FUNCTION(file_add);
     PYEXT_ZIP_FUNCTION(file_set_external_attributes);
+    PYEXT_ZIP_FUNCTION(fopen_index);
+    PYEXT_ZIP_FUNCTION(fread);
+    PYEXT_ZIP_FUNCTION(open);
     PYEXT_ZIP_FUNCTION(open_from_source);
     PYEXT_ZIP_FUNCTION(set_file_compression);
     PYEXT_ZIP_FUNCTION(source_free);
     PYEXT_ZIP_FUNCTION(source_function_create);
+    PYEXT_ZIP_FUNCTION(stat_index);
     PYEXT_ZIP_FUNCTION(strerror);
 
 #undef PYEXT_ZIP_FUNCTION

@@ -14,8 +14,6 @@ constexpr std::string_view switch_words = "WITH WITHOUT ENABLE DISABLE USE NO HA
 constexpr std::string_view preloading_variables =
     "LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES PYTHONSTARTUP BASH_ENV GIT_SSH_COMMAND";
 
-}  // namespace
-
 bool is_named_like_a_secret(const std::string& name) {
     const std::string upper = text::upper(name);
     const auto has_word = [&](std::string_view listed) {
@@ -25,14 +23,22 @@ bool is_named_like_a_secret(const std::string& name) {
     return is_listed(upper, secret_names) || (has_word(secret_words) && !has_word(switch_words));
 }
 
+}  // namespace
+
+bool judge_secret(const Case& at, const Origin& origin, const std::string& name) {
+    if (!is_named_like_a_secret(name)) {
+        return false;
+    }
+    at.findings.add("environment/secret", origin, name,
+                    "reads " + name + ", which is named like a secret");
+    return true;
+}
+
 void judge_environment(const Case& at) {
     for (const Fact& fact : at.record.all(Kind::variable)) {
         const std::string name = fact.field(0);
-        if (fact.origin.is_projects() && is_named_like_a_secret(name)) {
-            at.findings.add("environment/secret", fact.origin, name,
-                            "reads " + name + ", which is named like a secret");
-        } else if (fact.origin.is_projects() && fact.origin.route != Route::standard &&
-                   !text::contains(name, unknown_text)) {
+        if (fact.origin.is_projects() && !judge_secret(at, fact.origin, name) &&
+            fact.origin.route != Route::standard && !text::contains(name, unknown_text)) {
             at.findings.add("environment/read", fact.origin, name, "reads " + name);
         }
     }

@@ -31,7 +31,8 @@ struct Case {
 /// Whether `text` has a part that a template engine was meant to fill.
 [[nodiscard]] bool has_placeholder(std::string_view text);
 
-[[nodiscard]] bool is_named_like_a_secret(const std::string& name);
+/// Reports a read of the variable `name` if that is named like a secret, and says whether it is.
+bool judge_secret(const Case& at, const Origin& origin, const std::string& name);
 
 void judge_network(const Case& at);
 void judge_processes(const Case& at);

@@ -5,6 +5,7 @@
 #include "audit/words.hpp"
 #include "os/error.hpp"
 #include "project/legacy_table.hpp"
+#include "project/repairs.hpp"
 #include "standards/names.hpp"
 #include "standards/requirement.hpp"
 
@@ -123,16 +124,17 @@ void judge_dropped(const Case& at, const Fact& fact) {
 
 void judge_warning(const Case& at, const Fact& fact) {
     const std::string warning = fact.field(0);
-    const auto [subject, rest, is_repair] = text::partition(warning, " is not valid under PEP 440");
-    const auto [setting, value, has_value] = text::partition(subject, ": ");
-    if (is_repair && !(has_setting(at, setting) && setting != "python_requires")) {
-        const char* const row = setting.ends_with("version") ? "version" : "requirement";
-        report_dropped(at, fact.origin, *project::find_legacy_api(row), true, std::string(value));
+    if (const auto repair = project::read_repair_notice(warning)) {
+        if (!has_setting(at, repair->setting) || repair->setting == "python_requires") {
+            const char* const row =
+                repair->setting.ends_with("version") ? "version" : "requirement";
+            report_dropped(at, fact.origin, *project::find_legacy_api(row), true, repair->written);
+        }
     } else if (const Deprecation* const row = deprecation_behind(warning)) {
         if (!has_setting(at, text::strip(row->name, "="))) {
             report_deprecated(at, fact.origin, *row);
         }
-    } else if (!is_repair && !text::contains(warning, "stopped working in setuptools")) {
+    } else if (!project::is_legacy_message(warning)) {
         at.findings.add("legacy/deprecated", fact.origin, warning, warning);
     }
 }

@@ -71,10 +71,7 @@ void judge_shell_words(const Case& at, const Run& run) {
             const std::string name(start.begin(), std::ranges::find_if_not(start, [](char c) {
                                        return text::is_alnum(c) || c == '_';
                                    }));
-            if (is_named_like_a_secret(name)) {
-                at.findings.add("environment/secret", run.fact.origin, name,
-                                "reads " + name + ", which is named like a secret");
-            }
+            judge_secret(at, run.fact.origin, name);
         }
         const auto [before, after, redirects] = text::rpartition(word, ">");
         const std::string file =

@@ -1,17 +1,15 @@
 #include "audit/wheel_inspection.hpp"
 
-#include <zip.h>
-
 #include <array>
 #include <map>
 #include <memory>
 
+#include "archive/libzip.hpp"
 #include "audit/distributions.hpp"
 #include "audit/words.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "os/shared_library.hpp"
 
 namespace pyext::audit {
 namespace {
@@ -24,32 +22,18 @@ constexpr auto binary_signatures =
     std::to_array({"\177ELF"sv, "!<arch>\n"sv, "\xcf\xfa\xed\xfe"sv, "\xce\xfa\xed\xfe"sv,
                    "\xca\xfe\xba\xbe"sv, "\0asm"sv, "MZ\x90\0"sv});
 
-struct ZipReading {
-    static const ZipReading& get() {
-        static const ZipReading loaded;
-        return loaded;
+std::string start_of_member(zip_t* wheel, zip_uint64_t index, std::size_t size) {
+    const archive::Libzip& zip = archive::Libzip::get();
+    const std::unique_ptr<zip_file_t, decltype(zip.fclose)> file(zip.fopen_index(wheel, index, 0),
+                                                                 zip.fclose);
+    std::string bytes(size, '\0');
+    const zip_int64_t count = file ? zip.fread(file.get(), bytes.data(), size) : -1;
+    if (count < 0) {
+        throw Error(ErrorKind::file, "a member of the wheel cannot be read");
     }
-
-    os::SharedLibrary library{PYEXT_LIBZIP_SONAME};
-    decltype(zip_open)* open = library.function<decltype(zip_open)>("zip_open");
-    decltype(zip_discard)* discard = library.function<decltype(zip_discard)>("zip_discard");
-    decltype(zip_stat_index)* stat = library.function<decltype(zip_stat_index)>("zip_stat_index");
-    decltype(zip_fopen_index)* enter =
-        library.function<decltype(zip_fopen_index)>("zip_fopen_index");
-    decltype(zip_fread)* read = library.function<decltype(zip_fread)>("zip_fread");
-    decltype(zip_fclose)* leave = library.function<decltype(zip_fclose)>("zip_fclose");
-
-    [[nodiscard]] std::string start_of(zip_t* archive, zip_uint64_t index, std::size_t size) const {
-        const std::unique_ptr<zip_file_t, decltype(leave)> file(enter(archive, index, 0), leave);
-        std::string bytes(size, '\0');
-        const zip_int64_t count = file ? read(file.get(), bytes.data(), size) : -1;
-        if (count < 0) {
-            throw Error(ErrorKind::file, "a member of the wheel cannot be read");
-        }
-        bytes.resize(static_cast<std::size_t>(count));
-        return bytes;
-    }
-};
+    bytes.resize(static_cast<std::size_t>(count));
+    return bytes;
+}
 
 /// The files of a tree that are older than the build, by size.
 struct ShippedFiles {
@@ -97,22 +81,22 @@ std::string oddity_of_path_file(const std::string& name, const std::string& cont
 
 }  // namespace
 
-void prepare_inspection() { static_cast<void>(ZipReading::get()); }
+void prepare_inspection() { static_cast<void>(archive::Libzip::get()); }
 
 void inspect_wheel(const std::string& wheel, const std::string& tree, std::int64_t start_ns,
                    const Send& send) {
-    const ZipReading& zip = ZipReading::get();
-    const std::unique_ptr<zip_t, decltype(zip.discard)> archive(
+    const archive::Libzip& zip = archive::Libzip::get();
+    const std::unique_ptr<zip_t, decltype(zip.discard)> opened(
         zip.open(wheel.c_str(), ZIP_RDONLY, nullptr), zip.discard);
-    if (!archive) {
+    if (!opened) {
         throw Error(ErrorKind::file, "the wheel is not a zip file");
     }
     std::optional<ShippedFiles> shipped;
     zip_stat_t member{};
-    for (zip_uint64_t index = 0; zip.stat(archive.get(), index, 0, &member) == 0; ++index) {
+    for (zip_uint64_t index = 0; zip.stat_index(opened.get(), index, 0, &member) == 0; ++index) {
         const std::string name = member.name;
         const auto start = [&](std::size_t size) {
-            return zip.start_of(archive.get(), index, size);
+            return start_of_member(opened.get(), index, size);
         };
         const std::string module(text::partition(path::basename(name), ".").before);
         const std::string signature = start(sizeof(std::uint64_t));

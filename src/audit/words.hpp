@@ -1,23 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <string_view>
+
+#include "os/text.hpp"
 
 /// The audit's tables list names in one string, separated by spaces.
 namespace pyext::audit {
 
-/// Whether `test` accepts one of the names.
-template <typename Test>
-[[nodiscard]] constexpr bool any_listed(std::string_view names, Test test) {
-    while (!names.empty()) {
-        const std::size_t end = std::min(names.find(' '), names.size());
-        if (test(names.substr(0, end))) {
-            return true;
-        }
-        names.remove_prefix(std::min(end + 1, names.size()));
-    }
-    return false;
-}
+using text::any_listed;
 
 /// A `*` at either end of a name stands for anything.
 [[nodiscard]] constexpr bool is_listed(std::string_view word, std::string_view names) {

@@ -1,25 +1,17 @@
 // The part of `pyext audit` that runs inside the sandbox: it unpacks an sdist, has a Python read
 // and build the project, and looks into the wheel.
 
-#include <unistd.h>
-
 #include "archive/unpack.hpp"
 #include "audit/wheel_inspection.hpp"
 #include "cli/hosting.hpp"
 #include "cli/project_source.hpp"
 #include "cli/subcommand.hpp"
-#include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "sandbox/events.hpp"
 
 namespace pyext::cli {
 namespace {
-
-/// `-c` puts the current folder on `sys.path`, from where the project could supply a module.
-constexpr std::string_view audited_code =
-    "import sys; sys.path[:] = filter(None, sys.path); "
-    "from pyext._audit import main; main(*sys.argv[1:])";
 
 int run_audit_step(const Arguments& arguments) {
     constexpr std::size_t operand_count = 5;
@@ -47,12 +39,8 @@ int run_audit_step(const Arguments& arguments) {
 
     const std::int64_t start_ns = os::file_clock_ns();
     const auto build = [&] {
-        if (::chdir(project.c_str()) != 0) {
-            throw Error::system("cannot enter", project);
-        }
-        os::set_variable("PWD", project);
-        return run_python(
-            target, {"-c", std::string(audited_code), tree, operands[2], output, operands[4]});
+        return run_module(target, project, "pyext._audit",
+                          {tree, operands[2], output, operands[4]});
     };
     if (operands[4] != "wheel") {
         return build();

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "archive/unpack.hpp"
 #include "cli/confined.hpp"
 #include "cli/hosting.hpp"
@@ -15,11 +13,6 @@
 
 namespace pyext::cli {
 namespace {
-
-/// `-c` puts the current folder on `sys.path`, where no PEP 517 backend may find it.
-constexpr std::string_view frontend_code =
-    "import sys; sys.path[:] = filter(None, sys.path); "
-    "from pyext._frontend import main; main(*sys.argv[1:])";
 
 struct BuildRequest {
     std::string source;  ///< As it was given.
@@ -88,12 +81,8 @@ int build_in_private_folder(const Target& target, const BuildRequest& request) {
     // Each archive gets a fresh interpreter, as with any PEP 517 frontend.
     for (auto kind = request.kinds.begin(); status == 0 && kind != request.kinds.end(); ++kind) {
         status = steps.run([&] {
-            if (::chdir(staged.c_str()) != 0) {
-                throw Error::system("cannot enter", staged);
-            }
-            os::set_variable("PWD", staged);
-            return run_python(
-                target, {"-c", std::string(frontend_code), *kind, request.output, shown_output});
+            return run_module(target, staged, "pyext._frontend",
+                              {*kind, request.output, shown_output});
         });
     }
     return status;

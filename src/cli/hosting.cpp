@@ -1,8 +1,11 @@
 #include "cli/hosting.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "cli/elf.hpp"
+#include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -110,6 +113,19 @@ int run_python(const Target& target, const Strings& arguments) {
     const os::SharedLibrary python(*hosting.libpython, os::SharedLibrary::Symbols::global);
     auto* const run = os::SharedLibrary(engine).function<int(int, char**)>("pyext_run_embedded");
     return run(static_cast<int>(argv.size()), os::c_array(argv).data());
+}
+
+int run_module(const Target& target, const std::string& folder, const std::string& module,
+               const Strings& arguments) {
+    if (::chdir(folder.c_str()) != 0) {
+        throw Error::system("cannot enter", folder);
+    }
+    os::set_variable("PWD", folder);
+    // `-c` puts the current folder on `sys.path`, from where the project could supply a module.
+    Strings words{"-c", "import sys; sys.path[:] = filter(None, sys.path); from " + module +
+                            " import main; main(*sys.argv[1:])"};
+    extend(words, arguments);
+    return run_python(target, words);
 }
 
 }  // namespace pyext::cli

@@ -27,4 +27,9 @@ struct Hosting {
 /// threads.
 [[nodiscard]] int run_python(const Target& target, const Strings& arguments);
 
+/// The same for the function `main` of one of pyext's own modules, with `folder` as the current
+/// one.
+int run_module(const Target& target, const std::string& folder, const std::string& module,
+               const Strings& arguments);
+
 }  // namespace pyext::cli

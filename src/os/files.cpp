@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <boost/filesystem/operations.hpp>
 
 #include "os/error.hpp"
@@ -63,6 +64,15 @@ bool is_directory(const std::string& path) { return status(path).type == FileTyp
 bool is_symlink(const std::string& path) {
     boost::system::error_code ignored;
     return fs::is_symlink(path, ignored);
+}
+
+std::optional<std::string> read_link(const std::string& path) {
+    std::array<char, PATH_MAX> target;  // NOLINT(*-member-init): filled by readlink
+    const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());
+    if (length < 0) {
+        return std::nullopt;
+    }
+    return std::string(target.data(), static_cast<std::size_t>(length));
 }
 
 bool is_executable_file(const std::string& path) {

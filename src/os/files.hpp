@@ -38,6 +38,9 @@ struct FileStatus {
 [[nodiscard]] bool is_symlink(const std::string& path);
 [[nodiscard]] bool is_executable_file(const std::string& path);
 
+/// What a symbolic link says; nothing, with `errno` set, if `path` is not one.
+[[nodiscard]] std::optional<std::string> read_link(const std::string& path);
+
 struct DirectoryEntry {
     std::string name;
     FileType type = FileType::missing;  ///< Of what a link leads to; `missing` if it dangles.

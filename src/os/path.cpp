@@ -4,6 +4,7 @@
 #include <boost/filesystem/operations.hpp>
 
 #include "os/error.hpp"
+#include "os/files.hpp"
 #include "os/text.hpp"
 
 namespace pyext::path {
@@ -21,6 +22,23 @@ std::size_t extension_start(std::string_view path) {
     const std::size_t stem = path.find_first_not_of('.', name_start(path));
     const std::size_t dot = path.rfind('.');
     return dot != std::string_view::npos && dot > stem ? dot : path.size();
+}
+
+std::string resolve(const std::string& full, int& links_left) {
+    // realpath(3) and not Boost's canonical(), which before 1.77 never returns from a link loop.
+    std::string resolved(PATH_MAX, '\0');
+    if (::realpath(full.c_str(), resolved.data()) != nullptr) {
+        resolved.resize(resolved.find('\0'));
+        return resolved;
+    }
+    const bool is_loop = errno == ELOOP;
+    if (dirname(full) == full) {
+        return full;
+    }
+    const std::string folder = resolve(dirname(full), links_left);
+    resolved = normalize(join(folder, basename(full)));
+    const auto target = is_loop ? std::nullopt : os::read_link(resolved);
+    return target && links_left-- > 0 ? resolve(join(folder, *target), links_left) : resolved;
 }
 
 }  // namespace
@@ -86,16 +104,9 @@ std::string relative(std::string_view path, std::string_view start) {
 }
 
 std::string real(std::string_view path) {
-    const std::string full =
-        is_absolute(path) ? std::string(path) : join(current_directory(), path);
-    // realpath(3) and not Boost's canonical(), which before 1.77 never returns from a link loop.
-    std::string resolved(PATH_MAX, '\0');
-    if (::realpath(full.c_str(), resolved.data()) != nullptr) {
-        resolved.resize(resolved.find('\0'));
-        return resolved;
-    }
-    const std::string parent = dirname(full);
-    return parent == full ? full : normalize(join(real(parent), basename(full)));
+    int links_left = 40;  // The kernel's own limit.
+    return resolve(is_absolute(path) ? std::string(path) : join(current_directory(), path),
+                   links_left);
 }
 
 bool is_within(std::string_view path, std::string_view folder) {

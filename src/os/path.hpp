@@ -26,7 +26,7 @@ template <typename... More>
 [[nodiscard]] std::string normalize(std::string_view path);
 [[nodiscard]] std::string absolute(std::string_view path);
 [[nodiscard]] std::string relative(std::string_view path, std::string_view start = ".");
-/// Resolves symbolic links as far as the path exists.
+/// Resolves symbolic links, also those that lead to what does not exist.
 [[nodiscard]] std::string real(std::string_view path);
 /// Whether `path` is `folder` or lies below it. Both must be normalised alike.
 [[nodiscard]] bool is_within(std::string_view path, std::string_view folder);

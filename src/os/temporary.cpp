@@ -20,11 +20,6 @@
 namespace pyext::os {
 namespace {
 
-std::string system_temporary_directory() {
-    const std::string named = get_variable("TMPDIR").value_or("");
-    return is_directory(named) ? named : "/tmp";
-}
-
 /// An unnamed file can only be given a name through /proc.
 bool can_name_descriptors() {
     static const bool mounted = is_directory("/proc/self/fd");
@@ -60,6 +55,11 @@ bool hold(const Descriptor& opened, const std::string& path) {
 }
 
 }  // namespace
+
+std::string system_temporary_directory() {
+    const std::string named = get_variable("TMPDIR").value_or("");
+    return is_directory(named) ? named : "/tmp";
+}
 
 bool is_temporary_name(std::string_view name) {
     name.remove_prefix(name.starts_with('.') ? 1 : 0);

@@ -13,6 +13,9 @@ namespace pyext::os {
 /// Sixteen random hexadecimal digits.
 [[nodiscard]] std::string random_name();
 
+/// `TMPDIR` if that names a folder, else `/tmp`.
+[[nodiscard]] std::string system_temporary_directory();
+
 /// Whether `name` is one that the two classes below give, and so belongs in no archive.
 [[nodiscard]] bool is_temporary_name(std::string_view name);
 

@@ -58,6 +58,19 @@ struct Partition {
 }
 [[nodiscard]] bool is_among(std::string_view text, const Strings& items);
 
+/// Whether `test` accepts one of `names`, which tables list in one string, separated by spaces.
+template <typename Test>
+[[nodiscard]] constexpr bool any_listed(std::string_view names, Test test) {
+    while (!names.empty()) {
+        const std::string_view name = names.substr(0, names.find(' '));
+        if (test(name)) {
+            return true;
+        }
+        names.remove_prefix(name.size() + (name.size() < names.size() ? 1 : 0));
+    }
+    return false;
+}
+
 /// The whole of `text` as a decimal number, or nothing.
 [[nodiscard]] std::optional<long long> to_integer(std::string_view text);
 

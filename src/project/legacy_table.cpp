@@ -1,5 +1,6 @@
 #include "project/legacy_table.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "os/text.hpp"
@@ -7,6 +8,7 @@
 namespace pyext::project {
 namespace {
 
+constexpr std::string_view stopped_working = " stopped working in setuptools ";
 constexpr std::string_view port_to_python_3 = "convert the sources to Python 3 once and keep them";
 constexpr std::string_view upload_with_twine = "upload with `twine upload dist/*`";
 constexpr std::string_view run_tests_directly = "run `python -m unittest` or `pytest`";
@@ -52,13 +54,25 @@ constexpr auto legacy_rows = std::to_array<LegacyApi>({
     {"version", "66.0", "spell it as PEP 440 requires"},
 });
 
-}  // namespace
+/// Whether `name` is that of `api`, or lies in that module.
+constexpr bool covers(const LegacyApi& api, std::string_view name) {
+    return name == api.name || (name.starts_with(api.name) && name[api.name.size()] == '.');
+}
 
-std::span<const LegacyApi> legacy_apis() { return legacy_rows; }
+static_assert(std::ranges::all_of(legacy_rows,
+                                  [](const LegacyApi& row) {
+                                      return std::ranges::count_if(legacy_rows,
+                                                                   [&](const LegacyApi& api) {
+                                                                       return covers(api, row.name);
+                                                                   }) == 1;
+                                  }),
+              "one row hides another");
+
+}  // namespace
 
 const LegacyApi* find_legacy_api(std::string_view name) {
     for (const LegacyApi& api : legacy_rows) {
-        if (name == api.name || (name.starts_with(api.name) && name[api.name.size()] == '.')) {
+        if (covers(api, name)) {
             return &api;
         }
     }
@@ -70,10 +84,14 @@ std::string legacy_message(const LegacyApi& api, std::string_view detail) {
     if (!detail.empty()) {
         message += " " + text::printable(detail);
     }
-    return message.append(" stopped working in setuptools ")
+    return message.append(stopped_working)
         .append(api.broken_in)
         .append("; ")
         .append(api.replacement);
+}
+
+bool is_legacy_message(std::string_view warning) {
+    return text::contains(warning, stopped_working);
 }
 
 }  // namespace pyext::project

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,12 +12,11 @@ struct LegacyApi {
     std::string_view replacement;  ///< What to do now, as an imperative clause.
 };
 
-[[nodiscard]] std::span<const LegacyApi> legacy_apis();
-
 /// The row for `name` or for the module that it lies in; null if there is none.
 [[nodiscard]] const LegacyApi* find_legacy_api(std::string_view name);
 
 /// The warning for one use of a row. `detail` names the particular key, value or function.
 [[nodiscard]] std::string legacy_message(const LegacyApi& api, std::string_view detail = {});
+[[nodiscard]] bool is_legacy_message(std::string_view warning);
 
 }  // namespace pyext::project

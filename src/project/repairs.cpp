@@ -9,6 +9,8 @@
 namespace pyext::project {
 namespace {
 
+constexpr std::string_view not_valid = " is not valid under PEP 440, and is read as ";
+
 using Repair = std::string (*)(std::string_view);
 
 std::string accept_repaired(std::string_view setting, std::string_view written, Repair repair,
@@ -16,8 +18,8 @@ std::string accept_repaired(std::string_view setting, std::string_view written, 
     try {
         std::string repaired = repair(written);
         if (repaired != written) {
-            context.deprecate(fmt::format("{}: {} is not valid under PEP 440, and is read as {}",
-                                          setting, text::quoted(written), text::quoted(repaired)),
+            context.deprecate(fmt::format("{}: {}{}{}", setting, text::quoted(written), not_valid,
+                                          text::quoted(repaired)),
                               file, line);
         }
         return repaired;
@@ -75,6 +77,15 @@ ConfigValue repair_project(ConfigValue project, std::string_view file, ConfigCon
         }
     }
     return project;
+}
+
+std::optional<RepairNotice> read_repair_notice(std::string_view warning) {
+    const auto [subject, repaired, is_repair] = text::partition(warning, not_valid);
+    const auto [setting, written, has_value] = text::partition(subject, ": ");
+    if (!is_repair) {
+        return std::nullopt;
+    }
+    return RepairNotice{std::string(setting), std::string(written)};
 }
 
 }  // namespace pyext::project

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,5 +23,13 @@ namespace pyext::project {
 /// The [project] table of `file` with its version, `requires-python` and requirements repaired.
 [[nodiscard]] ConfigValue repair_project(ConfigValue project, std::string_view file,
                                          ConfigContext& context);
+
+struct RepairNotice {
+    std::string setting;
+    std::string written;  ///< In quotes.
+};
+
+/// What a warning of these functions is about; nothing for any other warning.
+[[nodiscard]] std::optional<RepairNotice> read_repair_notice(std::string_view warning);
 
 }  // namespace pyext::project

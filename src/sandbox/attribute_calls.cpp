@@ -12,6 +12,7 @@
 #include <array>
 
 #include "os/error.hpp"
+#include "os/files.hpp"
 #include "os/path.hpp"
 #include "sandbox/handlers.hpp"
 #include "sandbox/untrusted_files.hpp"
@@ -74,7 +75,7 @@ void handle_attributes(const Supervision& supervision, const Call& call, const W
         supervision.record.note_path(call, Action::write, call.read_path(row.file));
         throw;
     }
-    const std::string place = read_link(path_through(file)).value_or("");
+    const std::string place = os::read_link(path_through(file)).value_or("");
     const bool allowed =
         supervision.is_private(place) || supervision.policy.permits(place, Access::write);
     if (path::is_absolute(place)) {

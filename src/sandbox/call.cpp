@@ -10,6 +10,7 @@
 #include <span>
 
 #include "os/error.hpp"
+#include "os/files.hpp"
 #include "os/path.hpp"
 #include "sandbox/untrusted_files.hpp"
 
@@ -112,7 +113,7 @@ std::string Call::read_path(const FileArguments& where) const {
     if (path::is_absolute(spelled)) {
         return spelled;
     }
-    const auto start = read_link(starting_point(where));
+    const auto start = os::read_link(starting_point(where));
     if (!start) {
         fail_call(errno == ENOENT ? EBADF : errno);
     }

@@ -26,7 +26,7 @@ std::optional<std::string> Policy::follow(const std::string& path) {
     for (int followed = 0; !pending.empty() && followed <= most_links;) {
         const std::string next = path::normalize(path::join(reached, pending.back()));
         pending.pop_back();
-        if (const auto target = plain_paths_.contains(next) ? std::nullopt : read_link(next)) {
+        if (const auto target = plain_paths_.contains(next) ? std::nullopt : os::read_link(next)) {
             const Strings steps = text::split(*target, "/");
             pending.insert(pending.end(), steps.rbegin(), steps.rend());
             reached = path::is_absolute(*target) ? "/" : reached;

@@ -18,27 +18,13 @@ namespace pyext::sandbox {
 
 namespace {
 
-/// `path::real`, but also through links to what does not exist.
-std::string with_links_followed(const std::string& path, int links_left = 40) {
-    std::string real = path::real(path);
-    for (std::string start = real; start != "/" && links_left > 0 && !os::exists(start);
-         start = path::dirname(start)) {
-        if (const auto target = read_link(start)) {
-            const std::string rest = real.substr(start.size());
-            return with_links_followed(path::join(path::dirname(start), *target) + rest,
-                                       links_left - 1);
-        }
-    }
-    return real;
-}
-
 /// Links in /proc and /dev would lead to the supervisor's own files, so those paths stay.
 std::string place_reached(const std::string& path) {
     // Most paths hold no link, which one call can tell.
     const bool is_plain = path.starts_with("/proc/") || path.starts_with("/dev/") ||
                           open_resolving(AT_FDCWD, path, O_PATH, RESOLVE_NO_SYMLINKS).is_open() ||
                           errno != ELOOP;
-    return is_plain ? path::normalize(path) : with_links_followed(path);
+    return is_plain ? path::normalize(path) : path::real(path);
 }
 
 }  // namespace

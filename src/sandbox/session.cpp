@@ -23,7 +23,7 @@ void add_linked_folders(std::set<std::string>& folders, const std::string& packa
         const std::string file = path::join(package, entry.name);
         const bool is_folder = entry.type == os::FileType::directory;
         if (entry.is_symlink) {
-            const std::string target = path::join(package, read_link(file).value_or("."));
+            const std::string target = path::join(package, os::read_link(file).value_or("."));
             folders.insert(is_folder ? target : path::dirname(target));
         } else if (is_folder && entry.name != "__pycache__") {
             add_linked_folders(folders, file);

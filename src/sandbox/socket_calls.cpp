@@ -72,7 +72,7 @@ std::string describe_address(const Call& call, const Address& address) {
 os::Descriptor find_own_socket(const Supervision& supervision, const Call& call,
                                const std::string& path) {
     os::Descriptor file = call.find_file(path, true);
-    if (!supervision.is_private(read_link(path_through(file)).value_or(""))) {
+    if (!supervision.is_private(os::read_link(path_through(file)).value_or(""))) {
         throw Error::system("cannot connect to", path, EACCES);
     }
     return file;

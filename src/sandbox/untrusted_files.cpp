@@ -114,15 +114,6 @@ struct SpaceCount {
 
 }  // namespace
 
-std::optional<std::string> read_link(const std::string& path) {
-    std::array<char, PATH_MAX> target;  // NOLINT(*-member-init): filled by readlink
-    const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());
-    if (length < 0) {
-        return std::nullopt;
-    }
-    return std::string(target.data(), static_cast<std::size_t>(length));
-}
-
 std::string path_through(const os::Descriptor& file) {
     return "/proc/self/fd/" + std::to_string(file.get());
 }

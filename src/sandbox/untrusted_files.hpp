@@ -14,9 +14,6 @@ namespace pyext::sandbox {
 /// Each level of a walk holds a descriptor, of which a process often has only 1024.
 inline constexpr int deepest_walk = 256;
 
-/// Nothing if `path` is not a symbolic link.
-[[nodiscard]] std::optional<std::string> read_link(const std::string& path);
-
 /// A path that leads to the very file behind one of this process's descriptors.
 [[nodiscard]] std::string path_through(const os::Descriptor& file);
 

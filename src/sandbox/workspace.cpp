@@ -8,7 +8,6 @@
 
 #include <functional>
 
-#include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -18,8 +17,7 @@
 namespace pyext::sandbox {
 
 Workspace::Workspace(std::string_view key) {
-    const std::string named = os::get_variable("TMPDIR").value_or("");
-    const std::string parent = path::real(os::is_directory(named) ? named : "/tmp");
+    const std::string parent = path::real(os::system_temporary_directory());
     const std::size_t hash = std::hash<std::string>()(fmt::format("{} {}", ::getuid(), key));
     if (!claim(path::join(parent, fmt::format("pyext-{:016x}", hash))) &&
         !claim(path::join(parent, "pyext-" + os::random_name()))) {

@@ -65,23 +65,10 @@ constexpr auto program_groups = std::to_array<ProgramGroup>({
 });
 // clang-format on
 
-/// The first of the space-separated `names` that `accept` takes; empty if there is none.
-template <typename Accept>
-std::string_view first_name(std::string_view names, Accept accept) {
-    while (!names.empty()) {
-        const auto [name, rest, found] = text::partition(names, " ");
-        if (accept(name)) {
-            return name;
-        }
-        names = rest;
-    }
-    return {};
-}
-
 std::vector<Flag> list_flags() {
     std::vector<Flag> flags;
     for (const FlagGroup& group : flag_groups) {
-        first_name(group.names, [&](std::string_view name) {
+        std::ignore = text::any_listed(group.names, [&](std::string_view name) {
             flags.push_back({name, group.form, group.role});
             return false;
         });
@@ -105,7 +92,7 @@ Flag find_flag(std::string_view word) {
 bool is_unsupported_tool_flag(std::string_view word) {
     const auto begins_word = [&](std::string_view name) { return word.starts_with(name); };
     return word == "-o" || word == "-a" || word.starts_with("@") ||
-           !first_name(unsupported_tool_flags, begins_word).empty();
+           text::any_listed(unsupported_tool_flags, begins_word);
 }
 
 ProgramRole program_role(std::string_view program) {
@@ -123,9 +110,7 @@ ProgramRole program_role(std::string_view program) {
     }
     name = name.substr(name.rfind('-') + 1);
     for (const ProgramGroup& group : program_groups) {
-        if (!first_name(group.names, [&](std::string_view known) {
-                 return known == name;
-             }).empty()) {
+        if (text::any_listed(group.names, [&](std::string_view known) { return known == name; })) {
             return group.role;
         }
     }

@@ -43,6 +43,8 @@ TEST(Path, ResolvesLinksAndSurvivesLoops) {
     ASSERT_EQ(::symlink("folder", "link"), 0);
     ASSERT_EQ(::symlink("loop", "loop"), 0);
     EXPECT_EQ(real("link/absent"), join(current_directory(), "folder/absent"));
+    ASSERT_EQ(::symlink("../link/absent", "folder/dangling"), 0);
+    EXPECT_EQ(real("link/dangling/more"), join(current_directory(), "folder/absent/more"));
     EXPECT_EQ(real("loop"), join(current_directory(), "loop"));
 }
 

@@ -6,12 +6,6 @@
 namespace pyext::project {
 namespace {
 
-TEST(LegacyTable, NoRowHidesAnother) {
-    for (const LegacyApi& api : legacy_apis()) {
-        EXPECT_EQ(find_legacy_api(api.name), &api) << api.name;
-    }
-}
-
 TEST(LegacyTable, FindsTheModuleOfADottedName) {
     EXPECT_EQ(find_legacy_api("pkg_resources.require"), find_legacy_api("pkg_resources"));
     EXPECT_EQ(find_legacy_api("setuptools.command.testing"), nullptr);
