@@ -30,7 +30,7 @@ function(pyext_stage from to)
 endfunction()
 
 file(GLOB_RECURSE left_over "${PYEXT_PACKAGE_DIR}/*")
-list(FILTER left_over EXCLUDE REGEX "/(__pycache__/.*|[^/]*\\.so|_modules\\.[^/]*)$")
+list(FILTER left_over EXCLUDE REGEX "/(__pycache__/.*|[^/]*\\.so|_modules\\.cpython-[^/]*)$")
 foreach(link IN LISTS left_over)
   if(IS_SYMLINK "${link}")
     file(REMOVE "${link}")
