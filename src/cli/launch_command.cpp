@@ -21,7 +21,7 @@ int launch_compiler(const Arguments& arguments) {
         argv.front() = os::find_program(argv.front()).value_or(argv.front());
         os::replace_process(argv);
     }
-    context.options.jobs = 1;
+
     exec::Cancel cancel;
     const auto failure = executor.run({argv}, executor.prepare(std::move(context)), cancel);
     if (failure && (failure->status.value_or(-1) < 0 || failure->was_killed)) {

@@ -32,6 +32,7 @@ public:
             case Operation::started:
                 --unstarted_;
                 set_role(program, toolchain::program_role(entry.subject));
+                note_partition_runner(program, path::basename(entry.subject));
                 break;
             case Operation::launched:
                 ++unstarted_;
@@ -85,6 +86,7 @@ private:
     struct Program {
         ProgramRole role = ProgramRole::unknown;
         bool has_named_executable = false;
+        bool runs_partitions = false;
     };
 
     void set_role(Program& program, ProgramRole role) {
@@ -92,6 +94,13 @@ private:
         activity_.has_wrapper |= role != ProgramRole::toolchain;
         activity_.has_caching_launcher |= role == ProgramRole::caching_launcher;
         activity_.has_remote_launcher |= role == ProgramRole::remote_launcher;
+    }
+
+    /// GCC runs the jobs of a link-time optimisation through make, which lists the temporary folder
+    /// in search of implicit rules that it does not need.
+    void note_partition_runner(Program& program, std::string_view name) {
+        has_link_time_optimiser_ |= name == "lto-wrapper";
+        program.runs_partitions = has_link_time_optimiser_ && (name == "make" || name == "gmake");
     }
 
     /// A launcher may pose as a compiler, through a link with the compiler's name.
@@ -115,7 +124,8 @@ private:
         // Python lists the folder of a wrapper script only to look for modules in it.
         const bool is_mere_probe =
             entry.operation == Operation::probed ||
-            (entry.operation == Operation::listed && program.role == ProgramRole::python) ||
+            (entry.operation == Operation::listed &&
+             (program.role == ProgramRole::python || program.runs_partitions)) ||
             (entry.operation == Operation::read && entry.status.type == os::FileType::directory &&
              program.role == ProgramRole::toolchain);
         if (is_mere_probe) {
@@ -130,6 +140,7 @@ private:
     Activity& activity_;
     std::map<std::uint32_t, Program> programs_;
     std::set<std::string_view> written_;
+    bool has_link_time_optimiser_ = false;
     int unstarted_ = 1;  ///< The command itself.
 };
 

@@ -95,10 +95,12 @@ std::optional<Ended> Job::reuse(const Key& key, Survey& survey) {
 }
 
 /// Nothing if the command must be run in place after all.
-std::optional<Ended> Job::run_privately(const Key& key, Survey& survey, Cancel& cancel) {
+std::optional<Ended> Job::run_privately(const Key& key, const LinkSlots& slots, Survey& survey,
+                                        Cancel& cancel) {
     std::shared_ptr<PrivateRun> run;
     try {
-        run = workshop_->make(recipe_, key, survey, Results::Reach::later_builds, step_, cancel);
+        run = workshop_->make(recipe_, key, survey, Results::Reach::later_builds, step_, cancel,
+                              [&](const auto& starting) { starting->use_slots(slots); });
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::system) {
             throw;
@@ -121,13 +123,15 @@ std::optional<Ended> Job::run_privately(const Key& key, Survey& survey, Cancel& 
 
 Ended Job::run(const std::optional<Key>& key, Survey& survey, Cancel& cancel) {
     const Context& context = recipe_.context();
+    const LinkSlots slots(recipe_, workshop_->pool);
     if (key && (!context.options.cache_directory.empty() || !recipe_.opening.empty())) {
-        if (auto ended = run_privately(*key, survey, cancel)) {
+        if (auto ended = run_privately(*key, slots, survey, cancel)) {
             return std::move(*ended);
         }
     }
     os::Launch launch{recipe_.argv, context.directory, context.environment};
     offer_jobserver(launch, context, *workshop_);
+    slots.offer_to(launch);
     step_.start = monotonic_seconds();
     Ended ended = run_command(std::move(launch), recipe_, cancel);
     step_.seconds = ended.seconds;

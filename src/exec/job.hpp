@@ -42,8 +42,8 @@ private:
     [[nodiscard]] std::optional<Ended> reuse(const Key& key, Survey& survey);
     [[nodiscard]] bool publish(const Result& result) const;
     [[nodiscard]] Ended run(const std::optional<Key>& key, Survey& survey, Cancel& cancel);
-    [[nodiscard]] std::optional<Ended> run_privately(const Key& key, Survey& survey,
-                                                     Cancel& cancel);
+    [[nodiscard]] std::optional<Ended> run_privately(const Key& key, const LinkSlots& slots,
+                                                     Survey& survey, Cancel& cancel);
     [[nodiscard]] Failure describe(const Ended& ended) const;
 
     Workshop* workshop_;

@@ -109,6 +109,7 @@ bool join_outer_build(Context& context, Workshop& workshop) {
     StoreFiles::leave_warning_to_others();
     workshop.report.forward_to(forwarded_steps_file(folder));
     // Whether the tool that started this process took a token for it cannot be known.
+    context.options.jobs = slots;
     workshop.pool.share(path::join(folder, "slots"), slots);
     return true;
 }

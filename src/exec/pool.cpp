@@ -125,7 +125,8 @@ bool Pool::has_place_for(const Slot& slot) const {
         return running_.size() < limit();
     }
     const auto guesses = std::ranges::count(running_, Urgency::guess, &Slot::urgency_);
-    return running_.size() + booked_ < limit() && guesses + 1 < limit();
+    return running_.size() + booked_ < limit() &&
+           (slot.urgency_ == Urgency::spare || guesses + 1 < limit());
 }
 
 /// A job that has just started has not yet taken what it will need, so the estimates of all jobs

@@ -19,7 +19,9 @@ namespace pyext::exec {
 /// runs. Guesses get only the slots that no real job has booked, and never the last one.
 class Pool {
 public:
-    enum class Urgency : std::uint8_t { real, guess };
+    /// A `spare` slot is a further one for real work that runs already. Nobody may be waiting for
+    /// it.
+    enum class Urgency : std::uint8_t { real, spare, guess };
 
     /// A place in the pool, given up when destroyed. It starts as a booking, which keeps guesses
     /// from taking the slot that it will need.

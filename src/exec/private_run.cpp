@@ -86,6 +86,9 @@ os::Launch PrivateRun::launch() {
     }
     extend(argv_, extra_words_);
     os::Launch launch{argv_, recipe_.context().directory, recipe_.context().environment};
+    if (slots_ != nullptr) {
+        slots_->offer_to(launch);
+    }
     // A launcher may start a server, which must not inherit the logger.
     if (!recipe_.has_own_cache) {
         log_.attach(launch, logger_);

@@ -6,6 +6,7 @@
 #include "exec/child.hpp"
 #include "exec/file_log.hpp"
 #include "exec/key.hpp"
+#include "exec/link_slots.hpp"
 #include "exec/result.hpp"
 #include "os/temporary.hpp"
 
@@ -29,6 +30,8 @@ public:
     /// Makes the run compile the recipe's opening, in place of its source.
     void make_header();
     void use_header(const Precompiled& header);
+    /// They must outlast the run.
+    void use_slots(const LinkSlots& slots) { slots_ = &slots; }
 
     /// `survey` is the one from which `key` was made.
     void run(const Key& key, const Survey& survey, Cancel& cancel);
@@ -60,6 +63,7 @@ private:
     FileLog log_;
     Strings extra_words_;
     std::optional<Precompiled> header_;
+    const LinkSlots* slots_ = nullptr;
     bool makes_header_ = false;
 };
 

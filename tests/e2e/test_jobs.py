@@ -310,3 +310,24 @@ def test_report_files_are_written_for_a_build_without_compiles(project):
     project.pyext("--trace=trace.json", "--compile-commands=commands.json", "setup.py", "build")
     assert json.loads((project / "trace.json").read_text())["traceEvents"] == []
     assert json.loads((project / "commands.json").read_text()) == []
+
+
+@pytest.mark.skipif(
+    not os.path.exists("/sys/kernel/mm/transparent_hugepage"), reason="the kernel has no huge pages"
+)
+@pytest.mark.parametrize(("name", "is_asked"), [("cc1", True), ("other", False)])
+def test_huge_pages_are_asked_for_in_gcc_alone(project, name, is_asked):
+    code = """
+        #include <stdio.h>
+        #include <sys/mman.h>
+        int main(void) {
+            mmap(0, 4 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            FILE *maps = fopen("/proc/self/smaps", "r");
+            for (int c; (c = getc(maps)) != EOF;) putchar(c);
+        }
+    """
+    with_sources(project, 1).write({"../probe.c": code})
+    project.run("gcc", "../probe.c", "-o", f"../{name}")
+    project.env["CC"] = program(project, "cc", f'#!/bin/sh\n../{name} > ../maps\nexec gcc "$@"')
+    assert build(project)["s0.c"].verb == "compiled"
+    assert (" hg" in (project.scratch / "maps").read_text()) == is_asked

@@ -13,6 +13,7 @@ from harness.native import (
     BUILD,
     SCRIPT_START,
     build,
+    module_file,
     most_at_once,
     needs,
     overlap_logger,
@@ -59,6 +60,34 @@ def test_nested_make_takes_its_slots_from_pyext(project, call):
     project.env["CC"] = overlap_logger(project, gather=3)
     assert "jobserver" not in project.pyext("-j3", *BUILD).output
     assert most_at_once(project) == 3
+
+
+def with_partitions(project, flag):
+    flags = [flag, "-flto-partition=max", "-g0"]
+    extension = f'[Extension("m", ["m.c"], extra_compile_args={flags}, extra_link_args={flags})]'
+    functions = "".join(f"int f{n}(int x) {{ return x * {n}; }}\n" for n in range(4))
+    project.write({"setup.py": script(extension), "m.c": source("1", functions)})
+
+
+@needs("make")
+def test_link_time_optimisation_borrows_idle_slots_and_gives_the_same_module(project):
+    with_partitions(project, "-flto")
+    serial = "using serial compilation"
+    assert serial in project.setuptools(*BUILD).stderr
+    expected = module_file(project).read_bytes()
+    for options in (["-j1", "--no-cache"], ["-j3", "--no-cache"], ["-j3"]):
+        module_file(project).unlink()
+        assert (serial in project.pyext(*options, *BUILD).stderr) == ("-j1" in options)
+        assert module_file(project).read_bytes() == expected
+
+
+@needs("make")
+@pytest.mark.parametrize("flag", ["-flto", "-flto=auto"])
+def test_a_link_that_gcc_runs_through_make_is_cached(project, flag):
+    with_partitions(project, flag)
+    assert [build(project, "-j3")["m"].verb for _ in range(2)] == ["linked", "reused"]
+    project.write({"m.c": source("2")})
+    assert (build(project, "-j3")["m"].verb, value(project)) == ("linked", 2)
 
 
 LAUNCHING = """
