@@ -25,7 +25,7 @@ def full(name: str, runs: int) -> list[Figure]:
 def metadata_only() -> list[Figure]:
     project = published("six")
     version = setuptools(project, "setup.py", "--version")
-    times = medians(version, pyext(project, "audit", "--metadata-only", "."), runs=21)
+    times = medians(version, pyext(project, "audit", "--metadata-only", "."), runs=61)
     return [slowdown("six, audit `--metadata-only`", "setuptools' `--version`", times, 0.5)]
 
 

@@ -38,4 +38,4 @@ def overhead(name: str, runs: int) -> list[Figure]:
 
 
 case("sandbox", "six-sandboxed")(functools.partial(overhead, "six", runs=21))
-case("sandbox", "Brotli-sandboxed")(functools.partial(overhead, "Brotli", runs=3))
+case("sandbox", "Brotli-sandboxed")(functools.partial(overhead, "Brotli", runs=7))
