@@ -1,6 +1,7 @@
 #include <set>
 
 #include "audit/build_steps.hpp"
+#include "audit/links.hpp"
 #include "audit/summary.hpp"
 #include "audit/words.hpp"
 #include "os/path.hpp"
@@ -47,6 +48,17 @@ public:
             judge_rpaths(step);
         } else if (step.is_extensions) {
             judge_optimisation(step);
+        }
+    }
+
+    /// For a binary in the wheel that no step has linked. Its link would not tell, since CMake
+    /// rewrites the rpath when it installs.
+    void judge_binary(const std::string& rpath, const Place& place) {
+        for (const std::string& folder : text::split(rpath, ":")) {
+            const auto names_it = [&](const std::string& flag) { return flag.ends_with(folder); };
+            if (folder.empty() || std::ranges::none_of(own_flags_, names_it)) {
+                judge_rpath_folder({place}, rpath, folder);
+            }
         }
     }
 
@@ -141,15 +153,19 @@ private:
             return;
         }
         for (const std::string& folder : text::split(folders, ":")) {
-            if (path::is_absolute(folder)) {
-                report(step, "build/absolute-rpath", folder,
-                       "links with the absolute rpath " + folder + "; start it with $ORIGIN");
-            } else if (!is_listed(folder, "$ORIGIN* ${ORIGIN}*")) {
-                report(
-                    step, "build/dangling-rpath", folder.empty() ? flag : folder,
-                    "the rpath " + text::quoted(folder) +
-                        " is relative to the folder that Python is run in; start it with $ORIGIN");
-            }
+            judge_rpath_folder(step, flag, folder);
+        }
+    }
+
+    void judge_rpath_folder(const BuildStep& step, const std::string& whole,
+                            const std::string& folder) {
+        if (path::is_absolute(folder)) {
+            report(step, "build/absolute-rpath", folder,
+                   "links with the absolute rpath " + folder + "; start it with $ORIGIN");
+        } else if (!is_listed(folder, "$ORIGIN* ${ORIGIN}*")) {
+            report(step, "build/dangling-rpath", folder.empty() ? whole : folder,
+                   "the rpath " + text::quoted(folder) +
+                       " is relative to the folder that Python is run in; start it with $ORIGIN");
         }
     }
 
@@ -185,8 +201,17 @@ bool has_placeholder(std::string_view text) {
 
 void judge_flags(const Case& at) {
     FlagJudge judge(at);
+    std::set<std::string> linked;
     for (const BuildStep& step : build_steps(at)) {
         judge.judge(step);
+        linked.insert(step.linked);
+    }
+    const Links links(at.record);
+    for (const Fact& member : at.record.all(Kind::member)) {
+        if (!member.field(2).empty() && !linked.contains(path::basename(member.field(0)))) {
+            const Fact* maker = links.maker_of(member.field(0));
+            judge.judge_binary(member.field(2), maker == nullptr ? Place() : maker->origin.place);
+        }
     }
     judge_shared_sources(at);
     for (const Fact& literal : at.record.all(Kind::literal)) {

@@ -46,7 +46,7 @@ public:
             const auto owner = by_module_.find(std::string(text::partition(file, ".").before));
             if (owner != by_module_.end() && fact.kind == Kind::command) {
                 linked_.insert(owner->second);
-                steps_.push_back({place_of(*owner->second), "", argv, true});
+                steps_.push_back({place_of(*owner->second), "", argv, true, file});
             }
         }
     }

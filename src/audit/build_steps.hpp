@@ -13,6 +13,7 @@ struct BuildStep {
     std::string source{};  ///< Absolute; empty for a link.
     Strings argv{};
     bool is_extensions = false;  ///< Python's own flags apply to it.
+    std::string linked{};        ///< The base name of the output, if it is a link that ran.
 };
 
 /// The commands that ran; and for an extension that was not built, those that its settings imply.

@@ -8,29 +8,30 @@ namespace pyext::audit {
 
 Links::Links(const Record& record) {
     for (const Fact& fact : record.all(Kind::command)) {
-        add(fact.fields_from(1));
+        add(fact, fact.fields_from(1));
     }
     for (const Fact& fact : record.all(Kind::run)) {
         if (fact.is_from_kernel && !fact.is_engines &&
             (is_listed(fact.program, "ar *-ar go") ||
              purpose_of(fact.program, fact.fields) == Purpose::compiler)) {
             has_foreign_link_ |= fact.is_nested || fact.program == "go";
-            names_.emplace("a.out");
-            add(fact.fields);
+            makers_.emplace("a.out", &fact);
+            add(fact, fact.fields);
         }
     }
 }
 
-void Links::add(const Strings& argv) {
+void Links::add(const Fact& command, const Strings& argv) {
     for (std::size_t index = 1; index < argv.size(); ++index) {
         if (argv[index - 1] == "-o" || (index == 2 && argv[0].ends_with("ar"))) {
-            names_.insert(path::basename(argv[index]));
+            makers_.emplace(path::basename(argv[index]), &command);
         }
     }
 }
 
-bool Links::has_made(const std::string& file) const {
-    return names_.contains(path::basename(file));
+const Fact* Links::maker_of(const std::string& file) const {
+    const auto found = makers_.find(path::basename(file));
+    return found == makers_.end() ? nullptr : found->second;
 }
 
 }  // namespace pyext::audit

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 
 #include "audit/record.hpp"
@@ -12,14 +12,16 @@ class Links {
 public:
     explicit Links(const Record& record);
 
-    [[nodiscard]] bool has_made(const std::string& file) const;
+    [[nodiscard]] bool has_made(const std::string& file) const { return maker_of(file) != nullptr; }
+    /// The command that made a file of that base name, or null.
+    [[nodiscard]] const Fact* maker_of(const std::string& file) const;
     /// Whether another build tool has linked, and may have renamed what it made.
     [[nodiscard]] bool has_foreign_link() const { return has_foreign_link_; }
 
 private:
-    void add(const Strings& argv);
+    void add(const Fact& command, const Strings& argv);
 
-    std::set<std::string> names_;
+    std::map<std::string, const Fact*> makers_;
     bool has_foreign_link_ = false;
 };
 

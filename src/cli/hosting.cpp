@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/elf.hpp"
+#include "os/elf.hpp"
 #include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -26,7 +26,7 @@ bool is_ordinary_library(const std::string& soname) {
 }
 
 /// Where the loader would look for the executable's libraries, or a static build keeps its own.
-Strings library_folders(const std::string& executable, const LoaderRequests& requests,
+Strings library_folders(const std::string& executable, const os::LoaderRequests& requests,
                         bool is_shared) {
     const std::string origin = path::dirname(executable);
     Strings folders;
@@ -47,8 +47,8 @@ Hosting imported(std::string reason) { return {std::nullopt, std::move(reason)};
 
 Hosting faithful_hosting(const Target& target, bool must_embed) {
     const std::string executable = path::real(target.executable);
-    const auto requests = read_loader_requests(executable);
-    const auto own = read_loader_requests("/proc/self/exe");
+    const auto requests = os::read_loader_requests(executable);
+    const auto own = os::read_loader_requests("/proc/self/exe");
     if (!requests || !own || requests->loader != own->loader) {
         return imported("its executable uses another dynamic loader");
     }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/elf.hpp"
+#include "os/elf.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -61,7 +61,7 @@ std::string choose_executable() {
 }
 
 std::optional<std::string> version_from_files(const std::string& executable) {
-    const auto requests = read_loader_requests(executable);
+    const auto requests = os::read_loader_requests(executable);
     if (!requests) {
         return std::nullopt;
     }

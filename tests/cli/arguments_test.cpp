@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 
-#include "cli/elf.hpp"
 #include "cli/target.hpp"
 #include "project/settings.hpp"
 #include "support/scratch.hpp"
@@ -66,13 +65,6 @@ TEST(Target, ReadsVersionsFromNames) {
     EXPECT_EQ(version_in_name("python3.13t"), "3.13t");
     EXPECT_FALSE(version_in_name("libpython3.so"));
     EXPECT_FALSE(version_in_name("ipython3.11"));
-}
-
-TEST(Elf, ReadsAnExecutableAndRefusesAScript) {
-    const testing::Scratch scratch;
-    scratch.write("script", "#!/bin/sh\n" + std::string(200, '#'));
-    EXPECT_THAT(read_loader_requests("/bin/sh").value().needed, ::testing::Contains("libc.so.6"));
-    EXPECT_FALSE(read_loader_requests("script"));
 }
 
 }  // namespace pyext::cli

@@ -106,6 +106,39 @@ def test_flags_are_judged_without_compiling(project):
     assert places(report, "build/dangling-rpath") == [("setup.py", 3)]
 
 
+@pytest.mark.parametrize(
+    ("installed_rpath", "expected"),
+    [("$ORIGIN", set()), ("/opt/sdk:lib", {"build/absolute-rpath", "build/dangling-rpath"})],
+)
+def test_another_tools_rpath_is_judged_as_it_ships(project, installed_rpath, expected):
+    project.layers = ["cmake"]
+    project.write(
+        {
+            "setup.py": """
+            import subprocess
+            from setuptools import setup
+            subprocess.check_call(["cmake", "-B", "build/c"])
+            subprocess.check_call(["cmake", "--build", "build/c"])
+            subprocess.check_call(["cmake", "--install", "build/c", "--prefix", "."])
+            setup(name="demo", packages=["demo"], package_data={"demo": ["*.so"]})
+            """,
+            "CMakeLists.txt": f"""
+            cmake_minimum_required(VERSION 3.15)
+            project(demo C)
+            add_library(one SHARED one.c)
+            set_target_properties(one PROPERTIES
+              BUILD_RPATH /opt/while-building INSTALL_RPATH "{installed_rpath}")
+            install(TARGETS one DESTINATION demo)
+            """,
+            "one.c": "char far_from_the_header[300000] = {1}; const char rest[300000] = {1};",
+            "demo/__init__.py": "",
+        }
+    )
+    found = [each for each in audit(project, status=0)["findings"] if "rpath" in each["rule"]]
+    assert {(each["rule"], each["line"]) for each in found} == {(rule, 4) for rule in expected}
+    assert not any("while-building" in each["message"] for each in found)
+
+
 def test_exit_statuses(project):
     project.write({"curious/setup.py": CURIOUS, "greedy/setup.py": GREEDY, "empty/README": ""})
     project.write({"broken/setup.py": "raise RuntimeError('no SDK')", "bad.tar.gz": "not one"})

@@ -1,4 +1,4 @@
-#include "cli/elf.hpp"
+#include "os/elf.hpp"
 
 #include <fcntl.h>
 #include <link.h>
@@ -10,7 +10,7 @@
 
 #include "os/descriptor.hpp"
 
-namespace pyext::cli {
+namespace pyext::os {
 namespace {
 
 constexpr std::size_t most_table_rows = 4096;
@@ -18,16 +18,13 @@ constexpr std::size_t longest_elf_string = 4096;
 
 /// Up to `count` records; fewer if the file ends first.
 template <typename Record>
-std::vector<Record> read_records(const os::Descriptor& file, std::size_t offset,
-                                 std::size_t count) {
+std::vector<Record> read_records(const ReadAt& file, std::size_t offset, std::size_t count) {
     std::vector<Record> records(std::min(count, most_table_rows));
-    const ssize_t size = ::pread(file.get(), records.data(), records.size() * sizeof(Record),
-                                 static_cast<off_t>(offset));
-    records.resize(size < 0 ? 0 : static_cast<std::size_t>(size) / sizeof(Record));
+    records.resize(file(records.data(), records.size() * sizeof(Record), offset) / sizeof(Record));
     return records;
 }
 
-std::string read_elf_string(const os::Descriptor& file, std::size_t offset) {
+std::string read_elf_string(const ReadAt& file, std::size_t offset) {
     const auto bytes = read_records<char>(file, offset, longest_elf_string);
     return {bytes.begin(), std::ranges::find(bytes, '\0')};
 }
@@ -42,8 +39,7 @@ std::size_t file_offset(const std::vector<ElfW(Phdr)>& segments, ElfW(Addr) addr
 
 }  // namespace
 
-std::optional<LoaderRequests> read_loader_requests(const std::string& path) {
-    const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+std::optional<LoaderRequests> read_loader_requests(const ReadAt& file) {
     const auto headers = read_records<ElfW(Ehdr)>(file, 0, 1);
     if (headers.empty() || std::memcmp(headers[0].e_ident, ELFMAG, SELFMAG) != 0 ||
         headers[0].e_phentsize != sizeof(ElfW(Phdr))) {
@@ -77,4 +73,12 @@ std::optional<LoaderRequests> read_loader_requests(const std::string& path) {
     return requests;
 }
 
-}  // namespace pyext::cli
+std::optional<LoaderRequests> read_loader_requests(const std::string& path) {
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    return read_loader_requests([&](void* buffer, std::size_t size, std::size_t offset) {
+        const ssize_t count = ::pread(file.get(), buffer, size, static_cast<off_t>(offset));
+        return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+    });
+}
+
+}  // namespace pyext::os
