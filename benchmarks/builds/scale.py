@@ -6,7 +6,18 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from builds.measure import WORK, Contender, Figure, case, generated, medians, pyext, slowdown
+from builds.measure import (
+    CORES,
+    WORK,
+    Contender,
+    Figure,
+    case,
+    duration,
+    generated,
+    medians,
+    pyext,
+    slowdown,
+)
 from harness import Project
 
 # On a disk, the time for this many files is mostly the journal's, and varies severalfold.
@@ -96,8 +107,22 @@ def huge_member() -> list[Figure]:
     contender = pyext(project)
     contender.prepare = grow
     peak = contender.peak_megabytes()
+    contender.prepare = lambda: shutil.rmtree(project / "dist")
+    before = sum(os.times()[2:4])
+    seconds = contender.seconds()
+    busy = sum(os.times()[2:4]) - before
     with zipfile.ZipFile(project.wheel()) as wheel:
         is_valid = wheel.testzip() is None and wheel.getinfo("big/huge.txt").file_size > 5e9
     shutil.rmtree(project.scratch)
     cells = "", "", f"{peak:.0f} MB", "valid Zip64" if is_valid else "invalid", "under 300 MB"
-    return [Figure("A 5 GB member, peak memory", *cells, is_valid and peak < 300)]
+    cores = f"{busy / seconds:.2f} of {CORES} cores busy", "all cores", busy / seconds > 0.8 * CORES
+    return [
+        Figure("A 5 GB member, peak memory", *cells, is_valid and peak < 300),
+        Figure(
+            "A 5 GB member, rebuilt",
+            "its processor time",
+            duration(busy),
+            duration(seconds),
+            *cores,
+        ),
+    ]
