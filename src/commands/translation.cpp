@@ -175,7 +175,9 @@ void Translation::report() const {
         step = std::move(work->step);
     }
     step.kind = "translate";
-    step.label = path::relative(source_, context_->directory);
+    step.label = path::is_within(source_, context_->directory)
+                     ? path::relative(source_, context_->directory)
+                     : source_;
     if (const auto cache = exec::Store::cache(context_->options)) {
         const std::string name =
             exec::digest_of_fields({step.kind, exec::Roots(*context_).hide(source_)});

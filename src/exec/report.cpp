@@ -126,6 +126,9 @@ void Report::add_quietly(Step step) {
 void Report::clear_status() { log::set_status(""); }
 
 void Report::finish(const Options& present, const std::optional<std::string>& forwarded) {
+    if (!forward_file_.empty()) {
+        return;
+    }
     const std::scoped_lock lock(lock_);
     std::vector<Step> steps = std::exchange(steps_, {});
     const Options options = std::exchange(options_, std::nullopt).value_or(present);

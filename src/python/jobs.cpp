@@ -100,6 +100,18 @@ py::tuple share_slots(const Strings& argv, const MaybeEnvironment& env) {
     return py::make_tuple(is_offered ? launch.environment : std::nullopt, launch.inherited);
 }
 
+bool join_outer_build() {
+    Executor& executor = Executor::instance();
+    exec::Context context = exec::Context::current();
+    if (executor.workshop().folder.path_if_made() ||
+        !exec::join_outer_build(context, executor.workshop())) {
+        return false;
+    }
+    executor.configure(context.options.jobs, context.options.force);
+    static_cast<void>(executor.prepare(std::move(context)));
+    return true;
+}
+
 void record_step(const std::string& kind, const std::string& label, double start, double seconds,
                  const std::string& reason, const std::string& not_kept) {
     const exec::Why why = exec::Why::parse(reason);
@@ -142,6 +154,7 @@ PYEXT_BINDINGS(jobs, module) {
     module.def("nested_environment", [] {
         return exec::launcher_environment(*capture_context(), Executor::instance().workshop());
     });
+    module.def("join_outer_build", &join_outer_build);
     module.def("share_slots", &share_slots, "argv"_a, env);
     module.def("record", &record_step, "kind"_a, "label"_a, "start"_a, "seconds"_a, "reason"_a,
                "not_kept"_a = "");

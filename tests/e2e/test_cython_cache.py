@@ -133,3 +133,46 @@ def test_old_build_ext_regenerates_on_a_changed_include(project):
     """
     project.write({"setup.py": script, "second/values.pxi": "OFFSET = 98765\n"}).pyext("setup.py")
     assert "98765" in (project / "module.c").read_text()
+
+
+def test_the_cython_command_under_cmake(tmp_path):
+    project = Project(tmp_path).write(
+        FILES
+        | {
+            "setup.py": """
+            import subprocess
+            subprocess.check_call(["cmake", "-B", "build"])
+            subprocess.check_call(["cmake", "--build", "build"])
+            """,
+            "CMakeLists.txt": """
+            cmake_minimum_required(VERSION 3.15)
+            project(demo NONE)
+            add_custom_target(translate ALL
+              cython -3 $ENV{CHANGE} -I ${CMAKE_SOURCE_DIR}/first -I ${CMAKE_SOURCE_DIR}/second
+              ${CMAKE_SOURCE_DIR}/module.pyx -o module.c)
+            """,
+        }
+    )
+    project.layers = ["cython", "cmake"]
+
+    def rebuild(change=""):
+        """Why it was translated. The C must be that of plain Cython."""
+        variables = {"CHANGE": change}
+        shutil.rmtree(project / "build", ignore_errors=True)
+        project.setuptools("setup.py", env=variables)
+        theirs = (project / "build/module.c").read_bytes()
+        shutil.rmtree(project / "build")
+        said = project.pyext("--explain", "setup.py", env=variables).stderr
+        assert (project / "build/module.c").read_bytes() == theirs
+        (why,) = re.findall(r"explain: \w+ \S*module\.pyx: ([\w-]+)", said)
+        return why
+
+    assert [rebuild(), rebuild()] == ["first-build", "cached"]
+    assert rebuild("-Xcdivision=True") == "command-changed"
+    project.write({"first/values.pxi": "OFFSET = 222\n"})
+    assert rebuild() == "input-appeared"
+    assert rebuild("-M") == "unsupported"
+    assert (project / "build/module.c.dep").exists()
+    project.write({"first/values.pxi": "OFFSET = (\n"})
+    failed = project.pyext("setup.py", status=1)
+    assert failed.stderr.count("Error compiling Cython file") == 1

@@ -83,8 +83,8 @@ def _run_pipeline(
     def translate() -> Any:
         return original(source, options, full_module_name, context)
 
-    # The `cython` command, as a child of the build, is somebody else's job.
-    if "distutils" not in sys.modules:
+    is_command = "distutils" not in sys.modules
+    if is_command and not _has_joined_a_build():
         return translate()
     options.configure_language_defaults(os.path.splitext(source)[1][1:])
     if _worker.current:
@@ -102,7 +102,16 @@ def _run_pipeline(
             delivery, _ = engine.obtain(request)
     if delivery is None:
         return _translate_here(source, translate, "a worker could not do it")
+    if is_command:
+        # Without pyext's sign, a later cythonize judges this file by its time, as it would have.
+        os.utime(delivery.files[0])
     return _result_of(delivery, source, options, full_module_name)
+
+
+@functools.cache
+def _has_joined_a_build() -> bool:
+    """Whether this is the `cython` command under a build's CMake or make."""
+    return jobs.join_outer_build()
 
 
 def _translate_here(source: str, translate: Callable[[], Any], obstacle: str) -> Any:

@@ -85,7 +85,7 @@ def start_with(source: str, run: Callable[[], object]) -> bool:
         tasks += _later_calls(call)
     _worker.load_compiler()
     has_started = _start(tasks, call.limit if call else 0)
-    if command is None:
+    if command is None and "distutils" in sys.modules:
         _compiles.expect(cythonize.get("module_list", ()))
     return has_started
 

@@ -25,6 +25,9 @@ def launcher() -> list[str]:
 def nested_environment() -> dict[str, str]:
     """The variables that `launcher()` needs."""
 
+def join_outer_build() -> bool:
+    """Below a build tool: share the slots and the report of the build, as `launcher()` does."""
+
 def share_slots(argv: _Argv, env: _Variables = None) -> tuple[dict[str, str] | None, list[int]]:
     """For a build tool, the variables and descriptors of the jobserver; else None and nothing."""
 
