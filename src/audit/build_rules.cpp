@@ -105,8 +105,10 @@ private:
         if (level_in(own_flags_) <= "-O0" || level > "-O0" || level == "-O") {
             return;
         }
-        const bool is_variable = level.empty() && (!at_.record.property("CFLAGS").empty() ||
-                                                   !at_.record.property("CXXFLAGS").empty());
+        const bool is_variable = any_listed("CFLAGS CXXFLAGS", [&](std::string_view name) {
+            const Strings value = at_.record.property(name);
+            return !value.empty() && text::contains(text::join(value, " "), level);
+        });
         BuildStep cause = step;
         for (const Fact& fact : at_.record.all(Kind::assignment)) {
             if (is_variable && fact.origin.is_observed() &&
@@ -114,13 +116,12 @@ private:
                 cause.place = fact.origin.place;
             }
         }
-        report(cause, "build/lost-optimisation",
-               is_variable     ? "FLAGS"
-               : level.empty() ? "-O"
-                               : level,
-               is_variable ? "compiles with no -O: since setuptools 75.7, CFLAGS and CXXFLAGS "
-                             "replace Python's flags"
-                           : "compiles without optimisation");
+        const std::string spelling = level.empty() ? "-O" : level;
+        report(cause, "build/lost-optimisation", is_variable ? "FLAGS" : spelling,
+               is_variable && level.empty()
+                   ? "compiles with no -O: since setuptools 75.7, CFLAGS and CXXFLAGS replace "
+                     "Python's flags"
+                   : "compiles without optimisation");
     }
 
     void judge_rpaths(const BuildStep& step) {

@@ -106,6 +106,16 @@ def test_flags_are_judged_without_compiling(project):
     assert places(report, "build/dangling-rpath") == [("setup.py", 3)]
 
 
+def test_a_flag_from_the_users_variable_is_not_laid_on_a_branch_that_did_not_run(project):
+    script = """
+        from setuptools import Extension, setup
+        flags = ["-O0"] if False else []
+        setup(name="demo", ext_modules=[Extension("one", ["one.c"], extra_compile_args=flags)])
+    """
+    project.write({"setup.py": script, "one.c": "int one;"}).env["CFLAGS"] = "-O0"
+    assert places(audit(project), "build/lost") == [("setup.py", 3)]
+
+
 @pytest.mark.parametrize(
     ("installed_rpath", "expected"),
     [("$ORIGIN", set()), ("/opt/sdk:lib", {"build/absolute-rpath", "build/dangling-rpath"})],
