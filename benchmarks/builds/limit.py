@@ -22,16 +22,16 @@ SPEEDUP_TARGETS = {"cytoolz": 0.9 * CORES}
 
 
 @functools.cache
-def traced_build(name: str) -> tuple[float, list[Any]]:
-    """The build's time and its steps. Both groups use the one run."""
+def traced_build(name: str) -> tuple[float, float, list[Any]]:
+    """The build's time, its processor time and its steps. Both groups use the one run."""
     project = published(name)
     trace = project.scratch / "trace.json"
-    seconds = pyext(project, f"--trace={trace}", *BDIST_WHEEL).seconds()
-    return seconds, json.loads(trace.read_text())["traceEvents"]
+    seconds, busy = pyext(project, f"--trace={trace}", *BDIST_WHEEL).seconds_and_work()
+    return seconds, busy, json.loads(trace.read_text())["traceEvents"]
 
 
 def beside_the_limit(name: str) -> list[Figure]:
-    seconds, steps = traced_build(name)
+    seconds, busy, steps = traced_build(name)
     # A whole `cmake` or `make` would count its compiles a second time.
     kinds = ("translate", "compile", "link")
     durations = [[step["dur"] / 1e6 for step in steps if step["cat"] == kind] for kind in kinds]
@@ -43,7 +43,9 @@ def beside_the_limit(name: str) -> list[Figure]:
     peer = "the longest chain" if chain > total / CORES else "tool time / cores"
     limit = max(chain, total / CORES)
     figure = slowdown(name, peer, [limit, seconds], 1.1)
-    if not figure.met:
+    if not figure.met and chain <= total / CORES:
+        figure.result += f"; {busy / seconds:.2f} of {CORES} cores busy"
+    elif not figure.met:
         opening = min(step["ts"] for step in steps) / 1e6
         figure.result += f"; {(seconds - opening) / limit:.2f}x from the first step on"
     return [figure]

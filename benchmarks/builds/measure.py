@@ -66,6 +66,13 @@ class Contender:
         self.finish(child)
         return time.perf_counter() - started
 
+    def seconds_and_work(self) -> tuple[float, float]:
+        """The time, and the processor time of the build with all its tools."""
+        child, started = self.start()
+        before = sum(os.times()[2:4])
+        self.finish(child)
+        return time.perf_counter() - started, sum(os.times()[2:4]) - before
+
     def peak_megabytes(self) -> float:
         """The process's own high-water mark. rusage would count the compilers too."""
         child, _ = self.start()

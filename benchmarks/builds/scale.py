@@ -108,9 +108,7 @@ def huge_member() -> list[Figure]:
     contender.prepare = grow
     peak = contender.peak_megabytes()
     contender.prepare = lambda: shutil.rmtree(project / "dist")
-    before = sum(os.times()[2:4])
-    seconds = contender.seconds()
-    busy = sum(os.times()[2:4]) - before
+    seconds, busy = contender.seconds_and_work()
     with zipfile.ZipFile(project.wheel()) as wheel:
         is_valid = wheel.testzip() is None and wheel.getinfo("big/huge.txt").file_size > 5e9
     shutil.rmtree(project.scratch)
