@@ -108,9 +108,15 @@ def _hook(method: Hook) -> Hook:
     def hook(self: _BuildMetaBackend, *args: Any, **keywords: Any) -> Any:
         arguments = dict(zip(names, args, strict=False)) | keywords
         os.environ.update(_translate(arguments.get("config_settings")).variables)
-        if _settings.enabled("sandbox"):
-            return _confined(self, method.__name__, arguments)
-        return method(self, *args, **keywords)
+        try:
+            if _settings.enabled("sandbox"):
+                return _confined(self, method.__name__, arguments)
+            return method(self, *args, **keywords)
+        except OSError as error:
+            from distutils._failure import explain
+
+            explain(error, {})
+            raise
 
     hook.__name__, hook.__qualname__ = method.__name__, method.__qualname__
     vars(hook)["__wrapped__"] = method

@@ -189,6 +189,15 @@ def test_a_scripts_own_copy_that_was_cut_short_is_made_again(project):
     assert len(read_wheel(project.wheel())["pkg/extra.dat"]) == 100_000
 
 
+def test_a_hook_tells_its_own_failure_in_a_line_and_the_scripts_in_full(project):
+    project.write(FIRST | {"../hooks.py": HOOKS, "dist": "a file"})
+    result = project.pyext("../hooks.py", status=1)
+    assert result.stderr == f"error: [Errno 17] File exists: '{project / 'dist'}'\n"
+    (project / "dist").unlink()
+    project.write({"setup.py": "open('missing')"})
+    assert 'setup.py", line 1' in project.pyext("../hooks.py", status=1).stderr
+
+
 def test_a_small_file_system_fills_up(project):
     if project.run("unshare", "-rm", "true", status=None).status != 0:
         pytest.skip("a private mount needs user namespaces")
