@@ -43,6 +43,9 @@ constexpr auto old_variables = std::to_array<std::pair<std::string_view, std::st
     {"python_implementation", "platform_python_implementation"},
 });
 
+/// What starts an escape sequence after a backslash.
+constexpr std::string_view escape_starts = "'\"01234567abfnrtuvxNU";
+
 /// setuptools reads the text as a Python literal each time that it parses the marker, which is
 /// several times: a run of backslashes ends up as one, and an escape as a character that no
 /// metadata can hold.
@@ -52,8 +55,7 @@ std::string scan_quoted_text(Scanner& scanner, char quote) {
     };
     std::string content(scanner.take_while(is_plain));
     while (!scanner.take_while([](char c) { return c == '\\'; }).empty()) {
-        if (scanner.at_end() ||
-            text::contains("'\"01234567abfnrtuvxNU", scanner.rest().substr(0, 1))) {
+        if (scanner.at_end() || text::contains(escape_starts, scanner.rest().substr(0, 1))) {
             scanner.expected("no escape sequence");
         }
         content.append("\\").append(scanner.take_while(is_plain));
@@ -126,11 +128,21 @@ bool is_extra(const MarkerOperand& operand) {
     return operand.is_variable && operand.text == "extra";
 }
 
+MarkerOperand normal_extra(const std::string& written) {
+    std::string name = canonical_name(written);
+    for (const char start : escape_starts) {
+        if (text::contains(name, std::string{'\\', start})) {
+            reject("extra", written, "in lower case, it has an escape sequence");
+        }
+    }
+    return {std::move(name), false};
+}
+
 void normalize_extra(MarkerNode& term) {
     if (is_extra(term.left)) {
-        term.right = {canonical_name(term.right.text), false};
+        term.right = normal_extra(term.right.text);
     } else if (is_extra(term.right)) {
-        term.left = {canonical_name(term.left.text), false};
+        term.left = normal_extra(term.left.text);
     }
 }
 

@@ -56,6 +56,11 @@ TEST(Marker, ComparesVersionsAsVersionsAndBindsAndTighter) {
     EXPECT_THROW(holds(R"(os_name != 'a\n')"), Error);
 }
 
+TEST(Marker, RefusesAnExtraThatLowerCaseTurnsIntoAnEscape) {
+    EXPECT_THAT(error_of([] { Marker::parse(R"(extra == 'a\T')"); }), HasSubstr("escape sequence"));
+    EXPECT_EQ(Marker::parse(R"(extra == 'a\Y')").str(), R"(extra == "a\y")");
+}
+
 TEST(Marker, RefusesEndlessNesting) {
     EXPECT_THAT(error_of([] { Marker::parse(std::string(10'000, '(')); }),
                 HasSubstr("at most 100 nested"));
