@@ -1,10 +1,17 @@
 #include "project/glob.hpp"
 
+#include <cstddef>
+#include <unordered_map>
+
 #include "os/path.hpp"
 #include "project/wildcard.hpp"
 
 namespace pyext::project {
 namespace {
+
+/// With several `**`, a folder comes up once for each way of splitting its path among them. Python
+/// searches it every time, which repeats the matches and can take for ever.
+constexpr std::size_t max_searches_of_folder = 8;
 
 class Globber {
 public:
@@ -24,8 +31,10 @@ public:
         const std::vector<GlobMatch> folders =
             parent.empty() ? std::vector{GlobMatch{"", os::FileType::directory}}
                            : expand(parent, true);
+        std::unordered_map<std::string, std::size_t> searches;
         for (const auto& [folder, type] : folders) {
-            if (type != os::FileType::directory) {
+            if (type != os::FileType::directory ||
+                ++searches[path::join(folder, "")] > max_searches_of_folder) {
                 continue;
             }
             if (options_.recursive && name == "**") {

@@ -19,7 +19,8 @@ struct GlobMatch {
     os::FileType type = os::FileType::missing;  ///< `missing` for a link that dangles.
 };
 
-/// Python's `glob.glob`, in its order, except that `**` does not follow a link round a loop.
+/// Python's `glob.glob`, in its order, except that `**` does not follow a link round a loop, and
+/// that many `**` repeat a match less often.
 [[nodiscard]] std::vector<GlobMatch> glob(const std::string& pattern, GlobOptions options,
                                           FolderReader& reader);
 [[nodiscard]] Strings glob(const std::string& pattern, GlobOptions options = {});

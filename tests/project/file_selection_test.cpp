@@ -93,6 +93,19 @@ TEST_F(FileSelection, GlobsSkipHiddenNamesUnlessAsked) {
     EXPECT_EQ(in_order(glob("b*/")), (Strings{"big/", "build/"}));
 }
 
+TEST_F(FileSelection, ManyDoubleStarsDoNotMultiplyTheSearch) {
+    std::string file = "tall/";
+    std::string pattern = "tall/";
+    for (int depth = 0; depth < 20; ++depth) {
+        file += "a/b/";
+        pattern += "**/*/";
+    }
+    scratch.write(file + "end");
+    EXPECT_THAT(
+        glob(pattern + "end", {.recursive = true}),
+        ::testing::AllOf(::testing::Not(::testing::IsEmpty()), ::testing::Each(file + "end")));
+}
+
 TEST_F(FileSelection, LinksThatLoopOrDangleAddNothing) {
     ASSERT_EQ(::symlink(".", "docs/self"), 0);
     ASSERT_EQ(::symlink("../..", "docs/deep/top"), 0);
