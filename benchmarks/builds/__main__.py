@@ -7,7 +7,17 @@ import sys
 
 import builds
 from builds import page
-from builds.measure import CASES
+from builds.measure import CASES, Figure
+from harness.tables import format_table
+
+
+def show(group: str, figures: list[Figure], *, with_header: bool) -> None:
+    header = (f"Build ({group})", "Peer", "Peer's figure", "pyext's", "Result", "Target", "Met")
+    rows = [
+        (f.build, f.peer, f.theirs, f.ours, f.result, f.target, "yes" if f.met else "NO")
+        for f in figures
+    ]
+    print(*format_table(header, rows)[0 if with_header else 2 :], sep="\n", flush=True)
 
 
 def main() -> int:
@@ -23,7 +33,7 @@ def main() -> int:
         help=f"groups: {', '.join(groups)}; cases: {', '.join(CASES)}",
     )
     parser.add_argument(
-        "--write", action="store_true", help="update docs/performance.md and docs/speed.svg"
+        "--write", action="store_true", help="update docs/performance.md, its chart and the README"
     )
     options = parser.parse_args()
     if unknown := [word for word in options.what if word not in (*groups, *CASES)]:
@@ -36,13 +46,13 @@ def main() -> int:
         if name in options.what or group in options.what:
             if not (figures := measure()):
                 continue
-            print(page.table(group, figures, group != shown_group), end="", flush=True)
+            show(group, figures, with_header=group != shown_group)
             shown_group = group
             if options.write:
-                page.record(group, figures)
+                page.record(figures)
             all_met &= all(figure.met for figure in figures)
     if options.write:
-        page.draw_chart()
+        page.write_headlines()
     return 0 if all_met else 1
 
 

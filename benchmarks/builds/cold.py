@@ -4,6 +4,7 @@ import functools
 import shutil
 import zipfile
 
+from builds import tables
 from builds.measure import (
     CORES,
     Contender,
@@ -39,13 +40,15 @@ OVERRIDING_SCRIPT = """
 def beside_setuptools(name: str, project: Project, target: float, runs: int) -> list[Figure]:
     theirs, ours = setuptools(project), pyext(project)
     times = medians(theirs, ours, runs=runs, warm_up=runs > 3)
-    return [speedup(name, "setuptools", times, target)]
+    return [speedup(tables.COLD, name, "setuptools", times, target)]
 
 
 def memory(name: str, project: Project) -> Figure:
     theirs, ours = setuptools(project).peak_megabytes(), pyext(project).peak_megabytes()
     cells = f"{theirs:.0f} MB", f"{ours:.0f} MB", f"{ours / theirs:.2f}x the memory"
-    return Figure(f"{name}, peak memory", "setuptools", *cells, "below 1x", ours < theirs)
+    return Figure(
+        tables.SIZES, f"{name}, peak memory", "setuptools", *cells, "below 1x", ours < theirs
+    )
 
 
 def wheel_size(name: str, project: Project) -> Figure:
@@ -54,8 +57,11 @@ def wheel_size(name: str, project: Project) -> Figure:
         contender.seconds()
         sizes.append(project.wheel().stat().st_size)
     ratio = sizes[1] / sizes[0]
-    cells = *(f"{size / 1e6:.2f} MB" for size in sizes), f"{ratio:.3f}x the size"
-    return Figure(f"{name}, wheel", "setuptools", *cells, "at most 1.02x", ratio <= 1.02)
+    theirs, ours = (f"{size / 1e6:.2f} MB" for size in sizes)
+    cells = theirs, ours, f"{ratio:.3f}x the size"
+    return Figure(
+        tables.SIZES, f"{name}, wheel", "setuptools", *cells, "at most 1.02x", ratio <= 1.02
+    )
 
 
 def uv_build_of(project: Project, module: str) -> Contender:
@@ -84,8 +90,8 @@ def large_pure(name: str) -> list[Figure]:
     theirs, by_uv, ours = medians(setuptools(project), uv, pyext(project), runs=5)
     shutil.rmtree(uv.project.scratch)
     return [
-        speedup(name, "setuptools", [theirs, ours], 5),
-        speedup(f"{name}, same files", "uv_build", [by_uv, ours], 1),
+        speedup(tables.COLD, name, "setuptools", [theirs, ours], 5),
+        speedup(tables.OTHER_PEERS, f"{name}, same files", "uv_build", [by_uv, ours], 1),
         size,
         memory(name, project),
     ]
@@ -110,8 +116,8 @@ def six() -> list[Figure]:
     floor = Contender(project, (project.python, "-c", "import six"), project.restore)
     theirs, ours, least = medians(setuptools(project), pyext(project), floor, runs=21)
     return [
-        speedup("six", "setuptools", [theirs, ours], 7),
-        speedup("six, the bound: `python -c 'import six'`", "setuptools", [theirs, least], 7),
+        speedup(tables.COLD, "six", "setuptools", [theirs, ours], 7),
+        speedup(tables.OTHER_PEERS, "six", "`python -c 'import six'`", [least, ours]),
         memory("six", project),
     ]
 

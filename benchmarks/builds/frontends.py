@@ -3,6 +3,7 @@
 import shutil
 import zipfile
 
+from builds import tables
 from builds.measure import Contender, Figure, case, generated, medians, published, speedup
 from harness import Project, layer
 
@@ -45,6 +46,6 @@ def build_six() -> list[Figure]:
     slow, fast, floor = medians(theirs, ours, idle_backend(project, argv), runs=7)
     name = "six, `python -m build --no-isolation`"
     return [
-        speedup(name, "setuptools", [slow, fast], 3),
-        speedup(f"{name}, with a backend that does nothing", "setuptools", [slow, floor], 3),
+        speedup(tables.COLD, name, "setuptools", [slow, fast], 3),
+        speedup(tables.OTHER_PEERS, name, "a backend that does nothing", [floor, fast]),
     ]

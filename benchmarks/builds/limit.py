@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 import corpus
+from builds import tables
 from builds.measure import (
     BDIST_WHEEL,
     CORES,
@@ -42,7 +43,8 @@ def beside_the_limit(name: str) -> list[Figure]:
     chain = sum(max(each, default=0) for each in durations)
     peer = "the longest chain" if chain > total / CORES else "tool time / cores"
     limit = max(chain, total / CORES)
-    figure = slowdown(name, peer, [limit, seconds], 1.1)
+    # Not for the page: the limit holds only for this run, and `cold` times some rows too.
+    figure = slowdown(None, name, peer, [limit, seconds], 1.1)
     if not figure.met and chain <= total / CORES:
         figure.result += f"; {busy / seconds:.2f} of {CORES} cores busy"
     elif not figure.met:
@@ -53,7 +55,7 @@ def beside_the_limit(name: str) -> list[Figure]:
 
 def beside_setuptools(name: str) -> list[Figure]:
     times = [setuptools(published(name)).seconds(), traced_build(name)[0]]
-    return [speedup(name, "setuptools", times, SPEEDUP_TARGETS.get(name, 1))]
+    return [speedup(tables.COLD, name, "setuptools", times, SPEEDUP_TARGETS.get(name, 1))]
 
 
 for row in corpus.select("core") + corpus.select("helpers"):

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import corpus
+from builds.tables import Table
 from harness import DEV_HOME, PYEXT, Project
 
 WORK = DEV_HOME / "benchmark-work"
@@ -22,8 +23,9 @@ CASES: dict[str, tuple[str, Callable[[], list["Figure"]]]] = {}
 
 @dataclasses.dataclass
 class Figure:
-    """One row of the results."""
+    """One row of the results. Without a table, it is shown only in the terminal."""
 
+    table: Table | None
     build: str
     peer: str
     theirs: str
@@ -136,18 +138,21 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.3g} s"
 
 
-def speedup(build: str, peer: str, times: list[float], target: float) -> Figure:
-    """`times` is the peer's, then pyext's."""
+def speedup(
+    table: Table, build: str, peer: str, times: list[float], target: float | None = None
+) -> Figure:
+    """`times` is the peer's, then pyext's. A peer that no build can beat has no target."""
     ratio = times[0] / times[1]
     theirs, ours = map(duration, times)
-    return Figure(
-        build, peer, theirs, ours, f"{ratio:.2f}x faster", f"{target:g}x", ratio >= target
-    )
+    wanted, met = ("", True) if target is None else (f"{target:g}x", ratio >= target)
+    return Figure(table, build, peer, theirs, ours, f"{ratio:.2f}x as fast", wanted, met)
 
 
-def slowdown(build: str, peer: str, times: list[float], limit: float) -> Figure:
+def slowdown(
+    table: Table | None, build: str, peer: str, times: list[float], limit: float
+) -> Figure:
     """`times` is the baseline's, then that of the build which may take `limit` times as long."""
     ratio = times[1] / times[0]
     theirs, ours = map(duration, times)
     result, target = f"{ratio:.2f}x the time", f"at most {limit:g}x"
-    return Figure(build, peer, theirs, ours, result, target, ratio <= limit)
+    return Figure(table, build, peer, theirs, ours, result, target, ratio <= limit)

@@ -2,6 +2,7 @@
 
 import functools
 
+from builds import tables
 from builds.measure import (
     BDIST_WHEEL,
     Figure,
@@ -14,13 +15,14 @@ from builds.measure import (
 )
 from harness.sandboxed import BACKENDS, why_unavailable
 
-PEER = "pyext `--portable-paths`"
+PEER = "`pyext --portable-paths`"
 
 
 def added(build: str, times: list[float], limit: float) -> Figure:
     extra = times[1] - times[0]
+    theirs, ours = map(duration, times)
     result, target = f"{duration(extra)} more", f"at most {duration(limit)}"
-    return Figure(build, PEER, *map(duration, times), result, target, extra <= limit)
+    return Figure(tables.OVERHEAD, build, PEER, theirs, ours, result, target, extra <= limit)
 
 
 def overhead(name: str, runs: int) -> list[Figure]:
@@ -30,9 +32,9 @@ def overhead(name: str, runs: int) -> list[Figure]:
     contenders = (pyext(project, flag, *BDIST_WHEEL) for flag in flags)
     plain, *confined = medians(*contenders, runs=runs, warm_up=runs > 3)
     return [
-        added(f"{name}, {backend}", [plain, time], 0.05)
+        added(f"{name}, `--sandbox={backend}`", [plain, time], 0.05)
         if name == "six"
-        else slowdown(f"{name}, {backend}", PEER, [plain, time], 1.03)
+        else slowdown(tables.OVERHEAD, f"{name}, `--sandbox={backend}`", PEER, [plain, time], 1.03)
         for backend, time in zip(backends, confined, strict=True)
     ]
 

@@ -6,6 +6,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
+from builds import tables
 from builds.measure import (
     CORES,
     WORK,
@@ -64,7 +65,7 @@ def growth(label: str, peer: str, projects: list[Project], limit: float, runs: i
     times = medians(*map(from_clean, projects), runs=runs, warm_up=False)
     for project in projects:
         shutil.rmtree(project.scratch)
-    return [slowdown(label, peer, times, limit)]
+    return [slowdown(tables.SCALE, label, peer, times, limit)]
 
 
 @case("scale")
@@ -115,8 +116,9 @@ def huge_member() -> list[Figure]:
     cells = "", "", f"{peak:.0f} MB", "valid Zip64" if is_valid else "invalid", "under 300 MB"
     cores = f"{busy / seconds:.2f} of {CORES} cores busy", "all cores", busy / seconds > 0.8 * CORES
     return [
-        Figure("A 5 GB member, peak memory", *cells, is_valid and peak < 300),
+        Figure(tables.SCALE, "A 5 GB member, peak memory", *cells, is_valid and peak < 300),
         Figure(
+            tables.SCALE,
             "A 5 GB member, rebuilt",
             "its processor time",
             duration(busy),

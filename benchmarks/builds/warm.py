@@ -5,6 +5,7 @@ import functools
 import itertools
 import shutil
 
+from builds import tables
 from builds.measure import (
     BDIST_WHEEL,
     Contender,
@@ -46,7 +47,15 @@ def beside_ccache(name: str) -> list[Figure]:
     peer = setuptools(project, CCACHE_DIR=project.scratch / "ccache")
     peer.env["PATH"] = "/usr/lib/ccache:" + project.environment()["PATH"]
     times = medians(peer, pyext(project, warm=True), runs=7)
-    return [speedup(f"{name}, cleaned tree, warm cache", "setuptools, warm ccache", times, 5)]
+    return [
+        speedup(
+            tables.REBUILDS,
+            f"{name}, cleaned tree, warm cache",
+            "setuptools, warm ccache",
+            times,
+            5,
+        )
+    ]
 
 
 for row in ("Brotli", "cytoolz"):
@@ -78,7 +87,15 @@ def one_edit() -> list[Figure]:
     compile_, link, ours = medians(*steps, after_editing(pyext(project), source), runs=21)
     extra = ours - compile_ - link
     cells = duration(compile_ + link), duration(ours), f"{extra * 1000:+.0f} ms", "+150 ms"
-    return [Figure("Brotli, one source edited", "that compile and the link", *cells, extra <= 0.15)]
+    return [
+        Figure(
+            tables.REBUILDS,
+            "Brotli, one source edited",
+            "that compile and the link",
+            *cells,
+            extra <= 0.15,
+        )
+    ]
 
 
 @case("warm")
@@ -86,22 +103,27 @@ def miss() -> list[Figure]:
     project = published("pycryptodome")
     contenders = pyext(project, "--no-cache", *BDIST_WHEEL), pyext(project)
     times = medians(*contenders, runs=3, warm_up=False)
-    return [slowdown("pycryptodome, every lookup a miss", "`pyext --no-cache`", times, 1.03)]
+    return [
+        slowdown(
+            tables.OVERHEAD, "pycryptodome, every lookup a miss", "`pyext --no-cache`", times, 1.03
+        )
+    ]
 
 
 @case("warm")
 def cmake() -> list[Figure]:
     project = published("xatlas")
-    counts, cells = [], []
+    counts = []
     for warm in (False, True):
         seconds = pyext(project, "--explain", *BDIST_WHEEL, warm=warm).seconds()
         lines = (project.scratch / "log").read_text().splitlines()
         compiled = [line for line in lines if line.startswith(f"explain: compiled {project.path}")]
         # CMake's own probes are made there, under new names each time.
         counts.append(sum("/CMakeFiles/" not in line for line in compiled))
-        cells.append(f"{counts[-1]} compiles, {duration(seconds)}")
-    name, result = "xatlas (CMake), cleaned tree, warm cache", f"{counts[1]} compiles"
-    return [Figure(name, "its cold build", *cells, result, "none", counts[0] > counts[1] == 0)]
+    cold, left = counts
+    name, peer = "xatlas (CMake), cleaned tree, warm cache", "its clean build"
+    cells = f"{cold} compiles", duration(seconds), f"{left} compiles"
+    return [Figure(tables.REBUILDS, name, peer, *cells, "0 compiles", cold > left == 0)]
 
 
 @case("warm")
@@ -114,6 +136,6 @@ def torch() -> list[Figure]:
     edited = medians(*(after_editing(c, "op3.cpp") for c in contenders), runs=1, warm_up=False)
     shutil.rmtree(projects[1].cache)
     return [
-        speedup("8 torch sources, cold", "setuptools with ninja", cold, 1.25),
-        speedup("8 torch sources, one edited", "setuptools with ninja", edited, 2),
+        speedup(tables.COLD, "8 torch sources", "setuptools with ninja", cold, 1.25),
+        speedup(tables.REBUILDS, "8 torch sources, one edited", "setuptools with ninja", edited, 2),
     ]

@@ -1,0 +1,36 @@
+"""The tables of docs/performance.md, and which cells of a figure each one shows.
+
+A build has one row in a table that shows pyext's time. A case that times the same build again,
+as a baseline or beside a second peer, uses a table without that column. No table shows a target.
+"""
+
+import dataclasses
+
+
+@dataclasses.dataclass
+class Table:
+    columns: dict[str, str]
+    """Each heading, and the field of `Figure` below it."""
+
+    @property
+    def header(self) -> tuple[str, ...]:
+        return tuple(self.columns)
+
+    @property
+    def shows_our_figure(self) -> bool:
+        return "ours" in self.columns.values()
+
+
+_BESIDE_SETUPTOOLS = {"setuptools": "theirs", "pyext": "ours", "Result": "result"}
+_BESIDE_A_PEER = {"Peer": "peer", "Peer's figure": "theirs", "pyext": "ours", "Result": "result"}
+
+COLD = Table({"Clean build": "build", **_BESIDE_SETUPTOOLS})
+REBUILDS = Table({"Rebuild": "build", **_BESIDE_A_PEER})
+OTHER_PEERS = Table(
+    {"Build": "build", "Peer": "peer", "Peer's time": "theirs", "pyext is": "result"}
+)
+SIZES = Table({"Size": "build", **_BESIDE_SETUPTOOLS})
+OVERHEAD = Table({"Build": "build", "Compared with": "peer", "Takes": "result"})
+SCALE = Table({"Project": "build", **_BESIDE_A_PEER})
+
+ALL = (COLD, REBUILDS, OTHER_PEERS, SIZES, OVERHEAD, SCALE)
