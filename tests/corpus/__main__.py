@@ -15,7 +15,7 @@ from harness.sandboxed import sandbox_differences
 from harness.tables import update_table
 
 WORK = DEV_HOME / "corpus-work"
-HEADER = ("Package", "Set", "Exercises", "Oracle", "Members", "Commands", "Result")
+HEADER = ("Package", "Set", "Exercises", "setuptools", "Files", "Commands", "Result")
 
 
 def oracle_build(row, project, reuse):
