@@ -146,7 +146,7 @@ class ShimFinder:
             from pathlib import Path
 
             library = sys.modules[type(context).__module__]
-            yield library.PathDistribution(Path(SHIM, "setuptools-84.0.0.dist-info"))
+            yield library.PathDistribution(Path(SHIM, "setuptools-84.0.0.egg-info"))
 
 
 class CompanionFinder:
