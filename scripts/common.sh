@@ -5,6 +5,9 @@ tools=$PYEXT_DEV_HOME/tools/bin
 preset=${PYEXT_PRESET:-release}
 build_dir=$root/build/$preset
 export PYEXT_BUILD_DIR=$build_dir
+# Lets checkouts, and the build folders of one checkout, share ccache's results. Its keys include
+# the locale, which Python would change for the wheel's build if none were set.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 LANG=${LANG:-C.UTF-8}
 cd "$root"
 
 # configure [CMAKE_OPTION...]
@@ -17,4 +20,22 @@ configure() {
   if command -v ccache >/dev/null; then options+=(-D CMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
   if [[ $preset == dev ]] && command -v mold >/dev/null; then options+=(-D CMAKE_LINKER_TYPE=MOLD); fi
   "$tools/cmake" --preset "$preset" --log-level=WARNING "${options[@]}" "$@" >/dev/null
+}
+
+# harness MODULE CODE: runs CODE with the names of tests/harness/MODULE.py.
+harness() {
+  PYTHONPATH=$root/tests "$tools/python" -c "from harness.$1 import *; $2"
+}
+
+# Brings the pyext under test up to date: the installed wheel, or another preset's build tree.
+update_pyext() {
+  [[ -f $build_dir/build.ninja ]] || configure
+  if [[ ${PYEXT_UNDER_TEST:-} ]]; then
+    return
+  elif [[ $preset == release ]]; then
+    harness installation 'pyext_for(PYTHON)'
+  else
+    scripts/build
+    export PYEXT_UNDER_TEST=$build_dir/bin/pyext
+  fi
 }

@@ -57,7 +57,7 @@ class Row:
             top.replace(project.path)
         project.layers, project.env, project.oracle = self.layers, dict(self.env), self.oracle
         if self.python:
-            project.python = _python_of_version(self.python)
+            project.use_python(_python_of_version(self.python))
         return project
 
 

@@ -12,18 +12,20 @@ from harness.environment import (
     BUILD_DIR,
     DEV_HOME,
     FIXTURES,
-    PYEXT,
     ROOT,
     TOOLS,
     bare_python,
     layer,
 )
+from harness.installation import LIBRARY, PREFIX, PYEXT
 from harness.project import Project, Result
 
 __all__ = [
     "BUILD_DIR",
     "DEV_HOME",
     "FIXTURES",
+    "LIBRARY",
+    "PREFIX",
     "PYEXT",
     "ROOT",
     "TOOLS",

@@ -20,7 +20,8 @@ FIXTURES = ROOT / "fixtures"
 DEV_HOME = Path(os.environ.get("PYEXT_DEV_HOME") or Path.home() / ".cache/pyext-dev")
 TOOLS = DEV_HOME / "tools/bin"
 BUILD_DIR = Path(os.environ.get("PYEXT_BUILD_DIR") or ROOT / "build/release")
-PYEXT = Path(os.environ.get("PYEXT_UNDER_TEST") or BUILD_DIR / "bin/pyext")
+#: The interpreter that builds are for.
+PYTHON = Path(os.environ.get("PYEXT_TEST_PYTHON") or sys.executable)
 
 # Variables that would steer a build, and so must not leak in from whoever runs the tests.
 STEERING = {"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDSHARED", "AR", "MAKEFLAGS"}
@@ -37,7 +38,14 @@ def locked(target):
 
 
 @functools.cache
-def bare_python(base=sys.executable):
+def version_of(python):
+    """Such as "3.11"."""
+    code = "import sys; print(*sys.version_info[:2], sep='.')"
+    return subprocess.check_output([python, "-IS", "-c", code], text=True).strip()
+
+
+@functools.cache
+def bare_python(base=PYTHON):
     """The interpreter of an empty venv made from `base`."""
     real = os.path.realpath(base)
     venv = DEV_HOME / "bare" / hashlib.sha256(real.encode()).hexdigest()[:8]
@@ -48,21 +56,23 @@ def bare_python(base=sys.executable):
 
 
 @functools.cache
-def layer(name):
+def layer(name, python=PYTHON):
     """The folder for tests/layers/NAME.txt, or for one pinned requirement, installed on first use.
 
     A setuptools that comes along as a dependency is taken out again.
     """
     listing = ROOT / "tests/layers" / f"{name}.txt"
     requirements = listing.read_text().split() if listing.exists() else [name]
-    folder = DEV_HOME / "layers" / name
+    version = version_of(python)
+    is_the_tools_version = version == version_of(sys.executable)
+    folder = DEV_HOME / ("layers" if is_the_tools_version else f"layers-{version}") / name
     stamp = folder / ".requirements"
-    wanted = " ".join([*requirements, sys.implementation.cache_tag])
+    wanted = " ".join([*requirements, "cpython-" + version.replace(".", "")])
     with locked(folder):
         if not stamp.exists() or stamp.read_text() != wanted:
             shutil.rmtree(folder, ignore_errors=True)
-            pip = [TOOLS / "python", "-m", "pip", "--python", bare_python(), "install", "--quiet"]
-            subprocess.run([*pip, "--target", folder, *requirements], check=True)
+            pip = [TOOLS / "python", "-m", "pip", "--python", bare_python(python), "install"]
+            subprocess.run([*pip, "--quiet", "--target", folder, *requirements], check=True)
             if not any(requirement.startswith("setuptools==") for requirement in requirements):
                 _remove_setuptools(folder)
             stamp.write_text(wanted)
@@ -95,8 +105,17 @@ def build_environment(python, layers, oracle=None):
     return variables
 
 
+def cmake_variable(name):
+    """Its value in the build tree, or an empty string."""
+    found = re.search(rf"(?m)^{name}:\w+=(.*)$", (BUILD_DIR / "CMakeCache.txt").read_text())
+    return found[1] if found else ""
+
+
 def base_pythons():
     """The interpreters that the build tree has been given, each of which has an engine."""
-    cache = (BUILD_DIR / "CMakeCache.txt").read_text()
-    more = re.search(r"(?m)^PYEXT_MORE_PYTHONS:\w+=(.*)$", cache).group(1)
+    more = cmake_variable("PYEXT_MORE_PYTHONS")
     return [Path(os.path.realpath(sys.executable)), *map(Path, filter(None, more.split(";")))]
+
+
+def newest_python():
+    return max(base_pythons(), key=lambda python: int(version_of(python).partition(".")[2]))

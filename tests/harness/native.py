@@ -15,7 +15,8 @@ import time
 
 import pytest
 
-from harness.environment import PYEXT
+from harness.installation import PYEXT
+from harness.requirements import machine_lacks
 
 MOUNTING = ("bwrap", "--dev-bind", "/", "/")
 BUILD = ("setup.py", "build_ext", "--build-lib", "out", "--build-temp", "objects")
@@ -65,7 +66,7 @@ def needs(tool):
 def build_with_mounts(project, *mounts):
     """Builds on a machine that differs from this one by bubblewrap's `mounts`."""
     if not shutil.which("bwrap") or project.run(*MOUNTING, "true", status=None).status != 0:
-        pytest.skip("bubblewrap cannot make a mount namespace here")
+        machine_lacks("bubblewrap cannot make a mount namespace here")
     return project.run(*MOUNTING, *mounts, PYEXT, "--explain", *BUILD)
 
 

@@ -8,7 +8,8 @@ import textwrap
 import zipfile
 from pathlib import Path
 
-from harness.environment import FIXTURES, PYEXT, bare_python, build_environment
+from harness.environment import FIXTURES, bare_python, build_environment
+from harness.installation import PYEXT, pyext_for
 
 
 @dataclasses.dataclass
@@ -34,6 +35,7 @@ class Project:
         self.path.mkdir(parents=True, exist_ok=True)
         self.cache = self.scratch / "cache"
         self.python = bare_python()
+        self.executable = PYEXT
         self.layers = []
         self.env = {}
         self.oracle = "setuptools"
@@ -54,6 +56,11 @@ class Project:
 
     def use_fixture(self, name):
         shutil.copytree(FIXTURES / name, self.path, symlinks=True, dirs_exist_ok=True)
+        return self
+
+    def use_python(self, python):
+        """Builds for an interpreter of any version, with the pyext that is installed for it."""
+        self.python, self.executable = python, pyext_for(python)
         return self
 
     def environment(self, env=None, oracle=None):
@@ -82,7 +89,7 @@ class Project:
 
     def pyext(self, *args, **options):
         """`pyext ARGS...`, such as `pyext("setup.py", "bdist_wheel")`."""
-        return self.run(PYEXT, *args, **options)
+        return self.run(self.executable, *args, **options)
 
     def setuptools(self, *args, **options):
         """`python ARGS...` with the real setuptools."""

@@ -3,13 +3,13 @@ import socket
 
 import pytest
 
-from harness.sandboxed import BACKENDS, why_unavailable
+from harness.requirements import require_any_backend
 
 
 @pytest.fixture(autouse=True)
 def needs_sandbox():
-    if all(map(why_unavailable, BACKENDS)):
-        pytest.skip("this machine allows no sandbox, and an audit never runs without one")
+    """An audit never runs without one."""
+    require_any_backend()
 
 
 @pytest.fixture

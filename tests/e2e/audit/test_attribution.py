@@ -3,7 +3,8 @@
 import pytest
 
 from harness.audit_cases import PLAIN_SETUP, audit, places
-from harness.sandboxed import BACKENDS, why_unavailable
+from harness.requirements import require_backend
+from harness.sandboxed import BACKENDS
 
 NATIVE = """
     #include <fcntl.h>
@@ -26,8 +27,7 @@ def script(project, text, **files):
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_children_belong_to_the_line_that_started_them(project, outside, backend):
-    if reason := why_unavailable(backend):
-        pytest.skip(reason)
+    require_backend(backend)
     child = f"""
         import socket, sys
         sys.stdin.read()

@@ -34,7 +34,7 @@ SARIF_KINDS = {
 
 
 def validate(document, schema_file):
-    sys.path.append(str(layer("schemas")))
+    sys.path.append(str(layer("schemas", sys.executable)))
     import jsonschema
 
     jsonschema.validate(document, json.loads(schema_file.read_text()))
@@ -252,7 +252,7 @@ def test_sarif_is_valid_under_the_schema(log):
 
 def test_sarif_fits_the_object_model(log):
     """Its classes are generated from the schema, and refuse a missing or unknown property."""
-    sys.path.append(str(layer("schemas")))
+    sys.path.append(str(layer("schemas", sys.executable)))
     import sarif_om
 
     def build(kind, value):

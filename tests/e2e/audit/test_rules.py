@@ -6,15 +6,15 @@ import pytest
 
 from harness import ROOT
 from harness.audit_cases import all_cases, audit, places
-from harness.sandboxed import why_unavailable
+from harness.requirements import require_backend
 
 CASES = all_cases()
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.rule)
 def test_hit_and_near_miss(project, outside, case):
-    if "--sandbox=landlock" in case.options and (reason := why_unavailable("landlock")):
-        pytest.skip(reason)
+    if "--sandbox=landlock" in case.options:
+        require_backend("landlock")
     case.write(project, outside)
     report = audit(project, *case.options, "hit", "miss")
     assert set(places(report, case.rule, target="hit")) == {case.marked_line()}

@@ -256,7 +256,9 @@ class RandomProject:
         self.write_script()
 
 
-@pytest.mark.parametrize(("seed", "rounds"), [(1, 6), pytest.param(2, 80, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("seed", "rounds"), [(1, 6), pytest.param(2, 80, marks=pytest.mark.exhaustive)]
+)
 def test_random_edits_match_clean_setuptools_builds(project, seed, rounds):
     tree = RandomProject(project, seed)
     for number in range(rounds):

@@ -301,7 +301,7 @@ def test_a_build_started_by_a_build_does_not_wait_for_it(project):
     assert "p/__init__.py" in read_wheel(project.wheel())
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("level", ["5", "stored"])
 def test_a_five_gigabyte_member_needs_little_memory(project, level):
     """Stored, it also puts the members after it past 4 GiB."""

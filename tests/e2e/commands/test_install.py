@@ -62,7 +62,7 @@ def test_install_matches(project, command):
 @pytest.mark.skipif(not os.path.exists(DEBIAN_HOOK), reason="this is not Debian's Python")
 @pytest.mark.parametrize("option", ["--force", "--prefix=/usr/local", "--install-layout=deb"])
 def test_install_matches_on_debians_own_python(project, option):
-    project.python = os.path.realpath(sys.executable)
+    project.use_python(os.path.realpath(sys.executable))
     out = project.use_fixture("everything") / "out"
     assert under_both(project, lambda: files_below(out), "install", "--root=out", option)
 

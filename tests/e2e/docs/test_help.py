@@ -2,12 +2,12 @@
 
 import re
 
-from harness import BUILD_DIR
+from harness import PREFIX
 
 
 def test_man_page_has_every_option_and_command_of_help(project):
     terms = re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+|[a-z][\w-]+)", project.pyext("--help").stdout)
-    page = (BUILD_DIR / "share/man/man1/pyext.1").read_text().replace("\\-", "-")
+    page = (PREFIX / "share/man/man1/pyext.1").read_text().replace("\\-", "-")
     assert {"--jobs", "--sandbox", "completion"} <= set(terms)
     assert [term for term in terms if term not in page] == []
 

@@ -7,9 +7,8 @@ import textwrap
 
 import pytest
 
-from harness import BUILD_DIR, TOOLS, compare, layer, read_wheel
+from harness import LIBRARY, TOOLS, compare, layer, read_wheel
 
-LIBRARY = BUILD_DIR / "lib"
 OWN_BACKEND = '[build-system]\nrequires = []\nbuild-backend = "pyext.build_meta"\n'
 ECHO = """
     import sys

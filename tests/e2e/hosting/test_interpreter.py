@@ -51,7 +51,7 @@ def test_embedded_runs_in_pyext_and_imported_in_python(hosted):
 
 def test_only_a_shared_build_is_embedded_unasked(project):
     for base in base_pythons():
-        project.python = base
+        project.use_python(base)
         headers = subprocess.check_output(["readelf", "-d", base], text=True)
         is_embeddable = "[libpython" in headers and "(RPATH)" not in headers
         assert ("\nembedded, " in project.pyext("--version").stdout) == is_embeddable
@@ -106,7 +106,7 @@ def test_missing_module_is_blamed_on_pyext_at_the_scripts_line(project):
 
 @pytest.mark.parametrize("base", base_pythons(), ids=str)
 def test_each_python_builds_the_same_wheel(project, base):
-    project.python = bare_python(base)
+    project.use_python(bare_python(base))
     project.use_fixture("hello")
     compare(project)
     assert project.run_from_wheel("import hello; print(hello.greet('you'))") == "hello, you"
@@ -115,15 +115,16 @@ def test_each_python_builds_the_same_wheel(project, base):
 
 
 def test_system_python_needs_no_venv(project):
-    project.python = "/usr/bin/python3"
+    project.use_python("/usr/bin/python3")
     project.use_fixture("hello").pyext("setup.py", "bdist_wheel")
     assert project.run_from_wheel("import hello; print(hello.greet(1))") == "hello, 1"
 
 
 def test_conda_keeps_its_own_libraries(project):
-    project.python = DEV_HOME / "conda/bin/python"
-    if project.python not in base_pythons():
+    conda = DEV_HOME / "conda/bin/python"
+    if conda not in base_pythons():
         pytest.skip("no engine is built for a conda environment; run scripts/setup --all")
+    project.use_python(conda)
     script = """
         from setuptools import setup
         import numpy

@@ -76,7 +76,7 @@ def test_old_spelling_builds_with_one_warning(project, files, field, value, plac
          "replaces the classifier 'License :: X'"),
     ],
 )  # fmt: skip
-def test_fault_gets_one_message_and_no_wheel(project, files, message):
+def test_a_mistake_gets_one_message_and_no_wheel(project, files, message):
     result = project.write({"setup.py": BARE} | files).pyext("setup.py", "bdist_wheel", status=1)
     assert message in result.stderr
     assert "Traceback" not in result.stderr

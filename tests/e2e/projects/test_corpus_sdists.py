@@ -9,7 +9,7 @@ from harness import TOOLS, compare
 from harness.sdists import compare_sdists
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("row", corpus.select("core"), ids=lambda row: row.name)
 def test_sdist_and_its_wheel_match(row, tmp_path):
     published = row.unpack(tmp_path / "published")

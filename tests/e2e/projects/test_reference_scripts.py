@@ -12,7 +12,8 @@ import pytest
 
 from harness import ROOT, compare
 from harness.audit_cases import audit
-from harness.sandboxed import BACKENDS, sandbox_differences, why_unavailable
+from harness.requirements import require_any_backend, require_backend
+from harness.sandboxed import BACKENDS, sandbox_differences
 
 REAL_SCRIPTS = Path(
     os.environ.get("PYEXT_REFERENCE_SCRIPTS") or ROOT.parent / "shared/reference-scripts"
@@ -26,7 +27,7 @@ PLACEHOLDERS = {
 }
 
 
-@pytest.fixture(params=["own", pytest.param("real", marks=pytest.mark.slow)])
+@pytest.fixture(params=["own", pytest.param("real", marks=pytest.mark.exhaustive)])
 def use_tree(project, request):
     def use(name, layers, cwd="."):
         real = REAL_SCRIPTS / name / "setup.py"
@@ -141,8 +142,7 @@ def test_cuda_python(project, use_tree, build_ext):
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("name", ["torchvision_npu", "poptorch", "mnn", "spconv", "cuda_python"])
 def test_sandboxed(project, use_tree, name, backend):
-    if reason := why_unavailable(backend):
-        pytest.skip(reason)
+    require_backend(backend)
     set_up(project, use_tree, name)
     project.save()
     options = ["--project-root", project.path]
@@ -168,8 +168,7 @@ def test_sandboxed(project, use_tree, name, backend):
     ],
 )
 def test_audited(project, use_tree, name, expected):
-    if all(map(why_unavailable, BACKENDS)):
-        pytest.skip("this machine allows no sandbox")
+    require_any_backend()
     set_up(project, use_tree, name, is_prepared=name != "poptorch")
     allowed = [f"--allow-env={variable}" for variable in project.env]
     report = audit(project, *allowed, "--project-root", project.path, ".")

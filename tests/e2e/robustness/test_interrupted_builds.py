@@ -21,6 +21,7 @@ from harness.faults import (
     struck,
     survivors,
 )
+from harness.requirements import machine_lacks
 
 SCRIPT = """
     import os
@@ -117,7 +118,7 @@ class Story:
 def some_and_all(count):
     kinds = "pure", "staged", "hooks"
     cases = [(kind, count) for kind in kinds[1:]]
-    cases += [pytest.param(kind, None, marks=pytest.mark.slow) for kind in kinds]
+    cases += [pytest.param(kind, None, marks=pytest.mark.exhaustive) for kind in kinds]
     return pytest.mark.parametrize(("kind", "count"), cases)
 
 
@@ -152,7 +153,7 @@ def test_a_disk_that_is_full_from_a_system_call_on(project, kind, count):
 @pytest.mark.parametrize(
     ("kind", "count"),
     [("staged", 3), ("private", 3)]
-    + [pytest.param(kind, 40, marks=pytest.mark.slow) for kind in BUILDS],
+    + [pytest.param(kind, 40, marks=pytest.mark.exhaustive) for kind in BUILDS],
 )
 def test_a_kill_at_a_random_moment(project, kind, count):
     story = Story(project, kind)
@@ -200,7 +201,7 @@ def test_a_hook_tells_its_own_failure_in_a_line_and_the_scripts_in_full(project)
 
 def test_a_small_file_system_fills_up(project):
     if project.run("unshare", "-rm", "true", status=None).status != 0:
-        pytest.skip("a private mount needs user namespaces")
+        machine_lacks("a private mount needs user namespaces")
     project.write(FIRST | {"ext.c": returning(1), "extra.dat": random.Random(8).randbytes(100_000)})
     (project.scratch / "disk").mkdir()
     story = """

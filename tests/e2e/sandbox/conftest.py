@@ -4,13 +4,13 @@ import subprocess
 import pytest
 
 from harness import FIXTURES
-from harness.sandboxed import BACKENDS, why_unavailable
+from harness.requirements import require_backend
+from harness.sandboxed import BACKENDS
 
 
 @pytest.fixture(params=BACKENDS)
 def backend(request):
-    if reason := why_unavailable(request.param):
-        pytest.skip(f"this machine does not allow it: {reason}")
+    require_backend(request.param)
     return request.param
 
 

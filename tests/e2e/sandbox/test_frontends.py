@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from harness import BUILD_DIR, TOOLS
+from harness import LIBRARY, TOOLS
 
 SCRIPT = """
     from setuptools import setup
@@ -67,7 +67,7 @@ def hook(project, backend):
 
     def call(name, *args, **options):
         code = f"import json, pyext.build_meta as b; print(json.dumps(b.{name}(*{args!r})))"
-        variables = {"PYEXT_SANDBOX": backend, "PYTHONPATH": BUILD_DIR / "lib"}
+        variables = {"PYEXT_SANDBOX": backend, "PYTHONPATH": LIBRARY}
         result = project.run(project.python, "-c", code, env=variables, **options)
         return result.stderr if result.status else json.loads(result.stdout.splitlines()[-1])
 

@@ -16,7 +16,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD_DIR, FIXTURES, PYEXT, bare_python
+from harness import FIXTURES, PYEXT, bare_python
+from harness.installation import pyext_for
 
 ORDINARY_USER = 54321
 SYSTEM_PYTHON = Path("/usr/bin/python3")
@@ -49,10 +50,12 @@ class Account:
 
 @pytest.fixture(scope="module")
 def public_pyext():
-    """A copy that any user can run, wherever the build tree is."""
+    """A copy that any user can run, wherever the checkout is."""
+    pyext = pyext_for(SYSTEM_PYTHON)
     with tempfile.TemporaryDirectory() as folder:
-        for part in ("bin", "lib/pyext"):
-            shutil.copytree(BUILD_DIR / part, Path(folder, part))
+        Path(folder, "bin").mkdir()
+        shutil.copy(pyext, Path(folder, "bin"))
+        shutil.copytree(pyext.parents[1] / "lib", Path(folder, "lib"))
         subprocess.run(["chmod", "-R", "a+rX", folder], check=True)
         yield Path(folder, "bin/pyext")
 
