@@ -117,5 +117,9 @@ def base_pythons():
     return [Path(os.path.realpath(sys.executable)), *map(Path, filter(None, more.split(";")))]
 
 
+def minor_version(python=PYTHON):
+    return int(version_of(python).partition(".")[2])
+
+
 def newest_python():
-    return max(base_pythons(), key=lambda python: int(version_of(python).partition(".")[2]))
+    return max(base_pythons(), key=minor_version)

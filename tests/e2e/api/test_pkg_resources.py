@@ -2,6 +2,8 @@
 
 import pytest
 
+from harness.environment import minor_version
+
 LAST_WITH_LEGACY_VERSIONS = "setuptools==65.7.0"
 
 SITE = {
@@ -106,6 +108,8 @@ PREDICATES = [
     ids=["pkg_resources", "version", "versionpredicate"],
 )
 def test_answers_match(project, module, expressions, oracle):
+    if oracle == LAST_WITH_LEGACY_VERSIONS and minor_version() >= 12:
+        pytest.skip("the oracle's pkg_resources cannot be imported from Python 3.12 on")
     project.oracle = oracle
     project.write(SITE | {"ask.py": PRELUDE.format(module=module, expressions=expressions)})
     expected = project.setuptools("ask.py").stdout.splitlines()

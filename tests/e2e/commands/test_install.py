@@ -7,7 +7,9 @@ import zipfile
 
 import pytest
 
-VERSION = "{}.{}".format(*sys.version_info)
+from harness.environment import PYTHON, version_of
+
+VERSION = version_of(PYTHON)
 DEBIAN_HOOK = os.path.join(os.path.dirname(os.__file__), "_distutils_system_mod.py")
 
 
@@ -55,7 +57,9 @@ def test_install_matches(project, command):
     def look():
         return files_below(out) | {"record": sorted((project / "record.txt").read_text().split())}
 
-    files = under_both(project, look, *words, env={"PYTHONUSERBASE": out})
+    # With --user, setuptools makes a folder of every configured path that is below the home folder.
+    env = {"PYTHONUSERBASE": out, "HOME": project.scratch / "home"}
+    files = under_both(project, look, *words, env=env)
     assert any(name.endswith("kit/sub/__init__.py") for name in files)
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from harness import compare
+from harness.environment import minor_version
 
 QUICK = {"CFLAGS": "-O0 -g0", "CXXFLAGS": "-O0 -g0"}
 MODULES = {f"{name}.pyx": f"def name():\n    return {name!r}\n" for name in "abc"}
@@ -249,6 +250,8 @@ def test_finished_c_is_compiled_ahead(project, ending):
 @pytest.mark.slow
 @pytest.mark.parametrize("version", ["0.29.37", "3.0.12", "3.1.4"])
 def test_older_cython(project, version):
+    if version.startswith("0.") and minor_version() >= 13:
+        pytest.skip("Cython 0.29 does not support Python 3.13 or later")
     project.use_fixture("cython_modules").layers = [f"Cython=={version}"]
     assert (
         "translated shapes/cube.pyx: first-build"
