@@ -80,6 +80,9 @@ def shared_compile_settings():
     defines = [f"{name}={value}" for name in SHARED_VARIABLES if (value := cmake_variable(name))]
     return {
         "SKBUILD_CMAKE_DEFINE": ";".join(defines),
+        # Another CMake, or another generator, puts the flags in another order.
+        "CMAKE_EXECUTABLE": cmake_variable("CMAKE_COMMAND"),
+        "CMAKE_GENERATOR": "Ninja",
         **{name: value for name, value in os.environ.items() if name.startswith("CCACHE_")},
     }
 
