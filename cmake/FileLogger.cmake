@@ -16,4 +16,4 @@ pyext_expose_headers(pyext_exec PUBLIC preload)
 add_dependencies(pyext_exec pyext_trace)
 
 # Unoptimised, hashing a compiler takes longer than running it.
-set_source_files_properties(src/exec/digest.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(src/store/digest.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "commands/copy_file.hpp"
-#include "project/file_selection.hpp"
-#include "project/glob.hpp"
+#include "project/files/file_selection.hpp"
+#include "project/files/glob.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext {

@@ -3,10 +3,10 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "project/ini.hpp"
-#include "project/pyproject.hpp"
-#include "project/setup_cfg.hpp"
-#include "project/toml_reader.hpp"
+#include "project/config/ini.hpp"
+#include "project/pyproject/pyproject.hpp"
+#include "project/pyproject/toml_reader.hpp"
+#include "project/setup_cfg/setup_cfg.hpp"
 #include "standards/core_metadata.hpp"
 #include "standards/license_expression.hpp"
 

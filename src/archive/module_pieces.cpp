@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <libdeflate.h>
 
-#include "exec/digest.hpp"
-#include "exec/encoding.hpp"
-#include "exec/store.hpp"
+#include "exec/cache/store.hpp"
+#include "store/digest.hpp"
+#include "store/encoding.hpp"
 
 namespace pyext::archive {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "archive/deflate.hpp"
-#include "exec/store_files.hpp"
+#include "store/store_files.hpp"
 
 namespace pyext::archive {
 

@@ -15,7 +15,7 @@
 #include "os/files.hpp"
 #include "os/parallel.hpp"
 #include "os/path.hpp"
-#include "project/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::archive {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "audit/judges.hpp"
-#include "audit/witness.hpp"
-#include "sandbox/denials.hpp"
+#include "audit/recording/witness.hpp"
+#include "audit/rules/judges.hpp"
+#include "sandbox/supervisor/denials.hpp"
 
 namespace pyext::audit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "audit/report.hpp"
+#include "audit/report/report.hpp"
 #include "sandbox/sandbox.hpp"
 
 namespace pyext::audit {

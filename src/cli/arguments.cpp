@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "os/error.hpp"
-#include "project/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "audit/audit.hpp"
-#include "audit/baseline.hpp"
+#include "audit/report/baseline.hpp"
 #include "cli/confined.hpp"
 #include "cli/project_source.hpp"
 #include "cli/subcommand.hpp"
@@ -9,7 +9,7 @@
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
-#include "project/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {

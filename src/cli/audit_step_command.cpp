@@ -2,13 +2,13 @@
 // and build the project, and looks into the wheel.
 
 #include "archive/unpack.hpp"
-#include "audit/wheel_inspection.hpp"
+#include "audit/recording/wheel_inspection.hpp"
 #include "cli/hosting.hpp"
 #include "cli/project_source.hpp"
 #include "cli/subcommand.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "sandbox/events.hpp"
+#include "sandbox/supervisor/events.hpp"
 
 namespace pyext::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
-#include "project/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {

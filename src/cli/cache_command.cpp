@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "cli/subcommand.hpp"
-#include "exec/action.hpp"
-#include "exec/store_files.hpp"
+#include "exec/command/action.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
-#include "project/settings.hpp"
 #include "sandbox/untrusted_files.hpp"
+#include "settings/settings.hpp"
+#include "store/store_files.hpp"
 
 namespace pyext::cli {
 namespace {

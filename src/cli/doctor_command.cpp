@@ -12,7 +12,7 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "os/temporary.hpp"
-#include "project/settings.hpp"
+#include "settings/settings.hpp"
 #include "toolchain/words.hpp"
 
 namespace pyext::cli {

@@ -11,7 +11,7 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "os/shared_library.hpp"
-#include "project/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
-#include "project/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {

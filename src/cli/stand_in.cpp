@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "archive/wheel_writer.hpp"
-#include "commands/dist_info.hpp"
+#include "commands/wheel/dist_info.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"

@@ -9,14 +9,14 @@
 #include <boost/filesystem/operations.hpp>
 #include <map>
 
-#include "commands/freshness.hpp"
+#include "commands/build/freshness.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/parallel.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
-#include "project/walk.hpp"
+#include "project/files/walk.hpp"
 
 namespace pyext::commands {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "commands/writable_place.hpp"
+#include "commands/build/writable_place.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"

@@ -9,9 +9,9 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "project/discovery.hpp"
-#include "project/settings.hpp"
-#include "project/walk.hpp"
+#include "project/files/discovery.hpp"
+#include "project/files/walk.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::commands {
 namespace {

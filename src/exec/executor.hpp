@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
-#include "exec/early_start.hpp"
 #include "exec/job.hpp"
+#include "exec/lookahead/early_start.hpp"
 
 namespace pyext::exec {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "exec/look_ahead.hpp"
+#include "exec/lookahead/look_ahead.hpp"
 
 namespace pyext::exec {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "exec/digest.hpp"
-#include "exec/encoding.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
+#include "store/digest.hpp"
+#include "store/encoding.hpp"
 
 namespace pyext::exec {
 namespace {

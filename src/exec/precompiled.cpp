@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "exec/digest.hpp"
-#include "exec/jobserver.hpp"
+#include "exec/schedule/jobserver.hpp"
 #include "os/path.hpp"
+#include "store/digest.hpp"
 #include "toolchain/opening_includes.hpp"
 
 namespace pyext::exec {

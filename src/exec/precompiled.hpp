@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "exec/private_run.hpp"
-#include "exec/report.hpp"
-#include "exec/results.hpp"
+#include "exec/cache/results.hpp"
+#include "exec/progress/report.hpp"
+#include "exec/trace/private_run.hpp"
 
 namespace pyext::exec {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "exec/action.hpp"
+#include "exec/command/action.hpp"
 #include "os/temporary.hpp"
 
 namespace pyext::exec {

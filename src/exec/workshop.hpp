@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "exec/pool.hpp"
 #include "exec/precompiled.hpp"
+#include "exec/schedule/pool.hpp"
 
 namespace pyext::exec {
 

@@ -9,7 +9,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
-#include "sandbox/readable_paths.hpp"
+#include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/session.hpp"
 #include "sandbox/untrusted_files.hpp"
 #include "standards/requirement.hpp"

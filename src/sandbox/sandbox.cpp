@@ -10,10 +10,10 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
-#include "sandbox/filters.hpp"
-#include "sandbox/own_cache.hpp"
-#include "sandbox/readable_paths.hpp"
-#include "sandbox/variables.hpp"
+#include "sandbox/linux/filters.hpp"
+#include "sandbox/policy/own_cache.hpp"
+#include "sandbox/policy/readable_paths.hpp"
+#include "sandbox/policy/variables.hpp"
 
 namespace pyext::sandbox {
 namespace {

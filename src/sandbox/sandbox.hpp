@@ -5,9 +5,9 @@
 
 #include "os/environment.hpp"
 #include "os/text.hpp"
-#include "sandbox/limits.hpp"
-#include "sandbox/policy.hpp"
-#include "sandbox/supervisor.hpp"
+#include "sandbox/policy/limits.hpp"
+#include "sandbox/policy/policy.hpp"
+#include "sandbox/supervisor/supervisor.hpp"
 #include "sandbox/workspace.hpp"
 
 namespace pyext::sandbox {

@@ -9,10 +9,10 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
-#include "project/settings.hpp"
-#include "sandbox/denials.hpp"
-#include "sandbox/readable_paths.hpp"
+#include "sandbox/policy/readable_paths.hpp"
+#include "sandbox/supervisor/denials.hpp"
 #include "sandbox/untrusted_files.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::sandbox {
 namespace {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "audit/deprecations.hpp"
-#include "audit/judges.hpp"
-#include "audit/programs.hpp"
+#include "audit/rules/deprecations.hpp"
+#include "audit/rules/judges.hpp"
+#include "audit/rules/programs.hpp"
 
 namespace pyext::audit {
 namespace {

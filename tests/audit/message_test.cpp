@@ -1,4 +1,4 @@
-#include "audit/message.hpp"
+#include "audit/recording/message.hpp"
 
 #include <gmock/gmock.h>
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "cli/target.hpp"
-#include "project/settings.hpp"
+#include "settings/settings.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::cli {

@@ -1,10 +1,10 @@
-#include "commands/build_folder.hpp"
+#include "commands/build/build_folder.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
-#include "commands/package_files.hpp"
-#include "commands/script_copy.hpp"
+#include "commands/build/package_files.hpp"
+#include "commands/build/script_copy.hpp"
 #include "commands/source_copy.hpp"
 #include "support/scratch.hpp"
 

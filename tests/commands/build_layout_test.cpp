@@ -1,4 +1,4 @@
-#include "commands/build_layout.hpp"
+#include "commands/build/build_layout.hpp"
 
 #include <gmock/gmock.h>
 #include <utime.h>

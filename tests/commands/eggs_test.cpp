@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "commands/egg_info.hpp"
-#include "commands/wheel_to_egg.hpp"
+#include "commands/egg/egg_info.hpp"
+#include "commands/egg/wheel_to_egg.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::commands {

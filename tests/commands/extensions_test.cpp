@@ -1,4 +1,4 @@
-#include "commands/extensions.hpp"
+#include "commands/build/extensions.hpp"
 
 #include <gmock/gmock.h>
 

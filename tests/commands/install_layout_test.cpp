@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "commands/editable.hpp"
-#include "commands/install_scheme.hpp"
-#include "commands/installed_files.hpp"
+#include "commands/install/install_scheme.hpp"
+#include "commands/install/installed_files.hpp"
+#include "commands/wheel/editable.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::commands {

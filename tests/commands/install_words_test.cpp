@@ -1,4 +1,4 @@
-#include "commands/install_words.hpp"
+#include "commands/install/install_words.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "commands/timestamps.hpp"
+#include "commands/build/timestamps.hpp"
 
 #include <gtest/gtest.h>
 #include <utime.h>

@@ -1,9 +1,9 @@
-#include "commands/translation.hpp"
+#include "commands/cython/translation.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include "commands/translation_batch.hpp"
+#include "commands/cython/translation_batch.hpp"
 #include "os/path.hpp"
 
 namespace pyext::commands {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "commands/direct_wheel.hpp"
-#include "commands/dist_info.hpp"
-#include "commands/egg.hpp"
-#include "commands/staging.hpp"
+#include "commands/egg/egg.hpp"
+#include "commands/wheel/direct_wheel.hpp"
+#include "commands/wheel/dist_info.hpp"
+#include "commands/wheel/staging.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::commands {

@@ -1,4 +1,4 @@
-#include "exec/correction.hpp"
+#include "exec/lookahead/correction.hpp"
 
 #include <gtest/gtest.h>
 

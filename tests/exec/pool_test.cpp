@@ -1,4 +1,4 @@
-#include "exec/pool.hpp"
+#include "exec/schedule/pool.hpp"
 
 #include <gtest/gtest.h>
 

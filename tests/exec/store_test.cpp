@@ -1,12 +1,12 @@
-#include "exec/store.hpp"
+#include "exec/cache/store.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "exec/digest.hpp"
-#include "exec/key.hpp"
-#include "exec/step.hpp"
+#include "exec/cache/key.hpp"
+#include "exec/progress/step.hpp"
+#include "store/digest.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::exec {

@@ -1,6 +1,6 @@
 // Input: the records of a build state, one a line and without their checksums.
 
-#include "commands/build_state.hpp"
+#include "commands/build/build_state.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 // Input: a cache entry or a recorded step, without its tag and checksum.
 
-#include "exec/digest.hpp"
-#include "exec/result.hpp"
-#include "exec/step.hpp"
+#include "exec/cache/result.hpp"
+#include "exec/progress/step.hpp"
 #include "fuzz/checks.hpp"
+#include "store/digest.hpp"
 
 namespace {
 

@@ -1,13 +1,13 @@
-#include "project/command_line.hpp"
+#include "project/options/command_line.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 
 #include "os/error.hpp"
-#include "project/aliases.hpp"
-#include "project/option_help.hpp"
+#include "project/options/option_help.hpp"
 #include "project/python2.hpp"
+#include "project/setup_cfg/aliases.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,8 +1,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/correction.hpp"
-#include "exec/recipe.hpp"
+#include "exec/command/recipe.hpp"
+#include "exec/lookahead/correction.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,13 +1,13 @@
 // Input: the records in which a compiler's dependencies arrive. pyext reads these in place of a
 // dependency file; a compiler that crashes can leave them in any state.
 
-#include "exec/file_log.hpp"
+#include "exec/trace/file_log.hpp"
 
 #include <unistd.h>
 
 #include <cstddef>
 
-#include "exec/activity.hpp"
+#include "exec/trace/activity.hpp"
 #include "fuzz/checks.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,12 +1,12 @@
 // Input: a pattern, to expand in a tree with hidden files and links that loop or dangle.
 
-#include "project/glob.hpp"
+#include "project/files/glob.hpp"
 
 #include <algorithm>
 
 #include "fuzz/checks.hpp"
 #include "fuzz/tree.hpp"
-#include "project/wildcard.hpp"
+#include "project/files/wildcard.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace pyext;

@@ -2,7 +2,7 @@
 
 #include "fuzz/checks.hpp"
 #include "fuzz/tree.hpp"
-#include "project/file_selection.hpp"
+#include "project/files/file_selection.hpp"
 
 namespace {
 

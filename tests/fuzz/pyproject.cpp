@@ -1,9 +1,9 @@
 // Input: a pyproject.toml.
 
-#include "project/pyproject.hpp"
+#include "project/pyproject/pyproject.hpp"
 
 #include "fuzz/checks.hpp"
-#include "project/toml_reader.hpp"
+#include "project/pyproject/toml_reader.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace pyext::fuzz;

@@ -1,9 +1,9 @@
 // Input: a setup.cfg.
 
-#include "project/setup_cfg.hpp"
+#include "project/setup_cfg/setup_cfg.hpp"
 
 #include "fuzz/checks.hpp"
-#include "project/ini.hpp"
+#include "project/config/ini.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace pyext::fuzz;

@@ -1,8 +1,8 @@
-#include "project/command_line.hpp"
+#include "project/options/command_line.hpp"
 
 #include <gmock/gmock.h>
 
-#include "project/aliases.hpp"
+#include "project/setup_cfg/aliases.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::project {

@@ -1,8 +1,8 @@
-#include "project/config_search.hpp"
+#include "project/config/config_search.hpp"
 
 #include <gmock/gmock.h>
 
-#include "project/config_edit.hpp"
+#include "project/config/config_edit.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::project {

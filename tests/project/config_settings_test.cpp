@@ -1,4 +1,4 @@
-#include "project/config_settings.hpp"
+#include "project/options/config_settings.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,12 +1,12 @@
-#include "project/file_selection.hpp"
+#include "project/files/file_selection.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/inotify.h>
 
 #include <algorithm>
 
-#include "project/discovery.hpp"
-#include "project/glob.hpp"
+#include "project/files/discovery.hpp"
+#include "project/files/glob.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::project {

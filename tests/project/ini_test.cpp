@@ -1,4 +1,4 @@
-#include "project/ini.hpp"
+#include "project/config/ini.hpp"
 
 #include <gmock/gmock.h>
 

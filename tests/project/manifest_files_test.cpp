@@ -1,4 +1,4 @@
-#include "project/manifest_files.hpp"
+#include "project/files/manifest_files.hpp"
 
 #include <gtest/gtest.h>
 

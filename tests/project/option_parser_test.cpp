@@ -1,8 +1,8 @@
-#include "project/option_parser.hpp"
+#include "project/options/option_parser.hpp"
 
 #include <gmock/gmock.h>
 
-#include "project/option_help.hpp"
+#include "project/options/option_help.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::project {

@@ -1,8 +1,8 @@
-#include "project/pyproject.hpp"
+#include "project/pyproject/pyproject.hpp"
 
 #include <gmock/gmock.h>
 
-#include "project/toml_reader.hpp"
+#include "project/pyproject/toml_reader.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::project {

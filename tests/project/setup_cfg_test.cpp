@@ -1,8 +1,8 @@
-#include "project/setup_cfg.hpp"
+#include "project/setup_cfg/setup_cfg.hpp"
 
 #include <gmock/gmock.h>
 
-#include "project/config_files.hpp"
+#include "project/config/config_files.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::project {

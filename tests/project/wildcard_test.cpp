@@ -1,4 +1,4 @@
-#include "project/wildcard.hpp"
+#include "project/files/wildcard.hpp"
 
 #include <gtest/gtest.h>
 

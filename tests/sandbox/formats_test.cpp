@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "sandbox/limits.hpp"
-#include "sandbox/relay.hpp"
+#include "sandbox/policy/limits.hpp"
 #include "sandbox/results.hpp"
+#include "sandbox/supervisor/relay.hpp"
 
 namespace pyext::sandbox {
 namespace {

@@ -1,9 +1,9 @@
-#include "sandbox/policy.hpp"
+#include "sandbox/policy/policy.hpp"
 
 #include <gmock/gmock.h>
 
-#include "sandbox/readable_paths.hpp"
-#include "sandbox/variables.hpp"
+#include "sandbox/policy/readable_paths.hpp"
+#include "sandbox/policy/variables.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::sandbox {

@@ -123,7 +123,9 @@ def test_only_documented_variables_are_inherited(project, confined):
     manual = (
         (ROOT / "docs/sandbox.md").read_text().partition("## Variables")[2].partition("\n## ")[0]
     )
-    source = (ROOT / "src/sandbox/variables.cpp").read_text().partition("inherited_names =")[2]
+    source = (
+        (ROOT / "src/sandbox/policy/variables.cpp").read_text().partition("inherited_names =")[2]
+    )
     documented = set(re.findall(r"`([A-Z0-9_*]+)`", manual))
     assert set(re.findall(r"[A-Z0-9_*]+", source.partition(";")[0])) <= documented
     project.write({"s.py": "import os; print(*os.environ)"})

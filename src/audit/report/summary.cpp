@@ -1,0 +1,119 @@
+#include "audit/report/summary.hpp"
+
+#include <set>
+
+#include "audit/words.hpp"
+
+namespace pyext::audit {
+namespace {
+
+constexpr std::string_view with_setuptools =
+    "setuptools distutils pkg_resources ez_setup distribute_setup wheel packaging tomli pyext";
+/// Scripts that also run there import these in a branch.
+constexpr std::string_view python2_modules =
+    "ConfigParser StringIO cStringIO cPickle __builtin__ _winreg commands httplib urllib2 urlparse "
+    "Queue exceptions imp lib2to3 pipes tomllib";
+constexpr std::string_view summarised_fields =
+    "name version description license author url python_requires backend";
+
+Strings names_in(const Record& record, Kind kind, Strings (*name_of)(const Fact&)) {
+    std::set<std::string> names;
+    for (const Fact& fact : record.all(kind)) {
+        std::ranges::copy(name_of(fact), std::inserter(names, names.end()));
+    }
+    return {names.begin(), names.end()};
+}
+
+/// The distribution's, or the keyword's if setup() failed before there was one.
+Strings values_of(const Record& record, std::string_view name) {
+    Strings values = record.property(name);
+    for (const Fact& fact : record.all(Kind::setting)) {
+        if (values.empty() && fact.origin.is_observed() && fact.field(0) == name) {
+            values = fact.fields_from(1);
+        }
+    }
+    return values;
+}
+
+}  // namespace
+
+const Strings& Extension::operator[](std::string_view name) const {
+    static const Strings none;
+    const auto found = attributes.find(name);
+    return found == attributes.end() ? none : found->second;
+}
+
+std::vector<Extension> extensions_in(const Record& record) {
+    std::map<long long, Extension> by_number;
+    for (const Fact& fact : record.all(Kind::extension)) {
+        Extension& extension = by_number[text::to_integer(fact.field(0)).value_or(0)];
+        extension.place = fact.origin.place;
+        extension.attributes[fact.field(1)] = fact.fields_from(2);
+    }
+    std::vector<Extension> extensions;
+    extensions.reserve(by_number.size());
+    for (auto& [number, extension] : by_number) {
+        extensions.push_back(std::move(extension));
+    }
+    return extensions;
+}
+
+std::map<std::string, const Fact*> imported_packages(const Record& record) {
+    const Strings standard = record.property("standard_modules");
+    std::map<std::string, const Fact*> packages;
+    std::set<std::string> own;
+    for (const Fact& fact : record.all(Kind::import)) {
+        const std::string top(text::partition(fact.field(0), ".").before);
+        if (fact.field(1) == "project") {
+            own.insert(top);
+        } else if (!top.empty() && !text::is_among(top, standard) &&
+                   !is_listed(top, with_setuptools) && !is_listed(top, python2_modules)) {
+            const Fact*& first = packages[top];
+            if (first == nullptr || (fact.origin.is_observed() && !first->origin.is_observed())) {
+                first = &fact;
+            }
+        }
+    }
+    std::erase_if(packages, [&](const auto& entry) { return own.contains(entry.first); });
+    return packages;
+}
+
+Summary summarise(const Record& record, const Territory& territory) {
+    Summary summary{.extensions = extensions_in(record)};
+    for (const std::string& field : text::split(summarised_fields)) {
+        if (const Strings values = values_of(record, field); !values.empty()) {
+            summary.metadata[field] = values.front();
+        }
+    }
+    summary.requirements = {{"build", record.property("build_requires")},
+                            {"setup", values_of(record, "setup_requires")},
+                            {"install", values_of(record, "install_requires")},
+                            {"imported", {}}};
+    for (const auto& [module, fact] : imported_packages(record)) {
+        if (fact->origin.is_observed()) {
+            summary.requirements["imported"].push_back(module);
+        }
+    }
+    for (Extension& extension : summary.extensions) {
+        for (auto& [name, values] : extension.attributes) {
+            for (std::string& value : values) {
+                value = territory.show_text(value);
+            }
+        }
+    }
+    const Strings overrides = record.property("cmdclass");
+    for (std::size_t index = 1; index < overrides.size(); index += 2) {
+        summary.commands[overrides[index - 1]] = overrides[index];
+    }
+    summary.tools = names_in(record, Kind::run, [](const Fact& fact) {
+        const bool has_run = fact.is_from_kernel && fact.provenance != Provenance::missing;
+        return has_run && fact.program != "pyext" ? Strings{fact.program} : Strings();
+    });
+    summary.variables = names_in(record, Kind::variable, [](const Fact& fact) {
+        const bool steers = fact.origin.route != Route::standard;
+        return steers && !text::contains(fact.field(0), unknown_text) ? fact.fields : Strings();
+    });
+    return summary;
+}
+
+}  // namespace pyext::audit

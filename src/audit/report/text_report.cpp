@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include "audit/report/report.hpp"
+
+namespace pyext::audit {
+namespace {
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// Every line of the report that holds the project's text is made here.
+void add_line(std::string& out, std::string_view start, std::string_view text) {
+    out.append(start).append(text::printable(text)).append("\n");
+}
+
+void add_row(std::string& out, std::string_view label, const Strings& items,
+             std::string_view separator = ", ") {
+    constexpr std::size_t longest_row = 600;
+    if (!items.empty()) {
+        add_line(out, fmt::format("  {:<16}", label),
+                 abridged(text::join(items, separator), longest_row));
+    }
+}
+
+void add_verdict(std::string& out, const Report& report, const TargetReport& target) {
+    const Verdict verdict = report.verdict_on(target);
+    std::string line = fmt::format("{}: {}", target.target, text::upper(name_of(verdict)));
+    if (verdict != Verdict::not_audited) {
+        line += fmt::format(" ({}, {}, {}", counted(target.count(Severity::error), "error"),
+                            counted(target.count(Severity::warning), "warning"),
+                            counted(target.count(Severity::note), "note"));
+        line += target.known == 0 ? ")" : fmt::format("; {} more in the baseline)", target.known);
+    }
+    add_line(out, "", line);
+    std::string_view start = target.has_started ? "  The report is incomplete: " : "  ";
+    for (const std::string& piece : text::splitlines(target.problem)) {
+        add_line(out, std::exchange(start, "    "), piece);
+    }
+    for (const std::string& denial : target.denials) {
+        add_line(out, "  The sandbox denied ", denial);
+    }
+    for (const std::string& piece : text::splitlines(target.output)) {
+        add_line(out, "    > ", abridged(piece));
+    }
+}
+
+void add_extension(std::string& out, const Extension& extension) {
+    add_row(out, "extension", {extension.name()});
+    add_row(out, "  sources", extension["sources"], " ");
+    Strings flags;
+    for (const auto& [attribute, prefix] :
+         {std::pair("define_macros", "-D"), std::pair("undef_macros", "-U"),
+          std::pair("include_dirs", "-I"), std::pair("extra_compile_args", ""),
+          std::pair("library_dirs", "-L"), std::pair("runtime_library_dirs", "-Wl,-rpath,"),
+          std::pair("libraries", "-l"), std::pair("extra_link_args", "")}) {
+        for (const std::string& value : extension[attribute]) {
+            flags.push_back(prefix + value);
+        }
+    }
+    add_row(out, "  flags", flags, " ");
+}
+
+void add_summary(std::string& out, const Report& report, const TargetReport& target) {
+    const Summary& summary = target.summary;
+    out += "\n";
+    for (const char* const field : {"name", "version", "description", "license", "backend"}) {
+        if (const auto found = summary.metadata.find(field); found != summary.metadata.end()) {
+            add_row(out, field, {abridged(found->second)});
+        }
+    }
+    for (const auto& [kind, label] :
+         {std::pair("build", "build requires"), std::pair("setup", "setup requires"),
+          std::pair("imported", "script imports"), std::pair("install", "requires")}) {
+        add_row(out, label, summary.requirements.at(kind));
+    }
+    for (const Extension& extension : summary.extensions) {
+        add_extension(out, extension);
+    }
+    Strings commands;
+    for (const auto& [command, owner] : summary.commands) {
+        commands.push_back(fmt::format("{} ({})", command, owner));
+    }
+    add_row(out, "overrides", commands);
+    add_row(out, "tools run", summary.tools);
+    add_row(out, "variables", summary.variables);
+    add_row(out, "sandbox", {target.sandbox + (report.is_metadata_only ? ", metadata only" : "")});
+}
+
+void add_findings(std::string& out, const std::vector<Finding>& findings) {
+    for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
+        if (finding == findings.begin() || finding[-1].rule->family() != finding->rule->family()) {
+            out += fmt::format("\n{}\n", finding->rule->family());
+        }
+        const Place& place = finding->place;
+        add_line(out, "  ",
+                 fmt::format("{}:{}: {}: {} [{}{}]", place.file, place.line,
+                             name_of(finding->severity), finding->message, finding->rule->name,
+                             finding->is_observed ? "" : ", found by reading"));
+        if (!finding->source.empty()) {
+            add_line(out, fmt::format("  {:>6} | ", place.line), finding->source);
+        }
+    }
+}
+
+}  // namespace
+
+std::string as_text(const Report& report) {
+    std::string out;
+    for (const TargetReport& target : report.targets) {
+        out += out.empty() ? "" : "\n";
+        add_verdict(out, report, target);
+        if (target.has_started) {
+            add_summary(out, report, target);
+            add_findings(out, target.findings);
+        }
+    }
+    return out;
+}
+
+}  // namespace pyext::audit

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "audit/rules/judges.hpp"
+
+namespace pyext::audit {
+
+/// A compile or link of the project's own code. Probes of the compiler are none.
+struct BuildStep {
+    Place place{};
+    std::string source{};  ///< Absolute; empty for a link.
+    Strings argv{};
+    bool is_extensions = false;  ///< Python's own flags apply to it.
+    std::string linked{};        ///< The base name of the output, if it is a link that ran.
+};
+
+/// The commands that ran; and for an extension that was not built, those that its settings imply.
+[[nodiscard]] std::vector<BuildStep> build_steps(const Case& at);
+
+}  // namespace pyext::audit

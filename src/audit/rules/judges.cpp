@@ -1,0 +1,56 @@
+#include "audit/rules/judges.hpp"
+
+#include <algorithm>
+
+namespace pyext::audit {
+
+Origin Case::locate(const std::function<bool(const std::string&)>& test, const Place& near) const {
+    const Place* best = nullptr;
+    bool is_before = false;
+    for (const Fact& literal : record.all(Kind::literal)) {
+        if (literal.fields.empty() || !test(literal.fields.front())) {
+            continue;
+        }
+        const Place& place = literal.origin.place;
+        const bool precedes =
+            place.file == near.file && place.line <= std::max(near.line, near.last_line);
+        if (best == nullptr || (precedes && (!is_before || place.line > best->line))) {
+            best = &place;
+            is_before = precedes;
+        }
+    }
+    return {best == nullptr ? near : *best, Route::direct};
+}
+
+Origin Case::locate(const std::string& text, const Place& near) const {
+    const Place exact = locate([&](const auto& literal) { return literal == text; }, near).place;
+    if (exact.file != near.file || exact.line != near.line) {
+        return {exact, Route::direct};
+    }
+    return locate([&](const auto& literal) { return text::contains(literal, text); }, near);
+}
+
+Place Case::extent_of(const Fact& call) const {
+    Place place = call.origin.place;
+    for (const Fact& read : record.all(Kind::call)) {
+        if (read.origin.place.file == place.file && read.origin.place.line == place.line) {
+            place.last_line = std::max(place.last_line, read.origin.place.last_line);
+        }
+    }
+    return place;
+}
+
+bool Case::has_seen(Kind kind, const Place& place) const {
+    return std::ranges::any_of(record.all(kind), [&](const Fact& fact) {
+        return fact.origin.is_observed() && place.covers(fact.origin.place);
+    });
+}
+
+bool Case::is_guarded(const Fact& fact) const {
+    return std::ranges::any_of(record.all(Kind::guard), [&](const Fact& guard) {
+        return guard.origin.place.covers(fact.origin.place) &&
+               (guard.fields.empty() || !fact.origin.is_observed());
+    });
+}
+
+}  // namespace pyext::audit

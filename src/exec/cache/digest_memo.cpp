@@ -1,0 +1,78 @@
+#include "exec/cache/digest_memo.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "os/error.hpp"
+#include "preload/log_format.hpp"
+#include "store/digest.hpp"
+#include "store/encoding.hpp"
+#include "store/store_files.hpp"
+
+namespace pyext::exec {
+namespace {
+
+constexpr std::string_view digest_note_tag = "pyext digest 1\n";
+constexpr std::uint64_t smallest_noted_file = std::uint64_t{1} << 20U;
+constexpr std::int64_t youngest_noted_file_ns = 600 * preload::nanoseconds_per_second;
+
+Content read_content(const std::string& path, const os::FileStatus& status) {
+    const bool is_fresh = preload::is_fresh(status.changed_ns, os::file_clock_ns());
+    try {
+        const os::Descriptor file = os::Descriptor::open(path, O_RDONLY | O_NONBLOCK);
+        std::string digest = digest_of_file(file);
+        if (os::status(file) != status) {
+            return {};
+        }
+        return {std::move(digest), is_fresh ? os::FileStatus{} : status};
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+Content read_noted_content(const std::string& path, const os::FileStatus& status,
+                           const std::string& folder) {
+    const StoreFiles files(folder);
+    const std::string note = files.path_of(
+        "digests",
+        digest_of(fmt::format("{} {} {} {} {} {}", status.device, status.inode, status.size,
+                              status.modified_ns, status.changed_ns, path)));
+    const std::string bytes = StoreFiles::read(note);
+    Decoder decoder(digest_note_tag, bytes);
+    if (std::string digest = decoder.text(); decoder.is_sound()) {
+        return {std::move(digest), status};
+    }
+    Content content = read_content(path, status);
+    if (content.status == status) {
+        Encoder encoder(digest_note_tag);
+        encoder.text(content.digest);
+        files.write(note, std::move(encoder).seal());
+    }
+    return content;
+}
+
+}  // namespace
+
+Content DigestMemo::content_of(const std::string& path, const os::FileStatus& status,
+                               const std::string& folder) {
+    if (status.type != os::FileType::regular) {
+        return {};
+    }
+    const std::pair identity{status.device, status.inode};
+    {
+        const std::scoped_lock lock(lock_);
+        if (const auto found = known_.find(identity);
+            found != known_.end() && found->second.status == status) {
+            return found->second;
+        }
+    }
+    const bool is_noted = !folder.empty() && status.size >= smallest_noted_file &&
+                          os::file_clock_ns() - status.changed_ns > youngest_noted_file_ns;
+    Content content =
+        is_noted ? read_noted_content(path, status, folder) : read_content(path, status);
+    const std::scoped_lock lock(lock_);
+    known_[identity] = content;
+    return content;
+}
+
+}  // namespace pyext::exec

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "exec/cache/survey.hpp"
+#include "exec/command/recipe.hpp"
+
+namespace pyext::exec {
+
+/// All that is known about a command before it runs. What it reads besides is learnt by watching
+/// it.
+struct Key {
+    Key(const Recipe& recipe, Survey& survey);
+
+    /// The digest and the explanation both come from these, so they cannot disagree.
+    Strings lines;
+    std::string digest;
+    /// The digest of each file that the command names as an input.
+    std::map<std::string, std::string> inputs;
+    /// Why the lines are not the whole story.
+    Why doubt{};
+
+    /// How this differs from the key that had `earlier` as its lines; no reason if it does not.
+    [[nodiscard]] Why difference_from(const Strings& earlier, const Roots& roots) const;
+};
+
+}  // namespace pyext::exec

@@ -1,0 +1,138 @@
+#include "exec/cache/result.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "os/temporary.hpp"
+#include "store/digest.hpp"
+#include "store/encoding.hpp"
+
+namespace pyext::exec {
+namespace {
+
+void encode_fact(Encoder& encoder, const Fact& fact, const Roots& roots) {
+    encoder.number(static_cast<std::uint64_t>(fact.kind));
+    encoder.text(roots.hide(fact.subject));
+    encoder.text(roots.hide(fact.value));
+    const os::FileStatus& status = fact.status;
+    encoder.number(status.type == os::FileType::regular ? 1 : 0);
+    if (status.type == os::FileType::regular) {
+        for (const std::uint64_t field :
+             {std::uint64_t{status.mode}, status.size, status.device, status.inode,
+              static_cast<std::uint64_t>(status.modified_ns),
+              static_cast<std::uint64_t>(status.changed_ns)}) {
+            encoder.number(field);
+        }
+    }
+}
+
+Fact decode_fact(Decoder& decoder, const Roots& roots) {
+    Fact fact{
+        static_cast<FactKind>(decoder.number_up_to(static_cast<std::uint64_t>(last_fact_kind))),
+        roots.reveal(decoder.text()), roots.reveal(decoder.text())};
+    if (decoder.number_up_to(1) == 1) {
+        fact.status = {.type = os::FileType::regular,
+                       .mode = static_cast<unsigned>(decoder.number_up_to(07777)),
+                       .size = decoder.number(),
+                       .device = decoder.number(),
+                       .inode = decoder.number(),
+                       .modified_ns = static_cast<std::int64_t>(decoder.number()),
+                       .changed_ns = static_cast<std::int64_t>(decoder.number())};
+    }
+    return fact;
+}
+
+bool needs_escaping_for_make(const std::string& folder) {
+    return folder.find_first_of(" \t\n#$:\\") != std::string::npos;
+}
+
+}  // namespace
+
+Output Output::of(const std::string& path) {
+    const os::Descriptor file = os::Descriptor::open(path, O_RDONLY);
+    return {digest_of_file(file), (os::status(file).mode & 0100U) != 0, path};
+}
+
+bool Output::refresh(const std::string& path) const {
+    if (os::is_symlink(path) || os::status(path).size != os::status(file).size) {
+        return false;
+    }
+    const os::Descriptor present(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), path);
+    return os::status(present).type == os::FileType::regular && digest_of_file(present) == digest &&
+           ::futimens(present.get(), nullptr) == 0;
+}
+
+bool Output::publish(const std::string& path) const {
+    const os::Descriptor source(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), file);
+    if (os::status(source).type != os::FileType::regular) {
+        return false;
+    }
+    // A copy, never a link: a later `strip` must not reach into the cache.
+    os::PendingFile pending(path, is_executable ? 0777 : 0666);
+    if (digest_of_file(source, &pending.file()) != digest) {
+        return false;
+    }
+    // ext4 starts to write a file out when it replaces another, and makes the rename wait for that.
+    ::unlink(path.c_str());
+    pending.commit();
+    return true;
+}
+
+void Result::pin_if_placed(Survey& survey) {
+    Strings folders = survey.roots().folders();
+    const bool are_rules_placed =
+        !dependency_rules.empty() && std::ranges::any_of(folders, needs_escaping_for_make);
+    for (const std::string& folder :
+         {survey.context().directory, survey.context().logical_directory()}) {
+        if (!text::is_among(folder, folders)) {
+            folders.push_back(folder);
+        }
+    }
+    if (are_rules_placed || std::ranges::any_of(outputs, [&](const Output& output) {
+            return file_mentions(output.file, folders);
+        })) {
+        facts.push_back(survey.establish(FactKind::place));
+    }
+}
+
+std::string encode_entry(const Result& result, const Roots& roots) {
+    Encoder encoder(entry_tag);
+    encoder.number(result.facts.size());
+    for (const Fact& fact : result.facts) {
+        encode_fact(encoder, fact, roots);
+    }
+    encoder.number(result.outputs.size());
+    for (const Output& output : result.outputs) {
+        encoder.text(output.digest);
+        encoder.number(output.is_executable ? 1 : 0);
+    }
+    for (const std::string* text :
+         {&result.output_text, &result.error_text, &result.dependency_rules}) {
+        encoder.text(roots.hide(*text));
+    }
+    return std::move(encoder).seal();
+}
+
+std::optional<Result> decode_entry(std::string_view bytes, const Roots& roots) {
+    Decoder decoder(entry_tag, bytes);
+    Result result;
+    for (std::size_t left = decoder.count(); left > 0; --left) {
+        result.facts.push_back(decode_fact(decoder, roots));
+    }
+    for (std::size_t left = decoder.count(); left > 0; --left) {
+        result.outputs.push_back({decoder.text(), decoder.number_up_to(1) == 1});
+    }
+    for (std::string* text : {&result.output_text, &result.error_text, &result.dependency_rules}) {
+        *text = roots.reveal(decoder.text());
+    }
+    // A digest becomes a file name.
+    if (!decoder.is_sound() || !std::ranges::all_of(result.outputs, is_digest, &Output::digest)) {
+        return std::nullopt;
+    }
+    return result;
+}
+
+}  // namespace pyext::exec

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "exec/cache/digest_memo.hpp"
+#include "exec/command/action.hpp"
+#include "exec/command/reason.hpp"
+#include "exec/command/roots.hpp"
+
+namespace pyext::exec {
+
+/// Stored as numbers: add to the end.
+enum class FactKind : std::uint8_t {
+    type,         ///< What is at a path, if anything.
+    content,      ///< A file's digest.
+    tool,         ///< The same, for a program or a library that it loads.
+    listing,      ///< The names in a folder.
+    program,      ///< Where a name leads on `PATH`.
+    alias,        ///< A path's real path.
+    variable,     ///< One variable's digest.
+    environment,  ///< The digest of all variables that could matter.
+    place,        ///< The folders in which the command ran.
+    completions,  ///< The names in a folder that start like the subject's.
+    processor,    ///< The model and features of this machine's.
+};
+inline constexpr FactKind last_fact_kind = FactKind::processor;
+
+/// Something that was true when a command ran, and must still be for its result to be right.
+struct Fact {
+    FactKind kind = FactKind::type;
+    std::string subject{};  ///< A path is relative to the command's folder.
+    std::string value{};
+    /// A shortcut: while the file has this status, it need not be read.
+    os::FileStatus status{};
+
+    bool operator==(const Fact&) const = default;
+};
+
+/// Objects and sources that are not in place yet, and the files that hold their bytes meanwhile.
+using StandIns = std::map<std::string, std::string>;
+
+/// Establishes facts and checks them, by one and the same function. It looks at each path once, so
+/// it shows one moment: make a new one whenever the script or a command has run. Thread-safe.
+class Survey {
+public:
+    Survey(std::shared_ptr<const Context> context, DigestMemo& digests, StandIns stand_ins = {});
+    /// The same view, at a later moment.
+    [[nodiscard]] Survey renewed() const { return {context_, *digests_, stand_ins_}; }
+
+    [[nodiscard]] const Context& context() const { return *context_; }
+    [[nodiscard]] const Roots& roots() const { return roots_; }
+    [[nodiscard]] const StandIns& stand_ins() const { return stand_ins_; }
+
+    [[nodiscard]] os::FileStatus status(const std::string& path);
+    [[nodiscard]] Fact establish(FactKind kind, const std::string& subject = {});
+    /// No reason if they all hold.
+    [[nodiscard]] Why first_broken(const std::vector<Fact>& facts);
+
+private:
+    [[nodiscard]] std::string locate(const std::string& path) const;
+    [[nodiscard]] std::string find_program(const std::string& name);
+    [[nodiscard]] std::string environment_digest() const;
+
+    std::shared_ptr<const Context> context_;
+    DigestMemo* digests_;
+    StandIns stand_ins_;
+    Roots roots_;
+    std::mutex lock_;
+    std::unordered_map<std::string, os::FileStatus> statuses_;
+};
+
+/// The model and features of the first processor in the text of /proc/cpuinfo.
+[[nodiscard]] std::string processor_identity(std::string_view cpuinfo);
+
+/// Whether a variable is known to leave results alone, or is accounted for in another way.
+[[nodiscard]] bool is_incidental_variable(std::string_view name);
+
+}  // namespace pyext::exec

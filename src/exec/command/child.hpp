@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "exec/command/cancel.hpp"
+#include "os/process.hpp"
+
+namespace pyext::exec {
+
+enum class Streams : std::uint8_t {
+    captured,   ///< No input; the output is collected.
+    inherited,  ///< For commands that may run long or talk to the user.
+};
+
+struct Ended {
+    int status = 0;  ///< The exit status, or minus the number of the signal.
+    std::string output{};
+    std::string errors{};
+    double seconds = 0;
+    std::uint64_t peak_memory = 0;  ///< Of the largest of its processes, in bytes.
+};
+
+/// Runs a command to its end. If the wait is cancelled, or if this process dies in any way, the
+/// command and all its children are stopped. Throws `ErrorKind::exec` if it cannot start.
+[[nodiscard]] Ended run_child(os::Launch launch, Streams streams, Cancel& cancel);
+
+/// Closes, in a forked process, what would keep its parent's commands alive after the parent.
+void disown_children();
+
+}  // namespace pyext::exec

@@ -1,0 +1,113 @@
+#include "exec/command/recipe.hpp"
+
+#include <algorithm>
+
+#include "exec/command/roots.hpp"
+#include "os/path.hpp"
+#include "store/digest.hpp"
+#include "toolchain/flag_table.hpp"
+
+namespace pyext::exec {
+
+Recipe::Recipe(Action issued)
+    : action(std::move(issued)), argv(action.argv), invocation(toolchain::analyse(argv)) {
+    // Link-time optimisation compiles during the link.
+    if (is_compile() || (is_link() && invocation.has_opaque_output)) {
+        add_prefix_maps();
+    }
+    if (is_compile()) {
+        add_launcher();
+    }
+    if (argv.size() != action.argv.size()) {
+        invocation = toolchain::analyse(argv);
+    }
+    for (std::size_t word = 0; word < std::min(invocation.program_words, argv.size()); ++word) {
+        const toolchain::ProgramRole role = toolchain::program_role(argv[word]);
+        has_own_cache |= role == toolchain::ProgramRole::caching_launcher;
+        is_remote |= role == toolchain::ProgramRole::remote_launcher;
+    }
+    refusal = find_refusal();
+}
+
+void Recipe::add_prefix_maps() {
+    if (!context().options.portable_paths) {
+        return;
+    }
+    // nvcc and compilers for other languages need not know the flag.
+    const bool takes_maps = !is_compile() || invocation.inputs.size() == 1;
+    if (!takes_maps || (is_compile() && invocation.unsupported == source())) {
+        return;
+    }
+    const Roots roots(context());
+    Strings maps;
+    for (const Roots::Root& root : roots.all()) {
+        const auto covers_root = [&](const std::string& from) {
+            return root.folder.starts_with(from);
+        };
+        if (std::ranges::any_of(invocation.mapped_folders, covers_root)) {
+            has_foreign_map = true;
+        } else {
+            maps.push_back("-ffile-prefix-map=" + root.folder + "=" +
+                           std::string(root.replacement));
+        }
+    }
+    // In front, so that a narrower map among the flags still wins.
+    argv.insert(argv.begin() + static_cast<std::ptrdiff_t>(invocation.program_words), maps.begin(),
+                maps.end());
+}
+
+void Recipe::add_launcher() {
+    const Strings& launcher = context().options.launcher;
+    if (!launcher.empty() && path::basename(launcher.front()) != path::basename(argv.front())) {
+        argv.insert(argv.begin(), launcher.begin(), launcher.end());
+    }
+}
+
+Why Recipe::find_refusal() const {
+    if (invocation.kind == Kind::other) {
+        return {Reason::not_a_compile};
+    }
+    if (!invocation.unsupported.empty()) {
+        return {Reason::unsupported, invocation.unsupported};
+    }
+    for (const char* name : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "GCC_COMPARE_DEBUG"}) {
+        if (context().environment.contains(name)) {
+            return {Reason::unsupported, name};
+        }
+    }
+    for (const std::string& file : {output(), dependency_file()}) {
+        if (file == "-" || file.starts_with("/dev/") || file.ends_with("/")) {
+            return {Reason::unsupported, file};
+        }
+    }
+    return {};
+}
+
+std::string Recipe::dependency_file() const {
+    if (!invocation.writes_dependencies) {
+        return {};
+    }
+    return invocation.dependency_file ? invocation.dependency_file->read(argv)
+                                      : path::without_extension(output()) + ".d";
+}
+
+std::string Recipe::label() const {
+    if (is_compile()) {
+        return source();
+    }
+    if (is_link()) {
+        return path::basename(output());
+    }
+    return argv.empty() ? std::string() : path::basename(argv.front());
+}
+
+std::string Recipe::signature() const {
+    Strings fields = argv;
+    if (invocation.kind != Kind::other) {
+        invocation.output.write(fields, path::basename(output()));
+    }
+    fields.push_back(context().directory);
+    return digest_of_fields(fields);
+}
+
+}  // namespace pyext::exec

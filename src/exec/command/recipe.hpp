@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+
+#include "exec/command/action.hpp"
+#include "exec/command/reason.hpp"
+#include "toolchain/invocation.hpp"
+
+namespace pyext::exec {
+
+/// An action, understood and completed.
+struct Recipe {
+    explicit Recipe(Action issued);
+
+    Action action;
+    /// As it runs: with the launcher and the prefix maps that the options add.
+    Strings argv;
+    toolchain::Invocation invocation;  ///< Of `argv`.
+    /// Why it must run just as it is, neither ahead of time nor from the cache.
+    Why refusal{};
+    /// The role of any launcher among the program's words.
+    bool has_own_cache = false;
+    bool is_remote = false;
+    /// Whether `--portable-paths` left a folder to a map that the flags already had.
+    bool has_foreign_map = false;
+    /// The includes that are to come from a precompiled header; usually none.
+    std::string opening{};
+
+    [[nodiscard]] const Context& context() const { return *action.context; }
+    [[nodiscard]] bool is_compile() const { return invocation.kind == Kind::compile; }
+    [[nodiscard]] bool is_link() const { return invocation.kind == Kind::link; }
+
+    /// For compiles.
+    [[nodiscard]] const std::string& source() const { return argv[invocation.inputs.front()]; }
+    /// For compiles and links.
+    [[nodiscard]] std::string output() const { return invocation.output.read(argv); }
+    /// Empty if it writes none.
+    [[nodiscard]] std::string dependency_file() const;
+    /// What messages call it: the source, the linked file or the program.
+    [[nodiscard]] std::string label() const;
+    /// Equal for commands that differ in nothing but the folder of their output.
+    [[nodiscard]] std::string signature() const;
+
+private:
+    using Kind = toolchain::Invocation::Kind;
+    void add_prefix_maps();
+    void add_launcher();
+    [[nodiscard]] Why find_refusal() const;
+};
+
+}  // namespace pyext::exec

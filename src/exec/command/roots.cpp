@@ -1,0 +1,97 @@
+#include "exec/command/roots.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "os/path.hpp"
+
+namespace pyext::exec {
+namespace {
+
+/// No path or argument can hold a null byte, so a token is never taken for one.
+std::string root_token(std::size_t number) { return '\0' + std::to_string(number) + '\0'; }
+
+bool ends_folder_name(std::string_view rest) {
+    return rest.empty() || text::contains("/:=", rest.substr(0, 1)) || text::is_space(rest.front());
+}
+
+}  // namespace
+
+Roots::Roots(const Context& context) {
+    if (!context.options.portable_paths) {
+        return;
+    }
+    const auto add = [this](const std::string& folder, std::string_view replacement) {
+        // Compilers disagree on which `=` of a prefix map is the separator.
+        if (folder.size() > 1 && !text::contains(folder, "=") &&
+            !text::is_among(folder, folders())) {
+            roots_.push_back({folder, replacement, root_token(roots_.size())});
+        }
+    };
+    add(context.build_folder, ".");
+    for (const std::string& folder : context.environment_folders) {
+        add(folder, "/environment");
+    }
+    if (context.directory == context.build_folder) {
+        add(context.logical_directory(), ".");
+    }
+    // Set where pyext has copied a larger tree, whose sources can lie above the build folder.
+    add(context.variable("PYEXT_COPY_FOLDER"), "");
+    // The order is part of the cache key, so it must not depend on the folders' names.
+    const Strings all_folders = folders();
+    std::ranges::stable_sort(roots_, {}, [&](const Root& root) {
+        return std::ranges::count_if(
+            all_folders, [&](const std::string& outer) { return root.folder.starts_with(outer); });
+    });
+}
+
+Strings Roots::folders() const {
+    Strings folders;
+    for (const Root& root : roots_) {
+        folders.push_back(root.folder);
+    }
+    return folders;
+}
+
+std::string Roots::hide(std::string text) const {
+    for (const Root& root : std::views::reverse(roots_)) {
+        for (std::size_t at = text.find(root.folder); at != std::string::npos;
+             at = text.find(root.folder, at + 1)) {
+            if (ends_folder_name(std::string_view(text).substr(at + root.folder.size()))) {
+                text.replace(at, root.folder.size(), root.token);
+            }
+        }
+    }
+    return text;
+}
+
+std::string Roots::reveal(std::string text) const {
+    for (const Root& root : roots_) {
+        if (text::contains(text, root.token)) {
+            text = text::replace(text, root.token, root.folder);
+        }
+    }
+    return text;
+}
+
+bool Roots::is_mentioned_in(std::string_view text) const {
+    return std::ranges::any_of(roots_,
+                               [&](const Root& root) { return text::contains(text, root.folder); });
+}
+
+Strings environment_folders(const std::string& prefix, const std::string& base_prefix,
+                            const Strings& import_path) {
+    Strings folders;
+    if (prefix != base_prefix) {
+        folders.push_back(prefix);
+    }
+    for (const std::string& entry : import_path) {
+        if (const std::size_t at = entry.find("/pip-build-env-"); at != std::string::npos) {
+            folders.push_back(entry.substr(0, entry.find('/', at + 1)));
+            break;
+        }
+    }
+    return folders;
+}
+
+}  // namespace pyext::exec

@@ -1,0 +1,74 @@
+#include "exec/lookahead/early_start.hpp"
+
+#include "exec/cache/store.hpp"
+#include "store/digest.hpp"
+#include "store/encoding.hpp"
+
+namespace pyext::exec {
+namespace {
+
+constexpr std::string_view compiles_tag = "pyext compiles 1\n";
+
+}  // namespace
+
+std::vector<Strings> EarlyStart::begin(const Strings& argv, const Context& context) {
+    const auto store = Store::cache(context.options);
+    if (!store || !os::is_file(argv.front())) {
+        return {};
+    }
+    const std::scoped_lock lock(lock_);
+    cache_ = store->files();
+    directory_ = context.directory;
+    Strings fields = {directory_, StoreFiles::read(argv.front())};
+    for (const auto& [name, value] : context.environment) {
+        if (!is_incidental_variable(name)) {
+            fields.push_back(name + "=" + value);
+        }
+    }
+    extend(fields, argv);
+    file_ = cache_->path_of("compiles", digest_of_fields(fields));
+    earlier_record_ = StoreFiles::read(file_);
+
+    const std::int64_t last_run_ns = os::status(file_).modified_ns;
+    std::vector<Strings> edited;
+    Decoder decoder(compiles_tag, earlier_record_);
+    for (std::size_t left = decoder.count(); left > 0; --left) {
+        Strings command = decoder.texts();
+        if (os::status(decoder.text()).modified_ns > last_run_ns) {
+            edited.push_back(std::move(command));
+        }
+    }
+    return decoder.is_sound() ? edited : std::vector<Strings>{};
+}
+
+void EarlyStart::note(const std::vector<const Recipe*>& recipes) {
+    const std::scoped_lock lock(lock_);
+    for (const Recipe* recipe : recipes) {
+        const Context& context = recipe->context();
+        // Alone, a compile would be guessed without the header that it shares with others.
+        if (recipe->is_compile() && !recipe->refusal && recipe->opening.empty() &&
+            context.directory == directory_ && !context.options.force) {
+            sources_[recipe->action.argv] = recipe->source();
+        }
+    }
+}
+
+void EarlyStart::save() {
+    const std::scoped_lock lock(lock_);
+    if (!cache_ || sources_.empty()) {
+        return;
+    }
+    Encoder encoder(compiles_tag);
+    encoder.number(sources_.size());
+    for (const auto& [command, source] : sources_) {
+        encoder.texts(command);
+        encoder.text(source);
+    }
+    if (const std::string record = std::move(encoder).seal(); record == earlier_record_) {
+        StoreFiles::touch(file_);
+    } else {
+        cache_->write(file_, record);
+    }
+}
+
+}  // namespace pyext::exec

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "exec/lookahead/correction.hpp"
+#include "exec/lookahead/flight.hpp"
+
+namespace pyext::exec {
+
+/// What look-ahead has for a real command.
+struct Claim {
+    std::shared_ptr<Flight> flight{};
+    /// Why there is no flight.
+    Why why{};
+};
+
+/// The commands that are predicted to come, and which of them to run next. It only decides. Not
+/// thread-safe.
+class Forecast {
+public:
+    struct Guess {
+        Action predicted;  ///< As it was given, before any correction.
+        std::size_t group = 0;
+        std::string kind{};     ///< Commands of one kind are corrected alike.
+        std::string subject{};  ///< What a real command is recognised by, even if it differs.
+        std::string signature{};
+        bool is_link = false;
+        bool is_runnable = false;
+        bool has_source = false;
+        bool is_claimed = false;
+        int retries = 0;
+        Cost cost{};
+        std::shared_ptr<Flight> flight{};
+    };
+
+    explicit Forecast(Workshop& workshop) : workshop_(&workshop) {}
+
+    /// Replaces the prediction. Guesses that are still wanted go on, and lessons stay.
+    void expect(const std::vector<std::vector<Action>>& groups);
+    /// See `Executor::locate_source`.
+    void locate_source(const std::string& source, const std::string& file);
+    /// Cancels every guess, and forgets all.
+    void clear();
+
+    /// Strikes the real commands off, and corrects the rest by the way in which they differ.
+    [[nodiscard]] std::vector<Claim> claim(const std::vector<const Recipe*>& recipes);
+    /// A guess turned out stale or wrong, so the script has changed something. Finished guesses are
+    /// checked again, and repeated if need be.
+    void distrust();
+    /// Cancels the youngest guess, to be run again later, unless one is already on its way out.
+    void yield();
+
+    /// A link whose objects are ready, else the longest compile. Null if there is none for now.
+    [[nodiscard]] Guess* next();
+    [[nodiscard]] std::shared_ptr<Flight> start(Guess& guess, Pool::Slot& slot);
+    void note_landing(const Flight& flight);
+
+    [[nodiscard]] std::size_t unclaimed() const { return unclaimed_; }
+
+private:
+    struct Group {
+        std::string name;
+        std::size_t first;
+        std::size_t end;
+    };
+
+    [[nodiscard]] Recipe recipe_of(const Guess& guess) const;
+    void predict(Guess& guess);
+    [[nodiscard]] std::string file_of(const Guess& guess) const;
+    void look_for_source(Guess& guess) const;
+    [[nodiscard]] Guess* match(const Recipe& recipe, const std::string& signature);
+    void drop_flight(Guess& guess);
+    void cancel_unwanted();
+    [[nodiscard]] bool is_ready_to_link(const Guess& link) const;
+
+    Workshop* workshop_;
+    std::vector<Guess> guesses_;
+    std::vector<Group> groups_;
+    std::multimap<std::string, std::size_t> by_subject_;
+    std::map<std::string, std::shared_ptr<Flight>> flights_;  ///< By signature.
+    std::shared_ptr<Flight> yielding_;
+    std::map<std::string, Lesson> lessons_;  ///< By kind.
+    std::map<std::string, std::string> located_sources_;
+    std::set<std::string> issued_outputs_;
+    std::set<std::string> unwatchable_kinds_;
+    std::shared_ptr<const Context> latest_context_;
+    std::size_t unclaimed_ = 0;
+};
+
+}  // namespace pyext::exec

@@ -1,0 +1,116 @@
+#include "exec/lookahead/look_ahead.hpp"
+
+#include <algorithm>
+#include <system_error>
+#include <thread>
+
+#include "os/error.hpp"
+
+namespace pyext::exec {
+
+void LookAhead::expect(const std::vector<std::vector<Action>>& groups) {
+    const auto some = std::ranges::find_if_not(groups, &std::vector<Action>::empty);
+    const bool is_possible = some != groups.end() && can_watch(*some->front().context);
+    const std::scoped_lock lock(lock_);
+    forecast_.expect(groups);
+    if (is_possible && !cancel_) {
+        cancel_ = std::make_shared<Cancel>();
+    }
+    hire();
+}
+
+std::vector<Claim> LookAhead::claim(const std::vector<const Recipe*>& recipes) {
+    const std::scoped_lock lock(lock_);
+    std::vector<Claim> claims = forecast_.claim(recipes);
+    hire();
+    return claims;
+}
+
+void LookAhead::locate_source(const std::string& source, const std::string& file) {
+    const std::scoped_lock lock(lock_);
+    forecast_.locate_source(source, file);
+    hire();
+}
+
+void LookAhead::distrust() {
+    const std::scoped_lock lock(lock_);
+    forecast_.distrust();
+    hire();
+}
+
+void LookAhead::yield() {
+    const std::scoped_lock lock(lock_);
+    forecast_.yield();
+}
+
+std::size_t LookAhead::unclaimed() const {
+    const std::scoped_lock lock(lock_);
+    return forecast_.unclaimed();
+}
+
+void LookAhead::forget() {
+    const std::scoped_lock lock(lock_);
+    forecast_.clear();
+    if (cancel_) {
+        std::exchange(cancel_, nullptr)->request();
+        workers_ = 0;
+        workshop_->pool.wake();
+    }
+}
+
+void LookAhead::stop() {
+    forget();
+    std::unique_lock lock(lock_);
+    worker_left_.wait(lock, [this] { return all_workers_ == 0; });
+}
+
+void LookAhead::hire() {
+    const unsigned slots = workshop_->pool.size();
+    if (!cancel_ || cancel_->is_requested() || slots < 2 || workers_ >= slots ||
+        forecast_.next() == nullptr) {
+        return;
+    }
+    const auto leave = [this](const std::shared_ptr<Cancel>& cancel) {
+        workers_ -= cancel == cancel_ ? 1 : 0;
+        --all_workers_;
+        worker_left_.notify_all();
+    };
+    try {
+        // One at a time: a worker that finds work hires the next.
+        std::thread([this, leave, cancel = cancel_] {
+            std::unique_lock lock(lock_);
+            work(lock, *cancel);
+            leave(cancel);
+        }).detach();
+        ++workers_;
+        ++all_workers_;
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): real jobs do it all.
+    }
+}
+
+void LookAhead::work(std::unique_lock<std::mutex>& lock, Cancel& cancel) try {
+    while (const Forecast::Guess* const wanted =
+               cancel.is_requested() ? nullptr : forecast_.next()) {
+        const std::uint64_t memory = wanted->cost.memory;
+        lock.unlock();
+        Pool::Slot slot(workshop_->pool, Pool::Urgency::guess);
+        slot.take(memory, cancel);
+        lock.lock();
+        Forecast::Guess* const guess = cancel.is_requested() ? nullptr : forecast_.next();
+        if (guess != nullptr && guess->cost.memory <= memory) {
+            const std::shared_ptr<Flight> flight = forecast_.start(*guess, slot);
+            hire();
+            lock.unlock();
+            flight->fly(*workshop_);
+            lock.lock();
+            forecast_.note_landing(*flight);
+        }
+    }
+} catch (const std::exception&) {
+    // Cancelled, or unable to guess; either way the real jobs do the rest.
+    if (!lock.owns_lock()) {
+        lock.lock();
+    }
+}
+
+}  // namespace pyext::exec

@@ -1,0 +1,161 @@
+#include "exec/progress/report.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "exec/cache/store.hpp"
+#include "exec/progress/report_formats.hpp"
+#include "os/error.hpp"
+#include "os/log.hpp"
+#include "os/path.hpp"
+#include "os/temporary.hpp"
+
+namespace pyext::exec {
+namespace {
+
+std::pair<dev_t, ino_t> error_stream_identity() noexcept {
+    struct stat status{};
+    ::fstat(STDERR_FILENO, &status);
+    return {status.st_dev, status.st_ino};
+}
+
+const std::pair<dev_t, ino_t> first_error_stream = error_stream_identity();
+const double engine_start = monotonic_seconds();
+
+bool is_heard() { return error_stream_identity() == first_error_stream; }
+
+void show_explanation(const Step& step) { log::relay("explain: " + step.explanation() + "\n"); }
+
+void write_report_file(const std::string& file, const std::string& content) {
+    try {
+        // Renaming would replace a device such as /dev/stdout.
+        if (os::status(file).type == os::FileType::other || os::is_symlink(file)) {
+            os::write_file(file, content);
+        } else {
+            os::make_directories(path::dirname(file));
+            os::publish_file(file, content);
+        }
+    } catch (const Error& error) {
+        log::warning(error.what());
+    }
+}
+
+/// A failure that nothing was linked after has ended the build, and its message should stay last.
+bool deserves_closing_line(const std::vector<Step>& steps) {
+    bool has_built = false;
+    bool has_failed = false;
+    for (const Step& step : steps) {
+        has_built |= step.kind != "command";
+        has_failed = step.has_failed || (has_failed && step.kind != "link");
+    }
+    return has_built && !has_failed;
+}
+
+void count_in_cache(const std::vector<Step>& steps, const Options& options) {
+    CacheCounters change;
+    for (const Step& step : steps) {
+        if (step.kind != "command") {
+            ++(step.is_reused ? change.hits : change.misses);
+        }
+    }
+    if (const auto cache = Store::cache(options); cache && change.hits + change.misses != 0) {
+        cache->files().count(change);
+    }
+}
+
+/// Launchers leave this warning to the build, or there would be one for each compile.
+void warn_for_launchers(const std::vector<Step>& steps, const Options& options) {
+    const auto cache = Store::cache(options);
+    if (cache && std::ranges::any_of(steps, [](const Step& step) {
+            return step.not_kept.reason == Reason::cache_unwritable;
+        })) {
+        cache->files().warn_of_failed_write("it is full, read-only or too small");
+    }
+}
+
+}  // namespace
+
+void Report::show_start(const Recipe& recipe, std::size_t remaining) {
+    if (!forward_file_.empty() || !is_heard()) {
+        return;
+    }
+    log::debug(text::display_command(recipe.argv));
+    if (!recipe.is_compile() && !recipe.is_link()) {
+        clear_status();
+    } else if (log::is_shown(log::Level::info)) {
+        const std::scoped_lock lock(lock_);
+        log::set_status(fmt::format("[{}/{}] {} {}", steps_.size(), steps_.size() + remaining + 1,
+                                    recipe.is_link() ? "linking" : "compiling",
+                                    text::printable(recipe.label())));
+    }
+}
+
+void Report::add(Step step, const Options& options, std::size_t remaining) {
+    if (!forward_file_.empty()) {
+        const os::Descriptor file(
+            ::open(forward_file_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
+        os::write_fully(file.get(), encode_step(step));
+        return;
+    }
+    if (options.compile_commands_file.empty()) {
+        step.argv = {};
+    }
+    const std::scoped_lock lock(lock_);
+    options_ = options;
+    const Step& added = steps_.emplace_back(std::move(step));
+    if (!is_heard()) {
+        return;
+    }
+    if (options.explain) {
+        show_explanation(added);
+    } else if (!log::is_terminal()) {
+        log::info(
+            fmt::format("[{}/{}] {}", steps_.size(), steps_.size() + remaining, added.headline()));
+    }
+}
+
+void Report::add_quietly(Step step) {
+    const std::scoped_lock lock(lock_);
+    unshown_.push_back(std::move(step));
+}
+
+void Report::clear_status() { log::set_status(""); }
+
+void Report::finish(const Options& present, const std::optional<std::string>& forwarded) {
+    if (!forward_file_.empty()) {
+        return;
+    }
+    const std::scoped_lock lock(lock_);
+    std::vector<Step> steps = std::exchange(steps_, {});
+    const Options options = std::exchange(options_, std::nullopt).value_or(present);
+    std::vector<Step> launched = decode_steps(forwarded ? StoreFiles::read(*forwarded) : "");
+    warn_for_launchers(launched, options);
+    std::ranges::move(launched, std::back_inserter(unshown_));
+    for (Step& step : std::exchange(unshown_, {})) {
+        if (options.explain) {
+            show_explanation(step);
+        }
+        steps.push_back(std::move(step));
+    }
+    clear_status();
+    count_in_cache(steps, options);
+    // One build may be several processes, of which only one has anything to tell.
+    const auto is_due = [&](const std::string& file) {
+        return !file.empty() && (!steps.empty() || !os::exists(file));
+    };
+    if (is_due(options.trace_file)) {
+        write_report_file(options.trace_file, timeline_json(steps, engine_start));
+    }
+    if (is_due(options.compile_commands_file)) {
+        write_report_file(options.compile_commands_file, compile_commands_json(steps));
+    }
+    if (deserves_closing_line(steps)) {
+        log::info(closing_line(steps, monotonic_seconds() - engine_start));
+    }
+}
+
+}  // namespace pyext::exec

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "exec/progress/step.hpp"
+
+namespace pyext::exec {
+
+/// Shows steps as they happen and sums them up at the end. Thread-safe.
+///
+/// A script that has pointed descriptor 2 elsewhere is reading a compiler's messages, perhaps to
+/// see whether there are any. Until it points it back, nothing of pyext's own is written there.
+class Report {
+public:
+    /// In a compiler launcher: steps are appended to `file`, for the build's own report.
+    void forward_to(std::string file) { forward_file_ = std::move(file); }
+
+    /// `remaining` counts the steps that are known to come, this one not among them.
+    void show_start(const Recipe& recipe, std::size_t remaining);
+    void add(Step step, const Options& options, std::size_t remaining = 0);
+    /// For work that may have been done for a guess: it is shown only with the closing line.
+    void add_quietly(Step step);
+    /// Leaves the terminal to the script.
+    static void clear_status();
+
+    /// Takes in what launchers have appended to `forwarded`, writes the files that the options
+    /// name, prints the closing line, and starts afresh.
+    void finish(const Options& present, const std::optional<std::string>& forwarded);
+
+private:
+    std::mutex lock_;
+    std::vector<Step> steps_;
+    std::vector<Step> unshown_;
+    std::optional<Options> options_;  ///< Of the last step: a PEP 517 hook's are gone by the end.
+    std::string forward_file_;
+};
+
+}  // namespace pyext::exec

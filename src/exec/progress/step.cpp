@@ -1,0 +1,107 @@
+#include "exec/progress/step.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+#include "store/encoding.hpp"
+
+namespace pyext::exec {
+namespace {
+
+constexpr std::string_view step_tag = "pyext step 1\n";
+
+constexpr auto past_tenses = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"compile", "compiled"},
+    {"link", "linked"},
+    {"precompile", "precompiled"},
+    {"translate", "translated"},
+});
+
+}  // namespace
+
+double monotonic_seconds() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+}
+
+Step Step::of(const Recipe& recipe) {
+    Step step{.kind = recipe.is_link() ? "link" : "command", .label = recipe.label()};
+    if (recipe.is_compile()) {
+        step.kind = "compile";
+        step.argv = recipe.action.argv;
+        step.directory = recipe.context().directory;
+        step.output = recipe.output();
+    }
+    return step;
+}
+
+std::string Step::headline() const {
+    std::string_view verb = "ran";
+    for (const auto& [present, past] : past_tenses) {
+        verb = kind == present ? past : verb;
+    }
+    if (is_reused || has_failed) {
+        verb = is_reused ? "reused" : "failed";
+    }
+    return std::string(verb) + " " + text::printable(label);
+}
+
+std::string Step::explanation() const {
+    std::string line = headline() + ": " + why.describe();
+    if (guess) {
+        line += "; look-ahead: " + guess.describe();
+    }
+    if (not_kept) {
+        line += "; not kept: " + not_kept.describe();
+    }
+    return line;
+}
+
+std::string encode_step(const Step& step) {
+    Encoder encoder(step_tag);
+    encoder.texts(step.argv);
+    for (const std::string* text : {&step.kind, &step.label, &step.directory, &step.output}) {
+        encoder.text(*text);
+    }
+    encoder.seconds(step.start);
+    encoder.seconds(step.seconds);
+    encoder.number(step.is_reused ? 1 : 0);
+    encoder.number(step.has_failed ? 1 : 0);
+    for (const Why* why : {&step.why, &step.guess, &step.not_kept}) {
+        encoder.number(static_cast<std::uint64_t>(why->reason));
+        encoder.text(why->detail);
+    }
+    const std::string record = std::move(encoder).seal();
+    return std::to_string(record.size()) + " " + record;
+}
+
+std::vector<Step> decode_steps(std::string_view bytes) {
+    std::vector<Step> steps;
+    while (true) {
+        const auto [length, rest, found] = text::partition(bytes, " ");
+        const std::string_view record =
+            rest.substr(0, static_cast<std::size_t>(text::to_integer(length).value_or(0)));
+        Decoder decoder(step_tag, record);
+        Step step{.argv = decoder.texts()};
+        for (std::string* text : {&step.kind, &step.label, &step.directory, &step.output}) {
+            *text = decoder.text();
+        }
+        step.start = decoder.seconds();
+        step.seconds = decoder.seconds();
+        step.is_reused = decoder.number() != 0;
+        step.has_failed = decoder.number() != 0;
+        for (Why* why : {&step.why, &step.guess, &step.not_kept}) {
+            *why = {
+                static_cast<Reason>(decoder.number_up_to(static_cast<std::uint64_t>(last_reason))),
+                decoder.text()};
+        }
+        if (!decoder.is_sound()) {
+            return steps;
+        }
+        steps.push_back(std::move(step));
+        bytes = rest.substr(record.size());
+    }
+}
+
+}  // namespace pyext::exec

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "exec/command/reason.hpp"
+#include "exec/command/recipe.hpp"
+
+namespace pyext::exec {
+
+/// Seconds on a clock that all processes share and that never jumps.
+[[nodiscard]] double monotonic_seconds();
+
+/// One thing that a build did or reused.
+struct Step {
+    std::string kind{};  ///< "compile", "link", "precompile", "command", or a helper's own word.
+    std::string label{};
+    double start = monotonic_seconds();
+    double seconds = 0;
+    bool is_reused = false;
+    bool has_failed = false;
+    Why why{};       ///< It ran, or did not have to.
+    Why guess{};     ///< Look-ahead did or did not help.
+    Why not_kept{};  ///< Later builds will not have its result.
+
+    // For compiles, as the script issued them.
+    Strings argv{};
+    std::string directory{};
+    std::string output{};
+
+    /// Starts now.
+    [[nodiscard]] static Step of(const Recipe& recipe);
+
+    /// Such as "compiled src/a.c".
+    [[nodiscard]] std::string headline() const;
+    /// The headline and the reasons.
+    [[nodiscard]] std::string explanation() const;
+};
+
+/// Encoded steps may be appended to one another.
+[[nodiscard]] std::string encode_step(const Step& step);
+/// Stops at the first damaged one.
+[[nodiscard]] std::vector<Step> decode_steps(std::string_view bytes);
+
+}  // namespace pyext::exec

@@ -1,0 +1,129 @@
+#include "exec/schedule/jobserver.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "os/error.hpp"
+#include "os/text.hpp"
+
+namespace pyext::exec {
+namespace {
+
+/// A pipe holds at least one page.
+constexpr std::size_t most_tokens = 4096;
+
+std::optional<ino_t> pipe_identity(std::optional<long long> descriptor) {
+    struct stat status{};
+    if (!descriptor || ::fstat(static_cast<int>(*descriptor), &status) != 0 ||
+        !S_ISFIFO(status.st_mode)) {
+        return std::nullopt;
+    }
+    return status.st_ino;
+}
+
+/// The last mention counts. Words after `--` are variable assignments.
+std::string jobserver_address(std::string_view makeflags) {
+    std::string address;
+    for (const std::string& word : text::split(text::partition(makeflags, " -- ").before)) {
+        const auto [option, value, found] = text::partition(word, "=");
+        if (option == "--jobserver-auth" || option == "--jobserver-fds") {
+            address = value;
+        }
+    }
+    return address;
+}
+
+}  // namespace
+
+std::optional<Jobserver> Jobserver::open(const std::string& path) {
+    const auto open_with = [&](int flags) {
+        return os::Descriptor(::open(path.c_str(), flags | O_RDWR | O_CLOEXEC), path);
+    };
+    Jobserver server;
+    server.own_ = open_with(O_NONBLOCK);
+    if (!pipe_identity(server.own_.get())) {
+        return std::nullopt;
+    }
+    server.child_reader_ = open_with(0);
+    server.child_writer_ = open_with(0);
+    return server;
+}
+
+std::optional<Jobserver> Jobserver::join(std::string_view makeflags) {
+    const std::string address = jobserver_address(makeflags);
+    if (const auto [scheme, path, found] = text::partition(address, ":"); scheme == "fifo") {
+        auto server = open(std::string(path));
+        if (server) {
+            server->path_ = path;
+        }
+        return server;
+    }
+    // make closes the descriptors for recipes that it does not know to be builds, and their
+    // numbers may since have gone to other files.
+    const auto [reader, writer, found] = text::partition(address, ",");
+    const auto identity = pipe_identity(text::to_integer(reader));
+    if (!identity || identity != pipe_identity(text::to_integer(writer))) {
+        return std::nullopt;
+    }
+    return open(fmt::format("/proc/self/fd/{}", reader));
+}
+
+Jobserver Jobserver::serve(const std::string& path) {
+    auto server = ::mkfifo(path.c_str(), 0600) == 0 ? open(path) : std::nullopt;
+    if (!server) {
+        throw Error::system("cannot create the jobserver", path);
+    }
+    server->path_ = path;
+    return std::move(*server);
+}
+
+bool Jobserver::hold(std::size_t count) {
+    if (tokens_.size() > count) {
+        os::write_fully(own_.get(), std::string_view(tokens_).substr(count));
+        tokens_.resize(count);
+    }
+    for (char token = 0; tokens_.size() < count && ::read(own_.get(), &token, 1) == 1;) {
+        tokens_ += token;
+    }
+    return tokens_.size() == count;
+}
+
+void Jobserver::add_slots(std::size_t count, std::size_t held) {
+    tokens_.append(std::min(count, most_tokens), '+');
+    hold(held);
+}
+
+std::optional<std::string> Jobserver::option(Form form) const {
+    if (form == Form::descriptors) {
+        return fmt::format("--jobserver-auth={},{}", child_reader_.get(), child_writer_.get());
+    }
+    if (path_.empty() || text::contains(path_, " ")) {
+        return std::nullopt;
+    }
+    return "--jobserver-auth=fifo:" + path_;
+}
+
+std::vector<int> Jobserver::descriptors() const {
+    return {child_reader_.get(), child_writer_.get()};
+}
+
+std::optional<os::Descriptor> lock_shared_slot(const std::string& path, unsigned count) {
+    os::Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), path);
+    for (unsigned slot = 0; slot < count; ++slot) {
+        struct flock range{};
+        range.l_type = F_WRLCK;
+        range.l_start = slot;
+        range.l_len = 1;
+        // Where locks do not work at all, running unbounded is better than never running.
+        if (::fcntl(file.get(), F_OFD_SETLK, &range) == 0 || (errno != EAGAIN && errno != EACCES)) {
+            return file;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace pyext::exec

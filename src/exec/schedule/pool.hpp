@@ -1,0 +1,101 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "exec/command/cancel.hpp"
+#include "exec/schedule/jobserver.hpp"
+#include "exec/schedule/memory.hpp"
+
+namespace pyext::exec {
+
+/// Decides how many jobs run at once; it runs nothing itself. A job may always start when no other
+/// runs. Guesses get only the slots that no real job has booked, and never the last one.
+class Pool {
+public:
+    /// A `spare` slot is a further one for real work that runs already. Nobody may be waiting for
+    /// it.
+    enum class Urgency : std::uint8_t { real, spare, guess };
+
+    /// A place in the pool, given up when destroyed. It starts as a booking, which keeps guesses
+    /// from taking the slot that it will need.
+    class Slot {
+    public:
+        Slot(Pool& pool, Urgency urgency);
+        Slot(const Slot&) = delete;
+        Slot& operator=(const Slot&) = delete;
+        Slot(Slot&&) = delete;
+        Slot& operator=(Slot&&) = delete;
+        ~Slot();
+
+        /// Waits for room for a job that needs `memory` bytes, calling `make_room` meanwhile.
+        void take(std::uint64_t memory, Cancel& cancel,
+                  const std::function<void()>& make_room = {});
+        /// Waits until no other job runs, and keeps others from starting.
+        void take_alone(Cancel& cancel);
+        [[nodiscard]] bool try_take(std::uint64_t memory);
+        /// Turns a guess into real work.
+        void promote();
+        /// Gives up the slot or the booking. It may be taken again.
+        void release();
+        /// Whether any other job has run since this one started.
+        [[nodiscard]] bool had_company() const;
+
+    private:
+        friend class Pool;
+        Pool* pool_;
+        Urgency urgency_;
+        bool is_booked_;
+        bool is_alone_ = false;
+        bool had_company_ = false;
+        std::uint64_t memory_ = 0;
+        os::Descriptor shared_lock_;
+    };
+
+    explicit Pool(std::function<std::uint64_t()> free_memory = available_memory);
+
+    void resize(unsigned size, std::optional<std::uint64_t> memory_limit = std::nullopt);
+    [[nodiscard]] unsigned size() const;
+    [[nodiscard]] bool runs_real_work() const;
+    /// Makes every waiter look at its `Cancel` now.
+    void wake() { changed_.notify_all(); }
+    /// After a job was killed: from now on, half as many run at once.
+    void back_off();
+
+    /// Every slot but the first now needs a token from `server`.
+    void join(Jobserver server);
+    /// The jobserver that was joined, or else a new one at `path` that shares this pool's slots.
+    [[nodiscard]] const Jobserver& serve(const std::string& path);
+    /// Every job now also needs one of the `count` slots that processes share through `path`.
+    void share(std::string path, unsigned count);
+
+private:
+    [[nodiscard]] unsigned limit() const { return std::min(size_, ceiling_); }
+    [[nodiscard]] bool has_place_for(const Slot& slot) const;
+    [[nodiscard]] bool has_memory_for(std::uint64_t memory);
+    [[nodiscard]] bool admit(Slot& slot, std::uint64_t memory);
+
+    mutable std::mutex lock_;
+    std::condition_variable changed_;
+    std::function<std::uint64_t()> free_memory_;
+    unsigned size_ = 1;
+    unsigned ceiling_ = ~0U;
+    std::vector<Slot*> running_;
+    std::size_t booked_ = 0;
+    std::size_t wanting_solitude_ = 0;
+    std::optional<std::uint64_t> memory_limit_;
+    std::uint64_t memory_now_ = 0;
+    std::uint64_t memory_when_idle_ = 0;
+    std::chrono::steady_clock::time_point memory_checked_;
+    std::optional<Jobserver> jobserver_;
+    std::string shared_file_;
+    unsigned shared_count_ = 0;
+};
+
+}  // namespace pyext::exec

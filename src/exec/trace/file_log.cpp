@@ -1,0 +1,91 @@
+#include "exec/trace/file_log.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "os/error.hpp"
+
+namespace pyext::exec {
+namespace {
+
+os::FileStatus recorded_status(const preload::Record& record) {
+    os::FileType type = record.mode == 0 ? os::FileType::missing : os::FileType::other;
+    if (S_ISREG(record.mode)) {
+        type = os::FileType::regular;
+    } else if (S_ISDIR(record.mode)) {
+        type = os::FileType::directory;
+    }
+    return {type,         record.mode & 07777U, record.file_size, record.device,
+            record.inode, record.modified_ns,   record.changed_ns};
+}
+
+}  // namespace
+
+FileLog::FileLog(const std::string& directory, const std::string& stand_in_folder)
+    : memory_(::memfd_create("pyext file log", MFD_CLOEXEC)) {
+    // If the script has closed a standard stream, this may have taken its number.
+    if (memory_.is_open() && memory_.get() <= STDERR_FILENO) {
+        memory_ = os::Descriptor(::fcntl(memory_.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    }
+    void* address = MAP_FAILED;
+    if (::ftruncate(memory_.get(), preload::log_capacity) == 0) {
+        address = ::mmap(nullptr, preload::log_capacity, PROT_READ | PROT_WRITE, MAP_SHARED,
+                         memory_.get(), 0);
+    }
+    if (address == MAP_FAILED) {
+        throw Error::system("cannot create", "the file log");
+    }
+    header_ = static_cast<preload::LogHeader*>(address);
+    const os::FileStatus folder = os::status(directory);
+    header_->used = sizeof(preload::LogHeader);
+    header_->directory_device = folder.device;
+    header_->directory_inode = folder.inode;
+    stand_in_folder.copy(header_->stand_ins.data(), header_->stand_ins.size() - 1);
+}
+
+FileLog::~FileLog() { ::munmap(header_, preload::log_capacity); }
+
+void FileLog::attach(os::Launch& launch, const std::string& library) const {
+    os::Environment& variables = *launch.environment;
+    variables[preload::log_variable] = fmt::format("{0} {1} /proc/{2}/fd/{0}", memory_.get(),
+                                                   os::status(memory_).inode, ::getpid());
+    std::string& preloads = variables["LD_PRELOAD"];
+    preloads = preloads.empty() ? library : library + ":" + preloads;
+    launch.inherited.push_back(memory_.get());
+}
+
+std::vector<FileLog::Entry> FileLog::entries() const {
+    std::vector<Entry> entries;
+    const char* const bytes = reinterpret_cast<const char*>(header_);
+    const std::uint64_t used = __atomic_load_n(&header_->used, __ATOMIC_ACQUIRE);
+    const std::uint64_t end = std::min(used, preload::log_capacity);
+    std::uint64_t offset = sizeof(preload::LogHeader);
+    while (offset + sizeof(preload::Record) < end) {
+        const auto& record = *reinterpret_cast<const preload::Record*>(bytes + offset);
+        const std::uint32_t size = __atomic_load_n(&record.size, __ATOMIC_ACQUIRE);
+        if (size <= sizeof record || size % 8 != 0 || offset + size > end) {
+            break;
+        }
+        const std::string_view texts(bytes + offset + sizeof record, size - sizeof record);
+        const std::string_view subject = texts.substr(0, texts.find('\0'));
+        const std::string_view rest = texts.substr(std::min(subject.size() + 1, texts.size()));
+        const bool is_start = record.operation == preload::Operation::started;
+        // Read as a byte, since a damaged record need not hold a valid bool.
+        const bool is_fresh = *reinterpret_cast<const unsigned char*>(&record.is_fresh) != 0;
+        entries.push_back({record.operation, record.answer, is_fresh,
+                           is_start ? static_cast<std::uint32_t>(offset) : record.program, subject,
+                           rest.substr(0, rest.find('\0')), recorded_status(record)});
+        offset += size;
+    }
+    if (offset != used) {
+        entries.push_back({preload::Operation::lost, {}, false, 0, {}, {}, {}});
+    }
+    return entries;
+}
+
+}  // namespace pyext::exec

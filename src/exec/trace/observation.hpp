@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "exec/cache/key.hpp"
+#include "exec/trace/activity.hpp"
+
+namespace pyext::exec {
+
+struct Observation {
+    std::vector<Fact> facts{};
+    /// Why the facts and the key together might not determine the result.
+    Why doubt{};
+};
+
+/// Turns what a finished command did into facts. `survey` must be younger than the command's end.
+/// Paths that start with one of `own_paths` are pyext's own, and no inputs.
+[[nodiscard]] Observation observe(Activity activity, const Recipe& recipe, const Key& key,
+                                  const Strings& own_paths, Survey& survey);
+
+}  // namespace pyext::exec

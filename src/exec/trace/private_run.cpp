@@ -1,0 +1,208 @@
+#include "exec/trace/private_run.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "exec/trace/observation.hpp"
+#include "os/error.hpp"
+#include "os/path.hpp"
+#include "store/digest.hpp"
+#include "toolchain/flag_table.hpp"
+
+namespace pyext::exec {
+namespace {
+
+/// Holds what the command does not make, so that whatever else appears is an output.
+constexpr std::string_view own_folder_name = ".pyext";
+constexpr std::string_view opening_name = "pyext-opening.h";
+constexpr std::string_view opening_folder_alias = "/precompiled";
+
+void make_link(const std::string& target, const std::string& link) {
+    if (::symlink(target.c_str(), link.c_str()) != 0) {
+        throw Error::system("cannot create the link", link);
+    }
+}
+
+std::string as_make_target(const std::string& path) {
+    return text::replace(text::replace(text::replace(path, " ", "\\ "), "#", "\\#"), "$", "$$");
+}
+
+bool is_archiver(const std::string& program) {
+    const std::string name = path::basename(program);
+    return name == "ar" || name.ends_with("-ar");
+}
+
+}  // namespace
+
+PrivateRun::PrivateRun(const Recipe& recipe, const std::string& parent, const StandIns& stand_ins)
+    : is_remote(recipe.is_remote),
+      recipe_(recipe),
+      argv_(recipe.argv),
+      folder_(parent),
+      own_(path::join(folder_.path(), own_folder_name)),
+      output_(path::join(folder_.path(), path::basename(recipe.output()))),
+      rules_(path::without_extension(output_) + ".d"),
+      logger_(path::join(recipe.context().package_folder, logger_name)),
+      log_(recipe.context().directory, stand_ins.empty() ? "" : own_) {
+    const bool is_logger_unspeakable = logger_.find_first_of(" :$") != std::string::npos;
+    if (!stand_ins.empty() || is_logger_unspeakable || !recipe.opening.empty()) {
+        os::make_directories(own_);
+    }
+    for (const auto& [object, file] : stand_ins) {
+        make_link(file, path::join(own_, preload::stand_in_name(object).data()));
+    }
+    // LD_PRELOAD has no way to quote.
+    if (is_logger_unspeakable) {
+        make_link(logger_, path::join(own_, logger_name));
+        logger_ = path::join(own_, logger_name);
+    }
+}
+
+std::string PrivateRun::write_opening() {
+    const std::string header = path::join(own_, opening_name);
+    os::write_file(header, recipe_.opening);
+    extra_words_.push_back("-ffile-prefix-map=" + own_ + "=" + std::string(opening_folder_alias));
+    return header;
+}
+
+void PrivateRun::make_header() {
+    makes_header_ = true;
+    argv_[recipe_.invocation.inputs.front()] = write_opening();
+}
+
+void PrivateRun::use_header(const Precompiled& header) {
+    header_ = header;
+    const std::string opening = write_opening();
+    make_link(header.file, opening + ".gch");
+    extend(extra_words_, {"-fpch-deps", "-include", opening});
+}
+
+os::Launch PrivateRun::launch() {
+    const toolchain::Invocation& invocation = recipe_.invocation;
+    invocation.output.write(argv_, output_);
+    if (invocation.dependency_file) {
+        invocation.dependency_file->write(argv_, rules_);
+    }
+    extend(argv_, extra_words_);
+    os::Launch launch{argv_, recipe_.context().directory, recipe_.context().environment};
+    if (slots_ != nullptr) {
+        slots_->offer_to(launch);
+    }
+    // A launcher may start a server, which must not inherit the logger.
+    if (!recipe_.has_own_cache) {
+        log_.attach(launch, logger_);
+    }
+    return launch;
+}
+
+std::string PrivateRun::without_traces(const std::string& text) const {
+    std::string cleaned = text::replace(text, output_, recipe_.output());
+    // The loader's complaint when a tool is of another word size than the logger.
+    for (std::size_t at = cleaned.find(logger_); at != std::string::npos;
+         at = cleaned.find(logger_)) {
+        const std::size_t start = cleaned.rfind('\n', at) + 1;
+        cleaned.erase(start, std::min(cleaned.find('\n', at), cleaned.size() - 1) + 1 - start);
+    }
+    // A precompiled header remembers the private folder in which it was made, perhaps long ago.
+    const std::string opening = path::join("/", own_folder_name, opening_name);
+    for (std::size_t at = cleaned.find(opening); at != std::string::npos;
+         at = cleaned.find(opening)) {
+        const std::size_t start = cleaned.find('/', cleaned.find_last_of(" \n", at) + 1);
+        cleaned.replace(start, at + 1 + own_folder_name.size() - start, opening_folder_alias);
+    }
+    return cleaned;
+}
+
+Why PrivateRun::collect_outputs() {
+    for (const os::DirectoryEntry& entry : os::list_directory(folder_.path())) {
+        if (entry.name != own_folder_name && entry.name != path::basename(output_) &&
+            !(recipe_.invocation.writes_dependencies && entry.name == path::basename(rules_))) {
+            return {Reason::extra_output, entry.name};
+        }
+    }
+    const os::FileStatus status = os::status(output_);
+    if (status.type != os::FileType::regular) {
+        return {Reason::special_file, recipe_.output()};
+    }
+    if (!makes_header_ && file_mentions(output_, {folder_.path()})) {
+        return {Reason::names_its_output};
+    }
+    result.outputs = {Output::of(output_)};
+    result.output_text = ended.output;
+    result.error_text = ended.errors;
+    if (recipe_.invocation.writes_dependencies) {
+        result.dependency_rules =
+            text::replace(os::read_file_if_present(rules_).value_or(""), as_make_target(output_),
+                          as_make_target(recipe_.output()));
+    }
+    return status.size == 0 ? Why{Reason::special_file, recipe_.output()} : Why{};
+}
+
+void PrivateRun::run(const Key& key, const Survey& survey, Cancel& cancel) {
+    ended = run_command(launch(), recipe_, cancel);
+    ended.output = without_traces(ended.output);
+    ended.errors = without_traces(ended.errors);
+    doubt = ended.status == 0 ? collect_outputs() : Why{Reason::guess_failed};
+    if (!doubt) {
+        doubt = recipe_.has_own_cache ? Why{Reason::launcher} : key.doubt;
+    }
+    if (doubt) {
+        return;
+    }
+    Survey now = survey.renewed();
+    Activity activity(log_);
+    is_remote |= activity.has_remote_launcher;
+    Observation seen = observe(std::move(activity), recipe_, key, {folder_.path(), logger_}, now);
+    doubt = std::move(seen.doubt);
+    result.facts = std::move(seen.facts);
+    if (header_) {
+        adopt_header_facts(now);
+    }
+    if (!makes_header_) {
+        result.pin_if_placed(now);
+    }
+}
+
+/// The compiler does not open the headers that it takes from a precompiled one.
+void PrivateRun::adopt_header_facts(Survey& survey) {
+    if (const Why broken = survey.first_broken(header_->facts); broken && !doubt) {
+        doubt = {Reason::changed_while_running, broken.detail};
+    }
+    result.facts.insert(result.facts.end(), header_->facts.begin(), header_->facts.end());
+    std::string& rules = result.dependency_rules;
+    for (std::size_t at = rules.find(opening_name); at != std::string::npos;
+         at = rules.find(opening_name)) {
+        const std::size_t start = rules.find_last_of(" \n", at) + 1;
+        rules.erase(start, rules.find_first_of(" \n", at) - start);
+    }
+}
+
+Why PrivateRun::first_outdated(Survey& survey, bool have_variables_changed) const {
+    Activity activity(log_);
+    if (have_variables_changed && activity.has_wrapper && !activity.has_caching_launcher) {
+        return {Reason::variable_changed};
+    }
+    std::erase_if(activity.uses,
+                  [this](const auto& use) { return use.first.starts_with(folder_.path()); });
+    return activity.has_caching_launcher ? Why{} : activity.first_outdated(survey);
+}
+
+Ended run_command(os::Launch launch, const Recipe& recipe, Cancel& cancel) {
+    const bool is_toolchain = recipe.is_compile() || recipe.is_link();
+    std::optional<os::TemporaryDirectory> folder;
+    Strings& argv = launch.argv;
+    if (toolchain::needs_response_file(argv) && (is_toolchain || is_archiver(argv.front()))) {
+        const std::string file =
+            path::join(folder.emplace(recipe.context().temporary_directory()).path(), "arguments");
+        const std::size_t kept = is_toolchain ? recipe.invocation.program_words : 2;
+        const auto rest = argv.begin() + static_cast<std::ptrdiff_t>(kept);
+        os::write_file(file, toolchain::response_file_text({rest, argv.end()}));
+        argv.erase(rest, argv.end());
+        argv.push_back("@" + file);
+    }
+    return run_child(std::move(launch), is_toolchain ? Streams::captured : Streams::inherited,
+                     cancel);
+}
+
+}  // namespace pyext::exec

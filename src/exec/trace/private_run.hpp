@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "exec/cache/key.hpp"
+#include "exec/cache/result.hpp"
+#include "exec/command/child.hpp"
+#include "exec/schedule/link_slots.hpp"
+#include "exec/trace/file_log.hpp"
+#include "os/temporary.hpp"
+
+namespace pyext::exec {
+
+inline constexpr std::string_view logger_name = "libpyext_trace.so";
+
+/// A precompiled header, ready to be used.
+struct Precompiled {
+    std::string file;
+    std::vector<Fact> facts;
+};
+
+/// One run of a compile or link, watched, and with its outputs in a folder of its own. So a guess
+/// shows nothing, and another build in the same tree cannot slip its bytes into the cache.
+class PrivateRun {
+public:
+    /// Makes its folder inside `parent`. Throws if that, or the log, cannot be made.
+    PrivateRun(const Recipe& recipe, const std::string& parent, const StandIns& stand_ins);
+
+    /// Makes the run compile the recipe's opening, in place of its source.
+    void make_header();
+    void use_header(const Precompiled& header);
+    /// They must outlast the run.
+    void use_slots(const LinkSlots& slots) { slots_ = &slots; }
+
+    /// `survey` is the one from which `key` was made.
+    void run(const Key& key, const Survey& survey, Cancel& cancel);
+
+    /// From any thread, while it runs: an input that has changed since it was read, if any.
+    [[nodiscard]] Why first_outdated(Survey& survey, bool have_variables_changed) const;
+
+    Ended ended;  ///< Its texts speak of the real paths.
+    /// Has no outputs if the command failed or must be run again in place.
+    Result result;
+    /// Why the result is right for this moment only.
+    Why doubt;
+    bool is_remote;
+
+private:
+    [[nodiscard]] std::string write_opening();
+    [[nodiscard]] os::Launch launch();
+    [[nodiscard]] std::string without_traces(const std::string& text) const;
+    [[nodiscard]] Why collect_outputs();
+    void adopt_header_facts(Survey& survey);
+
+    Recipe recipe_;
+    Strings argv_;
+    os::TemporaryDirectory folder_;
+    std::string own_;
+    std::string output_;
+    std::string rules_;  ///< Where the compiler puts its dependency file unless told otherwise.
+    std::string logger_;
+    FileLog log_;
+    Strings extra_words_;
+    std::optional<Precompiled> header_;
+    const LinkSlots* slots_ = nullptr;
+    bool makes_header_ = false;
+};
+
+/// Runs the recipe's command as `launch` has it, through a response file if it is too long.
+[[nodiscard]] Ended run_command(os::Launch launch, const Recipe& recipe, Cancel& cancel);
+
+}  // namespace pyext::exec

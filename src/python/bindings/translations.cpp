@@ -1,0 +1,112 @@
+#include <unistd.h>
+
+#include "commands/cython/translation_batch.hpp"
+#include "python/bindings/jobs.hpp"
+
+PYEXT_RECORD(pyext::commands::TranslationRequest, source, settings, places);
+PYEXT_RECORD(pyext::commands::TranslationTask, source, is_certain);
+PYEXT_RECORD(pyext::commands::Delivery, files, output, errors);
+
+namespace pyext::python {
+namespace {
+
+using commands::Translation;
+using commands::TranslationBatch;
+using commands::TranslationRecord;
+using commands::TranslationRequest;
+
+/// Guarded by the GIL. A fork abandons its parent's, whose threads it does not have.
+std::shared_ptr<TranslationBatch>& current_batch() {
+    static pid_t owner = 0;
+    static std::shared_ptr<TranslationBatch>* batch = nullptr;
+    if (std::exchange(owner, ::getpid()) != ::getpid()) {
+        batch = new std::shared_ptr<TranslationBatch>;
+    }
+    return *batch;
+}
+
+Translation translation_of(const TranslationRequest& request) {
+    return {request, commands::translation_context(*capture_context()),
+            exec::Executor::instance().workshop()};
+}
+
+pid_t fork_interpreter() {
+    PyOS_BeforeFork();
+    const pid_t child = ::fork();
+    (child == 0 ? PyOS_AfterFork_Child : PyOS_AfterFork_Parent)();
+    return child;
+}
+
+py::object record_functions(TranslationRecord& record) {
+    const auto noting = [&](exec::FactKind kind) {
+        return py::cpp_function(
+            [&record, kind](const std::string& path) { record.note(kind, path); });
+    };
+    py::object functions = make_namespace();
+    functions.attr("reads") = noting(exec::FactKind::content);
+    functions.attr("probes") = noting(exec::FactKind::type);
+    functions.attr("lists") = noting(exec::FactKind::listing);
+    functions.attr("completes") = noting(exec::FactKind::completions);
+    functions.attr("begin") =
+        py::cpp_function([&](const TranslationRequest& request) { record.begin(request); });
+    functions.attr("locate") = py::cpp_function(
+        [&](const std::string& path, bool is_written) { return record.locate(path, is_written); });
+    functions.attr("move") = py::cpp_function(
+        [&](const std::string& from, const std::string& to) { return record.move(from, to); });
+    functions.attr("finish") =
+        py::cpp_function([&](const std::string& c_file, const std::string& output,
+                             const std::string& errors) { record.finish(c_file, output, errors); });
+    return functions;
+}
+
+bool start_batch(const std::vector<commands::TranslationTask>& tasks, unsigned limit,
+                 const py::function& prepare, const py::function& work) try {
+    current_batch().reset();
+    current_batch() = std::make_shared<TranslationBatch>(
+        tasks, limit, commands::translation_context(*capture_context()), exec::Executor::instance(),
+        commands::TranslationHooks{fork_interpreter, [&] { prepare(); },
+                                   [&](std::size_t task, TranslationRecord& record) {
+                                       work(task, record_functions(record));
+                                   }});
+    return true;
+} catch (const Error&) {
+    return false;
+}
+
+py::tuple obtain_translation(const TranslationRequest& request) {
+    const Translation translation = translation_of(request);
+    const std::shared_ptr<TranslationBatch> batch = current_batch();
+    std::optional<commands::Delivery> delivery;
+    bool has_failed = false;
+    wait_for([&](exec::Cancel& cancel) {
+        delivery = translation.deliver();
+        if (!delivery && batch) {
+            has_failed = batch->await(translation, cancel);
+            delivery = translation.deliver();
+        }
+    });
+    return py::make_tuple(delivery, has_failed);
+}
+
+}  // namespace
+
+PYEXT_BINDINGS(translations, module) {
+    module.def("fingerprint", [](const Strings& folders) {
+        exec::Survey survey =
+            exec::Executor::instance().workshop().results.survey(capture_context());
+        return commands::fingerprint_of_folders(folders, survey);
+    });
+    module.def("is_own", &commands::is_own_translation);
+    module.def("is_current", [](const TranslationRequest& request) {
+        return translation_of(request).is_current();
+    });
+    module.def("obtain", &obtain_translation);
+    module.def("start", &start_batch);
+    module.def("has_guesses", [] { return current_batch() && current_batch()->has_guesses(); });
+    module.def("stop", [] { current_batch().reset(); });
+    // Exit handlers run last first, and the pool must outlast the batch.
+    py::getattr(py::module_::import("pyext._engine"), "jobs");
+    py::module_::import("atexit").attr("register")(module.attr("stop"));
+}
+
+}  // namespace pyext::python

@@ -1,0 +1,173 @@
+#include "settings/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "os/environment.hpp"
+#include "os/error.hpp"
+#include "os/path.hpp"
+
+namespace pyext::settings {
+namespace {
+
+constexpr bool flag_only = false;
+constexpr long long largest_count = 1'000'000'000;
+
+// clang-format off
+constexpr auto setting_rows = std::to_array<Setting>({
+    {"python", Kind::text, "PATH", "Build for this Python interpreter", flag_only},
+    {"host", Kind::choice, "embedded|imported", "Force one way of hosting Python", flag_only},
+    {"jobs", Kind::count, "N", "Run up to N jobs at once (default: the usable cores)", true, 'j'},
+    {"no-cache", Kind::flag, "", "Neither read nor write the cache"},
+    {"cache-dir", Kind::path, "DIR", "Keep the cache in DIR", flag_only},
+    {"cache-size", Kind::count, "MB", "Keep the cache below this size (default: 5000)", flag_only},
+    {"job-memory", Kind::count, "MB", "Let jobs use this much memory in all (default: what is free)"},
+    {"explain", Kind::flag, "", "Say why each thing was built or reused"},
+    {"trace", Kind::path, "FILE", "Write a timeline that Perfetto opens"},
+    {"compile-commands", Kind::path, "FILE", "Write a compilation database for clangd"},
+    {"portable-paths", Kind::flag, "", "Keep folder names out of compiled code"},
+    {"no-pch", Kind::flag, "", "Never make precompiled headers"},
+    {"launcher", Kind::text, "COMMAND", "Run compiles through COMMAND, such as distcc"},
+    {"compression-level", Kind::text, "N", "Compress archives from 0 (stored) to 12 (default: 5)"},
+    {"sandbox", Kind::choice, "namespaces|landlock", "Confine the build", flag_only},
+    {"project-root", Kind::path, "DIR", "Give the sandbox a copy of this whole tree", flag_only},
+    {"allow-read", Kind::paths, "PATH", "Let the sandbox read PATH", flag_only},
+    {"allow-write", Kind::paths, "PATH", "Let the sandbox write PATH", flag_only},
+    {"allow-env", Kind::names, "NAME", "Pass the variable NAME into the sandbox", flag_only},
+    {"allow-network", Kind::flag, "", "Let the sandbox use the network", flag_only},
+    {"max-time", Kind::text, "TIME", "Stop a sandboxed build after TIME (default: 6h)", flag_only},
+    {"max-memory", Kind::text, "SIZE", "Bound the sandbox's memory (default: 90% of all)", flag_only},
+    {"max-processes", Kind::count, "N", "Bound the sandbox's processes (default: 4096)", flag_only},
+    {"max-output", Kind::text, "SIZE", "Bound what the sandbox writes (default: 32G)", flag_only},
+});
+// clang-format on
+
+[[noreturn]] void reject(const Setting& setting, std::string_view value, std::string_view wanted) {
+    throw Error(ErrorKind::usage, fmt::format("--{} (or {}) must be {}, not {}", setting.name,
+                                              variable_name(setting), wanted, text::quoted(value)));
+}
+
+std::optional<std::string> as_switch(std::string_view value) {
+    const std::string word = text::lower(value);
+    if (text::is_among(word, {"1", "true", "yes", "on"})) {
+        return "1";
+    }
+    if (text::is_among(word, {"0", "false", "no", "off"})) {
+        return "0";
+    }
+    return std::nullopt;
+}
+
+std::string checked_paths(std::string_view value) {
+    Strings paths = text::split(value, ":");
+    std::erase(paths, "");
+    std::ranges::transform(paths, paths.begin(), path::absolute);
+    return text::join(paths, ":");
+}
+
+std::string checked(const Setting& setting, std::string_view value) {
+    switch (setting.kind) {
+        case Kind::flag:
+            if (const auto state = as_switch(value)) {
+                return *state;
+            }
+            reject(setting, value, "1 or 0");
+        case Kind::count:
+            if (const auto n = text::to_integer(value); n && *n >= 1 && *n <= largest_count) {
+                return std::string(value);
+            }
+            reject(setting, value, "a whole number, 1 or more");
+        case Kind::choice:
+            if (as_switch(value) || text::is_among(value, text::split(setting.value_name, "|"))) {
+                return as_switch(value).value_or(std::string(value));
+            }
+            reject(setting, value, text::replace(setting.value_name, "|", " or "));
+        case Kind::path:
+            return path::absolute(value);
+        case Kind::paths:
+            return checked_paths(value);
+        default:
+            return std::string(value);
+    }
+}
+
+const Setting& row_named(std::string_view name) {
+    const Setting* const setting = find(name);
+    if (setting == nullptr) {
+        throw Error(ErrorKind::internal, "there is no setting " + text::quoted(name));
+    }
+    return *setting;
+}
+
+}  // namespace
+
+std::span<const Setting> table() { return setting_rows; }
+
+const Setting* find(std::string_view name) {
+    const auto* const row = std::ranges::find(setting_rows, name, &Setting::name);
+    return row == setting_rows.end() ? nullptr : row;
+}
+
+std::string variable_name(const Setting& setting) {
+    return "PYEXT_" + text::upper(text::replace(setting.name, "-", "_"));
+}
+
+std::string encode(const Setting& setting, std::string_view value) {
+    if (setting.kind != Kind::paths && setting.kind != Kind::names) {
+        return checked(setting, value);
+    }
+    if (text::contains(value, ":")) {
+        reject(setting, value, "given once for each item, without a colon");
+    }
+    Strings items = list(setting.name);
+    items.push_back(checked(setting, value));
+    return text::join(items, ":");
+}
+
+void store(const Setting& setting, std::string_view value) {
+    os::set_variable(variable_name(setting), encode(setting, value));
+}
+
+void check_variables() {
+    for (const Setting& setting : setting_rows) {
+        if (const auto found = value(setting.name)) {
+            os::set_variable(variable_name(setting), *found);
+        }
+    }
+}
+
+std::optional<std::string> value(std::string_view name) {
+    const Setting& setting = row_named(name);
+    const std::string raw = os::get_variable(variable_name(setting)).value_or("");
+    return raw.empty() ? std::nullopt : std::optional(checked(setting, raw));
+}
+
+bool enabled(std::string_view name) { return value(name).value_or("0") != "0"; }
+
+std::optional<unsigned> count(std::string_view name) {
+    const auto number = text::to_integer(value(name).value_or(""));
+    return number ? std::optional(static_cast<unsigned>(*number)) : std::nullopt;
+}
+
+Strings list(std::string_view name) {
+    Strings items = text::split(value(name).value_or(""), ":");
+    std::erase(items, "");
+    return items;
+}
+
+std::optional<std::string> cache_directory() {
+    if (auto named = value("cache-dir")) {
+        return named;
+    }
+    if (const auto base = os::get_variable("XDG_CACHE_HOME"); base && path::is_absolute(*base)) {
+        return path::join(*base, "pyext");
+    }
+    if (const auto home = os::get_variable("HOME"); home && path::is_absolute(*home)) {
+        return path::join(*home, ".cache", "pyext");
+    }
+    return std::nullopt;
+}
+
+}  // namespace pyext::settings
