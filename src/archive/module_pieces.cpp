@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <libdeflate.h>
 
-#include "exec/cache/store.hpp"
+#include "exec/cache/entries.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "archive/deflate.hpp"
-#include "store/store_files.hpp"
+#include "store/local_store.hpp"
 
 namespace pyext::archive {
 

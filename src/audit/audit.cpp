@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "audit/recording/witness.hpp"
-#include "audit/rules/judges.hpp"
+#include "audit/recording/recorder.hpp"
+#include "audit/rules/checks.hpp"
 #include "sandbox/supervisor/denials.hpp"
 
 namespace pyext::audit {

@@ -6,7 +6,7 @@
 #include "os/path.hpp"
 #include "sandbox/untrusted_files.hpp"
 #include "settings/settings.hpp"
-#include "store/store_files.hpp"
+#include "store/local_store.hpp"
 
 namespace pyext::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "exec/cache/results.hpp"
-#include "exec/progress/report.hpp"
+#include "exec/cache/result_cache.hpp"
+#include "exec/progress/progress.hpp"
 #include "exec/trace/private_run.hpp"
 
 namespace pyext::exec {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "toolchain/forecast.hpp"
+#include "toolchain/prediction.hpp"
 
 // torch compiles an extension through a ninja file. These turn that back into plain commands.
 namespace pyext::toolchain {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "audit/rules/checks.hpp"
 #include "audit/rules/deprecations.hpp"
-#include "audit/rules/judges.hpp"
 #include "audit/rules/programs.hpp"
 
 namespace pyext::audit {

@@ -1,8 +1,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/command/recipe.hpp"
-#include "exec/lookahead/correction.hpp"
+#include "exec/command/parsed_command.hpp"
+#include "exec/lookahead/argument_patch.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

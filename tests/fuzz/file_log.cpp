@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-#include "exec/trace/activity.hpp"
+#include "exec/trace/file_accesses.hpp"
 #include "fuzz/checks.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

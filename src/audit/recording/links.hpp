@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "audit/recording/record.hpp"
+#include "audit/recording/recording.hpp"
 
 namespace pyext::audit {
 

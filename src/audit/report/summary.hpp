@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "audit/recording/record.hpp"
-#include "audit/recording/territory.hpp"
+#include "audit/recording/path_classifier.hpp"
+#include "audit/recording/recording.hpp"
 
 namespace pyext::audit {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "audit/rules/judges.hpp"
+#include "audit/rules/checks.hpp"
 
 namespace pyext::audit {
 

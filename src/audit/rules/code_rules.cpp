@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "audit/recording/links.hpp"
-#include "audit/rules/judges.hpp"
+#include "audit/rules/checks.hpp"
 #include "os/path.hpp"
 
 namespace pyext::audit {

@@ -1,7 +1,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "audit/rules/judges.hpp"
+#include "audit/rules/checks.hpp"
 #include "audit/rules/programs.hpp"
 #include "audit/words.hpp"
 #include "os/path.hpp"

@@ -2,8 +2,8 @@
 #include <set>
 
 #include "audit/report/summary.hpp"
+#include "audit/rules/checks.hpp"
 #include "audit/rules/distributions.hpp"
-#include "audit/rules/judges.hpp"
 #include "audit/words.hpp"
 #include "standards/names.hpp"
 

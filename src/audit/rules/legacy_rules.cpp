@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "audit/rules/checks.hpp"
 #include "audit/rules/deprecations.hpp"
-#include "audit/rules/judges.hpp"
 #include "audit/words.hpp"
 #include "os/error.hpp"
 #include "project/config/repairs.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 #include <climits>
 
-#include "audit/rules/judges.hpp"
+#include "audit/rules/checks.hpp"
 #include "audit/words.hpp"
 
 namespace pyext::audit {

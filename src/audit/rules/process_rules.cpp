@@ -1,5 +1,5 @@
 #include "audit/recording/links.hpp"
-#include "audit/rules/judges.hpp"
+#include "audit/rules/checks.hpp"
 #include "audit/rules/programs.hpp"
 #include "audit/words.hpp"
 #include "os/path.hpp"

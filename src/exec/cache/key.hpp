@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "exec/cache/survey.hpp"
-#include "exec/command/recipe.hpp"
+#include "exec/cache/input_snapshot.hpp"
+#include "exec/command/parsed_command.hpp"
 
 namespace pyext::exec {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "exec/cache/survey.hpp"
+#include "exec/cache/input_snapshot.hpp"
 
 namespace pyext::exec {
 

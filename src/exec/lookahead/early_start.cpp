@@ -1,6 +1,6 @@
 #include "exec/lookahead/early_start.hpp"
 
-#include "exec/cache/store.hpp"
+#include "exec/cache/entries.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "exec/command/recipe.hpp"
-#include "store/store_files.hpp"
+#include "exec/command/parsed_command.hpp"
+#include "store/local_store.hpp"
 
 namespace pyext::exec {
 

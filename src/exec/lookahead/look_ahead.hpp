@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "exec/lookahead/forecast.hpp"
+#include "exec/lookahead/guess_queue.hpp"
 
 namespace pyext::exec {
 

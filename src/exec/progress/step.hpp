@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "exec/command/parsed_command.hpp"
 #include "exec/command/reason.hpp"
-#include "exec/command/recipe.hpp"
 
 namespace pyext::exec {
 

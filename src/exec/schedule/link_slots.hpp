@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "exec/command/recipe.hpp"
+#include "exec/command/parsed_command.hpp"
 #include "exec/schedule/jobserver.hpp"
 #include "exec/schedule/pool.hpp"
 #include "os/process.hpp"

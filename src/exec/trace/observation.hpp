@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "exec/cache/key.hpp"
-#include "exec/trace/activity.hpp"
+#include "exec/trace/file_accesses.hpp"
 
 namespace pyext::exec {
 

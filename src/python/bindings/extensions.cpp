@@ -2,8 +2,8 @@
 
 #include "os/files.hpp"
 #include "python/bindings/toolchain_conversions.hpp"
-#include "toolchain/forecast.hpp"
 #include "toolchain/ninja_commands.hpp"
+#include "toolchain/prediction.hpp"
 
 namespace pyext::python {
 namespace {

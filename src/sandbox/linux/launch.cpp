@@ -13,8 +13,8 @@
 #include "os/process.hpp"
 #include "sandbox/linux/bubblewrap.hpp"
 #include "sandbox/linux/filters.hpp"
-#include "sandbox/linux/keeper.hpp"
 #include "sandbox/linux/landlock.hpp"
+#include "sandbox/linux/reaper.hpp"
 #include "sandbox/supervisor/events.hpp"
 
 namespace pyext::sandbox {

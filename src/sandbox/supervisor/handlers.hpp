@@ -4,8 +4,8 @@
 
 #include "sandbox/policy/limits.hpp"
 #include "sandbox/policy/policy.hpp"
+#include "sandbox/supervisor/attempt_log.hpp"
 #include "sandbox/supervisor/call.hpp"
-#include "sandbox/supervisor/record.hpp"
 #include "sandbox/workspace.hpp"
 
 /// The supervisor's answers to watched calls. Each handler answers its call, or throws

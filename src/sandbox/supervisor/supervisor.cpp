@@ -11,7 +11,7 @@
 
 #include "os/error.hpp"
 #include "os/files.hpp"
-#include "sandbox/linux/keeper.hpp"
+#include "sandbox/linux/reaper.hpp"
 #include "sandbox/supervisor/handlers.hpp"
 #include "sandbox/supervisor/relay.hpp"
 #include "sandbox/supervisor/watchdog.hpp"

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "os/text.hpp"
-#include "sandbox/linux/keeper.hpp"
 #include "sandbox/linux/processes.hpp"
+#include "sandbox/linux/reaper.hpp"
 #include "sandbox/policy/limits.hpp"
 
 namespace pyext::sandbox {

@@ -1,4 +1,4 @@
-#include "exec/cache/results.hpp"
+#include "exec/cache/result_cache.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sandbox/supervisor/record.hpp"
+#include "sandbox/supervisor/attempt_log.hpp"
 
 #include <fcntl.h>
 #include <linux/openat2.h>

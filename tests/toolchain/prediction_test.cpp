@@ -1,4 +1,4 @@
-#include "toolchain/forecast.hpp"
+#include "toolchain/prediction.hpp"
 
 #include <gmock/gmock.h>
 

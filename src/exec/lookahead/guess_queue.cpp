@@ -1,4 +1,4 @@
-#include "exec/lookahead/forecast.hpp"
+#include "exec/lookahead/guess_queue.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "audit/recording/record.hpp"
+#include "audit/recording/recording.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "exec/cache/survey.hpp"
+#include "exec/cache/input_snapshot.hpp"
 #include "exec/command/reason.hpp"
 #include "exec/trace/file_log.hpp"
 

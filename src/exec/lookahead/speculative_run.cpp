@@ -1,4 +1,4 @@
-#include "exec/lookahead/flight.hpp"
+#include "exec/lookahead/speculative_run.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "exec/cache/store.hpp"
+#include "exec/cache/entries.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "exec/trace/activity.hpp"
+#include "exec/trace/file_accesses.hpp"
 
 #include <algorithm>
 #include <array>

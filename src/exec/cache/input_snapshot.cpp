@@ -1,11 +1,11 @@
-#include "exec/cache/survey.hpp"
+#include "exec/cache/input_snapshot.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "os/path.hpp"
 #include "store/digest.hpp"
-#include "store/store_files.hpp"
+#include "store/local_store.hpp"
 
 namespace pyext::exec {
 namespace {

@@ -1,4 +1,4 @@
-#include "audit/recording/witness.hpp"
+#include "audit/recording/recorder.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "store/store_files.hpp"
+#include "store/local_store.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>

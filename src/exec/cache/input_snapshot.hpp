@@ -8,10 +8,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "exec/cache/digest_memo.hpp"
+#include "exec/cache/digest_cache.hpp"
 #include "exec/command/action.hpp"
+#include "exec/command/prefix_map.hpp"
 #include "exec/command/reason.hpp"
-#include "exec/command/roots.hpp"
 
 namespace pyext::exec {
 

@@ -1,4 +1,4 @@
-#include "sandbox/linux/keeper.hpp"
+#include "sandbox/linux/reaper.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

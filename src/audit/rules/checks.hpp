@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "audit/recording/record.hpp"
-#include "audit/recording/territory.hpp"
+#include "audit/recording/path_classifier.hpp"
+#include "audit/recording/recording.hpp"
 #include "audit/rules/findings.hpp"
 
 /// Each function applies the rules of one subject to a finished record.

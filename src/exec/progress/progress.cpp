@@ -1,4 +1,4 @@
-#include "exec/progress/report.hpp"
+#include "exec/progress/progress.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "exec/cache/store.hpp"
+#include "exec/cache/entries.hpp"
 #include "exec/progress/report_formats.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "exec/cache/result.hpp"
-#include "store/store_files.hpp"
+#include "store/local_store.hpp"
 
 namespace pyext::exec {
 

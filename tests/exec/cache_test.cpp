@@ -1,9 +1,8 @@
-#include "exec/cache/store.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
+#include "exec/cache/entries.hpp"
 #include "exec/cache/key.hpp"
 #include "exec/progress/step.hpp"
 #include "store/digest.hpp"

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "exec/lookahead/correction.hpp"
-#include "exec/lookahead/flight.hpp"
+#include "exec/lookahead/argument_patch.hpp"
+#include "exec/lookahead/speculative_run.hpp"
 
 namespace pyext::exec {
 

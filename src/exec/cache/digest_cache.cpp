@@ -1,4 +1,4 @@
-#include "exec/cache/digest_memo.hpp"
+#include "exec/cache/digest_cache.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -7,7 +7,7 @@
 #include "preload/log_format.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
-#include "store/store_files.hpp"
+#include "store/local_store.hpp"
 
 namespace pyext::exec {
 namespace {

@@ -1,4 +1,4 @@
-#include "audit/recording/territory.hpp"
+#include "audit/recording/path_classifier.hpp"
 
 #include "audit/words.hpp"
 #include "os/files.hpp"

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "exec/cache/entries.hpp"
 #include "exec/cache/key.hpp"
-#include "exec/cache/store.hpp"
 #include "exec/shared_folder.hpp"
 
 namespace pyext::exec {

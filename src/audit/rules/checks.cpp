@@ -1,4 +1,4 @@
-#include "audit/rules/judges.hpp"
+#include "audit/rules/checks.hpp"
 
 #include <algorithm>
 

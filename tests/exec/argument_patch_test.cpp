@@ -1,4 +1,4 @@
-#include "exec/lookahead/correction.hpp"
+#include "exec/lookahead/argument_patch.hpp"
 
 #include <gtest/gtest.h>
 

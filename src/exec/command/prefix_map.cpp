@@ -1,4 +1,4 @@
-#include "exec/command/roots.hpp"
+#include "exec/command/prefix_map.hpp"
 
 #include <algorithm>
 #include <ranges>

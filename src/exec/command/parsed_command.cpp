@@ -1,8 +1,8 @@
-#include "exec/command/recipe.hpp"
+#include "exec/command/parsed_command.hpp"
 
 #include <algorithm>
 
-#include "exec/command/roots.hpp"
+#include "exec/command/prefix_map.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
 #include "toolchain/flag_table.hpp"

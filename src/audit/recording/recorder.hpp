@@ -6,8 +6,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "audit/recording/record.hpp"
-#include "audit/recording/territory.hpp"
+#include "audit/recording/path_classifier.hpp"
+#include "audit/recording/recording.hpp"
 #include "sandbox/supervisor/events.hpp"
 
 namespace pyext::audit {
