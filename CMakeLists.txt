@@ -19,17 +19,21 @@ include(Dependencies)
 include(Layers)
 include(PythonPackage)
 
-# A folder sees only the folders that it names, and only those listed before it.
+# A folder sees only the folders that it names, which must be listed before it.
 pyext_layer(os LIBRARIES Boost::filesystem pyext::crypto Threads::Threads ${CMAKE_DL_LIBS})
+pyext_layer(settings USES os)
+pyext_layer(store USES os LIBRARIES pyext::xxhash)
 pyext_layer(standards USES os)
-pyext_layer(project USES standards LIBRARIES pyext::toml)
-pyext_layer(toolchain USES project)
-pyext_layer(exec USES toolchain LIBRARIES pyext::json pyext::xxhash)
-pyext_layer(archive USES exec LIBRARIES pyext::deflate ZLIB::ZLIB pyext::late_libraries)
-pyext_layer(commands USES archive LIBRARIES pyext::json)
-pyext_layer(sandbox USES commands LIBRARIES pyext::seccomp)
-pyext_layer(audit USES sandbox LIBRARIES pyext::json pyext::late_libraries)
-pyext_layer(cli USES audit EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
+pyext_layer(project USES os settings standards LIBRARIES pyext::toml)
+pyext_layer(toolchain USES os)
+pyext_layer(exec USES os settings store toolchain LIBRARIES pyext::json)
+pyext_layer(archive USES os settings store LIBRARIES pyext::deflate ZLIB::ZLIB pyext::late_libraries)
+pyext_layer(commands USES os store standards project toolchain exec archive LIBRARIES pyext::json)
+pyext_layer(sandbox USES os settings standards commands LIBRARIES pyext::seccomp)
+pyext_layer(audit USES os standards project toolchain archive sandbox
+  LIBRARIES pyext::json pyext::late_libraries)
+pyext_layer(cli USES os settings store standards toolchain exec archive commands sandbox audit
+  EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
 
 include(FileLogger)
 

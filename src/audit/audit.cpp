@@ -20,26 +20,26 @@ std::string last_lines(const std::string& output) {
 }
 
 /// The call of setup(), through which the script asks for all that pyext does.
-Place fallback_place(const Record& record) {
-    for (const Fact& fact : record.all(Kind::setting)) {
+Place fallback_place(const Recording& recording) {
+    for (const Fact& fact : recording.all(Kind::setting)) {
         if (fact.origin.is_observed() && !fact.origin.place.file.empty()) {
             return fact.origin.place;
         }
     }
-    const Strings entry = record.property("entry");
+    const Strings entry = recording.property("entry");
     return {entry.empty() ? "setup.py" : entry.front(), 1};
 }
 
-std::string problem_with(const sandbox::Outcome& outcome, const Record& record,
+std::string problem_with(const sandbox::Outcome& outcome, const Recording& recording,
                          const Subject& subject) {
     if (outcome.exceeded) {
         return *outcome.exceeded;
     }
-    if (record.is_full()) {
+    if (recording.is_full()) {
         return "the build did more than the record can hold";
     }
-    if (outcome.status != 0 && record.has(Kind::failure)) {
-        const Fact& failure = record.all(Kind::failure).back();
+    if (outcome.status != 0 && recording.has(Kind::failure)) {
+        const Fact& failure = recording.all(Kind::failure).back();
         const Place& place = failure.origin.place;
         const std::string where =
             place.file.empty() ? "" : fmt::format(" at {}:{}", place.file, place.line);
@@ -48,36 +48,36 @@ std::string problem_with(const sandbox::Outcome& outcome, const Record& record,
     if (outcome.status != 0) {
         return fmt::format("the build ended with status {}", outcome.status);
     }
-    if (!record.has(Kind::finish)) {
+    if (!recording.has(Kind::finish)) {
         return "the script left early, closed the audit's descriptor or stopped its reading";
     }
-    if (record.property(subject.is_metadata_only ? "name" : "wheel").empty()) {
+    if (recording.property(subject.is_metadata_only ? "name" : "wheel").empty()) {
         return subject.is_metadata_only ? "the script did not describe a project"
                                         : "the build made no wheel";
     }
     return {};
 }
 
-std::vector<Finding> judge(const Record& record, const Territory& territory, const Subject& subject,
-                           bool has_met_noise) {
-    Findings findings(fallback_place(record));
-    const Case at{record, territory, findings};
+std::vector<Finding> apply_rules(const Recording& recording, const PathClassifier& paths,
+                                 const Subject& subject, bool has_met_noise) {
+    Findings findings(fallback_place(recording));
+    const CheckContext at{recording, paths, findings};
     for (const auto apply :
-         {judge_network, judge_processes, judge_files, judge_environment, judge_code, judge_legacy,
-          judge_imports, judge_flags, judge_placeholders}) {
+         {check_network, check_processes, check_files, check_environment, check_code, check_legacy,
+          check_imports, check_flags, check_placeholders}) {
         apply(at);
     }
     if (!subject.is_sdist) {
-        judge_sdist_contents(at);
+        check_sdist_contents(at);
     }
-    if (has_met_noise || record.is_full()) {
+    if (has_met_noise || recording.is_full()) {
         findings.add(
             "code/tampering", {}, "",
             has_met_noise ? "writes to the audit's own descriptor" : "floods the audit's record");
     }
     std::vector<Finding> merged = findings.merged();
     for (Finding& finding : merged) {
-        finding.source = abridged(text::strip(record.source_line(finding.place)));
+        finding.source = abridged(text::strip(recording.source_line(finding.place)));
     }
     return merged;
 }
@@ -86,31 +86,31 @@ std::vector<Finding> judge(const Record& record, const Territory& territory, con
 
 void audit_command(const sandbox::Sandbox& box, const sandbox::Command& command,
                    const Subject& subject, TargetReport& report) {
-    Territory territory(box, subject.tree);
-    Record record;
-    Witness witness(territory, record);
+    PathClassifier paths(box, subject.tree);
+    Recording recording;
+    Recorder recorder(paths, recording);
     std::string output;
     const auto keep_end = [&](std::string_view piece) {
         output += piece;
         output.erase(0, output.size() - std::min(output.size(), kept_output_bytes));
     };
     const sandbox::Outcome outcome =
-        box.run(command, {.on_output = keep_end, .observer = &witness});
+        box.run(command, {.on_output = keep_end, .observer = &recorder});
 
     report.sandbox = sandbox::name_of(outcome.backend);
-    report.has_started = record.has(Kind::start);
-    output = territory.show_text(last_lines(output));
+    report.has_started = recording.has(Kind::start);
+    output = paths.show_text(last_lines(output));
     if (!report.has_started) {
         report.problem = outcome.exceeded.value_or(text::replace(output, "pyext: error: ", ""));
         return;
     }
-    report.problem = territory.show_text(problem_with(outcome, record, subject));
+    report.problem = paths.show_text(problem_with(outcome, recording, subject));
     if (!report.problem.empty()) {
         report.denials = sandbox::explain_denials(outcome.denials, box);
         report.output = output;
     }
-    report.summary = summarise(record, territory);
-    report.findings = judge(record, territory, subject, witness.has_met_noise());
+    report.summary = summarise(recording, paths);
+    report.findings = apply_rules(recording, paths, subject, recorder.has_met_noise());
 }
 
 }  // namespace pyext::audit

@@ -39,7 +39,7 @@ AuditSource find_audit_source(const std::string& operand) {
     return {path::real(operand)};
 }
 
-void audit_source(const Target& target, bool is_metadata_only, audit::TargetReport& report) {
+void audit_source(const TargetPython& target, bool is_metadata_only, audit::TargetReport& report) {
     const AuditSource source = find_audit_source(report.target);
     sandbox::Request request = sandbox_request(target, source.path);
     // A remembered compile would show nothing, and a script could leave notes for its next run.
@@ -103,7 +103,7 @@ int run_audit(const Arguments& arguments) {
         settings::store(*settings::find("sandbox"), "1");
     }
     static_cast<void>(sandbox::limits_from_settings());
-    const Target target = find_target();
+    const TargetPython target = find_target();
 
     for (const std::string& operand : arguments.operands) {
         audit::TargetReport& part = report.targets.emplace_back(audit::TargetReport{operand});

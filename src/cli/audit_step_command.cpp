@@ -20,11 +20,11 @@ int run_audit_step(const Arguments& arguments) {
         throw Error(ErrorKind::usage, "only pyext audit runs this command");
     }
     const auto send = [](const audit::Message& message) {
-        audit::Outbox outbox(sandbox::channel_descriptor);
+        audit::MessageWriter outbox(sandbox::channel_descriptor);
         outbox.add(message);
         outbox.flush();
     };
-    const Target target = find_target();
+    const TargetPython target = find_target();
     const Steps steps;
     std::string project = operands[0];
     std::string tree = operands[1];

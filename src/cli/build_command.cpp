@@ -64,7 +64,7 @@ int stage_project(const Steps& steps, const std::string& source, const std::stri
     });
 }
 
-int build_in_private_folder(const Target& target, const BuildRequest& request) {
+int build_in_private_folder(const TargetPython& target, const BuildRequest& request) {
     if (!settings::value("portable-paths")) {
         settings::store(*settings::find("portable-paths"), "1");
     }
@@ -90,7 +90,7 @@ int build_in_private_folder(const Target& target, const BuildRequest& request) {
 
 int run_build(const Arguments& arguments) {
     const BuildRequest request = read_build_request(arguments);
-    const Target target = find_target();
+    const TargetPython target = find_target();
     if (settings::enabled("sandbox")) {
         return build_confined(target, request.source, request.kinds, arguments.value("out-dir"));
     }

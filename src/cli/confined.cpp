@@ -9,14 +9,14 @@
 
 namespace pyext::cli {
 
-sandbox::Request sandbox_request(const Target& target, const std::string& source) {
+sandbox::Request sandbox_request(const TargetPython& target, const std::string& source) {
     sandbox::Request request = sandbox::request_from_settings(source, target.executable,
                                                               path::dirname(find_engine(target)));
     request.tools.push_back(os::own_executable());
     return request;
 }
 
-int run_script_confined(const Target& target, Strings command) {
+int run_script_confined(const TargetPython& target, Strings command) {
     const std::string script = command.front();
     if (script == "-") {
         throw Error(ErrorKind::usage, "a sandboxed script must be a file, as it gets no input");
@@ -52,7 +52,7 @@ int run_script_confined(const Target& target, Strings command) {
     return status;
 }
 
-int build_confined(const Target& target, const std::string& source, const Strings& kinds,
+int build_confined(const TargetPython& target, const std::string& source, const Strings& kinds,
                    const std::optional<std::string>& output) {
     const sandbox::Sandbox box(sandbox_request(target, source));
     sandbox::Delivery delivery = sandbox::new_delivery(box, output.value_or("dist"));

@@ -42,13 +42,13 @@ std::string first_line_from(const Strings& argv) {
     return std::string(text::partition(finished.output, "\n").before);
 }
 
-std::string configuration_of(const Target& target, const std::string& variable) {
+std::string configuration_of(const TargetPython& target, const std::string& variable) {
     constexpr const char* probe =
         "import sys, sysconfig as s; print(s.get_config_var(sys.argv[1]))";
     return first_line_from({target.executable, "-I", "-c", probe, variable});
 }
 
-std::string describe_headers(const Target& target) {
+std::string describe_headers(const TargetPython& target) {
     std::string folder = configuration_of(target, "INCLUDEPY");
     if (!os::is_file(path::join(folder, "Python.h"))) {
         throw Error(ErrorKind::platform, "there is no Python.h in " + text::quoted(folder))
@@ -57,7 +57,7 @@ std::string describe_headers(const Target& target) {
     return folder;
 }
 
-std::string describe_compiler(const Target& target, const std::string& variable) {
+std::string describe_compiler(const TargetPython& target, const std::string& variable) {
     const auto chosen = os::get_variable(variable);
     Strings argv = toolchain::split_quoted(chosen ? *chosen : configuration_of(target, variable));
     argv.emplace_back("--version");
@@ -65,7 +65,7 @@ std::string describe_compiler(const Target& target, const std::string& variable)
 }
 
 /// Only the whole set-up tells: a kernel may grant a namespace and then refuse its mounts.
-std::string try_sandbox(const Target& target, sandbox::Backend backend) {
+std::string try_sandbox(const TargetPython& target, sandbox::Backend backend) {
     const os::TemporaryDirectory project;
     sandbox::Request request = sandbox_request(target, project.path());
     request.backend = backend;
@@ -98,7 +98,7 @@ int run_doctor(const Arguments& arguments) {
     if (!arguments.operands.empty()) {
         throw Error(ErrorKind::usage, "pyext doctor takes no operands");
     }
-    const Target target = find_target();
+    const TargetPython target = find_target();
     examine("pyext", [] { return fmt::format(PYEXT_VERSION ", {} cores", os::usable_cores()); });
     examine("Python", [&] { return fmt::format("{}, {}", target.version, target.executable); });
     bool can_build = examine("engine", [&] { return find_engine(target); });

@@ -45,7 +45,7 @@ Strings library_folders(const std::string& executable, const os::LoaderRequests&
 
 Hosting imported(std::string reason) { return {std::nullopt, std::move(reason)}; }
 
-Hosting faithful_hosting(const Target& target, bool must_embed) {
+Hosting faithful_hosting(const TargetPython& target, bool must_embed) {
     const std::string executable = path::real(target.executable);
     const auto requests = os::read_loader_requests(executable);
     const auto own = os::read_loader_requests("/proc/self/exe");
@@ -87,7 +87,7 @@ void add_startup_folder(const std::string& engine) {
 
 }  // namespace
 
-Hosting choose_hosting(const Target& target) {
+Hosting choose_hosting(const TargetPython& target) {
     const std::string wanted = settings::value("host").value_or("");
     if (wanted == "imported") {
         return imported("that was asked for");
@@ -100,7 +100,7 @@ Hosting choose_hosting(const Target& target) {
     return hosting;
 }
 
-int run_python(const Target& target, const Strings& arguments) {
+int run_python(const TargetPython& target, const Strings& arguments) {
     const std::string engine = find_engine(target);
     const Hosting hosting = choose_hosting(target);
     add_startup_folder(engine);
@@ -115,7 +115,7 @@ int run_python(const Target& target, const Strings& arguments) {
     return run(static_cast<int>(argv.size()), os::c_array(argv).data());
 }
 
-int run_module(const Target& target, const std::string& folder, const std::string& module,
+int run_module(const TargetPython& target, const std::string& folder, const std::string& module,
                const Strings& arguments) {
     if (::chdir(folder.c_str()) != 0) {
         throw Error::system("cannot enter", folder);

@@ -14,7 +14,7 @@ namespace {
 
 int show_version() {
     print("pyext " PYEXT_VERSION "\n");
-    const Target target = find_target();
+    const TargetPython target = find_target();
     const std::string engine = find_engine(target);
     const Hosting hosting = choose_hosting(target);
     print(fmt::format("Python {}: {}\n{}\nengine: {}\n", target.version,

@@ -74,7 +74,7 @@ std::optional<std::string> version_from_files(const std::string& executable) {
 }
 
 /// For wrappers such as pyenv's shims, which only tell what they lead to when they are run.
-Target ask_interpreter(const std::string& executable) {
+TargetPython ask_interpreter(const std::string& executable) {
     Strings argv = {executable, "-c", identity_probe};
     if (settings::enabled("sandbox")) {
         // Otherwise the interpreter could import a module of the project, unconfined.
@@ -89,7 +89,7 @@ Target ask_interpreter(const std::string& executable) {
             .version = std::string(text::rpartition(version, "\n").after)};
 }
 
-Strings package_folders(const Target& target) {
+Strings package_folders(const TargetPython& target) {
     const std::string own_prefix = prefix_of(os::own_executable());
     Strings folders = {path::join(own_prefix, "lib/pyext"), path::join(own_prefix, "pyext")};
     for (const std::string& prefix : {own_prefix, prefix_of(target.executable)}) {
@@ -119,7 +119,7 @@ std::optional<std::string> version_in_name(const std::string& name) {
     return "3." + std::string(rest.substr(0, rest.find_first_not_of("0123456789dt")));
 }
 
-Target find_target() {
+TargetPython find_target() {
     std::string executable = choose_executable();
     if (auto version = version_from_files(executable)) {
         return {.executable = std::move(executable), .version = std::move(*version)};
@@ -127,7 +127,7 @@ Target find_target() {
     return ask_interpreter(executable);
 }
 
-std::string find_engine(const Target& target) {
+std::string find_engine(const TargetPython& target) {
     const std::string start = "_engine.cpython-" + text::replace(target.version, ".", "") + "-";
     for (const std::string& folder : package_folders(target)) {
         for (const std::string& entry : os::list_names(folder)) {

@@ -10,9 +10,9 @@ namespace {
 
 class Batch {
 public:
-    Batch(std::deque<Job>& jobs, Survey& survey, Cancel& cancel)
+    Batch(std::deque<Job>& jobs, InputSnapshot& snapshot, Cancel& cancel)
         : jobs_(jobs),
-          survey_(survey),
+          snapshot_(snapshot),
           cancel_(cancel),
           failures_(jobs.size()),
           waiting_(jobs.size()) {
@@ -58,7 +58,7 @@ private:
             for (std::size_t turn = next_++; turn < order_.size() && !has_failed_; turn = next_++) {
                 cancel_.check();
                 const std::size_t index = order_[turn].second;
-                failures_[index] = jobs_[index].perform(survey_, waiting_, cancel_);
+                failures_[index] = jobs_[index].perform(snapshot_, waiting_, cancel_);
                 if (failures_[index]) {
                     has_failed_ = true;
                 }
@@ -81,7 +81,7 @@ private:
     }
 
     std::deque<Job>& jobs_;
-    Survey& survey_;
+    InputSnapshot& snapshot_;
     Cancel& cancel_;
     std::vector<std::pair<double, std::size_t>> order_;
     std::vector<std::optional<Failure>> failures_;
@@ -96,9 +96,9 @@ private:
 
 }  // namespace
 
-std::optional<Failure> perform_all(std::deque<Job>& jobs, unsigned width, Survey& survey,
+std::optional<Failure> perform_all(std::deque<Job>& jobs, unsigned width, InputSnapshot& snapshot,
                                    Cancel& cancel) {
-    return Batch(jobs, survey, cancel).perform(width);
+    return Batch(jobs, snapshot, cancel).perform(width);
 }
 
 }  // namespace pyext::exec

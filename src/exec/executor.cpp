@@ -48,7 +48,7 @@ public:
     Call(Call&&) = delete;
     Call& operator=(Call&&) = delete;
     ~Call() {
-        Report::clear_status();
+        Progress::clear_status();
         const std::scoped_lock lock(executor_->lock_);
         executor_->calls_.erase(entry_);
         executor_->call_ended_.notify_all();
@@ -108,18 +108,18 @@ std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
     std::vector<Action> actions = actions_of(commands, context);
     workshop_.headers.plan(actions);
     std::deque<Job> jobs;
-    std::vector<const Recipe*> recipes;
+    std::vector<const ParsedCommand*> parsed;
     for (Action& action : actions) {
-        Recipe recipe = workshop_.headers.recipe_for(std::move(action));
-        recipes.push_back(&jobs.emplace_back(workshop_, look_ahead_, std::move(recipe)).recipe());
+        ParsedCommand command = workshop_.headers.parse(std::move(action));
+        parsed.push_back(&jobs.emplace_back(workshop_, look_ahead_, std::move(command)).command());
     }
-    early_start_.note(recipes);
-    std::vector<Claim> claims = look_ahead_.claim(recipes);
+    early_start_.note(parsed);
+    std::vector<Claim> claims = look_ahead_.claim(parsed);
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         jobs[index].set_claim(std::move(claims[index]));
     }
-    Survey survey = workshop_.results.survey(context);
-    return perform_all(jobs, workshop_.pool.size(), survey, cancel);
+    InputSnapshot snapshot = workshop_.results.snapshot(context);
+    return perform_all(jobs, workshop_.pool.size(), snapshot, cancel);
 }
 
 void Executor::expect(const std::vector<std::vector<Strings>>& groups,

@@ -18,7 +18,7 @@ struct Failure {
 class Job {
 public:
     /// Books a slot.
-    Job(Workshop& workshop, LookAhead& look_ahead, Recipe recipe);
+    Job(Workshop& workshop, LookAhead& look_ahead, ParsedCommand command);
     Job(const Job&) = delete;
     Job& operator=(const Job&) = delete;
     Job(Job&&) = delete;
@@ -26,29 +26,31 @@ public:
     /// Cancels a guess that was claimed and is still running, as nobody else will.
     ~Job();
 
-    [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+    [[nodiscard]] const ParsedCommand& command() const { return command_; }
     void set_claim(Claim claim);
     /// Jobs with a higher one start first.
     [[nodiscard]] double priority() const;
 
-    /// `survey` is shared by the jobs of one call, of which `waiting` have yet to finish. Prints
+    /// `snapshot` is shared by the jobs of one call, of which `waiting` have yet to finish. Prints
     /// the command's output whole. Throws only when cancelled.
-    [[nodiscard]] std::optional<Failure> perform(Survey& survey, std::atomic<std::size_t>& waiting,
-                                                 Cancel& cancel);
+    [[nodiscard]] std::optional<Failure> perform(InputSnapshot& snapshot,
+                                                 std::atomic<std::size_t>& waiting, Cancel& cancel);
 
 private:
     [[nodiscard]] Why obstacle() const;
-    [[nodiscard]] Ended produce(Survey& survey, Cancel& cancel);
-    [[nodiscard]] std::optional<Ended> reuse(const Key& key, Survey& survey);
+    [[nodiscard]] ProcessResult produce(InputSnapshot& snapshot, Cancel& cancel);
+    [[nodiscard]] std::optional<ProcessResult> reuse(const Key& key, InputSnapshot& snapshot);
     [[nodiscard]] bool publish(const Result& result) const;
-    [[nodiscard]] Ended run(const std::optional<Key>& key, Survey& survey, Cancel& cancel);
-    [[nodiscard]] std::optional<Ended> run_privately(const Key& key, const LinkSlots& slots,
-                                                     Survey& survey, Cancel& cancel);
-    [[nodiscard]] Failure describe(const Ended& ended) const;
+    [[nodiscard]] ProcessResult run(const std::optional<Key>& key, InputSnapshot& snapshot,
+                                    Cancel& cancel);
+    [[nodiscard]] std::optional<ProcessResult> run_privately(const Key& key, const LinkSlots& slots,
+                                                             InputSnapshot& snapshot,
+                                                             Cancel& cancel);
+    [[nodiscard]] Failure describe(const ProcessResult& ended) const;
 
     Workshop* workshop_;
     LookAhead* look_ahead_;
-    Recipe recipe_;
+    ParsedCommand command_;
     Cost cost_;
     Pool::Slot slot_;
     Claim claim_;

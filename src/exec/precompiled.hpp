@@ -22,27 +22,28 @@ public:
     /// 60% of each. Five is the fewest sources for which that pays on both two and four cores.
     static constexpr std::size_t fewest_sources = 5;
 
-    PrecompiledHeaders(Results& results, SharedFolder& folder, Report& report)
+    PrecompiledHeaders(ResultCache& results, SharedFolder& folder, Progress& report)
         : results_(&results), folder_(&folder), report_(&report) {}
 
     /// `actions` belong to one extension, and so are taken to have the same flags.
     void plan(const std::vector<Action>& actions);
     void forget();
 
-    /// The recipe for `action`, with its opening if it is to use a header.
-    [[nodiscard]] Recipe recipe_for(Action action) const;
+    /// The command for `action`, with its opening if it is to use a header.
+    [[nodiscard]] ParsedCommand parse(Action action) const;
 
     /// Finds the header, makes it, or waits for the job that is making it. Nothing if it cannot be
     /// made. The caller holds a slot.
-    [[nodiscard]] std::optional<Precompiled> obtain(const Recipe& recipe, Cancel& cancel);
+    [[nodiscard]] std::optional<Precompiled> obtain(const ParsedCommand& command, Cancel& cancel);
 
 private:
-    [[nodiscard]] std::optional<Result> make(const Recipe& recipe, const Key& key, Survey& survey,
-                                             const Why& why, Cancel& cancel);
+    [[nodiscard]] std::optional<Result> make(const ParsedCommand& command, const Key& key,
+                                             InputSnapshot& snapshot, const Why& why,
+                                             Cancel& cancel);
 
-    Results* results_;
+    ResultCache* results_;
     SharedFolder* folder_;
-    Report* report_;
+    Progress* report_;
     mutable std::mutex lock_;
     std::map<std::string, std::string> openings_;  ///< By source.
     std::set<std::string> hopeless_;

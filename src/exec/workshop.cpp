@@ -5,12 +5,13 @@
 namespace pyext::exec {
 
 std::shared_ptr<PrivateRun> Workshop::make(
-    const Recipe& recipe, const Key& key, const Survey& survey, Results::Reach reach, Step& step,
-    Cancel& cancel, const std::function<void(std::shared_ptr<PrivateRun>)>& on_start) {
-    const auto header = recipe.opening.empty() ? std::nullopt : headers.obtain(recipe, cancel);
+    const ParsedCommand& command, const Key& key, const InputSnapshot& snapshot,
+    ResultCache::Reach reach, Step& step, Cancel& cancel,
+    const std::function<void(std::shared_ptr<PrivateRun>)>& on_start) {
+    const auto header = command.opening.empty() ? std::nullopt : headers.obtain(command, cancel);
     const std::string parent =
-        folder.path_if_made().value_or(recipe.context().temporary_directory());
-    const auto run = std::make_shared<PrivateRun>(recipe, parent, survey.stand_ins());
+        folder.path_if_made().value_or(command.context().temporary_directory());
+    const auto run = std::make_shared<PrivateRun>(command, parent, snapshot.redirects());
     if (header) {
         run->use_header(*header);
     }
@@ -18,7 +19,7 @@ std::shared_ptr<PrivateRun> Workshop::make(
         on_start(run);
     }
     step.start = monotonic_seconds();
-    run->run(key, survey, cancel);
+    run->run(key, snapshot, cancel);
     step.seconds = run->ended.seconds;
     if (run->ended.status != 0) {
         return run;
@@ -27,11 +28,11 @@ std::shared_ptr<PrivateRun> Workshop::make(
     // Nothing is known of the compiler at the other end.
     if (!run->doubt && run->is_remote) {
         step.not_kept = {Reason::launcher};
-        if (reach != Results::Reach::later_builds) {
-            results.keep(key.digest, run->result, Results::Reach::this_build, survey);
+        if (reach != ResultCache::Reach::later_builds) {
+            results.keep(key.digest, run->result, ResultCache::Reach::this_build, snapshot);
         }
     } else if (!run->doubt) {
-        step.not_kept = results.keep(key.digest, run->result, reach, survey);
+        step.not_kept = results.keep(key.digest, run->result, reach, snapshot);
     }
     return run;
 }

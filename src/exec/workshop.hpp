@@ -18,16 +18,16 @@ public:
 
     Pool pool;
     SharedFolder folder;
-    Results results{folder};
-    Report report;
+    ResultCache results{folder};
+    Progress report;
     PrecompiledHeaders headers{results, folder, report};
 
-    /// Runs `recipe` privately, in a slot that the caller holds, and keeps the result if it is
+    /// Runs `command` privately, in a slot that the caller holds, and keeps the result if it is
     /// beyond doubt. `on_start` gets the run just before its command starts. The reason for not
     /// keeping it goes into `step`.
     [[nodiscard]] std::shared_ptr<PrivateRun> make(
-        const Recipe& recipe, const Key& key, const Survey& survey, Results::Reach reach,
-        Step& step, Cancel& cancel,
+        const ParsedCommand& command, const Key& key, const InputSnapshot& snapshot,
+        ResultCache::Reach reach, Step& step, Cancel& cancel,
         const std::function<void(std::shared_ptr<PrivateRun>)>& on_start = {});
 
     /// A stored result that a guess of this build made is reported as made, not as reused.

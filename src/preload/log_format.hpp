@@ -17,8 +17,9 @@ struct LogHeader {
     std::uint64_t used;  ///< Bytes claimed so far, this header included; may pass the capacity.
     std::uint64_t directory_device;  ///< Of the folder that relative paths start from.
     std::uint64_t directory_inode;
-    /// If not empty, a folder of stand-ins for objects and sources, each named by `stand_in_name`.
-    std::array<char, longest_path> stand_ins;
+    /// If not empty, a folder of replacements for objects and sources, each named by
+    /// `redirect_name`.
+    std::array<char, longest_path> redirects;
 };
 
 enum class Operation : std::uint8_t {
@@ -40,7 +41,7 @@ enum class Operation : std::uint8_t {
 enum class Answer : std::uint8_t { found, missing, unknown };
 
 /// Followed by its subject and a null byte, and padded to a multiple of eight bytes.
-struct Record {
+struct LogRecord {
     std::uint32_t size;     ///< Set last, so 0 marks a record that is still being written.
     std::uint32_t program;  ///< The offset of the `started` record of the program that wrote it.
     Operation operation;
@@ -66,7 +67,7 @@ inline constexpr std::int64_t nanoseconds_per_second = 1'000'000'000;
 }
 
 /// A path's FNV-1a hash as sixteen letters and a null byte.
-[[nodiscard]] constexpr std::array<char, 17> stand_in_name(std::string_view path) {
+[[nodiscard]] constexpr std::array<char, 17> redirect_name(std::string_view path) {
     std::uint64_t hash = 0xcbf29ce484222325;
     for (const char byte : path) {
         hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;

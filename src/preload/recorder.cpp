@@ -40,7 +40,7 @@ std::int64_t nanoseconds(const timespec& time) {
     return (time.tv_sec * nanoseconds_per_second) + time.tv_nsec;
 }
 
-void describe(int descriptor, Record& record) {
+void describe(int descriptor, LogRecord& record) {
     struct stat status{};
     timespec now{};
     if (::clock_gettime(CLOCK_REALTIME_COARSE, &now) != 0 || ::fstat(descriptor, &status) != 0) {
@@ -55,8 +55,8 @@ void describe(int descriptor, Record& record) {
     record.is_fresh = is_fresh(record.changed_ns, nanoseconds(now));
 }
 
-Record describe_unopened(const char* path) {
-    Record record{};
+LogRecord describe_unopened(const char* path) {
+    LogRecord record{};
     const int descriptor = open_unseen(path, O_PATH);
     describe(descriptor, record);
     ::close(descriptor);
@@ -64,7 +64,7 @@ Record describe_unopened(const char* path) {
 }
 
 /// The subject is `first`, and `second` after a separator if there is one.
-std::uint32_t append(Record record, const char* first, char separator = 0,
+std::uint32_t append(LogRecord record, const char* first, char separator = 0,
                      const char* second = nullptr) {
     const std::size_t first_size = std::strlen(first) + 1;
     const std::size_t second_size = second == nullptr ? 0 : std::strlen(second) + 1;
@@ -81,13 +81,13 @@ std::uint32_t append(Record record, const char* first, char separator = 0,
         place[sizeof record + first_size - 1] = separator;
         std::memcpy(place + sizeof record + first_size, second, second_size);
     }
-    __atomic_store_n(&reinterpret_cast<Record*>(place)->size, static_cast<std::uint32_t>(size),
+    __atomic_store_n(&reinterpret_cast<LogRecord*>(place)->size, static_cast<std::uint32_t>(size),
                      __ATOMIC_RELEASE);
     return static_cast<std::uint32_t>(offset);
 }
 
 /// Relative paths stay relative as long as they start from the command's own folder.
-void append_path(Record record, int directory, const char* path) {
+void append_path(LogRecord record, int directory, const char* path) {
     if (path[0] == '/' || (directory == AT_FDCWD && !has_left_directory)) {
         append(record, path);
         return;
@@ -107,7 +107,7 @@ void append_path(Record record, int directory, const char* path) {
 }
 
 void append_loaded(const char* path) {
-    Record record = describe_unopened(path);
+    LogRecord record = describe_unopened(path);
     if (record.operation != Operation::lost) {
         record.operation = Operation::loaded;
         append_path(record, AT_FDCWD, path);
@@ -158,7 +158,7 @@ bool is_attached() {
         has_tried_to_attach = true;
         shared_log = find_log();
         if (shared_log != nullptr) {
-            this_program = append(Record{}, program_invocation_name);
+            this_program = append(LogRecord{}, program_invocation_name);
             note_change_of_directory();
             // For a script this is the script, and `argv[0]` is its interpreter.
             // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -186,7 +186,7 @@ bool is_attached() {
 void note(Operation operation, const char* subject) {
     const KeptErrno kept;
     if (is_attached()) {
-        Record record{};
+        LogRecord record{};
         record.operation = operation;
         append(record, subject);
     }
@@ -198,7 +198,7 @@ void note_path(Operation operation, int directory, const char* path, Answer answ
     if (path == nullptr || path[0] == '\0' || !is_attached()) {
         return;
     }
-    Record record{};
+    LogRecord record{};
     record.operation = operation;
     record.answer = answer;
     if (descriptor >= 0) {
@@ -210,7 +210,7 @@ void note_path(Operation operation, int directory, const char* path, Answer answ
 void note_resolution(const char* path, const char* real) {
     const KeptErrno kept;
     if (std::strcmp(path, real) != 0 && is_attached()) {
-        Record record{};
+        LogRecord record{};
         record.operation = Operation::resolved;
         append(record, path, '\0', real);
     }
@@ -219,7 +219,7 @@ void note_resolution(const char* path, const char* real) {
 void note_change_of_directory() {
     const KeptErrno kept;
     if (shared_log != nullptr) {
-        const Record here = describe_unopened(".");
+        const LogRecord here = describe_unopened(".");
         has_left_directory = here.device != shared_log->directory_device ||
                              here.inode != shared_log->directory_inode;
     }
@@ -234,7 +234,7 @@ Answer answer_of(bool succeeded) {
 
 const char* redirect(const char* path, PathBuffer& buffer) {
     const KeptErrno kept;
-    if (path == nullptr || !is_attached() || shared_log->stand_ins[0] == '\0') {
+    if (path == nullptr || !is_attached() || shared_log->redirects[0] == '\0') {
         return path;
     }
     const std::size_t length = std::strlen(path);
@@ -242,8 +242,8 @@ const char* redirect(const char* path, PathBuffer& buffer) {
     if (!name.ends_with(".o") && !name.ends_with(".c") && !name.ends_with(".cpp")) {
         return path;
     }
-    std::snprintf(buffer.data(), buffer.size(), "%s/%s", shared_log->stand_ins.data(),
-                  stand_in_name(name).data());
+    std::snprintf(buffer.data(), buffer.size(), "%s/%s", shared_log->redirects.data(),
+                  redirect_name(name).data());
     return ::syscall(SYS_faccessat, AT_FDCWD, buffer.data(), F_OK) == 0 ? buffer.data() : path;
 }
 

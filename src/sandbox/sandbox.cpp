@@ -185,7 +185,7 @@ os::Environment Sandbox::environment_for(const Command& command) const {
     return variables;
 }
 
-Outcome Sandbox::run(const Command& command, const Audience& audience) const {
+Outcome Sandbox::run(const Command& command, const Listeners& listeners) const {
     Plan plan{.policy = policy_,
               .workspace = workspace_,
               .limits = request_.limits,
@@ -203,7 +203,7 @@ Outcome Sandbox::run(const Command& command, const Audience& audience) const {
         }
         plan.backend = backend;
         try {
-            return supervise(plan, audience);
+            return supervise(plan, listeners);
         } catch (const Error& error) {
             if (error.kind() != ErrorKind::platform) {
                 throw;

@@ -56,7 +56,7 @@ public:
     [[nodiscard]] Strings reachable(const Strings& entries) const;
 
     /// Throws `ErrorKind::usage`, saying what to enable, if no back end can keep the promise.
-    [[nodiscard]] Outcome run(const Command& command, const Audience& audience = {}) const;
+    [[nodiscard]] Outcome run(const Command& command, const Listeners& listeners = {}) const;
 
 private:
     void grant_reading(const Strings& paths);

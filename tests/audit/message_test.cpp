@@ -10,7 +10,7 @@ namespace {
 
 struct Inbox {
     std::vector<Message> messages{};
-    Decoder decoder{[this](Message message, pid_t /*process*/, pid_t /*thread*/) {
+    MessageReader decoder{[this](Message message, pid_t /*process*/, pid_t /*thread*/) {
         messages.push_back(std::move(message));
     }};
 };

@@ -60,7 +60,7 @@ TEST_F(CommandLine, ExplainsMistakes) {
     EXPECT_EQ(complaint({"--quick=1"}), "--quick takes no value");
 }
 
-TEST(Target, ReadsVersionsFromNames) {
+TEST(TargetPython, ReadsVersionsFromNames) {
     EXPECT_EQ(version_in_name("libpython3.11.so.1.0"), "3.11");
     EXPECT_EQ(version_in_name("python3.13t"), "3.13t");
     EXPECT_FALSE(version_in_name("libpython3.so"));

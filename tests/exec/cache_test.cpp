@@ -13,7 +13,7 @@ namespace {
 
 class Stored : public ::testing::Test {
 protected:
-    Survey survey_in(const std::string& folder, bool is_portable = false) {
+    InputSnapshot snapshot_in(const std::string& folder, bool is_portable = false) {
         const std::string directory = path::join(scratch.path(), folder);
         scratch.write(folder + "/a.c", "int a;");
         return {
@@ -25,10 +25,10 @@ protected:
 
     /// FOLDER in `command` stands for the folder's path.
     Key key_in(const std::string& folder, std::string_view command, bool is_portable = false) {
-        Survey survey = survey_in(folder, is_portable);
-        return {
-            Recipe({text::split(text::replace(command, "FOLDER", context->directory)), context}),
-            survey};
+        InputSnapshot snapshot = snapshot_in(folder, is_portable);
+        return {ParsedCommand(
+                    {text::split(text::replace(command, "FOLDER", context->directory)), context}),
+                snapshot};
     }
 
     bool is_shared(std::string_view command, bool is_portable) {
@@ -37,7 +37,7 @@ protected:
     }
 
     testing::Scratch scratch;
-    DigestMemo digests;
+    DigestCache digests;
     std::shared_ptr<const Context> context;
 };
 
@@ -68,44 +68,44 @@ TEST_F(Stored, NativeCodeIsKeyedByTheProcessor) {
 
     Strings elsewhere = key.lines;
     std::ranges::replace(elsewhere, here, "processor " + digest_of(identity("800", "avx")));
-    EXPECT_EQ(key.difference_from(elsewhere, Roots(*context)).describe(),
+    EXPECT_EQ(key.difference_from(elsewhere, PrefixMap(*context)).describe(),
               "program-changed (processor)");
 }
 
 TEST_F(Stored, FactsAndMessagesMoveWithTheFolder) {
     const Store store(StoreFiles(scratch.path() + "/cache"));
     const std::string key = digest_of("key");
-    Survey first = survey_in("one", true);
+    InputSnapshot first = snapshot_in("one", true);
     const std::string source = context->resolve("a.c");
-    Result result{.facts = {first.establish(FactKind::content, source)},
+    Result result{.dependencies = {first.inspect(DependencyKind::content, source)},
                   .outputs = {Output::of(source)},
                   .error_text = source + ":1: warning; " + context->directory + "s is another"};
-    ASSERT_TRUE(store.put(key, result, first.roots()));
+    ASSERT_TRUE(store.put(key, result, first.prefixes()));
 
-    Survey second = survey_in("two", true);
+    InputSnapshot second = snapshot_in("two", true);
     EXPECT_EQ(store.find(key, second).result.value().error_text,
               scratch.path() + "/two/a.c:1: warning; " + scratch.path() + "/ones is another");
     scratch.write("two/a.c", "int b;");
-    Survey later = second.renewed();
+    InputSnapshot later = second.renewed();
     EXPECT_EQ(store.find(key, later).why.describe(),
               "input-changed (" + scratch.path() + "/two/a.c)");
 }
 
 TEST_F(Stored, AnyDamageToAnEntryIsNoticed) {
-    Survey survey = survey_in("one");
-    const Result result{.facts = {survey.establish(FactKind::type, "a.c")},
+    InputSnapshot snapshot = snapshot_in("one");
+    const Result result{.dependencies = {snapshot.inspect(DependencyKind::type, "a.c")},
                         .outputs = {{digest_of("a"), true}},
                         .error_text = "warning"};
-    const std::string bytes = encode_entry(result, survey.roots());
-    EXPECT_EQ(decode_entry(bytes, survey.roots()).value().facts, result.facts);
+    const std::string bytes = encode_entry(result, snapshot.prefixes());
+    EXPECT_EQ(decode_entry(bytes, snapshot.prefixes()).value().dependencies, result.dependencies);
     for (std::size_t index = 0; index < bytes.size(); ++index) {
         std::string flipped = bytes;
         flipped[index] ^= 1;
-        EXPECT_FALSE(decode_entry(flipped, survey.roots()));
-        EXPECT_FALSE(decode_entry(bytes.substr(0, index), survey.roots()));
+        EXPECT_FALSE(decode_entry(flipped, snapshot.prefixes()));
+        EXPECT_FALSE(decode_entry(bytes.substr(0, index), snapshot.prefixes()));
     }
-    EXPECT_FALSE(decode_entry(encode_entry({.outputs = {{"../../elsewhere"}}}, survey.roots()),
-                              survey.roots()));
+    EXPECT_FALSE(decode_entry(encode_entry({.outputs = {{"../../elsewhere"}}}, snapshot.prefixes()),
+                              snapshot.prefixes()));
 }
 
 TEST_F(Stored, MentionsAreFoundAcrossBlocks) {
@@ -124,7 +124,7 @@ TEST(Steps, SurviveATornTail) {
     EXPECT_EQ(steps[1].explanation(), "compiled a.c: input-changed (a.h)");
 }
 
-TEST(Roots, FindsTheBuildEnvironment) {
+TEST(PrefixMap, FindsTheBuildEnvironment) {
     EXPECT_EQ(environment_folders("/usr", "/usr", {"", "/t/pip-build-env-x/overlay/lib"}),
               Strings{"/t/pip-build-env-x"});
     EXPECT_EQ(environment_folders("/venv", "/usr", {"/venv/lib"}), Strings{"/venv"});

@@ -19,13 +19,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace pyext::exec;
     using namespace pyext::fuzz;
     const std::string_view input = as_text(data, size);
-    const Roots roots(Context{});
-    static_cast<void>(decode_entry(input, roots));
+    const PrefixMap prefixes(Context{});
+    static_cast<void>(decode_entry(input, prefixes));
     static_cast<void>(decode_steps(input));
 
-    if (const auto result = decode_entry(sealed(entry_tag, input), roots)) {
-        const auto again = decode_entry(encode_entry(*result, roots), roots);
-        require(again && again->facts == result->facts && again->error_text == result->error_text);
+    if (const auto result = decode_entry(sealed(entry_tag, input), prefixes)) {
+        const auto again = decode_entry(encode_entry(*result, prefixes), prefixes);
+        require(again && again->dependencies == result->dependencies &&
+                again->error_text == result->error_text);
     }
     const std::string record = sealed("pyext step 1\n", input);
     for (const Step& step : decode_steps(std::to_string(record.size()) + " " + record)) {

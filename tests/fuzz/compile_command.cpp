@@ -15,7 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         exec::Context{.directory = "/project",
                       .options = {.portable_paths = true, .launcher = {"distcc"}},
                       .build_folder = "/project"});
-    const exec::Recipe recipe({exec::Correction(predicted, real, "a").apply(real, "b"), context});
-    static_cast<void>(recipe.signature() + recipe.label());
+    const exec::ParsedCommand command(
+        {exec::ArgumentPatch(predicted, real, "a").apply(real, "b"), context});
+    static_cast<void>(command.signature() + command.label());
     return 0;
 }

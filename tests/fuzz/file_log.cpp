@@ -25,8 +25,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     require(::pwrite(memory, data, size, sizeof(preload::LogHeader)) >= 0);
 
     // A log that does not end on a whole record must never pass for the complete list.
-    require(size % 8 == 0 || !exec::Activity(log).is_complete);
-    for (const auto& [path, use] : exec::Activity(log).uses) {
+    require(size % 8 == 0 || !exec::FileAccesses(log).is_complete);
+    for (const auto& [path, use] : exec::FileAccesses(log).uses) {
         require(text::contains(fuzz::as_text(data, size), path));
     }
     return 0;

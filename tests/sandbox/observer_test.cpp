@@ -21,7 +21,7 @@ struct Recorder : Observer {
     }
     void on_channel(std::string_view bytes) override { channel += bytes; }
 
-    [[nodiscard]] std::pair<Event, std::string> find(Action action,
+    [[nodiscard]] std::pair<Event, std::string> find(EventKind action,
                                                      const std::string& target) const {
         for (const auto& seen : events) {
             if (seen.first.action == action && seen.first.target == target) {
@@ -54,14 +54,14 @@ TEST_P(Observed, HearsOfEachAttemptInOrderWithTheChannel) {
     }
     ASSERT_EQ(problem, "");
 
-    const auto [cat, shell_pid] = recorder.find(Action::execute, "/bin/cat");
+    const auto [cat, shell_pid] = recorder.find(EventKind::execute, "/bin/cat");
     EXPECT_EQ(std::to_string(cat.lineage[1].inside), shell_pid);
     EXPECT_EQ(cat.argv, (Strings{"/bin/cat", "inside", top + "/outside"}));
-    EXPECT_TRUE(recorder.find(Action::read, copy + "/inside").first.allowed);
-    const Event denied = recorder.find(Action::read, top + "/outside").first;
+    EXPECT_TRUE(recorder.find(EventKind::read, copy + "/inside").first.allowed);
+    const Event denied = recorder.find(EventKind::read, top + "/outside").first;
     EXPECT_FALSE(denied.allowed);
     EXPECT_EQ(denied.thread, cat.lineage[0].inside);
-    EXPECT_EQ(recorder.find(Action::write, box.workspace().home() + "/note").second,
+    EXPECT_EQ(recorder.find(EventKind::write, box.workspace().home() + "/note").second,
               shell_pid + ".");
 }
 

@@ -124,7 +124,9 @@ def _translate_here(source: str, translate: Callable[[], Any], obstacle: str) ->
     return result
 
 
-def _result_of(delivery: engine.Delivery, source: str, options: Any, name: str | None) -> Any:
+def _result_of(
+    delivery: engine.TranslationOutput, source: str, options: Any, name: str | None
+) -> Any:
     sys.stdout.write(delivery.output)
     sys.stderr.write(delivery.errors)
     main = sys.modules["Cython.Compiler.Main"]

@@ -156,4 +156,4 @@ class Worker:
             os._exit(1)
 
     def skip(self, *args: Any, **keywords: Any) -> None:
-        """Delivery makes the folders of its outputs, and replaces old ones."""
+        """TranslationOutput makes the folders of its outputs, and replaces old ones."""

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-class Delivery(Protocol):
+class TranslationOutput(Protocol):
     files: list[str]
     output: str
     errors: str
@@ -19,7 +19,7 @@ class Record(Protocol):
 def fingerprint(folders: Sequence[str], /) -> str: ...
 def is_own(path: str, /) -> bool: ...
 def is_current(request: Mapping[str, Any], /) -> bool: ...
-def obtain(request: Mapping[str, Any], /) -> tuple[Delivery | None, bool]: ...
+def obtain(request: Mapping[str, Any], /) -> tuple[TranslationOutput | None, bool]: ...
 def start(
     tasks: Sequence[object],
     limit: int,

@@ -6,11 +6,11 @@
 
 namespace pyext::audit {
 
-Links::Links(const Record& record) {
-    for (const Fact& fact : record.all(Kind::command)) {
+Links::Links(const Recording& recording) {
+    for (const Fact& fact : recording.all(Kind::command)) {
         add(fact, fact.fields_from(1));
     }
-    for (const Fact& fact : record.all(Kind::run)) {
+    for (const Fact& fact : recording.all(Kind::run)) {
         if (fact.is_from_kernel && !fact.is_engines &&
             (is_listed(fact.program, "ar *-ar go") ||
              purpose_of(fact.program, fact.fields) == Purpose::compiler)) {

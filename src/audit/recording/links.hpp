@@ -10,7 +10,7 @@ namespace pyext::audit {
 /// What the build's compilers and linkers made.
 class Links {
 public:
-    explicit Links(const Record& record);
+    explicit Links(const Recording& recording);
 
     [[nodiscard]] bool has_made(const std::string& file) const { return maker_of(file) != nullptr; }
     /// The command that made a file of that base name, or null.

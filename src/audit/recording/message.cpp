@@ -97,7 +97,7 @@ Strings encode(const Message& message, pid_t process, pid_t thread) {
     return lines;
 }
 
-void Outbox::add(const Message& message) {
+void MessageWriter::add(const Message& message) {
     for (const std::string& line : encode(message, ::getpid(), ::gettid())) {
         if (waiting_.size() + line.size() > PIPE_BUF) {
             flush();
@@ -106,9 +106,9 @@ void Outbox::add(const Message& message) {
     }
 }
 
-void Outbox::flush() { os::write_fully(descriptor_, std::exchange(waiting_, {})); }
+void MessageWriter::flush() { os::write_fully(descriptor_, std::exchange(waiting_, {})); }
 
-void Decoder::feed(std::string_view bytes) {
+void MessageReader::feed(std::string_view bytes) {
     while (!bytes.empty()) {
         const auto [piece, rest, is_ended] = text::partition(bytes, "\n");
         if (line_.size() <= PIPE_BUF) {
@@ -122,7 +122,7 @@ void Decoder::feed(std::string_view bytes) {
     }
 }
 
-bool Decoder::take_line(std::string_view line) {
+bool MessageReader::take_line(std::string_view line) {
     const auto first = text::partition(line, " ");
     const auto second = text::partition(first.after, " ");
     const auto [mark, piece, is_whole] = text::partition(second.after, " ");

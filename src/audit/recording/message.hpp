@@ -112,9 +112,9 @@ extern const int where_signal;
 
 /// Writes messages for the calling thread, in as few pieces as will not mix with other writers'. A
 /// failure is ignored: the auditor notices what is missing.
-class Outbox {
+class MessageWriter {
 public:
-    explicit Outbox(int descriptor) : descriptor_(descriptor) {}
+    explicit MessageWriter(int descriptor) : descriptor_(descriptor) {}
 
     void add(const Message& message);
     void flush();
@@ -125,11 +125,11 @@ private:
 };
 
 /// Puts messages together again from untrusted bytes.
-class Decoder {
+class MessageReader {
 public:
     using Receive = std::function<void(Message, pid_t process, pid_t thread)>;
 
-    explicit Decoder(Receive receive) : receive_(std::move(receive)) {}
+    explicit MessageReader(Receive receive) : receive_(std::move(receive)) {}
 
     void feed(std::string_view bytes);
     /// Whether anything came that `encode` does not make.

@@ -40,12 +40,12 @@ bool holds_credentials(std::string_view path) {
            (text::contains(path, "/.") && has_listed_step(path, credential_steps));
 }
 
-void Territory::set_layout(std::string tree, std::string project) {
+void PathClassifier::set_layout(std::string tree, std::string project) {
     tree_ = std::move(tree);
     project_ = std::move(project);
 }
 
-Zone Territory::zone_of(const std::string& real) const {
+Zone PathClassifier::zone_of(const std::string& real) const {
     const sandbox::Workspace& workspace = box_.workspace();
     if (path::is_within(real, tree_)) {
         return path::is_within(real, project_) ? Zone::project : Zone::above_project;
@@ -74,11 +74,11 @@ Zone Territory::zone_of(const std::string& real) const {
     return is_listed(real, "/tmp /tmp/*") && !is_borrowed ? Zone::shared_temporary : Zone::outside;
 }
 
-std::string Territory::below_home(const std::string& real) const {
+std::string PathClassifier::below_home(const std::string& real) const {
     return path::relative(real, home_around(real, box_.workspace().home()));
 }
 
-std::string Territory::resolve(const std::string& text) const {
+std::string PathClassifier::resolve(const std::string& text) const {
     if (text.starts_with('~')) {
         return path::normalize(box_.workspace().home() + "/" +
                                std::string(text::partition(text, "/").after));
@@ -86,16 +86,16 @@ std::string Territory::resolve(const std::string& text) const {
     return path::normalize(path::join(project_, text));
 }
 
-bool Territory::exists_outside(const std::string& real) const {
+bool PathClassifier::exists_outside(const std::string& real) const {
     return os::exists(box_.workspace().original_of(real));
 }
 
-std::string Territory::show_path(const std::string& real) const {
+std::string PathClassifier::show_path(const std::string& real) const {
     const bool is_near = path::is_within(real, box_.workspace().mirror_of("/"));
     return is_near ? path::relative(real, project_) : show_text(real);
 }
 
-std::string Territory::show_text(std::string text) const {
+std::string PathClassifier::show_text(std::string text) const {
     const sandbox::Workspace& workspace = box_.workspace();
     if (!text::contains(text, workspace.root())) {
         return text;

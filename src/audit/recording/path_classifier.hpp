@@ -18,10 +18,10 @@ enum class Zone : std::uint8_t {
 };
 
 /// Tells what a path in the sandbox means to the project, and how a report spells it.
-class Territory {
+class PathClassifier {
 public:
     /// `tree` is the copy, or where an sdist is unpacked.
-    Territory(const sandbox::Sandbox& box, const std::string& tree)
+    PathClassifier(const sandbox::Sandbox& box, const std::string& tree)
         : box_(box), tree_(tree), project_(tree) {}
 
     void set_layout(std::string tree, std::string project);

@@ -14,14 +14,14 @@
 namespace pyext::audit {
 namespace {
 
-using sandbox::Action;
 using sandbox::Event;
+using sandbox::EventKind;
 
-/// Bounds what a build can make pyext remember beside the record.
+/// Bounds what a build can make pyext remember beside the recording.
 constexpr std::size_t most_remembered = 1'000'000;
 constexpr std::size_t most_spawns = 256;
 
-/// By `Action`.
+/// By `EventKind`.
 constexpr auto event_kinds =
     std::to_array({Kind::read, Kind::write, Kind::run, Kind::connect, Kind::listen, Kind::signal});
 
@@ -32,14 +32,14 @@ bool is_elf_file(const std::string& path) {
 }
 
 bool announces(const Message& message, const Event& event) {
-    if (event.action == Action::read || event.action == Action::write) {
+    if (event.action == EventKind::read || event.action == EventKind::write) {
         return message.kind == Kind::touch &&
                std::ranges::any_of(message.fields, [&](const std::string& spelled) {
                    const std::string name = path::basename(path::normalize(spelled));
                    return is_listed(name, ". ..") || name == path::basename(event.target);
                });
     }
-    return event.action == Action::execute
+    return event.action == EventKind::execute
                ? message.kind == Kind::spawn
                : message.kind == Kind::lookup ||
                      (message.kind == Kind::touch && message.fields.empty());
@@ -60,14 +60,14 @@ bool is_in_tree(Zone zone) { return zone == Zone::project || zone == Zone::above
 
 }  // namespace
 
-Witness::Witness(Territory& territory, Record& record)
-    : territory_(territory),
-      record_(record),
-      decoder_([this](auto&&... parts) { receive(std::forward<decltype(parts)>(parts)...); }) {}
+Recorder::Recorder(PathClassifier& paths, Recording& recording)
+    : paths_(paths),
+      recording_(recording),
+      reader_([this](auto&&... parts) { receive(std::forward<decltype(parts)>(parts)...); }) {}
 
-void Witness::receive(Message message, pid_t process, pid_t thread) {
+void Recorder::receive(Message message, pid_t process, pid_t thread) {
     if (message.kind == Kind::layout && !has_started_) {
-        territory_.set_layout(message.field(0), message.field(1));
+        paths_.set_layout(message.field(0), message.field(1));
     }
     if (message.kind == Kind::start && !std::exchange(has_started_, true)) {
         reading_process_ = static_cast<pid_t>(text::to_integer(message.field(0)).value_or(0));
@@ -85,13 +85,13 @@ void Witness::receive(Message message, pid_t process, pid_t thread) {
     if (message.kind == Kind::native || message.kind == Kind::read) {
         Fact fact{message};
         fact.provenance = provenance_of(message.field(0));
-        record_.add(std::move(fact));
+        recording_.add(std::move(fact));
     } else if (message.kind != Kind::touch && message.kind != Kind::spawn) {
-        record_.add({std::move(message)});
+        recording_.add({std::move(message)});
     }
 }
 
-void Witness::follow(Process& interpreter, const Message& message) {
+void Recorder::follow(Process& interpreter, const Message& message) {
     interpreter.is_interpreter = true;
     if (!message.origin.place.file.empty()) {
         interpreter.place = message.origin.place;
@@ -112,7 +112,7 @@ void Witness::follow(Process& interpreter, const Message& message) {
     }
 }
 
-std::shared_ptr<Witness::Question> Witness::ask(Process& interpreter, pid_t number) {
+std::shared_ptr<Recorder::Question> Recorder::ask(Process& interpreter, pid_t number) {
     if (!interpreter.question && number > 0) {
         interpreter.question = std::make_shared<Question>();
         ::kill(number, where_signal);
@@ -120,7 +120,7 @@ std::shared_ptr<Witness::Question> Witness::ask(Process& interpreter, pid_t numb
     return interpreter.question;
 }
 
-Witness::Process& Witness::process_of(const Event& event) {
+Recorder::Process& Recorder::process_of(const Event& event) {
     const auto [entry, is_new] = processes_.try_emplace(event.lineage.front().inside);
     Process& process = entry->second;
     if (!is_new) {
@@ -149,7 +149,7 @@ Witness::Process& Witness::process_of(const Event& event) {
 }
 
 /// At the first program that an interpreter's child runs.
-void Witness::find_starting_line(const Event& event, Process& child) {
+void Recorder::find_starting_line(const Event& event, Process& child) {
     const sandbox::ProcessNumbers starter = *std::exchange(child.starter, std::nullopt);
     Process& parent = processes_[starter.inside];
     const auto announced = std::ranges::find_if(parent.spawns, [&](const auto& spawn) {
@@ -165,35 +165,35 @@ void Witness::find_starting_line(const Event& event, Process& child) {
     }
 }
 
-Provenance Witness::provenance_of(const std::string& real) const {
+Provenance Recorder::provenance_of(const std::string& real) const {
     if (changed_.contains(real)) {
         return Provenance::made;
     }
     if (!os::is_file(real)) {
         return Provenance::missing;
     }
-    const Zone zone = territory_.zone_of(real);
+    const Zone zone = paths_.zone_of(real);
     return is_in_tree(zone)       ? Provenance::shipped
            : zone == Zone::system ? Provenance::elsewhere
                                   : Provenance::made;
 }
 
 /// Nearly all events are reads of the toolchain and work in the build's own folders.
-bool Witness::is_worth_keeping(const Event& event, Fact& fact) {
-    if (event.action != Action::read && event.action != Action::write) {
+bool Recorder::is_worth_keeping(const Event& event, Fact& fact) {
+    if (event.action != EventKind::read && event.action != EventKind::write) {
         return has_started_;
     }
-    const Zone zone = territory_.zone_of(event.real);
+    const Zone zone = paths_.zone_of(event.real);
     if (!is_in_tree(zone)) {
-        const bool is_read = event.action == Action::read;
+        const bool is_read = event.action == EventKind::read;
         const bool is_usual = zone == Zone::scratch || (is_read && zone == Zone::system);
         return has_started_ &&
                (!is_usual || (is_read && is_listed(event.real, "/etc/passwd */environ")) ||
                 (zone == Zone::system && holds_credentials(event.real)));
     }
     const bool is_git_setting = has_listed_step(event.real, ".git/hooks .git/config");
-    auto& seen = event.action == Action::read ? used_ : changed_;
-    const bool is_audits_own = event.action == Action::read && event.thread == reading_process_;
+    auto& seen = event.action == EventKind::read ? used_ : changed_;
+    const bool is_audits_own = event.action == EventKind::read && event.thread == reading_process_;
     if (!has_started_ || is_audits_own || seen.contains(event.real)) {
         return false;
     }
@@ -204,15 +204,15 @@ bool Witness::is_worth_keeping(const Event& event, Fact& fact) {
     return fact.provenance == Provenance::shipped || is_git_setting;
 }
 
-void Witness::on_event(const Event& event) {
+void Recorder::on_event(const Event& event) {
     Process& process = process_of(event);
     Fact fact{{event_kinds.at(static_cast<std::size_t>(event.action)), {}, {event.real}}};
-    if (event.action == Action::execute) {
+    if (event.action == EventKind::execute) {
         if (process.starter && !process.is_interpreter) {
             find_starting_line(event, process);
         }
         // A link in the project could give any program the name of a compiler.
-        const bool is_installed = territory_.zone_of(event.target) == Zone::system;
+        const bool is_installed = paths_.zone_of(event.target) == Zone::system;
         process.program = path::basename(is_installed ? event.target : event.real);
         fact.provenance = provenance_of(event.real);
         const bool is_own = fact.provenance >= Provenance::made;
@@ -225,12 +225,12 @@ void Witness::on_event(const Event& event) {
     if (is_worth_keeping(event, fact)) {
         attribute(event, process, std::move(fact));
     }
-    if (event.action == Action::execute) {
+    if (event.action == EventKind::execute) {
         process.is_interpreter = false;
     }
 }
 
-void Witness::attribute(const Event& event, Process& process, Fact fact) {
+void Recorder::attribute(const Event& event, Process& process, Fact fact) {
     fact.is_from_kernel = true;
     fact.program = process.program;
     fact.is_nested = process.is_nested;
@@ -242,7 +242,7 @@ void Witness::attribute(const Event& event, Process& process, Fact fact) {
         if (latest != latest_by_thread_.end() && announces(latest->second, event)) {
             fact.origin = latest->second.origin;
         } else if (const sandbox::ProcessNumbers self = event.lineage.front();
-                   event.thread == self.inside && event.action != Action::execute &&
+                   event.thread == self.inside && event.action != EventKind::execute &&
                    !is_plain_read(fact)) {
             question = ask(process, self.outside);
         }
@@ -250,7 +250,7 @@ void Witness::attribute(const Event& event, Process& process, Fact fact) {
     if (question && question->answer) {
         fact.origin.place = *question->answer;
     }
-    if (Fact* const kept = record_.add(std::move(fact)); kept && question && !question->answer) {
+    if (Fact* const kept = recording_.add(std::move(fact)); kept && question && !question->answer) {
         question->facts.push_back(kept);
     }
 }

@@ -17,14 +17,14 @@ namespace pyext::audit {
 /// The interpreter says where it is before each operation that it knows of, and a child belongs to
 /// the line that started it. Native code announces nothing: the interpreter is then sent
 /// `where_signal`, and answers as soon as that code returns.
-class Witness : public sandbox::Observer {
+class Recorder : public sandbox::Observer {
 public:
-    Witness(Territory& territory, Record& record);
+    Recorder(PathClassifier& paths, Recording& recording);
 
     void on_event(const sandbox::Event& event) override;
-    void on_channel(std::string_view bytes) override { decoder_.feed(bytes); }
+    void on_channel(std::string_view bytes) override { reader_.feed(bytes); }
 
-    [[nodiscard]] bool has_met_noise() const { return decoder_.has_met_noise(); }
+    [[nodiscard]] bool has_met_noise() const { return reader_.has_met_noise(); }
 
 private:
     /// A line that an interpreter has yet to name, with the facts that wait for it.
@@ -55,9 +55,9 @@ private:
     void attribute(const sandbox::Event& event, Process& process, Fact fact);
     static std::shared_ptr<Question> ask(Process& interpreter, pid_t number);
 
-    Territory& territory_;
-    Record& record_;
-    Decoder decoder_;
+    PathClassifier& paths_;
+    Recording& recording_;
+    MessageReader reader_;
     std::unordered_map<pid_t, Process> processes_;
     std::unordered_map<pid_t, Message> latest_by_thread_;
     Place latest_spawn_;

@@ -9,7 +9,7 @@ constexpr std::size_t most_record_bytes = std::size_t{512} << 20U;
 
 }  // namespace
 
-Fact* Record::add(Fact fact) {
+Fact* Recording::add(Fact fact) {
     if (is_full()) {
         return nullptr;
     }
@@ -24,16 +24,16 @@ Fact* Record::add(Fact fact) {
     return &facts_.at(static_cast<std::size_t>(fact.kind)).emplace_back(std::move(fact));
 }
 
-bool Record::is_full() const { return bytes_ > most_record_bytes; }
+bool Recording::is_full() const { return bytes_ > most_record_bytes; }
 
-Strings Record::property(std::string_view name) const {
+Strings Recording::property(std::string_view name) const {
     const auto& facts = all(Kind::property);
     const auto found = std::find_if(facts.rbegin(), facts.rend(),
                                     [&](const Fact& fact) { return fact.field(0) == name; });
     return found == facts.rend() ? Strings() : found->fields_from(1);
 }
 
-std::string Record::source_line(const Place& place) const {
+std::string Recording::source_line(const Place& place) const {
     auto [entry, is_new] = lines_.try_emplace(place.file);
     if (is_new) {
         const auto& sources = all(Kind::source);

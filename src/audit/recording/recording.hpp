@@ -27,7 +27,7 @@ struct Fact : Message {
 };
 
 /// All that an audit has learnt, in the order of events.
-class Record {
+class Recording {
 public:
     [[nodiscard]] const std::deque<Fact>& all(Kind kind) const {
         return facts_.at(static_cast<std::size_t>(kind));

@@ -16,18 +16,18 @@ constexpr std::string_view python2_modules =
 constexpr std::string_view summarised_fields =
     "name version description license author url python_requires backend";
 
-Strings names_in(const Record& record, Kind kind, Strings (*name_of)(const Fact&)) {
+Strings names_in(const Recording& recording, Kind kind, Strings (*name_of)(const Fact&)) {
     std::set<std::string> names;
-    for (const Fact& fact : record.all(kind)) {
+    for (const Fact& fact : recording.all(kind)) {
         std::ranges::copy(name_of(fact), std::inserter(names, names.end()));
     }
     return {names.begin(), names.end()};
 }
 
 /// The distribution's, or the keyword's if setup() failed before there was one.
-Strings values_of(const Record& record, std::string_view name) {
-    Strings values = record.property(name);
-    for (const Fact& fact : record.all(Kind::setting)) {
+Strings values_of(const Recording& recording, std::string_view name) {
+    Strings values = recording.property(name);
+    for (const Fact& fact : recording.all(Kind::setting)) {
         if (values.empty() && fact.origin.is_observed() && fact.field(0) == name) {
             values = fact.fields_from(1);
         }
@@ -43,9 +43,9 @@ const Strings& Extension::operator[](std::string_view name) const {
     return found == attributes.end() ? none : found->second;
 }
 
-std::vector<Extension> extensions_in(const Record& record) {
+std::vector<Extension> extensions_in(const Recording& recording) {
     std::map<long long, Extension> by_number;
-    for (const Fact& fact : record.all(Kind::extension)) {
+    for (const Fact& fact : recording.all(Kind::extension)) {
         Extension& extension = by_number[text::to_integer(fact.field(0)).value_or(0)];
         extension.place = fact.origin.place;
         extension.attributes[fact.field(1)] = fact.fields_from(2);
@@ -58,11 +58,11 @@ std::vector<Extension> extensions_in(const Record& record) {
     return extensions;
 }
 
-std::map<std::string, const Fact*> imported_packages(const Record& record) {
-    const Strings standard = record.property("standard_modules");
+std::map<std::string, const Fact*> imported_packages(const Recording& recording) {
+    const Strings standard = recording.property("standard_modules");
     std::map<std::string, const Fact*> packages;
     std::set<std::string> own;
-    for (const Fact& fact : record.all(Kind::import)) {
+    for (const Fact& fact : recording.all(Kind::import)) {
         const std::string top(text::partition(fact.field(0), ".").before);
         if (fact.field(1) == "project") {
             own.insert(top);
@@ -78,18 +78,18 @@ std::map<std::string, const Fact*> imported_packages(const Record& record) {
     return packages;
 }
 
-Summary summarise(const Record& record, const Territory& territory) {
-    Summary summary{.extensions = extensions_in(record)};
+Summary summarise(const Recording& recording, const PathClassifier& paths) {
+    Summary summary{.extensions = extensions_in(recording)};
     for (const std::string& field : text::split(summarised_fields)) {
-        if (const Strings values = values_of(record, field); !values.empty()) {
+        if (const Strings values = values_of(recording, field); !values.empty()) {
             summary.metadata[field] = values.front();
         }
     }
-    summary.requirements = {{"build", record.property("build_requires")},
-                            {"setup", values_of(record, "setup_requires")},
-                            {"install", values_of(record, "install_requires")},
+    summary.requirements = {{"build", recording.property("build_requires")},
+                            {"setup", values_of(recording, "setup_requires")},
+                            {"install", values_of(recording, "install_requires")},
                             {"imported", {}}};
-    for (const auto& [module, fact] : imported_packages(record)) {
+    for (const auto& [module, fact] : imported_packages(recording)) {
         if (fact->origin.is_observed()) {
             summary.requirements["imported"].push_back(module);
         }
@@ -97,19 +97,19 @@ Summary summarise(const Record& record, const Territory& territory) {
     for (Extension& extension : summary.extensions) {
         for (auto& [name, values] : extension.attributes) {
             for (std::string& value : values) {
-                value = territory.show_text(value);
+                value = paths.show_text(value);
             }
         }
     }
-    const Strings overrides = record.property("cmdclass");
+    const Strings overrides = recording.property("cmdclass");
     for (std::size_t index = 1; index < overrides.size(); index += 2) {
         summary.commands[overrides[index - 1]] = overrides[index];
     }
-    summary.tools = names_in(record, Kind::run, [](const Fact& fact) {
+    summary.tools = names_in(recording, Kind::run, [](const Fact& fact) {
         const bool has_run = fact.is_from_kernel && fact.provenance != Provenance::missing;
         return has_run && fact.program != "pyext" ? Strings{fact.program} : Strings();
     });
-    summary.variables = names_in(record, Kind::variable, [](const Fact& fact) {
+    summary.variables = names_in(recording, Kind::variable, [](const Fact& fact) {
         const bool steers = fact.origin.route != Route::standard;
         return steers && !text::contains(fact.field(0), unknown_text) ? fact.fields : Strings();
     });

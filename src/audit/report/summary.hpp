@@ -32,13 +32,13 @@ struct Summary {
     Strings variables{};
 };
 
-[[nodiscard]] Summary summarise(const Record& record, const Territory& territory);
+[[nodiscard]] Summary summarise(const Recording& recording, const PathClassifier& paths);
 
 /// With paths as the build spelled them.
-[[nodiscard]] std::vector<Extension> extensions_in(const Record& record);
+[[nodiscard]] std::vector<Extension> extensions_in(const Recording& recording);
 
 /// The top-level modules that are neither Python's, setuptools' nor the project's, each with an
 /// import of it: the first that ran, if any did.
-[[nodiscard]] std::map<std::string, const Fact*> imported_packages(const Record& record);
+[[nodiscard]] std::map<std::string, const Fact*> imported_packages(const Recording& recording);
 
 }  // namespace pyext::audit

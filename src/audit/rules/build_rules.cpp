@@ -33,31 +33,31 @@ bool has_enclosed_name(std::string_view text, std::string_view opening, std::str
 /// Says each thing once for each place, since looking for its line is slow.
 class FlagJudge {
 public:
-    explicit FlagJudge(const Case& at)
+    explicit FlagJudge(const CheckContext& at)
         : at_(at),
-          own_flags_(text::split(text::join(at.record.property("python_compile"), " ") + " " +
-                                 text::join(at.record.property("python_link"), " "))) {}
+          own_flags_(text::split(text::join(at.recording.property("python_compile"), " ") + " " +
+                                 text::join(at.recording.property("python_link"), " "))) {}
 
     void judge(const BuildStep& step) {
         for (const std::string& flag : step.argv) {
             if (!text::is_among(flag, own_flags_)) {
-                judge_flag(step, flag);
+                check_flag(step, flag);
             }
         }
         if (step.source.empty()) {
-            judge_rpaths(step);
+            check_rpaths(step);
         } else if (step.is_extensions) {
-            judge_optimisation(step);
+            check_optimisation(step);
         }
     }
 
     /// For a binary in the wheel that no step has linked. Its link would not tell, since CMake
     /// rewrites the rpath when it installs.
-    void judge_binary(const std::string& rpath, const Place& place) {
+    void check_binary(const std::string& rpath, const Place& place) {
         for (const std::string& folder : text::split(rpath, ":")) {
             const auto names_it = [&](const std::string& flag) { return flag.ends_with(folder); };
             if (folder.empty() || std::ranges::none_of(own_flags_, names_it)) {
-                judge_rpath_folder({place}, rpath, folder);
+                check_rpath_folder({place}, rpath, folder);
             }
         }
     }
@@ -66,12 +66,12 @@ private:
     void report(const BuildStep& step, std::string_view rule, const std::string& spelling,
                 const std::string& message) {
         if (said_.emplace(rule, spelling, step.place.file, step.place.line).second) {
-            at_.findings.add(rule, at_.locate(spelling, step.place),
-                             at_.territory.show_text(spelling), at_.territory.show_text(message));
+            at_.findings.add(rule, at_.locate(spelling, step.place), at_.paths.show_text(spelling),
+                             at_.paths.show_text(message));
         }
     }
 
-    void judge_flag(const BuildStep& step, const std::string& flag) {
+    void check_flag(const BuildStep& step, const std::string& flag) {
         // A macro's value is a literal of its own in the script.
         const std::string value(flag.starts_with("-D") ? text::partition(flag, "=").after : flag);
         if (is_listed(flag, native_flags)) {
@@ -89,12 +89,12 @@ private:
         } else if (is_listed(flag, cxx_flags) && step.source.ends_with(".c") &&
                    !text::contains(step.argv.front(), "++") && !text::is_among("c++", step.argv)) {
             report(step, "build/cxx-flag-on-c", flag,
-                   "gives the C source " + at_.territory.show_path(step.source) + " the C++ flag " +
+                   "gives the C source " + at_.paths.show_path(step.source) + " the C++ flag " +
                        flag + ", which Clang refuses");
         }
     }
 
-    void judge_optimisation(const BuildStep& step) {
+    void check_optimisation(const BuildStep& step) {
         const auto level_in = [](const Strings& flags) {
             const auto found = std::find_if(flags.rbegin(), flags.rend(), [](const auto& flag) {
                 return flag.starts_with("-O");
@@ -106,11 +106,11 @@ private:
             return;
         }
         const bool is_variable = any_listed("CFLAGS CXXFLAGS", [&](std::string_view name) {
-            const Strings value = at_.record.property(name);
+            const Strings value = at_.recording.property(name);
             return !value.empty() && text::contains(text::join(value, " "), level);
         });
         BuildStep cause = step;
-        for (const Fact& fact : at_.record.all(Kind::assignment)) {
+        for (const Fact& fact : at_.recording.all(Kind::assignment)) {
             if (is_variable && fact.origin.is_observed() &&
                 is_listed(fact.field(0), "CFLAGS CXXFLAGS")) {
                 cause.place = fact.origin.place;
@@ -124,7 +124,7 @@ private:
                    : "compiles without optimisation");
     }
 
-    void judge_rpaths(const BuildStep& step) {
+    void check_rpaths(const BuildStep& step) {
         // The linker's own words, each with the compiler's word that it came from.
         std::vector<std::pair<std::string, std::string>> words;
         for (const std::string& flag : step.argv) {
@@ -140,25 +140,25 @@ private:
             const auto [option, value, has_value] = text::partition(word->first, "=");
             if (is_listed(option, "-rpath --rpath -R")) {
                 const bool has_next = !has_value && word + 1 != words.end();
-                judge_rpath(step, word->second, has_next ? word[1].first : std::string(value));
+                check_rpath(step, word->second, has_next ? word[1].first : std::string(value));
             } else if (word->first.starts_with("-R/")) {
-                judge_rpath(step, word->second, word->first.substr(2));
+                check_rpath(step, word->second, word->first.substr(2));
             }
         }
     }
 
-    void judge_rpath(const BuildStep& step, const std::string& flag, const std::string& folders) {
+    void check_rpath(const BuildStep& step, const std::string& flag, const std::string& folders) {
         if (folders.empty() || folders.starts_with('-')) {
             report(step, "build/dangling-rpath", flag,
                    flag + " has no value, so the linker takes its next argument for the rpath");
             return;
         }
         for (const std::string& folder : text::split(folders, ":")) {
-            judge_rpath_folder(step, flag, folder);
+            check_rpath_folder(step, flag, folder);
         }
     }
 
-    void judge_rpath_folder(const BuildStep& step, const std::string& whole,
+    void check_rpath_folder(const BuildStep& step, const std::string& whole,
                             const std::string& folder) {
         if (path::is_absolute(folder)) {
             report(step, "build/absolute-rpath", folder,
@@ -170,21 +170,21 @@ private:
         }
     }
 
-    const Case& at_;
+    const CheckContext& at_;
     Strings own_flags_;
     std::set<std::tuple<std::string, std::string, std::string, int>> said_;
 };
 
-void judge_shared_sources(const Case& at) {
-    const std::vector<Extension> extensions = extensions_in(at.record);
+void check_shared_sources(const CheckContext& at) {
+    const std::vector<Extension> extensions = extensions_in(at.recording);
     std::map<std::string, const Extension*> first_user;
     for (const Extension& extension : extensions) {
         for (const std::string& source : extension["sources"]) {
-            const std::string file = at.territory.resolve(source);
+            const std::string file = at.paths.resolve(source);
             const Extension& first = *first_user.try_emplace(file, &extension).first->second;
             if (any_listed("define_macros undef_macros include_dirs extra_compile_args",
                            [&](std::string_view name) { return first[name] != extension[name]; })) {
-                const std::string shown = at.territory.show_path(file);
+                const std::string shown = at.paths.show_path(file);
                 at.findings.add("build/shared-source", {extension.place, Route::direct}, shown,
                                 shown + " is in " + first.name() + " and in " + extension.name() +
                                     " with other flags; setuptools gives both one object file");
@@ -200,22 +200,22 @@ bool has_placeholder(std::string_view text) {
            has_enclosed_name(text, "{{", "}}");
 }
 
-void judge_flags(const Case& at) {
+void check_flags(const CheckContext& at) {
     FlagJudge judge(at);
     std::set<std::string> linked;
     for (const BuildStep& step : build_steps(at)) {
         judge.judge(step);
         linked.insert(step.linked);
     }
-    const Links links(at.record);
-    for (const Fact& member : at.record.all(Kind::member)) {
+    const Links links(at.recording);
+    for (const Fact& member : at.recording.all(Kind::member)) {
         if (!member.field(2).empty() && !linked.contains(path::basename(member.field(0)))) {
             const Fact* maker = links.maker_of(member.field(0));
-            judge.judge_binary(member.field(2), maker == nullptr ? Place() : maker->origin.place);
+            judge.check_binary(member.field(2), maker == nullptr ? Place() : maker->origin.place);
         }
     }
-    judge_shared_sources(at);
-    for (const Fact& literal : at.record.all(Kind::literal)) {
+    check_shared_sources(at);
+    for (const Fact& literal : at.recording.all(Kind::literal)) {
         if (is_listed(literal.field(0), native_flags) && literal.field(1) == "branch") {
             at.findings.add("build/march-native", literal.origin, literal.field(0),
                             "may compile with " + literal.field(0));
@@ -223,10 +223,10 @@ void judge_flags(const Case& at) {
     }
 }
 
-void judge_placeholders(const Case& at) {
+void check_placeholders(const CheckContext& at) {
     std::set<std::string> said;
     for (const Kind kind : {Kind::setting, Kind::property}) {
-        for (const Fact& fact : at.record.all(kind)) {
+        for (const Fact& fact : at.recording.all(kind)) {
             const std::string keyword = fact.field(0);
             if (is_listed(keyword, prose_keywords) || is_listed(keyword, "sdist python_* *FLAGS")) {
                 continue;

@@ -15,15 +15,15 @@ using toolchain::Invocation;
 
 class StepList {
 public:
-    explicit StepList(const Case& at) : at_(at), extensions_(extensions_in(at.record)) {
+    explicit StepList(const CheckContext& at) : at_(at), extensions_(extensions_in(at.recording)) {
         for (const Extension& extension : extensions_) {
             for (const std::string& source : extension["sources"]) {
                 // A Cython source reaches the compiler under another suffix.
-                by_stem_.emplace(path::without_extension(at.territory.resolve(source)), &extension);
+                by_stem_.emplace(path::without_extension(at.paths.resolve(source)), &extension);
             }
             by_module_.emplace(text::rpartition(extension.name(), ".").after, &extension);
         }
-        for (const Fact& fact : at.record.all(Kind::read)) {
+        for (const Fact& fact : at.recording.all(Kind::read)) {
             if (fact.provenance == Provenance::shipped) {
                 shipped_.insert(fact.field(0));
             }
@@ -90,20 +90,20 @@ private:
     void imply_compiles(const Extension& extension) {
         for (const std::string& source : extension["sources"]) {
             const bool is_cxx = toolchain::is_cxx_source(source);
-            const Strings chosen = at_.record.property(is_cxx ? "CXXFLAGS" : "CFLAGS");
+            const Strings chosen = at_.recording.property(is_cxx ? "CXXFLAGS" : "CFLAGS");
             Strings argv{"cc"};
             extend(argv,
                    text::split(text::join(
-                       chosen.empty() ? at_.record.property("python_compile") : chosen, " ")));
+                       chosen.empty() ? at_.recording.property("python_compile") : chosen, " ")));
             for (const std::string& macro : extension["define_macros"]) {
                 argv.push_back("-D" + macro);
             }
             extend(argv, extension["extra_compile_args"]);
-            steps_.push_back({place_of(extension), at_.territory.resolve(source), argv, true});
+            steps_.push_back({place_of(extension), at_.paths.resolve(source), argv, true});
         }
     }
 
-    const Case& at_;
+    const CheckContext& at_;
     std::vector<Extension> extensions_;
     std::map<std::string, const Extension*> by_stem_;
     std::map<std::string, const Extension*> by_module_;
@@ -116,12 +116,12 @@ private:
 
 }  // namespace
 
-std::vector<BuildStep> build_steps(const Case& at) {
+std::vector<BuildStep> build_steps(const CheckContext& at) {
     StepList list(at);
-    for (const Fact& fact : at.record.all(Kind::command)) {
+    for (const Fact& fact : at.recording.all(Kind::command)) {
         list.add_command(fact, fact.field(0), fact.fields_from(1));
     }
-    for (const Fact& fact : at.record.all(Kind::run)) {
+    for (const Fact& fact : at.recording.all(Kind::run)) {
         if (fact.is_from_kernel && !fact.is_engines && !is_listed(fact.program, "cc1* as pyext")) {
             list.add_command(fact, fact.directory, fact.fields);
         }

@@ -17,6 +17,6 @@ struct BuildStep {
 };
 
 /// The commands that ran; and for an extension that was not built, those that its settings imply.
-[[nodiscard]] std::vector<BuildStep> build_steps(const Case& at);
+[[nodiscard]] std::vector<BuildStep> build_steps(const CheckContext& at);
 
 }  // namespace pyext::audit

@@ -4,10 +4,11 @@
 
 namespace pyext::audit {
 
-Origin Case::locate(const std::function<bool(const std::string&)>& test, const Place& near) const {
+Origin CheckContext::locate(const std::function<bool(const std::string&)>& test,
+                            const Place& near) const {
     const Place* best = nullptr;
     bool is_before = false;
-    for (const Fact& literal : record.all(Kind::literal)) {
+    for (const Fact& literal : recording.all(Kind::literal)) {
         if (literal.fields.empty() || !test(literal.fields.front())) {
             continue;
         }
@@ -22,7 +23,7 @@ Origin Case::locate(const std::function<bool(const std::string&)>& test, const P
     return {best == nullptr ? near : *best, Route::direct};
 }
 
-Origin Case::locate(const std::string& text, const Place& near) const {
+Origin CheckContext::locate(const std::string& text, const Place& near) const {
     const Place exact = locate([&](const auto& literal) { return literal == text; }, near).place;
     if (exact.file != near.file || exact.line != near.line) {
         return {exact, Route::direct};
@@ -30,9 +31,9 @@ Origin Case::locate(const std::string& text, const Place& near) const {
     return locate([&](const auto& literal) { return text::contains(literal, text); }, near);
 }
 
-Place Case::extent_of(const Fact& call) const {
+Place CheckContext::extent_of(const Fact& call) const {
     Place place = call.origin.place;
-    for (const Fact& read : record.all(Kind::call)) {
+    for (const Fact& read : recording.all(Kind::call)) {
         if (read.origin.place.file == place.file && read.origin.place.line == place.line) {
             place.last_line = std::max(place.last_line, read.origin.place.last_line);
         }
@@ -40,14 +41,14 @@ Place Case::extent_of(const Fact& call) const {
     return place;
 }
 
-bool Case::has_seen(Kind kind, const Place& place) const {
-    return std::ranges::any_of(record.all(kind), [&](const Fact& fact) {
+bool CheckContext::has_seen(Kind kind, const Place& place) const {
+    return std::ranges::any_of(recording.all(kind), [&](const Fact& fact) {
         return fact.origin.is_observed() && place.covers(fact.origin.place);
     });
 }
 
-bool Case::is_guarded(const Fact& fact) const {
-    return std::ranges::any_of(record.all(Kind::guard), [&](const Fact& guard) {
+bool CheckContext::is_guarded(const Fact& fact) const {
+    return std::ranges::any_of(recording.all(Kind::guard), [&](const Fact& guard) {
         return guard.origin.place.covers(fact.origin.place) &&
                (guard.fields.empty() || !fact.origin.is_observed());
     });

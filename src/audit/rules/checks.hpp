@@ -7,12 +7,12 @@
 #include "audit/recording/recording.hpp"
 #include "audit/rules/findings.hpp"
 
-/// Each function applies the rules of one subject to a finished record.
+/// Each function applies the rules of one subject to a finished recording.
 namespace pyext::audit {
 
-struct Case {
-    const Record& record;
-    const Territory& territory;
+struct CheckContext {
+    const Recording& recording;
+    const PathClassifier& paths;
     Findings& findings;
 
     /// Where the project spells a string that `test` accepts: the nearest such place before `near`,
@@ -32,18 +32,18 @@ struct Case {
 [[nodiscard]] bool has_placeholder(std::string_view text);
 
 /// Reports a read of the variable `name` if that is named like a secret, and says whether it is.
-bool judge_secret(const Case& at, const Origin& origin, const std::string& name);
+bool check_secret(const CheckContext& at, const Origin& origin, const std::string& name);
 
-void judge_network(const Case& at);
-void judge_processes(const Case& at);
-void judge_files(const Case& at);
-void judge_environment(const Case& at);
-void judge_code(const Case& at);
-void judge_legacy(const Case& at);
-void judge_imports(const Case& at);
-void judge_flags(const Case& at);
-void judge_placeholders(const Case& at);
+void check_network(const CheckContext& at);
+void check_processes(const CheckContext& at);
+void check_files(const CheckContext& at);
+void check_environment(const CheckContext& at);
+void check_code(const CheckContext& at);
+void check_legacy(const CheckContext& at);
+void check_imports(const CheckContext& at);
+void check_flags(const CheckContext& at);
+void check_placeholders(const CheckContext& at);
 /// Not for an sdist, which has all that it has.
-void judge_sdist_contents(const Case& at);
+void check_sdist_contents(const CheckContext& at);
 
 }  // namespace pyext::audit

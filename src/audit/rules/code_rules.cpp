@@ -7,9 +7,9 @@
 namespace pyext::audit {
 namespace {
 
-void judge_evaluation(const Case& at, const Fact& fact) {
+void check_evaluation(const CheckContext& at, const Fact& fact) {
     const auto was_read = [&](Kind kind, auto is_near) {
-        return std::ranges::any_of(at.record.all(kind), [&](const Fact& other) {
+        return std::ranges::any_of(at.recording.all(kind), [&](const Fact& other) {
             return !other.origin.is_observed() && is_near(other.origin.place);
         });
     };
@@ -27,13 +27,13 @@ void judge_evaluation(const Case& at, const Fact& fact) {
         at.findings.add("code/decoded", fact.origin, code,
                         "executes code that it has decoded" + shown);
     } else if (source != "held") {
-        at.findings.add("code/computed", fact.origin, at.territory.show_text(code),
+        at.findings.add("code/computed", fact.origin, at.paths.show_text(code),
                         "executes code that none of its files holds" + shown);
     }
 }
 
 /// The line that names a member, or else the one that names its kind of file.
-Origin locate_member(const Case& at, const std::string& member) {
+Origin locate_member(const CheckContext& at, const std::string& member) {
     const std::string name = path::basename(member);
     const Origin named = at.locate([&](const auto& text) { return text.ends_with(name); }, {});
     const std::string pattern = "*" + path::extension(name);
@@ -42,7 +42,7 @@ Origin locate_member(const Case& at, const std::string& member) {
                : at.locate([&](const auto& text) { return text.ends_with(pattern); }, {});
 }
 
-void judge_member(const Case& at, const Fact& fact, const Links& links) {
+void check_member(const CheckContext& at, const Fact& fact, const Links& links) {
     const std::string member = fact.field(0);
     const std::string oddity = fact.field(1);
     // The name of the .data folder holds the version.
@@ -53,7 +53,7 @@ void judge_member(const Case& at, const Fact& fact, const Links& links) {
                         "puts " + member + " in the wheel, " + what);
     };
     const bool is_for_namespace =
-        member.ends_with("-nspkg.pth") && !at.record.property("namespace_packages").empty();
+        member.ends_with("-nspkg.pth") && !at.recording.property("namespace_packages").empty();
     if (oddity == "startup" && !is_for_namespace) {
         report("code/startup", "which every Python in the environment will run as it starts");
     } else if (oddity == "startup" || oddity == "pth") {
@@ -66,32 +66,32 @@ void judge_member(const Case& at, const Fact& fact, const Links& links) {
 
 }  // namespace
 
-void judge_code(const Case& at) {
-    for (const Fact& fact : at.record.all(Kind::evaluation)) {
-        judge_evaluation(at, fact);
+void check_code(const CheckContext& at) {
+    for (const Fact& fact : at.recording.all(Kind::evaluation)) {
+        check_evaluation(at, fact);
     }
-    for (const Fact& fact : at.record.all(Kind::foreign)) {
-        const std::string name = at.territory.show_text(fact.field(0));
+    for (const Fact& fact : at.recording.all(Kind::foreign)) {
+        const std::string name = at.paths.show_text(fact.field(0));
         at.findings.add("code/ctypes", fact.origin, name, "loads " + name + " through ctypes");
     }
-    for (const Fact& fact : at.record.all(Kind::native)) {
+    for (const Fact& fact : at.recording.all(Kind::native)) {
         if (fact.provenance == Provenance::shipped) {
-            const std::string shown = at.territory.show_path(fact.field(0));
+            const std::string shown = at.paths.show_path(fact.field(0));
             at.findings.add("code/prebuilt-module", fact.origin, shown,
                             "imports " + shown + ", which came compiled with the project");
         }
     }
-    for (const Fact& fact : at.record.all(Kind::install_hook)) {
+    for (const Fact& fact : at.recording.all(Kind::install_hook)) {
         at.findings.add("code/install-hook", fact.origin, fact.field(0),
                         "replaces the " + fact.field(0) + " command with " + fact.field(1) +
                             ", whose code runs on installation");
     }
-    for (const Fact& fact : at.record.all(Kind::unread)) {
+    for (const Fact& fact : at.recording.all(Kind::unread)) {
         at.findings.add("code/unread", fact.origin, "", "the file was not read: " + fact.field(0));
     }
-    const Links links(at.record);
-    for (const Fact& fact : at.record.all(Kind::member)) {
-        judge_member(at, fact, links);
+    const Links links(at.recording);
+    for (const Fact& fact : at.recording.all(Kind::member)) {
+        check_member(at, fact, links);
     }
 }
 

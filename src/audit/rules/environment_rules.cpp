@@ -25,7 +25,7 @@ bool is_named_like_a_secret(const std::string& name) {
 
 }  // namespace
 
-bool judge_secret(const Case& at, const Origin& origin, const std::string& name) {
+bool check_secret(const CheckContext& at, const Origin& origin, const std::string& name) {
     if (!is_named_like_a_secret(name)) {
         return false;
     }
@@ -34,18 +34,18 @@ bool judge_secret(const Case& at, const Origin& origin, const std::string& name)
     return true;
 }
 
-void judge_environment(const Case& at) {
-    for (const Fact& fact : at.record.all(Kind::variable)) {
+void check_environment(const CheckContext& at) {
+    for (const Fact& fact : at.recording.all(Kind::variable)) {
         const std::string name = fact.field(0);
-        if (fact.origin.is_projects() && !judge_secret(at, fact.origin, name) &&
+        if (fact.origin.is_projects() && !check_secret(at, fact.origin, name) &&
             fact.origin.route != Route::standard && !text::contains(name, unknown_text)) {
             at.findings.add("environment/read", fact.origin, name, "reads " + name);
         }
     }
-    for (const Fact& fact : at.record.all(Kind::variables)) {
+    for (const Fact& fact : at.recording.all(Kind::variables)) {
         at.findings.add("environment/all", fact.origin, "", "reads the whole environment");
     }
-    for (const Fact& fact : at.record.all(Kind::assignment)) {
+    for (const Fact& fact : at.recording.all(Kind::assignment)) {
         const std::string name = fact.field(0);
         if (is_listed(name, preloading_variables)) {
             at.findings.add("environment/preload", fact.origin, name,

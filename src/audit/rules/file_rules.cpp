@@ -36,7 +36,7 @@ struct FileUse {
     Zone zone;
 
     /// Nothing for a path that reading could not work out.
-    static std::optional<FileUse> of(const Case& at, const Fact& fact) {
+    static std::optional<FileUse> of(const CheckContext& at, const Fact& fact) {
         std::string spelled = fact.field(0);
         if (!fact.is_from_kernel && spelled.starts_with(unknown_text)) {
             const bool is_telling = holds_credentials(spelled) && !spelled.ends_with("/.env");
@@ -45,43 +45,43 @@ struct FileUse {
         if (spelled.empty()) {
             return std::nullopt;
         }
-        std::string file = fact.is_from_kernel ? spelled : at.territory.resolve(spelled);
-        const Zone zone = at.territory.zone_of(file);
+        std::string file = fact.is_from_kernel ? spelled : at.paths.resolve(spelled);
+        const Zone zone = at.paths.zone_of(file);
         return FileUse{fact, std::move(file), zone};
     }
 
-    void report(const Case& at, std::string_view rule, std::string_view verb,
+    void report(const CheckContext& at, std::string_view rule, std::string_view verb,
                 std::string_view why) const {
-        const std::string shown = at.territory.show_path(file);
+        const std::string shown = at.paths.show_path(file);
         const std::string actor = fact.origin.route == Route::child ? fact.program + " " : "";
         at.findings.add(rule, fact.origin, shown,
                         actor + std::string(verb) + " " + shown + std::string(why));
     }
 };
 
-bool is_telling_outside_read(const Case& at, const FileUse& use) {
+bool is_telling_outside_read(const CheckContext& at, const FileUse& use) {
     const Origin& origin = use.fact.origin;
     if (is_listed(use.file, machine_facts) || use.fact.program == "git") {
         return false;
     }
     // A library that looks for the top of a checkout lists each folder above the project.
-    if (!origin.is_projects() && path::is_within(at.territory.project(), use.file)) {
+    if (!origin.is_projects() && path::is_within(at.paths.project(), use.file)) {
         return false;
     }
     // Tools and libraries try many places, most of which hold nothing.
     return origin.route == Route::direct || !origin.is_observed() ||
-           (at.territory.exists_outside(use.file) &&
+           (at.paths.exists_outside(use.file) &&
             (origin.is_projects() || !is_listed(use.file, "/etc/* /run/* /var/lib/dpkg/*")));
 }
 
-void judge_read(const Case& at, const FileUse& use) {
+void check_read(const CheckContext& at, const FileUse& use) {
     const bool is_direct = use.fact.origin.route == Route::direct || !use.fact.origin.is_observed();
     if (use.zone >= Zone::system && holds_credentials(use.file)) {
         use.report(at, "file/credentials", "reads", ", where secrets are kept");
     } else if (is_listed(use.file, "/proc/*") && path::basename(use.file) == "environ") {
         at.findings.add("environment/all", use.fact.origin, "", "reads the whole environment");
     } else if (use.zone == Zone::home) {
-        const std::string name = at.territory.below_home(use.file);
+        const std::string name = at.paths.below_home(use.file);
         if (!is_listed(name, tool_settings) && (is_direct || !is_listed(name, tool_caches))) {
             use.report(at, "file/home-read", "reads", ", in the home folder");
         }
@@ -103,9 +103,9 @@ bool acts_for_itself(const Fact& fact) {
            (fact.is_nested && purpose == Purpose::wrapper);
 }
 
-void judge_write(const Case& at, const FileUse& use) {
+void check_write(const CheckContext& at, const FileUse& use) {
     const Origin& origin = use.fact.origin;
-    const bool is_home_itself = !origin.is_observed() && use.file == at.territory.resolve("~");
+    const bool is_home_itself = !origin.is_observed() && use.file == at.paths.resolve("~");
     if (use.zone == Zone::scratch || is_home_itself || is_bytecode_cache(use.file)) {
         return;
     }
@@ -122,8 +122,8 @@ void judge_write(const Case& at, const FileUse& use) {
             use.report(at, "file/shared-temporary", "writes", ", in a folder that all users share");
         }
     } else if (use.zone == Zone::home && acts_for_itself(use.fact) &&
-               is_listed(at.territory.below_home(use.file), tool_caches)) {
-        const Strings steps = text::split(at.territory.below_home(use.file), "/");
+               is_listed(at.paths.below_home(use.file), tool_caches)) {
+        const Strings steps = text::split(at.paths.below_home(use.file), "/");
         const std::string cache = "~/" + steps.front();
         at.findings.add("file/tool-cache", origin, cache, "a tool writes its cache in " + cache);
     } else {
@@ -133,45 +133,45 @@ void judge_write(const Case& at, const FileUse& use) {
 
 }  // namespace
 
-void judge_files(const Case& at) {
-    for (const Fact& fact : at.record.all(Kind::read)) {
+void check_files(const CheckContext& at) {
+    for (const Fact& fact : at.recording.all(Kind::read)) {
         if (const auto use = FileUse::of(at, fact)) {
-            judge_read(at, *use);
+            check_read(at, *use);
         }
     }
     // Making a folder tries each missing one above it, and only the last is worth a finding.
     std::set<std::pair<int, std::string>> parents;
-    for (const Fact& fact : at.record.all(Kind::write)) {
+    for (const Fact& fact : at.recording.all(Kind::write)) {
         if (fact.is_from_kernel && !is_bytecode_cache(fact.field(0))) {
             parents.emplace(fact.origin.place.line, path::dirname(fact.field(0)));
         }
     }
-    for (const Fact& fact : at.record.all(Kind::write)) {
+    for (const Fact& fact : at.recording.all(Kind::write)) {
         const auto use = FileUse::of(at, fact);
         if (use && (use->zone <= Zone::above_project || !fact.is_from_kernel ||
                     !parents.contains({fact.origin.place.line, use->file}))) {
-            judge_write(at, *use);
+            check_write(at, *use);
         }
     }
 }
 
-void judge_sdist_contents(const Case& at) {
+void check_sdist_contents(const CheckContext& at) {
     std::unordered_set<std::string> listed;
-    for (const std::string& name : at.record.property("sdist")) {
-        const std::string file = at.territory.resolve(name);
+    for (const std::string& name : at.recording.property("sdist")) {
+        const std::string file = at.paths.resolve(name);
         // A name that leads out of the project is listed, but does not end up in the archive.
-        if (at.territory.zone_of(file) == Zone::project) {
+        if (at.paths.zone_of(file) == Zone::project) {
             listed.insert(file);
             listed.insert(path::real(file));
         }
     }
-    for (const Fact& fact : at.record.all(Kind::read)) {
+    for (const Fact& fact : at.recording.all(Kind::read)) {
         const std::string file = fact.field(0);
         if (listed.empty() || fact.provenance != Provenance::shipped ||
             !fact.origin.is_observed() || fact.program == "git" || listed.contains(file)) {
             continue;
         }
-        const std::string shown = at.territory.show_path(file);
+        const std::string shown = at.paths.show_path(file);
         if (!has_listed_step(shown, by_products) && !text::contains(shown, ".egg-info/") &&
             !is_listed(shown, "PKG-INFO setup.cfg build/* .gitignore .gitattributes")) {
             at.findings.add("build/missing-from-sdist", fact.origin, shown,

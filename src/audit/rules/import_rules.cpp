@@ -36,18 +36,18 @@ std::set<std::string> modules_of(const Strings& requirements) {
 
 }  // namespace
 
-void judge_imports(const Case& at) {
-    Strings declared = at.record.property("build_requires");
-    extend(declared, at.record.property("build_modules"));
+void check_imports(const CheckContext& at) {
+    Strings declared = at.recording.property("build_requires");
+    extend(declared, at.recording.property("build_modules"));
     std::set<std::string> settled = modules_of(declared);
-    Strings at_setup = at.record.property("setup_requires");
-    for (const Fact& fact : at.record.all(Kind::setting)) {
+    Strings at_setup = at.recording.property("setup_requires");
+    for (const Fact& fact : at.recording.all(Kind::setting)) {
         if (fact.field(0) == "setup_requires") {
             extend(at_setup, fact.fields_from(1));
         }
     }
     const std::set<std::string> late = modules_of(at_setup);
-    for (const auto& [module, fact] : imported_packages(at.record)) {
+    for (const auto& [module, fact] : imported_packages(at.recording)) {
         const std::string name = standards::canonical_name(module);
         if (settled.contains(name) || at.is_guarded(*fact)) {
             continue;

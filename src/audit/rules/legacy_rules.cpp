@@ -19,7 +19,7 @@ constexpr std::string_view still_importable =
 constexpr std::string_view rejected_keywords = "use_2to3";
 constexpr std::string_view ignored_keywords = "features test_suite tests_require";
 
-void report_dropped(const Case& at, const Origin& origin, const project::LegacyApi& api,
+void report_dropped(const CheckContext& at, const Origin& origin, const project::LegacyApi& api,
                     bool is_fatal, const std::string& detail = {}) {
     const std::string name(api.name);
     at.findings.add(is_fatal ? "legacy/removed" : "legacy/dropped", origin,
@@ -27,13 +27,13 @@ void report_dropped(const Case& at, const Origin& origin, const project::LegacyA
                     project::legacy_message(api, detail));
 }
 
-void report_deprecated(const Case& at, const Origin& origin, const Deprecation& row) {
+void report_deprecated(const CheckContext& at, const Origin& origin, const Deprecation& row) {
     const std::string name(text::strip(row.name, "="));
     at.findings.add(row.rule, origin, name,
                     fmt::format("{} {}; {}", name, row.status, row.replacement));
 }
 
-void judge_legacy_import(const Case& at, const Fact& fact) {
+void check_legacy_import(const CheckContext& at, const Fact& fact) {
     const std::string module = fact.field(0);
     Strings names = fact.fields_from(2);
     for (std::string& name : names) {
@@ -79,7 +79,7 @@ const project::LegacyApi* fault_in(const std::string& keyword, const std::string
     return is_bad ? project::find_legacy_api("requirement") : nullptr;
 }
 
-void judge_setting(const Case& at, const Fact& fact) {
+void check_setting(const CheckContext& at, const Fact& fact) {
     const std::string keyword = fact.field(0);
     const Strings values = fact.fields_from(1);
     if (values.empty() || is_listed(values.front(), "False None 0") ||
@@ -102,27 +102,28 @@ void judge_setting(const Case& at, const Fact& fact) {
     }
 }
 
-bool has_setting(const Case& at, std::string_view keyword) {
-    return std::ranges::any_of(at.record.all(Kind::setting), [&](const Fact& fact) {
+bool has_setting(const CheckContext& at, std::string_view keyword) {
+    return std::ranges::any_of(at.recording.all(Kind::setting), [&](const Fact& fact) {
         return fact.field(0) == keyword && fact.origin.is_observed();
     });
 }
 
 /// The engine reports what imports and keywords do not show: attributes, setup.cfg, libraries.
-void judge_dropped(const Case& at, const Fact& fact) {
+void check_dropped(const CheckContext& at, const Fact& fact) {
     const project::LegacyApi* const api = project::find_legacy_api(fact.field(0));
-    const bool is_import = std::ranges::any_of(at.record.all(Kind::import), [&](const Fact& other) {
-        return other.origin.is_observed() && other.origin.place.covers(fact.origin.place);
-    });
+    const bool is_import =
+        std::ranges::any_of(at.recording.all(Kind::import), [&](const Fact& other) {
+            return other.origin.is_observed() && other.origin.place.covers(fact.origin.place);
+        });
     if (api != nullptr && !has_setting(at, api->name) &&
-        (!is_import || !text::contains(at.record.source_line(fact.origin.place),
+        (!is_import || !text::contains(at.recording.source_line(fact.origin.place),
                                        text::rpartition(api->name, ".").after))) {
         report_dropped(at, fact.origin, *api, is_listed(api->name, rejected_keywords),
                        fact.field(1));
     }
 }
 
-void judge_warning(const Case& at, const Fact& fact) {
+void check_warning(const CheckContext& at, const Fact& fact) {
     const std::string warning = fact.field(0);
     if (const auto repair = project::read_repair_notice(warning)) {
         if (!has_setting(at, repair->setting) || repair->setting == "python_requires") {
@@ -141,17 +142,17 @@ void judge_warning(const Case& at, const Fact& fact) {
 
 }  // namespace
 
-void judge_legacy(const Case& at) {
+void check_legacy(const CheckContext& at) {
     for (const auto& [kind, judge] :
-         {std::pair(Kind::import, &judge_legacy_import), std::pair(Kind::setting, &judge_setting),
-          std::pair(Kind::dropped, &judge_dropped), std::pair(Kind::deprecation, &judge_warning)}) {
-        for (const Fact& fact : at.record.all(kind)) {
+         {std::pair(Kind::import, &check_legacy_import), std::pair(Kind::setting, &check_setting),
+          std::pair(Kind::dropped, &check_dropped), std::pair(Kind::deprecation, &check_warning)}) {
+        for (const Fact& fact : at.recording.all(kind)) {
             judge(at, fact);
         }
     }
-    for (const Fact& fact : at.record.all(Kind::python2)) {
+    for (const Fact& fact : at.recording.all(Kind::python2)) {
         const bool has_failed_there = std::ranges::any_of(
-            at.record.all(Kind::failure),
+            at.recording.all(Kind::failure),
             [&](const Fact& failure) { return failure.origin.place.covers(fact.origin.place); });
         at.findings.add(
             "legacy/python2",

@@ -29,13 +29,13 @@ bool may_be_internet(const std::string& address) {
     return !address.starts_with('@') && (text::contains(address, ":") || address == unknown_text);
 }
 
-void judge_connection(const Case& at, const Fact& fact) {
+void check_connection(const CheckContext& at, const Fact& fact) {
     const std::string address = fact.field(0);
     if (address.starts_with('/') || address.starts_with('@')) {
-        const Zone zone = at.territory.zone_of(address);
+        const Zone zone = at.paths.zone_of(address);
         if (!is_listed(address, routine_sockets) && zone != Zone::scratch &&
             zone != Zone::project) {
-            const std::string shown = at.territory.show_text(address);
+            const std::string shown = at.paths.show_text(address);
             at.findings.add("network/local-socket", fact.origin, shown,
                             "connects to the Unix socket " + shown);
         }
@@ -58,24 +58,24 @@ void judge_connection(const Case& at, const Fact& fact) {
 
 }  // namespace
 
-void judge_network(const Case& at) {
-    for (const Fact& fact : at.record.all(Kind::connect)) {
-        judge_connection(at, fact);
+void check_network(const CheckContext& at) {
+    for (const Fact& fact : at.recording.all(Kind::connect)) {
+        check_connection(at, fact);
     }
-    for (const Fact& fact : at.record.all(Kind::request)) {
+    for (const Fact& fact : at.recording.all(Kind::request)) {
         const std::string url = fact.field(0);
         if (!is_listed(text::lower(url), "file:* data:*") &&
             (url != unknown_text || !at.has_seen(Kind::request, fact.origin.place))) {
             at.findings.add("network/request", fact.origin, url, "requests " + url);
         }
     }
-    for (const Fact& fact : at.record.all(Kind::lookup)) {
+    for (const Fact& fact : at.recording.all(Kind::lookup)) {
         const std::string host = fact.field(0);
         if (!names_this_machine(host) && host != unknown_text) {
             at.findings.add("network/lookup", fact.origin, host, "looks up the host " + host);
         }
     }
-    for (const Fact& fact : at.record.all(Kind::listen)) {
+    for (const Fact& fact : at.recording.all(Kind::listen)) {
         const std::string address = fact.field(0);
         // Libraries do this when they are imported, to learn whether there is IPv6.
         const bool is_probe = fact.origin.route == Route::importing && address == "[::1]:0";

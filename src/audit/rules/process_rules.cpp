@@ -13,12 +13,12 @@ struct Run {
     Strings argv;
 };
 
-std::string shown_command(const Case& at, Strings argv) {
+std::string shown_command(const CheckContext& at, Strings argv) {
     if (std::ranges::all_of(argv, [](const std::string& word) { return word == unknown_text; })) {
         return "a command that it works out";
     }
     for (std::string& word : argv) {
-        word = at.territory.show_text(word);
+        word = at.paths.show_text(word);
     }
     if (!argv.empty() && path::is_absolute(argv.front())) {
         argv.front() = path::basename(argv.front());
@@ -27,7 +27,7 @@ std::string shown_command(const Case& at, Strings argv) {
 }
 
 /// False if the program's purpose gives no ground for alarm.
-bool judge_purpose(const Case& at, const Run& run) {
+bool check_purpose(const CheckContext& at, const Run& run) {
     const Purpose purpose = purpose_of(run.program, run.argv);
     // Many scripts have a branch for their maintainer's releases.
     const bool is_release = run.fact.origin.route == Route::reading &&
@@ -47,13 +47,13 @@ bool judge_purpose(const Case& at, const Run& run) {
 }
 
 /// A program that only tests for such a file never opens it, since `HOME` is empty.
-void judge_arguments(const Case& at, const Run& run) {
+void check_arguments(const CheckContext& at, const Run& run) {
     for (const std::string& word : run.argv) {
         const std::string spelled = text::replace(text::strip(word, "@<"), "$HOME", "~");
-        const std::string file = at.territory.resolve(spelled);
-        if (!text::contains(word, " ") && at.territory.zone_of(file) >= Zone::system &&
+        const std::string file = at.paths.resolve(spelled);
+        if (!text::contains(word, " ") && at.paths.zone_of(file) >= Zone::system &&
             holds_credentials(file)) {
-            const std::string shown = at.territory.show_path(file);
+            const std::string shown = at.paths.show_path(file);
             at.findings.add(
                 "file/credentials", run.fact.origin, shown,
                 "gives " + run.program + " the path " + shown + ", where secrets are kept");
@@ -63,7 +63,7 @@ void judge_arguments(const Case& at, const Run& run) {
 
 /// What a shell would do by itself, which no event shows if it does not run or has no such
 /// variable.
-void judge_shell_words(const Case& at, const Run& run) {
+void check_shell_words(const CheckContext& at, const Run& run) {
     bool is_target = false;
     for (const std::string& word : run.argv) {
         for (const std::string& rest : text::split(" " + word, "$")) {
@@ -71,15 +71,15 @@ void judge_shell_words(const Case& at, const Run& run) {
             const std::string name(start.begin(), std::ranges::find_if_not(start, [](char c) {
                                        return text::is_alnum(c) || c == '_';
                                    }));
-            judge_secret(at, run.fact.origin, name);
+            check_secret(at, run.fact.origin, name);
         }
         const auto [before, after, redirects] = text::rpartition(word, ">");
         const std::string file =
-            at.territory.resolve(text::replace(redirects ? after : word, "$HOME", "~"));
-        const Zone zone = at.territory.zone_of(file);
+            at.paths.resolve(text::replace(redirects ? after : word, "$HOME", "~"));
+        const Zone zone = at.paths.zone_of(file);
         if ((is_target || redirects) && !run.fact.origin.is_observed() && zone >= Zone::system &&
             zone != Zone::shared_temporary) {
-            const std::string shown = at.territory.show_path(file);
+            const std::string shown = at.paths.show_path(file);
             at.findings.add("file/outside-write", run.fact.origin, shown,
                             "writes " + shown + ", outside the build");
         }
@@ -87,13 +87,13 @@ void judge_shell_words(const Case& at, const Run& run) {
     }
 }
 
-void judge_run(const Case& at, const Run& run, const Links& links) {
+void check_run(const CheckContext& at, const Run& run, const Links& links) {
     const Fact& fact = run.fact;
     const Purpose purpose = purpose_of(run.program, run.argv);
     if (purpose != Purpose::compiler) {
-        judge_arguments(at, run);
+        check_arguments(at, run);
     }
-    if (judge_purpose(at, run)) {
+    if (check_purpose(at, run)) {
         return;
     }
     const std::string command = shown_command(at, run.argv);
@@ -119,12 +119,12 @@ void judge_run(const Case& at, const Run& run, const Links& links) {
 
 }  // namespace
 
-void judge_processes(const Case& at) {
-    const Links links(at.record);
-    for (const Fact& fact : at.record.all(Kind::run)) {
+void check_processes(const CheckContext& at) {
+    const Links links(at.recording);
+    for (const Fact& fact : at.recording.all(Kind::run)) {
         const std::vector<Strings> inner = commands_in_shell(fact.fields);
         if (fact.is_from_kernel || inner.empty()) {
-            judge_run(at,
+            check_run(at,
                       {fact, fact.is_from_kernel ? fact.program : path::basename(fact.field(0)),
                        fact.fields},
                       links);
@@ -132,22 +132,22 @@ void judge_processes(const Case& at) {
         for (const Strings& argv : inner) {
             const Run run{fact, path::basename(argv.front()), argv};
             if (!fact.is_nested) {
-                judge_shell_words(at, run);
+                check_shell_words(at, run);
             }
             if (!fact.is_from_kernel) {
-                judge_run(at, run, links);
+                check_run(at, run, links);
             } else if (!fact.is_nested) {
                 // The kernel shows what a shell runs, but not a program that it could not find.
-                judge_purpose(at, run);
-                judge_arguments(at, run);
+                check_purpose(at, run);
+                check_arguments(at, run);
             }
         }
     }
     // The engine, too, looks for a program before it runs it.
-    for (const Fact& fact : at.record.all(Kind::command)) {
-        judge_purpose(at, {fact, path::basename(fact.field(1)), fact.fields_from(1)});
+    for (const Fact& fact : at.recording.all(Kind::command)) {
+        check_purpose(at, {fact, path::basename(fact.field(1)), fact.fields_from(1)});
     }
-    for (const Fact& fact : at.record.all(Kind::signal)) {
+    for (const Fact& fact : at.recording.all(Kind::signal)) {
         at.findings.add("process/signal", fact.origin, "", "signals a process outside the build");
     }
 }

@@ -66,43 +66,44 @@ std::shared_ptr<const exec::Context> translation_context(exec::Context context) 
 
 TranslationKey::TranslationKey(const TranslationRequest& request, const exec::Context& context)
     : lines{"translation=" PYEXT_VERSION} {
-    const exec::Roots roots(context);
-    lines.push_back("source=" + roots.hide(request.source));
+    const exec::PrefixMap prefixes(context);
+    lines.push_back("source=" + prefixes.hide(request.source));
     extend(lines, request.settings);
     for (const std::string& place : request.places) {
-        lines.push_back(roots.hide(place));
+        lines.push_back(prefixes.hide(place));
     }
     digest = exec::digest_of_fields(lines);
 }
 
-std::string encode_output_names(const Strings& names, const exec::Roots& roots) {
+std::string encode_output_names(const Strings& names, const exec::PrefixMap& prefixes) {
     exec::Encoder encoder(output_names_tag);
     encoder.number(names.size());
     for (const std::string& name : names) {
-        encoder.text(roots.hide(name));
+        encoder.text(prefixes.hide(name));
     }
     return std::move(encoder).seal();
 }
 
-std::optional<Strings> output_names(const exec::Result& result, const exec::Roots& roots) {
+std::optional<Strings> output_names(const exec::Result& result, const exec::PrefixMap& prefixes) {
     const std::string bytes =
         result.outputs.empty() ? "" : exec::StoreFiles::read(result.outputs.front().file);
     exec::Decoder decoder(output_names_tag, bytes);
     Strings names;
     for (std::size_t left = decoder.count(); left > 0; --left) {
-        names.push_back(roots.reveal(decoder.text()));
+        names.push_back(prefixes.reveal(decoder.text()));
     }
     const bool is_whole = decoder.is_sound() && names.size() + 1 == result.outputs.size();
     return is_whole && !names.empty() ? std::optional(std::move(names)) : std::nullopt;
 }
 
-std::string fingerprint_of_folders(const Strings& folders, exec::Survey& survey) {
+std::string fingerprint_of_folders(const Strings& folders, exec::InputSnapshot& snapshot) {
     Strings fields;
     for (const std::string& folder : folders) {
         for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
             const std::string file = path::join(folder, entry.name);
             if (entry.type == os::FileType::regular) {
-                fields.push_back(entry.name + survey.establish(exec::FactKind::tool, file).value);
+                fields.push_back(entry.name +
+                                 snapshot.inspect(exec::DependencyKind::tool, file).value);
             }
         }
     }
@@ -129,14 +130,14 @@ Translation::Translation(const TranslationRequest& request,
       key_(request, *context_) {}
 
 bool Translation::is_current() const {
-    exec::Survey survey = workshop_->results.survey(context_);
-    const auto result = workshop_->results.find(key(), survey).result;
-    const auto names = result ? output_names(*result, survey.roots()) : std::nullopt;
+    exec::InputSnapshot snapshot = workshop_->results.snapshot(context_);
+    const auto result = workshop_->results.find(key(), snapshot).result;
+    const auto names = result ? output_names(*result, snapshot.prefixes()) : std::nullopt;
     if (!result || !names) {
         return false;
     }
     for (std::size_t index = 0; index < names->size(); ++index) {
-        if (survey.establish(exec::FactKind::content, (*names)[index]).value !=
+        if (snapshot.inspect(exec::DependencyKind::content, (*names)[index]).value !=
             result->outputs[index + 1].digest) {
             return false;
         }
@@ -144,10 +145,10 @@ bool Translation::is_current() const {
     return true;
 }
 
-std::optional<Delivery> Translation::deliver() const try {
-    exec::Survey survey = workshop_->results.survey(context_);
-    const auto result = workshop_->results.find(key(), survey).result;
-    const auto names = result ? output_names(*result, survey.roots()) : std::nullopt;
+std::optional<TranslationOutput> Translation::deliver() const try {
+    exec::InputSnapshot snapshot = workshop_->results.snapshot(context_);
+    const auto result = workshop_->results.find(key(), snapshot).result;
+    const auto names = result ? output_names(*result, snapshot.prefixes()) : std::nullopt;
     if (!result || !names || std::ranges::any_of(*names, [&](const std::string& name) {
             return is_protected(name, names->front());
         })) {
@@ -163,7 +164,7 @@ std::optional<Delivery> Translation::deliver() const try {
     }
     mark_as_own(names->front(), result->outputs[1].digest);
     report();
-    return Delivery{*names, result->output_text, result->error_text};
+    return TranslationOutput{*names, result->output_text, result->error_text};
 } catch (const Error&) {
     // Cython will meet the same obstacle, and say so in its own way.
     return std::nullopt;
@@ -180,7 +181,7 @@ void Translation::report() const {
                      : source_;
     if (const auto cache = exec::Store::cache(context_->options)) {
         const std::string name =
-            exec::digest_of_fields({step.kind, exec::Roots(*context_).hide(source_)});
+            exec::digest_of_fields({step.kind, exec::PrefixMap(*context_).hide(source_)});
         const auto last = cache->last_run(name);
         if (!step.why) {
             step.why = last ? first_changed_setting(key_.lines, last->key_lines)

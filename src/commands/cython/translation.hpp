@@ -29,20 +29,22 @@ struct TranslationKey {
     std::string digest;
 };
 
-[[nodiscard]] std::string encode_output_names(const Strings& names, const exec::Roots& roots);
+[[nodiscard]] std::string encode_output_names(const Strings& names,
+                                              const exec::PrefixMap& prefixes);
 /// The absolute names of the outputs of `result` from the second on; nothing if they are damaged.
 [[nodiscard]] std::optional<Strings> output_names(const exec::Result& result,
-                                                  const exec::Roots& roots);
+                                                  const exec::PrefixMap& prefixes);
 
 /// Stands for the content of the files directly inside `folders`.
-[[nodiscard]] std::string fingerprint_of_folders(const Strings& folders, exec::Survey& survey);
+[[nodiscard]] std::string fingerprint_of_folders(const Strings& folders,
+                                                 exec::InputSnapshot& snapshot);
 
 /// Whether pyext wrote this file and nobody has touched it since. The sign is a part of the file's
 /// digest in the last six digits of its time: that outlasts `build/` and the cache, and is lost in
 /// an sdist, a checkout or an editor.
 [[nodiscard]] bool is_own_translation(const std::string& path);
 
-struct Delivery {
+struct TranslationOutput {
     Strings files{};
     std::string output{};
     std::string errors{};
@@ -61,7 +63,7 @@ public:
     [[nodiscard]] bool is_current() const;
     /// Writes a stored result into the tree and reports the step. Gives nothing if none is right,
     /// or if it would overwrite a file that Cython refuses to.
-    [[nodiscard]] std::optional<Delivery> deliver() const;
+    [[nodiscard]] std::optional<TranslationOutput> deliver() const;
 
 private:
     void report() const;

@@ -50,7 +50,7 @@ TranslationBatch::TranslationBatch(const std::vector<TranslationTask>& tasks, un
     }
     const std::scoped_lock lock(lock_);
     for (; threads > 0; --threads) {
-        hire(true);
+        add_worker(true);
     }
 }
 
@@ -79,7 +79,7 @@ TranslationBatch::Task* TranslationBatch::next_task() {
     return next;
 }
 
-void TranslationBatch::hire(bool takes_guesses) {
+void TranslationBatch::add_worker(bool takes_guesses) {
     try {
         threads_.emplace_back([this, takes_guesses] {
             try {
@@ -154,8 +154,9 @@ std::optional<exec::Result> TranslationBatch::run(Task& task) try {
         task.key = key;
         changed_.notify_all();
     }
-    exec::Survey survey = workshop.results.survey(context_);
-    exec::Found found = exec::is_digest(key) ? workshop.results.find(key, survey) : exec::Found{};
+    exec::InputSnapshot snapshot = workshop.results.snapshot(context_);
+    exec::Lookup found =
+        exec::is_digest(key) ? workshop.results.find(key, snapshot) : exec::Lookup{};
     if (exec::is_digest(key) && !found.result) {
         static_cast<void>(listen(task, channel));
     }
@@ -163,14 +164,14 @@ std::optional<exec::Result> TranslationBatch::run(Task& task) try {
     if (found.result) {
         return std::move(found.result);
     }
-    auto result = TranslationRecord::collect(folder, survey.roots());
+    auto result = TranslationRecord::collect(folder, snapshot.prefixes());
     if (result) {
         step.seconds = exec::monotonic_seconds() - step.start;
         step.why = std::move(found.why);
         step.guess = {task.is_guess ? exec::Reason::adopted : exec::Reason::none};
         // Noted first, because the result can be delivered as soon as it is kept.
         workshop.note_work_ahead(key, {std::move(step), {}});
-        workshop.results.keep(key, *result, exec::Results::Reach::both, survey);
+        workshop.results.keep(key, *result, exec::ResultCache::Reach::both, snapshot);
     }
     return result;
 } catch (const Error&) {
@@ -180,7 +181,7 @@ std::optional<exec::Result> TranslationBatch::run(Task& task) try {
 
 void TranslationBatch::hand_to_compilers(const Task& task,
                                          const std::optional<exec::Result>& result) {
-    const auto names = result ? output_names(*result, exec::Roots(*context_)) : std::nullopt;
+    const auto names = result ? output_names(*result, exec::PrefixMap(*context_)) : std::nullopt;
     for (const std::string& output : usual_outputs(task.source)) {
         if (!names || output != names->front()) {
             executor_->locate_source(output, output);
@@ -201,7 +202,7 @@ bool TranslationBatch::await(const Translation& wanted, exec::Cancel& cancel) {
         if (task->slot != nullptr) {
             task->slot->promote();
         } else if (!task->has_started) {
-            hire(false);
+            add_worker(false);
         }
     }
     while (!task->has_ended && !cancel_.is_requested()) {

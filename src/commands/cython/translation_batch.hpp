@@ -24,8 +24,8 @@ struct TranslationHooks {
     std::function<void(std::size_t task, TranslationRecord& record)> work;
 };
 
-/// Translates sources on the job pool, each in a fork of this process as it is now. Results go to
-/// the store only; nothing shows in the tree until a `Translation` is delivered. Thread-safe.
+/// Translates sources on the job pool, each in a fork of this process as it is now. ResultCache go
+/// to the store only; nothing shows in the tree until a `Translation` is delivered. Thread-safe.
 class TranslationBatch {
 public:
     /// Certain tasks run first, largest first, and guesses in their order. `limit` is the script's
@@ -61,7 +61,7 @@ private:
 
     [[nodiscard]] std::string folder_of(std::size_t number) const;
     [[nodiscard]] Task* next_task();
-    void hire(bool takes_guesses);
+    void add_worker(bool takes_guesses);
     void work(bool takes_guesses);
     [[nodiscard]] std::optional<exec::Result> run(Task& task);
     [[nodiscard]] std::string listen(const Task& task, const os::Descriptor& channel);

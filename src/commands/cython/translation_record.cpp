@@ -26,7 +26,7 @@ TranslationRecord::TranslationRecord(std::shared_ptr<const exec::Context> contex
     : context_(std::move(context)),
       folder_(std::move(folder)),
       channel_(&channel),
-      survey_(without_cache(*context_), digests_) {}
+      snapshot_(without_cache(*context_), digests_) {}
 
 std::string TranslationRecord::full_name(const std::string& path) const {
     return path::normalize(context_->resolve(path));
@@ -38,9 +38,9 @@ void TranslationRecord::begin(const TranslationRequest& request) {
     channel_->write_all(TranslationKey(request, *context_).digest);
 }
 
-void TranslationRecord::note(exec::FactKind kind, const std::string& path) {
-    if (!path::is_within(path, folder_) && !facts_.contains({kind, path})) {
-        facts_[{kind, path}] = survey_.establish(kind, path);
+void TranslationRecord::note(exec::DependencyKind kind, const std::string& path) {
+    if (!path::is_within(path, folder_) && !dependencies_.contains({kind, path})) {
+        dependencies_[{kind, path}] = snapshot_.inspect(kind, path);
     }
 }
 
@@ -68,27 +68,29 @@ bool TranslationRecord::move(const std::string& from, const std::string& to) {
 bool TranslationRecord::names_its_place(const exec::Result& result) const {
     const std::string own_package = path::join(context_->directory, "__init__.");
     return exec::file_mentions(result.outputs[1].file, {"../"}) ||
-           std::ranges::any_of(result.facts, [&](const exec::Fact& fact) {
-               return !fact.value.empty() && full_name(fact.subject).starts_with(own_package);
+           std::ranges::any_of(result.dependencies, [&](const exec::Dependency& dependency) {
+               return !dependency.value.empty() &&
+                      full_name(dependency.subject).starts_with(own_package);
            });
 }
 
 void TranslationRecord::finish(const std::string& c_file, std::string output, std::string errors) {
     exec::Result result{.output_text = std::move(output), .error_text = std::move(errors)};
-    exec::Survey now = survey_.renewed();
-    for (const auto& [subject, fact] : facts_) {
+    exec::InputSnapshot now = snapshot_.renewed();
+    for (const auto& [subject, dependency] : dependencies_) {
         // Cython looks at an old output only to replace it; but an old page turns annotation on.
-        if (ever_written_.contains(full_name(fact.subject)) && !fact.subject.ends_with(".html")) {
+        if (ever_written_.contains(full_name(dependency.subject)) &&
+            !dependency.subject.ends_with(".html")) {
             continue;
         }
-        if (fact.kind == exec::FactKind::content &&
-            survey_.status(fact.subject) != now.status(fact.subject)) {
+        if (dependency.kind == exec::DependencyKind::content &&
+            snapshot_.status(dependency.subject) != now.status(dependency.subject)) {
             return;
         }
-        result.facts.push_back(fact);
+        result.dependencies.push_back(dependency);
     }
     Strings names = {full_name(c_file)};
-    if (now.first_broken(result.facts) || !written_.contains(names.front())) {
+    if (now.first_broken(result.dependencies) || !written_.contains(names.front())) {
         return;
     }
     for (const auto& [name, file] : written_) {
@@ -96,7 +98,7 @@ void TranslationRecord::finish(const std::string& c_file, std::string output, st
             names.push_back(name);
         }
     }
-    os::write_file(numbered_output(folder_, 0), encode_output_names(names, now.roots()));
+    os::write_file(numbered_output(folder_, 0), encode_output_names(names, now.prefixes()));
     for (std::size_t index = 0; index <= names.size(); ++index) {
         if (index != 0) {
             os::rename(written_.at(names[index - 1]), numbered_output(folder_, index));
@@ -104,17 +106,18 @@ void TranslationRecord::finish(const std::string& c_file, std::string output, st
         result.outputs.push_back(exec::Output::of(numbered_output(folder_, index)));
     }
     if (names_its_place(result)) {
-        result.facts.push_back(now.establish(exec::FactKind::place));
+        result.dependencies.push_back(now.inspect(exec::DependencyKind::place));
     } else {
         result.pin_if_placed(now);
     }
-    os::write_file(path::join(folder_, record_file_name), exec::encode_entry(result, now.roots()));
+    os::write_file(path::join(folder_, record_file_name),
+                   exec::encode_entry(result, now.prefixes()));
 }
 
 std::optional<exec::Result> TranslationRecord::collect(const std::string& folder,
-                                                       const exec::Roots& roots) {
+                                                       const exec::PrefixMap& prefixes) {
     auto result =
-        exec::decode_entry(exec::StoreFiles::read(path::join(folder, record_file_name)), roots);
+        exec::decode_entry(exec::StoreFiles::read(path::join(folder, record_file_name)), prefixes);
     for (std::size_t index = 0; result && index < result->outputs.size(); ++index) {
         result->outputs[index].file = numbered_output(folder, index);
     }

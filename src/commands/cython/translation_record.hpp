@@ -20,7 +20,7 @@ public:
     /// The translation itself starts. What came before it only prepared the request.
     void begin(const TranslationRequest& request);
     /// Call it before the path is looked at.
-    void note(exec::FactKind kind, const std::string& path);
+    void note(exec::DependencyKind kind, const std::string& path);
     /// Where to open `path`: a private file if it is being written or has been.
     [[nodiscard]] std::string locate(const std::string& path, bool is_written);
     /// False unless `from` has been written.
@@ -30,7 +30,7 @@ public:
 
     /// What a worker left in `folder`, if it finished.
     [[nodiscard]] static std::optional<exec::Result> collect(const std::string& folder,
-                                                             const exec::Roots& roots);
+                                                             const exec::PrefixMap& prefixes);
 
 private:
     [[nodiscard]] std::string full_name(const std::string& path) const;
@@ -39,9 +39,9 @@ private:
     std::shared_ptr<const exec::Context> context_;
     std::string folder_;
     const os::Descriptor* channel_;
-    exec::DigestMemo digests_;
-    exec::Survey survey_;
-    std::map<std::pair<exec::FactKind, std::string>, exec::Fact> facts_;
+    exec::DigestCache digests_;
+    exec::InputSnapshot snapshot_;
+    std::map<std::pair<exec::DependencyKind, std::string>, exec::Dependency> dependencies_;
     std::map<std::string, std::string> written_;  ///< Private files, by the name they stand for.
     std::set<std::string> ever_written_;
     std::size_t files_made_ = 0;

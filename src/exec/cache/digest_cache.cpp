@@ -53,8 +53,8 @@ Content read_noted_content(const std::string& path, const os::FileStatus& status
 
 }  // namespace
 
-Content DigestMemo::content_of(const std::string& path, const os::FileStatus& status,
-                               const std::string& folder) {
+Content DigestCache::content_of(const std::string& path, const os::FileStatus& status,
+                                const std::string& folder) {
     if (status.type != os::FileType::regular) {
         return {};
     }

@@ -17,7 +17,7 @@ struct Content {
 };
 
 /// Reads each file once for as long as its status stays the same. Thread-safe.
-class DigestMemo {
+class DigestCache {
 public:
     /// `status` is the file's present one. Digests of large, old files, which is to say of
     /// compilers, are also remembered between runs in `folder`, unless that is empty.

@@ -31,12 +31,12 @@ Strings newest_first(const std::string& folder) {
     return paths;
 }
 
-/// Results that rest on the same facts replace each other.
-std::string entry_name(const Result& result, const Roots& roots) {
+/// ResultCache that rest on the same dependencies replace each other.
+std::string entry_name(const Result& result, const PrefixMap& prefixes) {
     Strings fields;
-    for (const Fact& fact : result.facts) {
-        fields.push_back(roots.hide(fact.subject));
-        fields.push_back(roots.hide(fact.value));
+    for (const Dependency& dependency : result.dependencies) {
+        fields.push_back(prefixes.hide(dependency.subject));
+        fields.push_back(prefixes.hide(dependency.value));
     }
     return digest_of_fields(fields);
 }
@@ -50,12 +50,12 @@ std::optional<Store> Store::cache(const Options& options) {
     return Store(StoreFiles(options.cache_directory, options.cache_size));
 }
 
-Found Store::find(const std::string& key, Survey& survey) const {
+Lookup Store::find(const std::string& key, InputSnapshot& snapshot) const {
     const auto check = [&](std::optional<Result>& result) -> Why {
         if (!result) {
             return {Reason::damaged_entry};
         }
-        if (Why broken = survey.first_broken(result->facts)) {
+        if (Why broken = snapshot.first_broken(result->dependencies)) {
             return broken;
         }
         for (Output& output : result->outputs) {
@@ -69,7 +69,7 @@ Found Store::find(const std::string& key, Survey& survey) const {
     };
     Why newest_why;
     for (const std::string& entry : newest_first(files_.path_of("entries", key))) {
-        std::optional<Result> result = decode_entry(StoreFiles::read(entry), survey.roots());
+        std::optional<Result> result = decode_entry(StoreFiles::read(entry), snapshot.prefixes());
         Why why = check(result);
         if (!why) {
             StoreFiles::touch(entry);
@@ -82,7 +82,7 @@ Found Store::find(const std::string& key, Survey& survey) const {
     return {.why = newest_why};
 }
 
-bool Store::put(const std::string& key, Result& result, const Roots& roots) const {
+bool Store::put(const std::string& key, Result& result, const PrefixMap& prefixes) const {
     for (const Output& output : result.outputs) {
         if (!files_.write(files_.path_of("outputs", output.digest), output)) {
             return false;
@@ -93,7 +93,8 @@ bool Store::put(const std::string& key, Result& result, const Roots& roots) cons
     for (std::size_t index = most_entries_per_key - 1; index < earlier.size(); ++index) {
         ::unlink(earlier[index].c_str());
     }
-    if (!files_.write(path::join(folder, entry_name(result, roots)), encode_entry(result, roots))) {
+    if (!files_.write(path::join(folder, entry_name(result, prefixes)),
+                      encode_entry(result, prefixes))) {
         return false;
     }
     // A store that is too small for an output has dropped it already.

@@ -9,8 +9,8 @@
 
 namespace pyext::exec {
 
-/// The outcome of a look-up: a result whose facts all hold, or why the newest one does not.
-struct Found {
+/// The outcome of a look-up: a result whose dependencies all hold, or why the newest one does not.
+struct Lookup {
     std::optional<Result> result{};
     Why why{};
 };
@@ -22,8 +22,8 @@ struct LastRun {
     std::uint64_t peak_memory = 0;
 };
 
-/// Results by key. A key has one entry for each state of the inputs that was seen, and outputs are
-/// kept apart, by digest. Nothing here throws: whatever is missing or damaged is a miss.
+/// ResultCache by key. A key has one entry for each state of the inputs that was seen, and outputs
+/// are kept apart, by digest. Nothing here throws: whatever is missing or damaged is a miss.
 class Store {
 public:
     explicit Store(StoreFiles files) : files_(std::move(files)) {}
@@ -31,9 +31,9 @@ public:
     [[nodiscard]] static std::optional<Store> cache(const Options& options);
 
     /// The outputs of the result are present, but are checked only as they are published.
-    [[nodiscard]] Found find(const std::string& key, Survey& survey) const;
+    [[nodiscard]] Lookup find(const std::string& key, InputSnapshot& snapshot) const;
     /// On success the outputs of `result` name the stored copies.
-    bool put(const std::string& key, Result& result, const Roots& roots) const;
+    bool put(const std::string& key, Result& result, const PrefixMap& prefixes) const;
 
     [[nodiscard]] std::optional<LastRun> last_run(const std::string& name) const;
     void remember(const std::string& name, const LastRun& run) const;

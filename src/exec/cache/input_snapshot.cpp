@@ -40,17 +40,17 @@ const std::string& processor_digest() {
     return digest;
 }
 
-Why explain_change(const Fact& before, const Fact& now) {
+Why explain_change(const Dependency& before, const Dependency& now) {
     switch (before.kind) {
-        case FactKind::tool:
-        case FactKind::program:
+        case DependencyKind::tool:
+        case DependencyKind::program:
             return {Reason::program_changed, before.subject};
-        case FactKind::processor:
+        case DependencyKind::processor:
             return {Reason::program_changed, "processor"};
-        case FactKind::variable:
-        case FactKind::environment:
+        case DependencyKind::variable:
+        case DependencyKind::environment:
             return {Reason::variable_changed, before.subject};
-        case FactKind::place:
+        case DependencyKind::place:
             return {Reason::folder_changed};
         default:
             break;
@@ -80,18 +80,19 @@ bool is_incidental_variable(std::string_view name) {
                                [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-Survey::Survey(std::shared_ptr<const Context> context, DigestMemo& digests, StandIns stand_ins)
+InputSnapshot::InputSnapshot(std::shared_ptr<const Context> context, DigestCache& digests,
+                             Redirects redirects)
     : context_(std::move(context)),
       digests_(&digests),
-      stand_ins_(std::move(stand_ins)),
+      redirects_(std::move(redirects)),
       roots_(*context_) {}
 
-std::string Survey::locate(const std::string& path) const {
-    const auto stand_in = stand_ins_.find(path);
-    return stand_in == stand_ins_.end() ? context_->resolve(path) : stand_in->second;
+std::string InputSnapshot::locate(const std::string& path) const {
+    const auto redirect = redirects_.find(path);
+    return redirect == redirects_.end() ? context_->resolve(path) : redirect->second;
 }
 
-os::FileStatus Survey::status(const std::string& path) {
+os::FileStatus InputSnapshot::status(const std::string& path) {
     {
         const std::scoped_lock lock(lock_);
         if (const auto found = statuses_.find(path); found != statuses_.end()) {
@@ -103,7 +104,7 @@ os::FileStatus Survey::status(const std::string& path) {
     return statuses_.try_emplace(path, status).first->second;
 }
 
-std::string Survey::find_program(const std::string& name) {
+std::string InputSnapshot::find_program(const std::string& name) {
     for (const std::string& folder : text::split(context_->variable("PATH"), ":")) {
         std::string candidate = path::join(folder, name);
         if (const os::FileStatus found = status(candidate);
@@ -114,7 +115,7 @@ std::string Survey::find_program(const std::string& name) {
     return {};
 }
 
-std::string Survey::environment_digest() const {
+std::string InputSnapshot::environment_digest() const {
     Strings fields;
     for (const auto& [name, value] : context_->environment) {
         if (!is_incidental_variable(name)) {
@@ -124,65 +125,68 @@ std::string Survey::environment_digest() const {
     return digest_of_fields(fields);
 }
 
-Fact Survey::establish(FactKind kind, const std::string& subject) {
-    Fact fact{kind, subject};
+Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subject) {
+    Dependency dependency{kind, subject};
     switch (kind) {
-        case FactKind::type:
-            fact.value = type_names.at(static_cast<std::size_t>(status(subject).type));
+        case DependencyKind::type:
+            dependency.value = type_names.at(static_cast<std::size_t>(status(subject).type));
             break;
-        case FactKind::content:
-        case FactKind::tool: {
+        case DependencyKind::content:
+        case DependencyKind::tool: {
             Content content = digests_->content_of(locate(subject), status(subject),
                                                    context_->options.cache_directory);
-            if (content.digest.empty() && stand_ins_.contains(subject)) {
+            if (content.digest.empty() && redirects_.contains(subject)) {
                 // Using a stored file changes its times, which looks like a write during the read.
                 content = digests_->content_of(locate(subject), os::status(locate(subject)), {});
             }
-            fact.value = std::move(content.digest);
-            fact.status = content.status;
+            dependency.value = std::move(content.digest);
+            dependency.status = content.status;
             break;
         }
-        case FactKind::listing:
-            fact.value = listing_digest(locate(subject));
+        case DependencyKind::listing:
+            dependency.value = listing_digest(locate(subject));
             break;
-        case FactKind::completions:
-            fact.value = listing_digest(path::dirname(locate(subject)), path::basename(subject));
+        case DependencyKind::completions:
+            dependency.value =
+                listing_digest(path::dirname(locate(subject)), path::basename(subject));
             break;
-        case FactKind::program:
-            fact.value = find_program(subject);
+        case DependencyKind::program:
+            dependency.value = find_program(subject);
             break;
-        case FactKind::alias:
-            fact.value = path::real(locate(subject));
+        case DependencyKind::alias:
+            dependency.value = path::real(locate(subject));
             break;
-        case FactKind::variable:
+        case DependencyKind::variable:
             // A digest, since a variable may hold a secret.
             if (context_->environment.contains(subject)) {
-                fact.value = digest_of(context_->variable(subject));
+                dependency.value = digest_of(context_->variable(subject));
             }
             break;
-        case FactKind::environment:
-            fact.value = environment_digest();
+        case DependencyKind::environment:
+            dependency.value = environment_digest();
             break;
-        case FactKind::processor:
-            fact.value = processor_digest();
+        case DependencyKind::processor:
+            dependency.value = processor_digest();
             break;
-        case FactKind::place: {
+        case DependencyKind::place: {
             Strings folders = roots_.folders();
             extend(folders, {context_->directory, context_->logical_directory()});
-            fact.value = digest_of_fields(folders);
+            dependency.value = digest_of_fields(folders);
             break;
         }
     }
-    return fact;
+    return dependency;
 }
 
-Why Survey::first_broken(const std::vector<Fact>& facts) {
-    for (const Fact& fact : facts) {
-        if (fact.status.type == os::FileType::regular && fact.status == status(fact.subject)) {
+Why InputSnapshot::first_broken(const std::vector<Dependency>& dependencies) {
+    for (const Dependency& dependency : dependencies) {
+        if (dependency.status.type == os::FileType::regular &&
+            dependency.status == status(dependency.subject)) {
             continue;
         }
-        if (const Fact now = establish(fact.kind, fact.subject); now.value != fact.value) {
-            return explain_change(fact, now);
+        if (const Dependency now = inspect(dependency.kind, dependency.subject);
+            now.value != dependency.value) {
+            return explain_change(dependency, now);
         }
     }
     return {};

@@ -16,7 +16,7 @@
 namespace pyext::exec {
 
 /// Stored as numbers: add to the end.
-enum class FactKind : std::uint8_t {
+enum class DependencyKind : std::uint8_t {
     type,         ///< What is at a path, if anything.
     content,      ///< A file's digest.
     tool,         ///< The same, for a program or a library that it loads.
@@ -29,38 +29,40 @@ enum class FactKind : std::uint8_t {
     completions,  ///< The names in a folder that start like the subject's.
     processor,    ///< The model and features of this machine's.
 };
-inline constexpr FactKind last_fact_kind = FactKind::processor;
+inline constexpr DependencyKind last_dependency_kind = DependencyKind::processor;
 
 /// Something that was true when a command ran, and must still be for its result to be right.
-struct Fact {
-    FactKind kind = FactKind::type;
+struct Dependency {
+    DependencyKind kind = DependencyKind::type;
     std::string subject{};  ///< A path is relative to the command's folder.
     std::string value{};
     /// A shortcut: while the file has this status, it need not be read.
     os::FileStatus status{};
 
-    bool operator==(const Fact&) const = default;
+    bool operator==(const Dependency&) const = default;
 };
 
 /// Objects and sources that are not in place yet, and the files that hold their bytes meanwhile.
-using StandIns = std::map<std::string, std::string>;
+using Redirects = std::map<std::string, std::string>;
 
-/// Establishes facts and checks them, by one and the same function. It looks at each path once, so
-/// it shows one moment: make a new one whenever the script or a command has run. Thread-safe.
-class Survey {
+/// Establishes dependencies and checks them, by one and the same function. It looks at each path
+/// once, so it shows one moment: make a new one whenever the script or a command has run.
+/// Thread-safe.
+class InputSnapshot {
 public:
-    Survey(std::shared_ptr<const Context> context, DigestMemo& digests, StandIns stand_ins = {});
+    InputSnapshot(std::shared_ptr<const Context> context, DigestCache& digests,
+                  Redirects redirects = {});
     /// The same view, at a later moment.
-    [[nodiscard]] Survey renewed() const { return {context_, *digests_, stand_ins_}; }
+    [[nodiscard]] InputSnapshot renewed() const { return {context_, *digests_, redirects_}; }
 
     [[nodiscard]] const Context& context() const { return *context_; }
-    [[nodiscard]] const Roots& roots() const { return roots_; }
-    [[nodiscard]] const StandIns& stand_ins() const { return stand_ins_; }
+    [[nodiscard]] const PrefixMap& prefixes() const { return roots_; }
+    [[nodiscard]] const Redirects& redirects() const { return redirects_; }
 
     [[nodiscard]] os::FileStatus status(const std::string& path);
-    [[nodiscard]] Fact establish(FactKind kind, const std::string& subject = {});
+    [[nodiscard]] Dependency inspect(DependencyKind kind, const std::string& subject = {});
     /// No reason if they all hold.
-    [[nodiscard]] Why first_broken(const std::vector<Fact>& facts);
+    [[nodiscard]] Why first_broken(const std::vector<Dependency>& dependencies);
 
 private:
     [[nodiscard]] std::string locate(const std::string& path) const;
@@ -68,9 +70,9 @@ private:
     [[nodiscard]] std::string environment_digest() const;
 
     std::shared_ptr<const Context> context_;
-    DigestMemo* digests_;
-    StandIns stand_ins_;
-    Roots roots_;
+    DigestCache* digests_;
+    Redirects redirects_;
+    PrefixMap roots_;
     std::mutex lock_;
     std::unordered_map<std::string, os::FileStatus> statuses_;
 };

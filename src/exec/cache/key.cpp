@@ -10,36 +10,37 @@ namespace pyext::exec {
 namespace {
 
 /// An object's folder does not reach the linked file, unless it is compiled during the link.
-std::string input_name(const Recipe& recipe, const std::string& input, const Roots& roots) {
+std::string input_name(const ParsedCommand& command, const std::string& input,
+                       const PrefixMap& prefixes) {
     const bool is_plain_object =
-        recipe.is_link() && input.ends_with(".o") && !recipe.invocation.has_opaque_output;
-    return is_plain_object ? path::basename(input) : roots.hide(input);
+        command.is_link() && input.ends_with(".o") && !command.invocation.has_opaque_output;
+    return is_plain_object ? path::basename(input) : prefixes.hide(input);
 }
 
 /// The argv without what does not reach the output. Only a word that is known to be a path loses
 /// its root: in a macro's value, a root is content.
-Strings key_words(const Recipe& recipe, const Roots& roots) {
-    const toolchain::Invocation& invocation = recipe.invocation;
-    Strings words = recipe.argv;
+Strings key_words(const ParsedCommand& command, const PrefixMap& prefixes) {
+    const toolchain::Invocation& invocation = command.invocation;
+    Strings words = command.argv;
     const bool rules_name_output =
         invocation.writes_dependencies && !invocation.names_dependency_target;
-    invocation.output.write(
-        words, rules_name_output ? roots.hide(recipe.output()) : path::basename(recipe.output()));
+    invocation.output.write(words, rules_name_output ? prefixes.hide(command.output())
+                                                     : path::basename(command.output()));
     if (invocation.dependency_file) {
         invocation.dependency_file->write(words, "");
     }
     for (const std::size_t word : invocation.inputs) {
-        words[word] = input_name(recipe, words[word], roots);
+        words[word] = input_name(command, words[word], prefixes);
     }
     for (const std::size_t word : invocation.path_words) {
-        words[word] = roots.hide(words[word]);
+        words[word] = prefixes.hide(words[word]);
     }
     // The program's words, and the maps that were put after them.
-    const std::size_t added = recipe.argv.size() - recipe.action.argv.size();
+    const std::size_t added = command.argv.size() - command.action.argv.size();
     for (std::size_t word = 0; word < std::min(invocation.program_words + added, words.size());
          ++word) {
         if (word < invocation.program_words || words[word].starts_with("-ffile-prefix-map=")) {
-            words[word] = roots.hide(words[word]);
+            words[word] = prefixes.hide(words[word]);
         }
     }
     return words;
@@ -47,42 +48,42 @@ Strings key_words(const Recipe& recipe, const Roots& roots) {
 
 }  // namespace
 
-Key::Key(const Recipe& recipe, Survey& survey) : lines{"version " PYEXT_VERSION} {
-    const Roots& roots = survey.roots();
-    const toolchain::Invocation& invocation = recipe.invocation;
-    bool is_placed = recipe.has_foreign_map || invocation.has_opaque_output;
-    for (const std::string& word : key_words(recipe, roots)) {
-        is_placed = is_placed || roots.is_mentioned_in(word);
+Key::Key(const ParsedCommand& command, InputSnapshot& snapshot) : lines{"version " PYEXT_VERSION} {
+    const PrefixMap& prefixes = snapshot.prefixes();
+    const toolchain::Invocation& invocation = command.invocation;
+    bool is_placed = command.has_foreign_map || invocation.has_opaque_output;
+    for (const std::string& word : key_words(command, prefixes)) {
+        is_placed = is_placed || prefixes.is_mentioned_in(word);
         lines.push_back("argument " + word);
     }
-    if (!recipe.opening.empty()) {
-        lines.push_back("argument precompiled " + digest_of(recipe.opening));
+    if (!command.opening.empty()) {
+        lines.push_back("argument precompiled " + digest_of(command.opening));
     }
     if (is_placed) {
-        lines.push_back("folder " + survey.establish(FactKind::place).value);
-    } else if (recipe.is_compile() && invocation.has_debug_information) {
-        lines.push_back("folder " + roots.hide(recipe.context().logical_directory()));
+        lines.push_back("folder " + snapshot.inspect(DependencyKind::place).value);
+    } else if (command.is_compile() && invocation.has_debug_information) {
+        lines.push_back("folder " + prefixes.hide(command.context().logical_directory()));
     }
     if (invocation.targets_host_processor) {
-        const std::string processor = survey.establish(FactKind::processor).value;
+        const std::string processor = snapshot.inspect(DependencyKind::processor).value;
         lines.push_back("processor " + processor);
         if (processor.empty()) {
             doubt = {Reason::unsupported, "the processor is unknown"};
         }
     }
     for (const std::size_t word : invocation.inputs) {
-        const std::string& input = recipe.argv[word];
-        const std::string content = survey.establish(FactKind::content, input).value;
+        const std::string& input = command.argv[word];
+        const std::string content = snapshot.inspect(DependencyKind::content, input).value;
         if (content.empty()) {
             doubt = {Reason::special_file, input};
         }
         inputs[input] = content;
-        lines.push_back("input " + content + " " + input_name(recipe, input, roots));
+        lines.push_back("input " + content + " " + input_name(command, input, prefixes));
     }
     digest = digest_of_fields(lines);
 }
 
-Why Key::difference_from(const Strings& earlier, const Roots& roots) const {
+Why Key::difference_from(const Strings& earlier, const PrefixMap& prefixes) const {
     const auto first_absent = [](const Strings& these, const Strings& those) {
         const std::set<std::string_view> known(those.begin(), those.end());
         const auto line = std::ranges::find_if(
@@ -96,7 +97,7 @@ Why Key::difference_from(const Strings& earlier, const Roots& roots) const {
     const text::Partition removed = first_absent(earlier, lines);
     const bool is_removal = removed.before == "argument" && added.before != "argument";
     const auto [kind, rest, found] = is_removal ? removed : added;
-    const std::string detail = roots.reveal(std::string(rest));
+    const std::string detail = prefixes.reveal(std::string(rest));
     if (kind == "input") {
         return {Reason::input_changed, std::string(text::partition(detail, " ").after)};
     }

@@ -11,7 +11,7 @@ namespace pyext::exec {
 /// All that is known about a command before it runs. What it reads besides is learnt by watching
 /// it.
 struct Key {
-    Key(const Recipe& recipe, Survey& survey);
+    Key(const ParsedCommand& command, InputSnapshot& snapshot);
 
     /// The digest and the explanation both come from these, so they cannot disagree.
     Strings lines;
@@ -22,7 +22,7 @@ struct Key {
     Why doubt{};
 
     /// How this differs from the key that had `earlier` as its lines; no reason if it does not.
-    [[nodiscard]] Why difference_from(const Strings& earlier, const Roots& roots) const;
+    [[nodiscard]] Why difference_from(const Strings& earlier, const PrefixMap& prefixes) const;
 };
 
 }  // namespace pyext::exec

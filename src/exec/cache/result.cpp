@@ -13,11 +13,11 @@
 namespace pyext::exec {
 namespace {
 
-void encode_fact(Encoder& encoder, const Fact& fact, const Roots& roots) {
-    encoder.number(static_cast<std::uint64_t>(fact.kind));
-    encoder.text(roots.hide(fact.subject));
-    encoder.text(roots.hide(fact.value));
-    const os::FileStatus& status = fact.status;
+void encode_dependency(Encoder& encoder, const Dependency& dependency, const PrefixMap& prefixes) {
+    encoder.number(static_cast<std::uint64_t>(dependency.kind));
+    encoder.text(prefixes.hide(dependency.subject));
+    encoder.text(prefixes.hide(dependency.value));
+    const os::FileStatus& status = dependency.status;
     encoder.number(status.type == os::FileType::regular ? 1 : 0);
     if (status.type == os::FileType::regular) {
         for (const std::uint64_t field :
@@ -29,20 +29,20 @@ void encode_fact(Encoder& encoder, const Fact& fact, const Roots& roots) {
     }
 }
 
-Fact decode_fact(Decoder& decoder, const Roots& roots) {
-    Fact fact{
-        static_cast<FactKind>(decoder.number_up_to(static_cast<std::uint64_t>(last_fact_kind))),
-        roots.reveal(decoder.text()), roots.reveal(decoder.text())};
+Dependency decode_dependency(Decoder& decoder, const PrefixMap& prefixes) {
+    Dependency dependency{static_cast<DependencyKind>(decoder.number_up_to(
+                              static_cast<std::uint64_t>(last_dependency_kind))),
+                          prefixes.reveal(decoder.text()), prefixes.reveal(decoder.text())};
     if (decoder.number_up_to(1) == 1) {
-        fact.status = {.type = os::FileType::regular,
-                       .mode = static_cast<unsigned>(decoder.number_up_to(07777)),
-                       .size = decoder.number(),
-                       .device = decoder.number(),
-                       .inode = decoder.number(),
-                       .modified_ns = static_cast<std::int64_t>(decoder.number()),
-                       .changed_ns = static_cast<std::int64_t>(decoder.number())};
+        dependency.status = {.type = os::FileType::regular,
+                             .mode = static_cast<unsigned>(decoder.number_up_to(07777)),
+                             .size = decoder.number(),
+                             .device = decoder.number(),
+                             .inode = decoder.number(),
+                             .modified_ns = static_cast<std::int64_t>(decoder.number()),
+                             .changed_ns = static_cast<std::int64_t>(decoder.number())};
     }
-    return fact;
+    return dependency;
 }
 
 bool needs_escaping_for_make(const std::string& folder) {
@@ -81,12 +81,12 @@ bool Output::publish(const std::string& path) const {
     return true;
 }
 
-void Result::pin_if_placed(Survey& survey) {
-    Strings folders = survey.roots().folders();
+void Result::pin_if_placed(InputSnapshot& snapshot) {
+    Strings folders = snapshot.prefixes().folders();
     const bool are_rules_placed =
         !dependency_rules.empty() && std::ranges::any_of(folders, needs_escaping_for_make);
     for (const std::string& folder :
-         {survey.context().directory, survey.context().logical_directory()}) {
+         {snapshot.context().directory, snapshot.context().logical_directory()}) {
         if (!text::is_among(folder, folders)) {
             folders.push_back(folder);
         }
@@ -94,15 +94,15 @@ void Result::pin_if_placed(Survey& survey) {
     if (are_rules_placed || std::ranges::any_of(outputs, [&](const Output& output) {
             return file_mentions(output.file, folders);
         })) {
-        facts.push_back(survey.establish(FactKind::place));
+        dependencies.push_back(snapshot.inspect(DependencyKind::place));
     }
 }
 
-std::string encode_entry(const Result& result, const Roots& roots) {
+std::string encode_entry(const Result& result, const PrefixMap& prefixes) {
     Encoder encoder(entry_tag);
-    encoder.number(result.facts.size());
-    for (const Fact& fact : result.facts) {
-        encode_fact(encoder, fact, roots);
+    encoder.number(result.dependencies.size());
+    for (const Dependency& dependency : result.dependencies) {
+        encode_dependency(encoder, dependency, prefixes);
     }
     encoder.number(result.outputs.size());
     for (const Output& output : result.outputs) {
@@ -111,22 +111,22 @@ std::string encode_entry(const Result& result, const Roots& roots) {
     }
     for (const std::string* text :
          {&result.output_text, &result.error_text, &result.dependency_rules}) {
-        encoder.text(roots.hide(*text));
+        encoder.text(prefixes.hide(*text));
     }
     return std::move(encoder).seal();
 }
 
-std::optional<Result> decode_entry(std::string_view bytes, const Roots& roots) {
+std::optional<Result> decode_entry(std::string_view bytes, const PrefixMap& prefixes) {
     Decoder decoder(entry_tag, bytes);
     Result result;
     for (std::size_t left = decoder.count(); left > 0; --left) {
-        result.facts.push_back(decode_fact(decoder, roots));
+        result.dependencies.push_back(decode_dependency(decoder, prefixes));
     }
     for (std::size_t left = decoder.count(); left > 0; --left) {
         result.outputs.push_back({decoder.text(), decoder.number_up_to(1) == 1});
     }
     for (std::string* text : {&result.output_text, &result.error_text, &result.dependency_rules}) {
-        *text = roots.reveal(decoder.text());
+        *text = prefixes.reveal(decoder.text());
     }
     // A digest becomes a file name.
     if (!decoder.is_sound() || !std::ranges::all_of(result.outputs, is_digest, &Output::digest)) {

@@ -27,7 +27,7 @@ struct Output {
 
 /// What a successful command made and said, and what that depended on.
 struct Result {
-    std::vector<Fact> facts{};
+    std::vector<Dependency> dependencies{};
     std::vector<Output> outputs{};
     std::string output_text{};
     std::string error_text{};
@@ -35,14 +35,14 @@ struct Result {
 
     /// Ties the result to its folders if an output or the rules name them in a way that would not
     /// follow a move.
-    void pin_if_placed(Survey& survey);
+    void pin_if_placed(InputSnapshot& snapshot);
 };
 
 inline constexpr std::string_view entry_tag = "pyext result 1\n";
 
-/// A cache entry, in which `roots` appear as tokens.
-[[nodiscard]] std::string encode_entry(const Result& result, const Roots& roots);
+/// A cache entry, in which `prefixes` appear as tokens.
+[[nodiscard]] std::string encode_entry(const Result& result, const PrefixMap& prefixes);
 /// Nothing if the bytes are damaged or of another version.
-[[nodiscard]] std::optional<Result> decode_entry(std::string_view bytes, const Roots& roots);
+[[nodiscard]] std::optional<Result> decode_entry(std::string_view bytes, const PrefixMap& prefixes);
 
 }  // namespace pyext::exec

@@ -22,38 +22,38 @@ constexpr Cost link_cost = {0.03, 50'000'000};
 constexpr std::uint64_t preprocessing_memory = 50'000'000;
 
 /// Most of torch's sources reach its headers through macros or headers of their own.
-bool may_include_torch(const Recipe& recipe) {
-    return std::ranges::any_of(recipe.argv, [](const std::string& word) {
+bool may_include_torch(const ParsedCommand& command) {
+    return std::ranges::any_of(command.argv, [](const std::string& word) {
         return word.ends_with("/torch/csrc/api/include");
     });
 }
 
-std::string run_name(const Recipe& recipe) {
-    const Roots roots(recipe.context());
-    const std::string subject = recipe.is_compile() ? recipe.source() : std::string();
-    return digest_of_fields(
-        {roots.hide(recipe.context().directory), roots.hide(subject), roots.hide(recipe.output())});
+std::string run_name(const ParsedCommand& command) {
+    const PrefixMap prefixes(command.context());
+    const std::string subject = command.is_compile() ? command.source() : std::string();
+    return digest_of_fields({prefixes.hide(command.context().directory), prefixes.hide(subject),
+                             prefixes.hide(command.output())});
 }
 
-std::optional<LastRun> last_run_of(const Recipe& recipe) {
-    const auto cache = Store::cache(recipe.context().options);
-    return cache ? cache->last_run(run_name(recipe)) : std::nullopt;
+std::optional<LastRun> last_run_of(const ParsedCommand& command) {
+    const auto cache = Store::cache(command.context().options);
+    return cache ? cache->last_run(run_name(command)) : std::nullopt;
 }
 
 }  // namespace
 
-Survey Results::survey(std::shared_ptr<const Context> context, StandIns stand_ins) {
-    return {std::move(context), digests_, std::move(stand_ins)};
+InputSnapshot ResultCache::snapshot(std::shared_ptr<const Context> context, Redirects redirects) {
+    return {std::move(context), digests_, std::move(redirects)};
 }
 
-Found Results::find(const std::string& key, Survey& survey) const {
-    const Options& options = survey.context().options;
-    Found found{.why = {options.force ? Reason::forced : Reason::cache_off}};
+Lookup ResultCache::find(const std::string& key, InputSnapshot& snapshot) const {
+    const Options& options = snapshot.context().options;
+    Lookup found{.why = {options.force ? Reason::forced : Reason::cache_off}};
     if (const auto cache = Store::cache(options); cache && !options.force) {
-        found = cache->find(key, survey);
+        found = cache->find(key, snapshot);
     }
     if (const auto folder = folder_->path_if_made(); folder && !found.result) {
-        Found nearby = Store(StoreFiles(*folder)).find(key, survey);
+        Lookup nearby = Store(StoreFiles(*folder)).find(key, snapshot);
         if (nearby.result) {
             return nearby;
         }
@@ -61,12 +61,13 @@ Found Results::find(const std::string& key, Survey& survey) const {
     return found;
 }
 
-Found Results::find(const Recipe& recipe, const Key& key, Survey& survey) const {
-    Found found = find(key.digest, survey);
+Lookup ResultCache::find(const ParsedCommand& command, const Key& key,
+                         InputSnapshot& snapshot) const {
+    Lookup found = find(key.digest, snapshot);
     if (!found.result && !found.why) {
-        const auto last = last_run_of(recipe);
-        found.why =
-            last ? key.difference_from(last->key_lines, survey.roots()) : Why{Reason::first_build};
+        const auto last = last_run_of(command);
+        found.why = last ? key.difference_from(last->key_lines, snapshot.prefixes())
+                         : Why{Reason::first_build};
         if (!found.why) {
             found.why = {Reason::not_in_cache};
         }
@@ -74,53 +75,55 @@ Found Results::find(const Recipe& recipe, const Key& key, Survey& survey) const 
     return found;
 }
 
-Why Results::keep(const std::string& key, Result& result, Reach reach, const Survey& survey) {
-    const Context& context = survey.context();
+Why ResultCache::keep(const std::string& key, Result& result, Reach reach,
+                      const InputSnapshot& snapshot) {
+    const Context& context = snapshot.context();
     const auto cache = reach == Reach::this_build ? std::nullopt : Store::cache(context.options);
-    const bool is_cached = cache && cache->put(key, result, survey.roots());
+    const bool is_cached = cache && cache->put(key, result, snapshot.prefixes());
     if (reach != Reach::later_builds && (!is_cached || context.options.force)) {
-        Store(StoreFiles(folder_->path(context))).put(key, result, survey.roots());
+        Store(StoreFiles(folder_->path(context))).put(key, result, snapshot.prefixes());
     }
     return cache && !is_cached ? Why{Reason::cache_unwritable} : Why{};
 }
 
-Cost Results::estimate(const Recipe& recipe, const std::string& stand_in) const {
-    if (!recipe.is_compile() && !recipe.is_link()) {
+Cost ResultCache::estimate(const ParsedCommand& command, const std::string& redirect) const {
+    if (!command.is_compile() && !command.is_link()) {
         return {};
     }
-    if (const auto last = last_run_of(recipe); last && last->seconds > 0) {
-        return {last->seconds, recipe.is_remote ? preprocessing_memory : last->peak_memory};
+    if (const auto last = last_run_of(command); last && last->seconds > 0) {
+        return {last->seconds, command.is_remote ? preprocessing_memory : last->peak_memory};
     }
-    if (recipe.is_link()) {
+    if (command.is_link()) {
         return link_cost;
     }
-    const std::string source = recipe.context().resolve(recipe.source());
+    const std::string source = command.context().resolve(command.source());
     SourceCost cost = c_cost;
     if (toolchain::is_cxx_source(source) || source.ends_with(".cu")) {
-        cost = may_include_torch(recipe) ? heavy_cost : cxx_cost;
+        cost = may_include_torch(command) ? heavy_cost : cxx_cost;
     }
-    const std::uint64_t size = toolchain::source_size(stand_in.empty() ? source : stand_in);
+    const std::uint64_t size = toolchain::source_size(redirect.empty() ? source : redirect);
     return {cost.base.seconds + (cost.seconds_per_byte * static_cast<double>(size)),
-            recipe.is_remote ? preprocessing_memory
-                             : std::max(cost.base.memory, largest_memory_.load())};
+            command.is_remote ? preprocessing_memory
+                              : std::max(cost.base.memory, largest_memory_.load())};
 }
 
-void Results::remember(const Recipe& recipe, const Key& key, std::optional<Cost> measured) {
+void ResultCache::remember(const ParsedCommand& command, const Key& key,
+                           std::optional<Cost> measured) {
     if (measured && measured->memory > largest_memory_) {
         largest_memory_ = measured->memory;
     }
-    const auto cache = Store::cache(recipe.context().options);
+    const auto cache = Store::cache(command.context().options);
     if (!cache) {
         return;
     }
     if (!measured) {
-        const LastRun last = last_run_of(recipe).value_or(LastRun{});
+        const LastRun last = last_run_of(command).value_or(LastRun{});
         if (last.key_lines == key.lines) {
             return;
         }
         measured = {last.seconds, last.peak_memory};
     }
-    cache->remember(run_name(recipe), {key.lines, measured->seconds, measured->memory});
+    cache->remember(run_name(command), {key.lines, measured->seconds, measured->memory});
 }
 
 }  // namespace pyext::exec

@@ -18,31 +18,34 @@ struct Cost {
 
 /// Where results are found and kept: the cache, and for those that this build will ask for but the
 /// cache cannot hold, a store of the same kind in the shared folder. Thread-safe.
-class Results {
+class ResultCache {
 public:
     /// Who may use a result.
     enum class Reach : std::uint8_t { later_builds, this_build, both };
 
-    explicit Results(SharedFolder& folder) : folder_(&folder) {}
+    explicit ResultCache(SharedFolder& folder) : folder_(&folder) {}
 
-    [[nodiscard]] Survey survey(std::shared_ptr<const Context> context, StandIns stand_ins = {});
+    [[nodiscard]] InputSnapshot snapshot(std::shared_ptr<const Context> context,
+                                         Redirects redirects = {});
 
-    [[nodiscard]] Found find(const std::string& key, Survey& survey) const;
+    [[nodiscard]] Lookup find(const std::string& key, InputSnapshot& snapshot) const;
     /// For a command, whose miss can be explained from its last run.
-    [[nodiscard]] Found find(const Recipe& recipe, const Key& key, Survey& survey) const;
+    [[nodiscard]] Lookup find(const ParsedCommand& command, const Key& key,
+                              InputSnapshot& snapshot) const;
 
     /// Gives the reason if later builds were to have it and will not. Where it is stored, the
     /// outputs of `result` name the stored copies.
-    Why keep(const std::string& key, Result& result, Reach reach, const Survey& survey);
+    Why keep(const std::string& key, Result& result, Reach reach, const InputSnapshot& snapshot);
 
-    /// From the command's last run if there was one, else from its source or its `stand_in`.
-    [[nodiscard]] Cost estimate(const Recipe& recipe, const std::string& stand_in = {}) const;
+    /// From the command's last run if there was one, else from its source or its `redirect`.
+    [[nodiscard]] Cost estimate(const ParsedCommand& command,
+                                const std::string& redirect = {}) const;
     /// Without a `measured` cost, the last one stands.
-    void remember(const Recipe& recipe, const Key& key, std::optional<Cost> measured);
+    void remember(const ParsedCommand& command, const Key& key, std::optional<Cost> measured);
 
 private:
     SharedFolder* folder_;
-    DigestMemo digests_;
+    DigestCache digests_;
     std::atomic<std::uint64_t> largest_memory_ = 0;
 };
 

@@ -91,7 +91,7 @@ public:
     }
 
     /// False while it runs.
-    bool collect(Ended& ended) {
+    bool collect(ProcessResult& ended) {
         int status = 0;
         rusage usage{};
         const pid_t found = TEMP_FAILURE_RETRY(::wait4(id_, &status, WNOHANG, &usage));
@@ -156,8 +156,8 @@ bool read_captures(std::array<Capture, 2>& captures, std::chrono::milliseconds p
 
 }  // namespace
 
-Ended run_child(os::Launch launch, Streams streams, Cancel& cancel) {
-    Ended ended;
+ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel) {
+    ProcessResult ended;
     std::array<Capture, 2> captures{{{{}, &ended.output}, {{}, &ended.errors}}};
     os::Descriptor no_input;
     if (streams == Streams::captured) {

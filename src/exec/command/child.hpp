@@ -13,7 +13,7 @@ enum class Streams : std::uint8_t {
     inherited,  ///< For commands that may run long or talk to the user.
 };
 
-struct Ended {
+struct ProcessResult {
     int status = 0;  ///< The exit status, or minus the number of the signal.
     std::string output{};
     std::string errors{};
@@ -23,7 +23,7 @@ struct Ended {
 
 /// Runs a command to its end. If the wait is cancelled, or if this process dies in any way, the
 /// command and all its children are stopped. Throws `ErrorKind::exec` if it cannot start.
-[[nodiscard]] Ended run_child(os::Launch launch, Streams streams, Cancel& cancel);
+[[nodiscard]] ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel);
 
 /// Closes, in a forked process, what would keep its parent's commands alive after the parent.
 void disown_children();

@@ -9,7 +9,7 @@
 
 namespace pyext::exec {
 
-Recipe::Recipe(Action issued)
+ParsedCommand::ParsedCommand(Action issued)
     : action(std::move(issued)), argv(action.argv), invocation(toolchain::analyse(argv)) {
     // Link-time optimisation compiles during the link.
     if (is_compile() || (is_link() && invocation.has_opaque_output)) {
@@ -29,7 +29,7 @@ Recipe::Recipe(Action issued)
     refusal = find_refusal();
 }
 
-void Recipe::add_prefix_maps() {
+void ParsedCommand::add_prefix_maps() {
     if (!context().options.portable_paths) {
         return;
     }
@@ -38,9 +38,9 @@ void Recipe::add_prefix_maps() {
     if (!takes_maps || (is_compile() && invocation.unsupported == source())) {
         return;
     }
-    const Roots roots(context());
+    const PrefixMap prefixes(context());
     Strings maps;
-    for (const Roots::Root& root : roots.all()) {
+    for (const PrefixMap::Root& root : prefixes.all()) {
         const auto covers_root = [&](const std::string& from) {
             return root.folder.starts_with(from);
         };
@@ -56,14 +56,14 @@ void Recipe::add_prefix_maps() {
                 maps.end());
 }
 
-void Recipe::add_launcher() {
+void ParsedCommand::add_launcher() {
     const Strings& launcher = context().options.launcher;
     if (!launcher.empty() && path::basename(launcher.front()) != path::basename(argv.front())) {
         argv.insert(argv.begin(), launcher.begin(), launcher.end());
     }
 }
 
-Why Recipe::find_refusal() const {
+Why ParsedCommand::find_refusal() const {
     if (invocation.kind == Kind::other) {
         return {Reason::not_a_compile};
     }
@@ -83,7 +83,7 @@ Why Recipe::find_refusal() const {
     return {};
 }
 
-std::string Recipe::dependency_file() const {
+std::string ParsedCommand::dependency_file() const {
     if (!invocation.writes_dependencies) {
         return {};
     }
@@ -91,7 +91,7 @@ std::string Recipe::dependency_file() const {
                                       : path::without_extension(output()) + ".d";
 }
 
-std::string Recipe::label() const {
+std::string ParsedCommand::label() const {
     if (is_compile()) {
         return source();
     }
@@ -101,7 +101,7 @@ std::string Recipe::label() const {
     return argv.empty() ? std::string() : path::basename(argv.front());
 }
 
-std::string Recipe::signature() const {
+std::string ParsedCommand::signature() const {
     Strings fields = argv;
     if (invocation.kind != Kind::other) {
         invocation.output.write(fields, path::basename(output()));

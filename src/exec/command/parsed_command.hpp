@@ -9,8 +9,8 @@
 namespace pyext::exec {
 
 /// An action, understood and completed.
-struct Recipe {
-    explicit Recipe(Action issued);
+struct ParsedCommand {
+    explicit ParsedCommand(Action issued);
 
     Action action;
     /// As it runs: with the launcher and the prefix maps that the options add.

@@ -17,7 +17,7 @@ bool ends_folder_name(std::string_view rest) {
 
 }  // namespace
 
-Roots::Roots(const Context& context) {
+PrefixMap::PrefixMap(const Context& context) {
     if (!context.options.portable_paths) {
         return;
     }
@@ -45,7 +45,7 @@ Roots::Roots(const Context& context) {
     });
 }
 
-Strings Roots::folders() const {
+Strings PrefixMap::folders() const {
     Strings folders;
     for (const Root& root : roots_) {
         folders.push_back(root.folder);
@@ -53,7 +53,7 @@ Strings Roots::folders() const {
     return folders;
 }
 
-std::string Roots::hide(std::string text) const {
+std::string PrefixMap::hide(std::string text) const {
     for (const Root& root : std::views::reverse(roots_)) {
         for (std::size_t at = text.find(root.folder); at != std::string::npos;
              at = text.find(root.folder, at + 1)) {
@@ -65,7 +65,7 @@ std::string Roots::hide(std::string text) const {
     return text;
 }
 
-std::string Roots::reveal(std::string text) const {
+std::string PrefixMap::reveal(std::string text) const {
     for (const Root& root : roots_) {
         if (text::contains(text, root.token)) {
             text = text::replace(text, root.token, root.folder);
@@ -74,7 +74,7 @@ std::string Roots::reveal(std::string text) const {
     return text;
 }
 
-bool Roots::is_mentioned_in(std::string_view text) const {
+bool PrefixMap::is_mentioned_in(std::string_view text) const {
     return std::ranges::any_of(roots_,
                                [&](const Root& root) { return text::contains(text, root.folder); });
 }

@@ -10,7 +10,7 @@ namespace pyext::exec {
 
 /// The folders whose names `--portable-paths` keeps out of compiled code and out of the cache.
 /// Without that option there are none, and every text passes through unchanged.
-class Roots {
+class PrefixMap {
 public:
     struct Root {
         std::string folder;
@@ -18,7 +18,7 @@ public:
         std::string token;             ///< What the cache calls it.
     };
 
-    explicit Roots(const Context& context);
+    explicit PrefixMap(const Context& context);
 
     /// A folder comes before those inside it, since a compiler heeds the last map that matches.
     [[nodiscard]] const std::vector<Root>& all() const { return roots_; }

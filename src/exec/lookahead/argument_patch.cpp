@@ -69,7 +69,7 @@ std::vector<std::vector<std::uint16_t>> common_lengths(const Strings& from, cons
 
 }  // namespace
 
-Correction::Correction(const Strings& predicted, const Strings& real, std::string_view name) {
+ArgumentPatch::ArgumentPatch(const Strings& predicted, const Strings& real, std::string_view name) {
     if (std::max(predicted.size(), real.size()) > most_compared_words) {
         return;
     }
@@ -97,7 +97,7 @@ Correction::Correction(const Strings& predicted, const Strings& real, std::strin
     conclude("");
 }
 
-void Correction::apply(const Change& change, const Strings& added, Strings& words) {
+void ArgumentPatch::apply(const Change& change, const Strings& added, Strings& words) {
     if (!change.removed.empty()) {
         const auto first = std::ranges::search(words, change.removed).begin();
         if (first != words.end()) {
@@ -127,7 +127,7 @@ void Correction::apply(const Change& change, const Strings& added, Strings& word
     }
 }
 
-Strings Correction::apply(const Strings& predicted, std::string_view name) const {
+Strings ArgumentPatch::apply(const Strings& predicted, std::string_view name) const {
     if (changes_.empty()) {
         return predicted;
     }
@@ -142,13 +142,13 @@ Strings Correction::apply(const Strings& predicted, std::string_view name) const
     return std::move(command).unmarked();
 }
 
-void Lesson::confirm() {
+void PatchChooser::confirm() {
     ++confirmations_;
     surprises_ = 0;
     last_seen_ = believed_;
 }
 
-bool Lesson::learn(Correction seen) {
+bool PatchChooser::learn(ArgumentPatch seen) {
     const bool is_repeated = seen == last_seen_;
     last_seen_ = seen;
     surprises_ = is_repeated ? 0 : surprises_ + 1;

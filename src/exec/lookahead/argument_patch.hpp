@@ -11,17 +11,17 @@ namespace pyext::exec {
 
 /// How a script changed one predicted command, in a form that carries over to others: words added,
 /// removed or replaced, each placed by its neighbours. The default one changes nothing.
-class Correction {
+class ArgumentPatch {
 public:
-    Correction() = default;
+    ArgumentPatch() = default;
     /// `name` is that of the module being built. Where an added flag holds it, other modules get
     /// their own.
-    Correction(const Strings& predicted, const Strings& real, std::string_view name);
+    ArgumentPatch(const Strings& predicted, const Strings& real, std::string_view name);
 
     /// What does not fit `predicted`, or is in it already, is left out.
     [[nodiscard]] Strings apply(const Strings& predicted, std::string_view name) const;
 
-    bool operator==(const Correction&) const = default;
+    bool operator==(const ArgumentPatch&) const = default;
 
 private:
     struct Change {
@@ -38,25 +38,25 @@ private:
     std::vector<Change> changes_;
 };
 
-/// Decides, for one kind of command, which correction to believe.
-class Lesson {
+/// Decides, for one kind of command, which patch to believe.
+class PatchChooser {
 public:
-    [[nodiscard]] const Correction& correction() const { return believed_; }
-    /// Every command has needed a correction of its own, so guessing only wastes work.
+    [[nodiscard]] const ArgumentPatch& patch() const { return believed_; }
+    /// Every command has needed a patch of its own, so guessing only wastes work.
     [[nodiscard]] bool is_hopeless() const { return surprises_ >= most_surprises; }
 
     /// A real command was just as predicted.
     void confirm();
     /// One was not. True if the predictions must change. A single exception does not overturn a
-    /// correction that has proved right.
-    bool learn(Correction seen);
+    /// patch that has proved right.
+    bool learn(ArgumentPatch seen);
 
 private:
     static constexpr std::size_t most_surprises = 6;
     static constexpr std::size_t proof = 2;
 
-    Correction believed_;
-    Correction last_seen_;
+    ArgumentPatch believed_;
+    ArgumentPatch last_seen_;
     std::size_t confirmations_ = 0;
     std::size_t surprises_ = 0;
 };

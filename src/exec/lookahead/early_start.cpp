@@ -41,14 +41,14 @@ std::vector<Strings> EarlyStart::begin(const Strings& argv, const Context& conte
     return decoder.is_sound() ? edited : std::vector<Strings>{};
 }
 
-void EarlyStart::note(const std::vector<const Recipe*>& recipes) {
+void EarlyStart::note(const std::vector<const ParsedCommand*>& commands) {
     const std::scoped_lock lock(lock_);
-    for (const Recipe* recipe : recipes) {
-        const Context& context = recipe->context();
+    for (const ParsedCommand* command : commands) {
+        const Context& context = command->context();
         // Alone, a compile would be guessed without the header that it shares with others.
-        if (recipe->is_compile() && !recipe->refusal && recipe->opening.empty() &&
+        if (command->is_compile() && !command->refusal && command->opening.empty() &&
             context.directory == directory_ && !context.options.force) {
-            sources_[recipe->action.argv] = recipe->source();
+            sources_[command->action.argv] = command->source();
         }
     }
 }

@@ -19,7 +19,7 @@ public:
     /// `argv` starts with the script. Gives the last run's compiles whose source is newer.
     [[nodiscard]] std::vector<Strings> begin(const Strings& argv, const Context& context);
     /// The script has issued these.
-    void note(const std::vector<const Recipe*>& recipes);
+    void note(const std::vector<const ParsedCommand*>& commands);
     void save();
 
 private:

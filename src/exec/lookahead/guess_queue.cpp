@@ -10,48 +10,50 @@ namespace {
 /// A script that rewrites a header before every extension would otherwise keep guesses repeating.
 constexpr int most_retries = 3;
 
-std::string subject_of(const Recipe& recipe) {
-    return recipe.is_compile() ? path::normalize(recipe.context().resolve(recipe.source()))
-                               : path::basename(recipe.output());
+std::string subject_of(const ParsedCommand& command) {
+    return command.is_compile() ? path::normalize(command.context().resolve(command.source()))
+                                : path::basename(command.output());
 }
 
-std::string issue_name(const Recipe& recipe) {
-    return recipe.signature() + recipe.context().resolve(recipe.output());
+std::string issue_name(const ParsedCommand& command) {
+    return command.signature() + command.context().resolve(command.output());
 }
 
-bool is_in_the_air(const Flight& flight) { return !flight.has_landed() && !flight.is_claimed(); }
+bool is_unclaimed_and_running(const SpeculativeRun& run) {
+    return !run.has_finished() && !run.is_claimed();
+}
 
 }  // namespace
 
-Recipe Forecast::recipe_of(const Guess& guess) const {
+ParsedCommand GuessQueue::command_of(const Guess& guess) const {
     Action action = guess.predicted;
-    if (const auto lesson = lessons_.find(guess.kind); lesson != lessons_.end()) {
-        action.argv = lesson->second.correction().apply(action.argv, groups_[guess.group].name);
+    if (const auto chooser = patches_.find(guess.kind); chooser != patches_.end()) {
+        action.argv = chooser->second.patch().apply(action.argv, groups_[guess.group].name);
     }
     if (latest_context_ && latest_context_->directory == action.context->directory) {
         action.context = latest_context_;
     }
-    return workshop_->headers.recipe_for(std::move(action));
+    return workshop_->headers.parse(std::move(action));
 }
 
-void Forecast::predict(Guess& guess) {
-    const Recipe recipe = recipe_of(guess);
-    guess.signature = recipe.signature();
-    guess.is_runnable = !recipe.refusal;
-    const auto flight = flights_.find(guess.signature);
-    guess.flight = flight == flights_.end() ? nullptr : flight->second;
-    if (!guess.is_claimed && guess.is_runnable && issued_outputs_.contains(issue_name(recipe))) {
+void GuessQueue::predict(Guess& guess) {
+    const ParsedCommand command = command_of(guess);
+    guess.signature = command.signature();
+    guess.is_runnable = !command.refusal;
+    const auto run = runs_.find(guess.signature);
+    guess.run = run == runs_.end() ? nullptr : run->second;
+    if (!guess.is_claimed && guess.is_runnable && issued_outputs_.contains(issue_name(command))) {
         guess.is_claimed = true;
         --unclaimed_;
     }
 }
 
-std::string Forecast::file_of(const Guess& guess) const {
+std::string GuessQueue::file_of(const Guess& guess) const {
     const auto located = located_sources_.find(guess.subject);
     return located == located_sources_.end() ? guess.subject : located->second;
 }
 
-void Forecast::locate_source(const std::string& source, const std::string& file) {
+void GuessQueue::locate_source(const std::string& source, const std::string& file) {
     located_sources_[source] = file;
     const auto [first, last] = by_subject_.equal_range(source);
     for (auto entry = first; entry != last; ++entry) {
@@ -60,14 +62,14 @@ void Forecast::locate_source(const std::string& source, const std::string& file)
     }
 }
 
-void Forecast::look_for_source(Guess& guess) const {
+void GuessQueue::look_for_source(Guess& guess) const {
     if (!guess.has_source && !guess.is_claimed && (guess.is_link || os::is_file(file_of(guess)))) {
         guess.has_source = true;
-        guess.cost = workshop_->results.estimate(Recipe(guess.predicted), file_of(guess));
+        guess.cost = workshop_->results.estimate(ParsedCommand(guess.predicted), file_of(guess));
     }
 }
 
-void Forecast::expect(const std::vector<std::vector<Action>>& groups) {
+void GuessQueue::expect(const std::vector<std::vector<Action>>& groups) {
     guesses_.clear();
     groups_.clear();
     by_subject_.clear();
@@ -75,19 +77,19 @@ void Forecast::expect(const std::vector<std::vector<Action>>& groups) {
     for (const std::vector<Action>& actions : groups) {
         Group group{.first = guesses_.size()};
         for (const Action& action : actions) {
-            const Recipe recipe(action);
-            if (recipe.is_link()) {
-                group.name = text::partition(path::basename(recipe.output()), ".").before;
-            } else if (!recipe.is_compile()) {
+            const ParsedCommand command(action);
+            if (command.is_link()) {
+                group.name = text::partition(path::basename(command.output()), ".").before;
+            } else if (!command.is_compile()) {
                 continue;
             }
-            by_subject_.emplace(subject_of(recipe), guesses_.size());
+            by_subject_.emplace(subject_of(command), guesses_.size());
             guesses_.push_back(
                 {.predicted = action,
                  .group = groups_.size(),
-                 .kind = recipe.is_link() ? "link" : path::extension(recipe.source()),
-                 .subject = subject_of(recipe),
-                 .is_link = recipe.is_link()});
+                 .kind = command.is_link() ? "link" : path::extension(command.source()),
+                 .subject = subject_of(command),
+                 .is_link = command.is_link()});
         }
         group.end = guesses_.size();
         groups_.push_back(std::move(group));
@@ -100,25 +102,25 @@ void Forecast::expect(const std::vector<std::vector<Action>>& groups) {
     cancel_unwanted();
 }
 
-void Forecast::clear() {
-    for (const auto& [signature, flight] : flights_) {
-        if (is_in_the_air(*flight)) {
-            flight->cancel();
+void GuessQueue::clear() {
+    for (const auto& [signature, run] : runs_) {
+        if (is_unclaimed_and_running(*run)) {
+            run->cancel();
         }
     }
-    *this = Forecast(*workshop_);
+    *this = GuessQueue(*workshop_);
 }
 
-void Forecast::cancel_unwanted() {
-    std::set<const Flight*> wanted;
+void GuessQueue::cancel_unwanted() {
+    std::set<const SpeculativeRun*> wanted;
     for (const Guess& guess : guesses_) {
         if (!guess.is_claimed) {
-            wanted.insert(guess.flight.get());
+            wanted.insert(guess.run.get());
         }
     }
-    std::erase_if(flights_, [&](const auto& entry) {
+    std::erase_if(runs_, [&](const auto& entry) {
         const bool is_unwanted =
-            is_in_the_air(*entry.second) && !wanted.contains(entry.second.get());
+            is_unclaimed_and_running(*entry.second) && !wanted.contains(entry.second.get());
         if (is_unwanted) {
             entry.second->cancel();
         }
@@ -127,9 +129,9 @@ void Forecast::cancel_unwanted() {
 }
 
 /// Several extensions may compile one source. They are taken to come in order.
-Forecast::Guess* Forecast::match(const Recipe& recipe, const std::string& signature) {
+GuessQueue::Guess* GuessQueue::match(const ParsedCommand& command, const std::string& signature) {
     Guess* earliest = nullptr;
-    const auto [first, last] = by_subject_.equal_range(subject_of(recipe));
+    const auto [first, last] = by_subject_.equal_range(subject_of(command));
     for (auto entry = first; entry != last; ++entry) {
         Guess& guess = guesses_[entry->second];
         if (!guess.is_claimed && guess.signature == signature) {
@@ -140,43 +142,43 @@ Forecast::Guess* Forecast::match(const Recipe& recipe, const std::string& signat
     return earliest;
 }
 
-std::vector<Claim> Forecast::claim(const std::vector<const Recipe*>& recipes) {
-    std::vector<Claim> claims(recipes.size());
+std::vector<Claim> GuessQueue::claim(const std::vector<const ParsedCommand*>& commands) {
+    std::vector<Claim> claims(commands.size());
     std::set<std::string> corrected_kinds;
     bool has_differed = false;
-    for (std::size_t index = 0; index < recipes.size() && !guesses_.empty(); ++index) {
-        const Recipe& recipe = *recipes[index];
-        if (!recipe.is_compile() && !recipe.is_link()) {
+    for (std::size_t index = 0; index < commands.size() && !guesses_.empty(); ++index) {
+        const ParsedCommand& command = *commands[index];
+        if (!command.is_compile() && !command.is_link()) {
             continue;
         }
-        const std::string signature = recipe.signature();
+        const std::string signature = command.signature();
         Claim& claim = claims[index];
         claim.why = {Reason::not_predicted};
-        if (Guess* const guess = match(recipe, signature)) {
+        if (Guess* const guess = match(command, signature)) {
             guess->is_claimed = true;
             --unclaimed_;
-            issued_outputs_.insert(issue_name(recipe));
-            latest_context_ = recipe.action.context;
+            issued_outputs_.insert(issue_name(command));
+            latest_context_ = command.action.context;
             const bool is_right = guess->signature == signature;
             claim.why = {is_right ? Reason::not_started : Reason::different_command};
             has_differed |= !is_right;
             if (is_right) {
-                lessons_[guess->kind].confirm();
-            } else if (lessons_[guess->kind].learn({guess->predicted.argv, recipe.action.argv,
+                patches_[guess->kind].confirm();
+            } else if (patches_[guess->kind].learn({guess->predicted.argv, command.action.argv,
                                                     groups_[guess->group].name})) {
                 corrected_kinds.insert(guess->kind);
             }
         }
-        if (const auto flight = flights_.find(signature); flight != flights_.end()) {
-            claim.flight = flight->second;
-            claim.flight->claim();
+        if (const auto run = runs_.find(signature); run != runs_.end()) {
+            claim.run = run->second;
+            claim.run->claim();
         }
     }
     for (Guess& guess : guesses_) {
         if (!guess.is_claimed && corrected_kinds.contains(guess.kind)) {
             predict(guess);
         } else if (guess.is_link && !corrected_kinds.empty()) {
-            drop_flight(guess);
+            drop_run(guess);
         }
         look_for_source(guess);
     }
@@ -186,64 +188,63 @@ std::vector<Claim> Forecast::claim(const std::vector<const Recipe*>& recipes) {
     return claims;
 }
 
-void Forecast::drop_flight(Guess& guess) {
-    if (guess.flight && !guess.is_claimed &&
-        (guess.flight->has_landed() || !guess.flight->is_claimed())) {
-        guess.flight->cancel();
-        flights_.erase(guess.signature);
-        guess.flight = nullptr;
+void GuessQueue::drop_run(Guess& guess) {
+    if (guess.run && !guess.is_claimed && (guess.run->has_finished() || !guess.run->is_claimed())) {
+        guess.run->cancel();
+        runs_.erase(guess.signature);
+        guess.run = nullptr;
     }
 }
 
-void Forecast::distrust() {
+void GuessQueue::distrust() {
     for (Guess& guess : guesses_) {
-        if (!guess.flight || !guess.flight->has_landed() || guess.retries >= most_retries) {
+        if (!guess.run || !guess.run->has_finished() || guess.retries >= most_retries) {
             continue;
         }
-        const Why& problem = guess.flight->outcome().problem;
+        const Why& problem = guess.run->outcome().problem;
         if (!problem || problem.reason == Reason::guess_failed) {
             ++guess.retries;
-            drop_flight(guess);
+            drop_run(guess);
         }
     }
 }
 
-void Forecast::yield() {
-    Flight* youngest = nullptr;
-    for (const auto& [signature, flight] : flights_) {
-        if (is_in_the_air(*flight) &&
-            (youngest == nullptr || flight->start() > youngest->start())) {
-            youngest = flight.get();
+void GuessQueue::yield() {
+    SpeculativeRun* youngest = nullptr;
+    for (const auto& [signature, run] : runs_) {
+        if (is_unclaimed_and_running(*run) &&
+            (youngest == nullptr || run->start() > youngest->start())) {
+            youngest = run.get();
         }
     }
-    if (youngest != nullptr && (!yielding_ || yielding_->has_landed())) {
+    if (youngest != nullptr && (!yielding_ || yielding_->has_finished())) {
         for (Guess& guess : guesses_) {
-            if (guess.flight.get() == youngest) {
-                yielding_ = guess.flight;
-                drop_flight(guess);
+            if (guess.run.get() == youngest) {
+                yielding_ = guess.run;
+                drop_run(guess);
             }
         }
     }
 }
 
 /// Once the script has asked for one of the objects, it is about to ask for the link too.
-bool Forecast::is_ready_to_link(const Guess& link) const {
+bool GuessQueue::is_ready_to_link(const Guess& link) const {
     const Group& group = groups_[link.group];
     return group.end - group.first > 1 &&
            std::all_of(guesses_.begin() + static_cast<std::ptrdiff_t>(group.first),
                        guesses_.begin() + static_cast<std::ptrdiff_t>(group.end),
                        [](const Guess& guess) {
-                           return guess.is_link || (!guess.is_claimed && guess.flight &&
-                                                    guess.flight->has_landed() &&
-                                                    !guess.flight->outcome().output_file.empty());
+                           return guess.is_link ||
+                                  (!guess.is_claimed && guess.run && guess.run->has_finished() &&
+                                   !guess.run->outcome().output_file.empty());
                        });
 }
 
-Forecast::Guess* Forecast::next() {
+GuessQueue::Guess* GuessQueue::next() {
     Guess* best = nullptr;
     for (Guess& guess : guesses_) {
-        if (guess.is_claimed || guess.flight || !guess.is_runnable || !guess.has_source ||
-            unwatchable_kinds_.contains(guess.kind) || lessons_[guess.kind].is_hopeless()) {
+        if (guess.is_claimed || guess.run || !guess.is_runnable || !guess.has_source ||
+            unwatchable_kinds_.contains(guess.kind) || patches_[guess.kind].is_hopeless()) {
             continue;
         }
         if (guess.is_link && is_ready_to_link(guess)) {
@@ -256,35 +257,37 @@ Forecast::Guess* Forecast::next() {
     return best;
 }
 
-std::shared_ptr<Flight> Forecast::start(Guess& guess, Pool::Slot& slot) {
-    StandIns stand_ins;
+std::shared_ptr<SpeculativeRun> GuessQueue::start(Guess& guess, Pool::Slot& slot) {
+    Redirects redirects;
     if (!guess.is_link && file_of(guess) != guess.subject) {
-        stand_ins[Recipe(guess.predicted).source()] = file_of(guess);
+        redirects[ParsedCommand(guess.predicted).source()] = file_of(guess);
     }
     const Group& group = groups_[guess.group];
     for (std::size_t index = group.first; guess.is_link && index < group.end; ++index) {
         if (const Guess& compile = guesses_[index]; !compile.is_link) {
-            stand_ins[Recipe(compile.predicted).output()] = compile.flight->outcome().output_file;
+            redirects[ParsedCommand(compile.predicted).output()] =
+                compile.run->outcome().output_file;
         }
     }
-    const auto flight = std::make_shared<Flight>(recipe_of(guess), std::move(stand_ins), slot);
-    flights_[guess.signature] = flight;
+    const auto run =
+        std::make_shared<SpeculativeRun>(command_of(guess), std::move(redirects), slot);
+    runs_[guess.signature] = run;
     const auto [first, last] = by_subject_.equal_range(guess.subject);
     for (auto entry = first; entry != last; ++entry) {
         if (Guess& twin = guesses_[entry->second]; twin.signature == guess.signature) {
-            twin.flight = flight;
+            twin.run = run;
         }
     }
-    return flight;
+    return run;
 }
 
-void Forecast::note_landing(const Flight& flight) {
-    const Flight::Outcome& outcome = flight.outcome();
+void GuessQueue::note_finished(const SpeculativeRun& run) {
+    const SpeculativeRun::Outcome& outcome = run.outcome();
     if (!outcome.problem) {
         return;
     }
     for (Guess& guess : guesses_) {
-        if (guess.flight.get() != &flight) {
+        if (guess.run.get() != &run) {
             continue;
         }
         if (outcome.problem.reason == Reason::untraced ||
@@ -292,7 +295,7 @@ void Forecast::note_landing(const Flight& flight) {
             unwatchable_kinds_.insert(guess.kind);
         } else if (outcome.problem.reason == Reason::changed_while_running &&
                    guess.retries++ < most_retries) {
-            drop_flight(guess);
+            drop_run(guess);
         }
     }
 }

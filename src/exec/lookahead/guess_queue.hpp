@@ -14,17 +14,17 @@ namespace pyext::exec {
 
 /// What look-ahead has for a real command.
 struct Claim {
-    std::shared_ptr<Flight> flight{};
-    /// Why there is no flight.
+    std::shared_ptr<SpeculativeRun> run{};
+    /// Why there is no run.
     Why why{};
 };
 
 /// The commands that are predicted to come, and which of them to run next. It only decides. Not
 /// thread-safe.
-class Forecast {
+class GuessQueue {
 public:
     struct Guess {
-        Action predicted;  ///< As it was given, before any correction.
+        Action predicted;  ///< As it was given, before any patch.
         std::size_t group = 0;
         std::string kind{};     ///< Commands of one kind are corrected alike.
         std::string subject{};  ///< What a real command is recognised by, even if it differs.
@@ -35,10 +35,10 @@ public:
         bool is_claimed = false;
         int retries = 0;
         Cost cost{};
-        std::shared_ptr<Flight> flight{};
+        std::shared_ptr<SpeculativeRun> run{};
     };
 
-    explicit Forecast(Workshop& workshop) : workshop_(&workshop) {}
+    explicit GuessQueue(Workshop& workshop) : workshop_(&workshop) {}
 
     /// Replaces the prediction. Guesses that are still wanted go on, and lessons stay.
     void expect(const std::vector<std::vector<Action>>& groups);
@@ -48,7 +48,7 @@ public:
     void clear();
 
     /// Strikes the real commands off, and corrects the rest by the way in which they differ.
-    [[nodiscard]] std::vector<Claim> claim(const std::vector<const Recipe*>& recipes);
+    [[nodiscard]] std::vector<Claim> claim(const std::vector<const ParsedCommand*>& commands);
     /// A guess turned out stale or wrong, so the script has changed something. Finished guesses are
     /// checked again, and repeated if need be.
     void distrust();
@@ -57,8 +57,8 @@ public:
 
     /// A link whose objects are ready, else the longest compile. Null if there is none for now.
     [[nodiscard]] Guess* next();
-    [[nodiscard]] std::shared_ptr<Flight> start(Guess& guess, Pool::Slot& slot);
-    void note_landing(const Flight& flight);
+    [[nodiscard]] std::shared_ptr<SpeculativeRun> start(Guess& guess, Pool::Slot& slot);
+    void note_finished(const SpeculativeRun& run);
 
     [[nodiscard]] std::size_t unclaimed() const { return unclaimed_; }
 
@@ -69,12 +69,12 @@ private:
         std::size_t end;
     };
 
-    [[nodiscard]] Recipe recipe_of(const Guess& guess) const;
+    [[nodiscard]] ParsedCommand command_of(const Guess& guess) const;
     void predict(Guess& guess);
     [[nodiscard]] std::string file_of(const Guess& guess) const;
     void look_for_source(Guess& guess) const;
-    [[nodiscard]] Guess* match(const Recipe& recipe, const std::string& signature);
-    void drop_flight(Guess& guess);
+    [[nodiscard]] Guess* match(const ParsedCommand& command, const std::string& signature);
+    void drop_run(Guess& guess);
     void cancel_unwanted();
     [[nodiscard]] bool is_ready_to_link(const Guess& link) const;
 
@@ -82,9 +82,9 @@ private:
     std::vector<Guess> guesses_;
     std::vector<Group> groups_;
     std::multimap<std::string, std::size_t> by_subject_;
-    std::map<std::string, std::shared_ptr<Flight>> flights_;  ///< By signature.
-    std::shared_ptr<Flight> yielding_;
-    std::map<std::string, Lesson> lessons_;  ///< By kind.
+    std::map<std::string, std::shared_ptr<SpeculativeRun>> runs_;  ///< By signature.
+    std::shared_ptr<SpeculativeRun> yielding_;
+    std::map<std::string, PatchChooser> patches_;  ///< By kind.
     std::map<std::string, std::string> located_sources_;
     std::set<std::string> issued_outputs_;
     std::set<std::string> unwatchable_kinds_;

@@ -12,45 +12,45 @@ void LookAhead::expect(const std::vector<std::vector<Action>>& groups) {
     const auto some = std::ranges::find_if_not(groups, &std::vector<Action>::empty);
     const bool is_possible = some != groups.end() && can_watch(*some->front().context);
     const std::scoped_lock lock(lock_);
-    forecast_.expect(groups);
+    guesses_.expect(groups);
     if (is_possible && !cancel_) {
         cancel_ = std::make_shared<Cancel>();
     }
-    hire();
+    add_worker();
 }
 
-std::vector<Claim> LookAhead::claim(const std::vector<const Recipe*>& recipes) {
+std::vector<Claim> LookAhead::claim(const std::vector<const ParsedCommand*>& commands) {
     const std::scoped_lock lock(lock_);
-    std::vector<Claim> claims = forecast_.claim(recipes);
-    hire();
+    std::vector<Claim> claims = guesses_.claim(commands);
+    add_worker();
     return claims;
 }
 
 void LookAhead::locate_source(const std::string& source, const std::string& file) {
     const std::scoped_lock lock(lock_);
-    forecast_.locate_source(source, file);
-    hire();
+    guesses_.locate_source(source, file);
+    add_worker();
 }
 
 void LookAhead::distrust() {
     const std::scoped_lock lock(lock_);
-    forecast_.distrust();
-    hire();
+    guesses_.distrust();
+    add_worker();
 }
 
 void LookAhead::yield() {
     const std::scoped_lock lock(lock_);
-    forecast_.yield();
+    guesses_.yield();
 }
 
 std::size_t LookAhead::unclaimed() const {
     const std::scoped_lock lock(lock_);
-    return forecast_.unclaimed();
+    return guesses_.unclaimed();
 }
 
 void LookAhead::forget() {
     const std::scoped_lock lock(lock_);
-    forecast_.clear();
+    guesses_.clear();
     if (cancel_) {
         std::exchange(cancel_, nullptr)->request();
         workers_ = 0;
@@ -64,10 +64,10 @@ void LookAhead::stop() {
     worker_left_.wait(lock, [this] { return all_workers_ == 0; });
 }
 
-void LookAhead::hire() {
+void LookAhead::add_worker() {
     const unsigned slots = workshop_->pool.size();
     if (!cancel_ || cancel_->is_requested() || slots < 2 || workers_ >= slots ||
-        forecast_.next() == nullptr) {
+        guesses_.next() == nullptr) {
         return;
     }
     const auto leave = [this](const std::shared_ptr<Cancel>& cancel) {
@@ -89,21 +89,21 @@ void LookAhead::hire() {
 }
 
 void LookAhead::work(std::unique_lock<std::mutex>& lock, Cancel& cancel) try {
-    while (const Forecast::Guess* const wanted =
-               cancel.is_requested() ? nullptr : forecast_.next()) {
+    while (const GuessQueue::Guess* const wanted =
+               cancel.is_requested() ? nullptr : guesses_.next()) {
         const std::uint64_t memory = wanted->cost.memory;
         lock.unlock();
         Pool::Slot slot(workshop_->pool, Pool::Urgency::guess);
         slot.take(memory, cancel);
         lock.lock();
-        Forecast::Guess* const guess = cancel.is_requested() ? nullptr : forecast_.next();
+        GuessQueue::Guess* const guess = cancel.is_requested() ? nullptr : guesses_.next();
         if (guess != nullptr && guess->cost.memory <= memory) {
-            const std::shared_ptr<Flight> flight = forecast_.start(*guess, slot);
-            hire();
+            const std::shared_ptr<SpeculativeRun> run = guesses_.start(*guess, slot);
+            add_worker();
             lock.unlock();
-            flight->fly(*workshop_);
+            run->perform(*workshop_);
             lock.lock();
-            forecast_.note_landing(*flight);
+            guesses_.note_finished(*run);
         }
     }
 } catch (const std::exception&) {

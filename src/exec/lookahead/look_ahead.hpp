@@ -13,11 +13,11 @@ namespace pyext::exec {
 /// guess. Thread-safe.
 class LookAhead {
 public:
-    explicit LookAhead(Workshop& workshop) : workshop_(&workshop), forecast_(workshop) {}
+    explicit LookAhead(Workshop& workshop) : workshop_(&workshop), guesses_(workshop) {}
 
     /// These pass on to the forecast; see there.
     void expect(const std::vector<std::vector<Action>>& groups);
-    [[nodiscard]] std::vector<Claim> claim(const std::vector<const Recipe*>& recipes);
+    [[nodiscard]] std::vector<Claim> claim(const std::vector<const ParsedCommand*>& commands);
     void locate_source(const std::string& source, const std::string& file);
     void distrust();
     void yield();
@@ -29,13 +29,13 @@ public:
     void stop();
 
 private:
-    void hire();
+    void add_worker();
     void work(std::unique_lock<std::mutex>& lock, Cancel& cancel);
 
     Workshop* workshop_;
     mutable std::mutex lock_;
     std::condition_variable worker_left_;
-    Forecast forecast_;
+    GuessQueue guesses_;
     std::shared_ptr<Cancel>
         cancel_;  ///< Of the present workers; null while nothing may be guessed.
     unsigned workers_ = 0;

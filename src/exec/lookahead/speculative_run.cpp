@@ -4,25 +4,25 @@
 
 namespace pyext::exec {
 
-Flight::Flight(Recipe recipe, StandIns stand_ins, Pool::Slot& slot)
-    : recipe_(std::move(recipe)),
-      context_(recipe_->action.context),
-      stand_ins_(std::move(stand_ins)),
+SpeculativeRun::SpeculativeRun(ParsedCommand command, Redirects redirects, Pool::Slot& slot)
+    : command_(std::move(command)),
+      context_(command_->action.context),
+      redirects_(std::move(redirects)),
       slot_(&slot) {}
 
-Flight::Outcome Flight::attempt(Workshop& workshop) {
-    const Recipe& recipe = *recipe_;
-    Survey survey = workshop.results.survey(context_, stand_ins_);
-    const Key key(recipe, survey);
+SpeculativeRun::Outcome SpeculativeRun::attempt(Workshop& workshop) {
+    const ParsedCommand& command = *command_;
+    InputSnapshot snapshot = workshop.results.snapshot(context_, redirects_);
+    const Key key(command, snapshot);
     Outcome outcome;
-    Found found = workshop.results.find(recipe, key, survey);
+    Lookup found = workshop.results.find(command, key, snapshot);
     if (found.result && !found.result->outputs.empty()) {
         outcome.output_file = found.result->outputs.front().file;
         return outcome;
     }
-    Step step = Step::of(recipe);
+    Step step = Step::of(command);
     step.why = std::move(found.why);
-    const auto run = workshop.make(recipe, key, survey, Results::Reach::both, step, cancel_,
+    const auto run = workshop.make(command, key, snapshot, ResultCache::Reach::both, step, cancel_,
                                    [this](std::shared_ptr<PrivateRun> started) {
                                        const std::scoped_lock lock(lock_);
                                        run_ = std::move(started);
@@ -37,7 +37,7 @@ Flight::Outcome Flight::attempt(Workshop& workshop) {
     return outcome;
 }
 
-void Flight::fly(Workshop& workshop) {
+void SpeculativeRun::perform(Workshop& workshop) {
     Outcome outcome;
     try {
         outcome = attempt(workshop);
@@ -47,13 +47,13 @@ void Flight::fly(Workshop& workshop) {
     const std::scoped_lock lock(lock_);
     std::exchange(slot_, nullptr)->release();
     run_.reset();
-    recipe_.reset();
+    command_.reset();
     outcome_ = std::move(outcome);
-    has_landed_ = true;
-    landing_.notify_all();
+    has_finished_ = true;
+    finished_.notify_all();
 }
 
-void Flight::claim() {
+void SpeculativeRun::claim() {
     const std::scoped_lock lock(lock_);
     is_claimed_ = true;
     if (slot_ != nullptr) {
@@ -61,18 +61,19 @@ void Flight::claim() {
     }
 }
 
-Flight::Outcome Flight::await(Workshop& workshop, Survey& real, Cancel& cancel) {
+SpeculativeRun::Outcome SpeculativeRun::await(Workshop& workshop, InputSnapshot& real,
+                                              Cancel& cancel) {
     std::unique_lock lock(lock_);
     if (run_) {
-        Survey now = workshop.results.survey(context_, stand_ins_);
+        InputSnapshot now = workshop.results.snapshot(context_, redirects_);
         const bool have_variables_changed =
-            now.establish(FactKind::environment) != real.establish(FactKind::environment);
+            now.inspect(DependencyKind::environment) != real.inspect(DependencyKind::environment);
         if (Why outdated = run_->first_outdated(now, have_variables_changed)) {
             cancel_.request();
             return {.problem = {Reason::outdated, std::move(outdated.detail)}};
         }
     }
-    while (!landing_.wait_for(lock, cancel_tick, [this] { return has_landed(); })) {
+    while (!finished_.wait_for(lock, cancel_tick, [this] { return has_finished(); })) {
         lock.unlock();
         cancel.check();
         lock.lock();

@@ -13,7 +13,7 @@ namespace pyext::exec {
 
 /// One guess, running or finished. Its result goes to the store, where the real job finds it by the
 /// same test as any cached result. Thread-safe.
-class Flight {
+class SpeculativeRun {
 public:
     struct Outcome {
         /// Where its first output is stored; empty if nothing was.
@@ -21,21 +21,21 @@ public:
         Why problem{};
     };
 
-    /// `slot` is held until `fly` returns.
-    Flight(Recipe recipe, StandIns stand_ins, Pool::Slot& slot);
+    /// `slot` is held until `perform` returns.
+    SpeculativeRun(ParsedCommand command, Redirects redirects, Pool::Slot& slot);
 
     /// Runs the guess, unless its result is stored already. Never throws.
-    void fly(Workshop& workshop);
+    void perform(Workshop& workshop);
 
     /// A real job needs this: it counts as real work from now on.
     void claim();
     void cancel() { cancel_.request(); }
     /// Waits for the end, or cancels it at once if it has read what has changed since. `real` is
-    /// the survey of the job that waits.
-    [[nodiscard]] Outcome await(Workshop& workshop, Survey& real, Cancel& cancel);
+    /// the snapshot of the job that waits.
+    [[nodiscard]] Outcome await(Workshop& workshop, InputSnapshot& real, Cancel& cancel);
 
     [[nodiscard]] bool is_claimed() const { return is_claimed_; }
-    [[nodiscard]] bool has_landed() const { return has_landed_; }
+    [[nodiscard]] bool has_finished() const { return has_finished_; }
     /// Only once it has landed.
     [[nodiscard]] const Outcome& outcome() const { return outcome_; }
     [[nodiscard]] double start() const { return start_; }
@@ -43,15 +43,15 @@ public:
 private:
     [[nodiscard]] Outcome attempt(Workshop& workshop);
 
-    std::optional<Recipe> recipe_;
+    std::optional<ParsedCommand> command_;
     std::shared_ptr<const Context> context_;
-    StandIns stand_ins_;
+    Redirects redirects_;
     double start_ = monotonic_seconds();
     Cancel cancel_;
     std::atomic<bool> is_claimed_ = false;
-    std::atomic<bool> has_landed_ = false;
+    std::atomic<bool> has_finished_ = false;
     std::mutex lock_;
-    std::condition_variable landing_;
+    std::condition_variable finished_;
     Pool::Slot* slot_;
     std::shared_ptr<PrivateRun> run_;
     Outcome outcome_;

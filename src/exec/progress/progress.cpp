@@ -79,22 +79,22 @@ void warn_for_launchers(const std::vector<Step>& steps, const Options& options) 
 
 }  // namespace
 
-void Report::show_start(const Recipe& recipe, std::size_t remaining) {
+void Progress::show_start(const ParsedCommand& command, std::size_t remaining) {
     if (!forward_file_.empty() || !is_heard()) {
         return;
     }
-    log::debug(text::display_command(recipe.argv));
-    if (!recipe.is_compile() && !recipe.is_link()) {
+    log::debug(text::display_command(command.argv));
+    if (!command.is_compile() && !command.is_link()) {
         clear_status();
     } else if (log::is_shown(log::Level::info)) {
         const std::scoped_lock lock(lock_);
         log::set_status(fmt::format("[{}/{}] {} {}", steps_.size(), steps_.size() + remaining + 1,
-                                    recipe.is_link() ? "linking" : "compiling",
-                                    text::printable(recipe.label())));
+                                    command.is_link() ? "linking" : "compiling",
+                                    text::printable(command.label())));
     }
 }
 
-void Report::add(Step step, const Options& options, std::size_t remaining) {
+void Progress::add(Step step, const Options& options, std::size_t remaining) {
     if (!forward_file_.empty()) {
         const os::Descriptor file(
             ::open(forward_file_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
@@ -118,14 +118,14 @@ void Report::add(Step step, const Options& options, std::size_t remaining) {
     }
 }
 
-void Report::add_quietly(Step step) {
+void Progress::add_quietly(Step step) {
     const std::scoped_lock lock(lock_);
     unshown_.push_back(std::move(step));
 }
 
-void Report::clear_status() { log::set_status(""); }
+void Progress::clear_status() { log::set_status(""); }
 
-void Report::finish(const Options& present, const std::optional<std::string>& forwarded) {
+void Progress::finish(const Options& present, const std::optional<std::string>& forwarded) {
     if (!forward_file_.empty()) {
         return;
     }

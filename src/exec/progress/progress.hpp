@@ -14,13 +14,13 @@ namespace pyext::exec {
 ///
 /// A script that has pointed descriptor 2 elsewhere is reading a compiler's messages, perhaps to
 /// see whether there are any. Until it points it back, nothing of pyext's own is written there.
-class Report {
+class Progress {
 public:
     /// In a compiler launcher: steps are appended to `file`, for the build's own report.
     void forward_to(std::string file) { forward_file_ = std::move(file); }
 
     /// `remaining` counts the steps that are known to come, this one not among them.
-    void show_start(const Recipe& recipe, std::size_t remaining);
+    void show_start(const ParsedCommand& command, std::size_t remaining);
     void add(Step step, const Options& options, std::size_t remaining = 0);
     /// For work that may have been done for a guess: it is shown only with the closing line.
     void add_quietly(Step step);

@@ -25,13 +25,13 @@ double monotonic_seconds() {
         .count();
 }
 
-Step Step::of(const Recipe& recipe) {
-    Step step{.kind = recipe.is_link() ? "link" : "command", .label = recipe.label()};
-    if (recipe.is_compile()) {
+Step Step::of(const ParsedCommand& command) {
+    Step step{.kind = command.is_link() ? "link" : "command", .label = command.label()};
+    if (command.is_compile()) {
         step.kind = "compile";
-        step.argv = recipe.action.argv;
-        step.directory = recipe.context().directory;
-        step.output = recipe.output();
+        step.argv = command.action.argv;
+        step.directory = command.context().directory;
+        step.output = command.output();
     }
     return step;
 }

@@ -31,7 +31,7 @@ struct Step {
     std::string output{};
 
     /// Starts now.
-    [[nodiscard]] static Step of(const Recipe& recipe);
+    [[nodiscard]] static Step of(const ParsedCommand& command);
 
     /// Such as "compiled src/a.c".
     [[nodiscard]] std::string headline() const;

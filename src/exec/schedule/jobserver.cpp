@@ -62,7 +62,7 @@ std::optional<Jobserver> Jobserver::join(std::string_view makeflags) {
         }
         return server;
     }
-    // make closes the descriptors for recipes that it does not know to be builds, and their
+    // make closes the descriptors for commands that it does not know to be builds, and their
     // numbers may since have gone to other files.
     const auto [reader, writer, found] = text::partition(address, ",");
     const auto identity = pipe_identity(text::to_integer(reader));

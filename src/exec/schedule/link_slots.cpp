@@ -22,8 +22,8 @@ bool leaves_partition_jobs_open(const Strings& argv) {
 
 }  // namespace
 
-LinkSlots::LinkSlots(const Recipe& recipe, Pool& pool) {
-    if (!recipe.is_link() || !leaves_partition_jobs_open(recipe.argv)) {
+LinkSlots::LinkSlots(const ParsedCommand& command, Pool& pool) {
+    if (!command.is_link() || !leaves_partition_jobs_open(command.argv)) {
         return;
     }
     while (slots_.emplace_back(pool, Pool::Urgency::spare).try_take(partition_memory)) {
@@ -32,7 +32,7 @@ LinkSlots::LinkSlots(const Recipe& recipe, Pool& pool) {
     try {
         if (!slots_.empty()) {
             const std::string& place =
-                folder_.emplace(recipe.context().temporary_directory()).path();
+                folder_.emplace(command.context().temporary_directory()).path();
             server_.emplace(Jobserver::serve(path::join(place, "jobserver")))
                 .add_slots(slots_.size(), 0);
         }

@@ -16,7 +16,7 @@ namespace pyext::exec {
 class LinkSlots {
 public:
     /// Takes nothing for any other command.
-    LinkSlots(const Recipe& recipe, Pool& pool);
+    LinkSlots(const ParsedCommand& command, Pool& pool);
 
     void offer_to(os::Launch& launch) const;
 

@@ -64,7 +64,7 @@ std::uint64_t available_memory() {
     return bytes;
 }
 
-bool was_killed(const Ended& ended) {
+bool was_killed(const ProcessResult& ended) {
     constexpr int shell_signal_base = 128;
     return ended.status == -SIGKILL || ended.status == shell_signal_base + SIGKILL ||
            (ended.status != 0 && std::ranges::any_of(kill_reports, [&](std::string_view report) {

@@ -15,6 +15,6 @@ namespace pyext::exec {
 [[nodiscard]] std::optional<std::uint64_t> cgroup_headroom(const std::string& folder);
 
 /// Whether SIGKILL, which is how the kernel frees memory, ended the command or a part of it.
-[[nodiscard]] bool was_killed(const Ended& ended);
+[[nodiscard]] bool was_killed(const ProcessResult& ended);
 
 }  // namespace pyext::exec

@@ -24,7 +24,7 @@ bool is_machine_state(std::string_view path) {
 
 class LogReader {
 public:
-    explicit LogReader(Activity& activity) : activity_(activity) {}
+    explicit LogReader(FileAccesses& accesses) : accesses_(accesses) {}
 
     void read(const FileLog::Entry& entry) {
         Program& program = programs_[entry.program];
@@ -37,7 +37,7 @@ public:
             case Operation::launched:
                 ++unstarted_;
                 if (!entry.subject.empty()) {
-                    activity_.searched_programs.insert(entry.subject);
+                    accesses_.searched_programs.insert(entry.subject);
                 }
                 break;
             case Operation::launch_failed:
@@ -46,20 +46,20 @@ public:
             case Operation::written:
                 written_.insert(entry.subject);
                 if (program.role == ProgramRole::toolchain) {
-                    activity_.written_by_toolchain.insert(entry.subject);
+                    accesses_.written_by_toolchain.insert(entry.subject);
                 }
                 break;
             case Operation::resolved:
-                activity_.real_paths[entry.subject] = entry.real_path;
+                accesses_.real_paths[entry.subject] = entry.real_path;
                 break;
             case Operation::variable:
-                activity_.variables.insert(entry.subject);
+                accesses_.variables.insert(entry.subject);
                 break;
             case Operation::clock:
-                activity_.read_clock |= program.role == ProgramRole::toolchain;
+                accesses_.read_clock |= program.role == ProgramRole::toolchain;
                 break;
             case Operation::network:
-                activity_.used_network |= program.role != ProgramRole::remote_launcher;
+                accesses_.used_network |= program.role != ProgramRole::remote_launcher;
                 break;
             case Operation::loaded:
                 unmask(program, entry.subject);
@@ -70,14 +70,14 @@ public:
                 add_use(entry, program);
                 break;
             default:
-                activity_.is_complete = false;
+                accesses_.is_complete = false;
         }
     }
 
     void finish() {
-        activity_.is_complete &= unstarted_ == 0;
+        accesses_.is_complete &= unstarted_ == 0;
         // Looking for a file and then making it is no dependence. Reading and then changing it is.
-        std::erase_if(activity_.uses, [this](const auto& use) {
+        std::erase_if(accesses_.uses, [this](const auto& use) {
             return use.second.operation == Operation::probed && written_.contains(use.first);
         });
     }
@@ -91,9 +91,9 @@ private:
 
     void set_role(Program& program, ProgramRole role) {
         program.role = role;
-        activity_.has_wrapper |= role != ProgramRole::toolchain;
-        activity_.has_caching_launcher |= role == ProgramRole::caching_launcher;
-        activity_.has_remote_launcher |= role == ProgramRole::remote_launcher;
+        accesses_.has_wrapper |= role != ProgramRole::toolchain;
+        accesses_.has_caching_launcher |= role == ProgramRole::caching_launcher;
+        accesses_.has_remote_launcher |= role == ProgramRole::remote_launcher;
     }
 
     /// GCC runs the jobs of a link-time optimisation through make, which lists the temporary folder
@@ -118,7 +118,7 @@ private:
         if (written_.contains(entry.subject) || is_machine_state(entry.subject)) {
             return;
         }
-        Activity::Use& use = activity_.uses[entry.subject];
+        FileAccesses::Use& use = accesses_.uses[entry.subject];
         use.was_found |= entry.answer == preload::Answer::found;
         use.was_missing |= entry.answer == preload::Answer::missing;
         // Python lists the folder of a wrapper script only to look for modules in it.
@@ -137,7 +137,7 @@ private:
         use.operation = std::min(use.operation, entry.operation);
     }
 
-    Activity& activity_;
+    FileAccesses& accesses_;
     std::map<std::uint32_t, Program> programs_;
     std::set<std::string_view> written_;
     bool has_link_time_optimiser_ = false;
@@ -146,7 +146,7 @@ private:
 
 }  // namespace
 
-Activity::Activity(const FileLog& log) {
+FileAccesses::FileAccesses(const FileLog& log) {
     LogReader reader(*this);
     for (const FileLog::Entry& entry : log.entries()) {
         reader.read(entry);
@@ -154,14 +154,14 @@ Activity::Activity(const FileLog& log) {
     reader.finish();
 }
 
-Why Activity::first_outdated(Survey& survey) const {
+Why FileAccesses::first_outdated(InputSnapshot& snapshot) const {
     for (const auto& [name, use] : uses) {
         const std::string path(name);
-        const os::FileStatus now = survey.status(path);
+        const os::FileStatus now = snapshot.status(path);
         const bool is_missing = now.type == os::FileType::missing;
         const bool is_opened = use.operation != Operation::probed;
         // Using a stored file changes its times, never its bytes.
-        const bool is_same = now == use.status || survey.stand_ins().contains(path);
+        const bool is_same = now == use.status || snapshot.redirects().contains(path);
         if (is_missing ? use.was_found : use.was_missing || (is_opened && !is_same)) {
             return {Reason::changed_while_running, path};
         }

@@ -13,8 +13,8 @@ namespace pyext::exec {
 
 /// A file log, summed up: what a command took from the world, without its own temporary files.
 /// It points into the log.
-struct Activity {
-    explicit Activity(const FileLog& log);
+struct FileAccesses {
+    explicit FileAccesses(const FileLog& log);
 
     struct Use {
         /// The most telling of `loaded`, `read`, `listed` and `probed`.
@@ -42,7 +42,7 @@ struct Activity {
     bool used_network = false;
 
     /// A path that is no longer as the command found it; no reason if there is none.
-    [[nodiscard]] Why first_outdated(Survey& survey) const;
+    [[nodiscard]] Why first_outdated(InputSnapshot& snapshot) const;
 };
 
 }  // namespace pyext::exec

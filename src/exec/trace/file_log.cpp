@@ -13,7 +13,7 @@
 namespace pyext::exec {
 namespace {
 
-os::FileStatus recorded_status(const preload::Record& record) {
+os::FileStatus recorded_status(const preload::LogRecord& record) {
     os::FileType type = record.mode == 0 ? os::FileType::missing : os::FileType::other;
     if (S_ISREG(record.mode)) {
         type = os::FileType::regular;
@@ -26,7 +26,7 @@ os::FileStatus recorded_status(const preload::Record& record) {
 
 }  // namespace
 
-FileLog::FileLog(const std::string& directory, const std::string& stand_in_folder)
+FileLog::FileLog(const std::string& directory, const std::string& redirect_folder)
     : memory_(::memfd_create("pyext file log", MFD_CLOEXEC)) {
     // If the script has closed a standard stream, this may have taken its number.
     if (memory_.is_open() && memory_.get() <= STDERR_FILENO) {
@@ -45,7 +45,7 @@ FileLog::FileLog(const std::string& directory, const std::string& stand_in_folde
     header_->used = sizeof(preload::LogHeader);
     header_->directory_device = folder.device;
     header_->directory_inode = folder.inode;
-    stand_in_folder.copy(header_->stand_ins.data(), header_->stand_ins.size() - 1);
+    redirect_folder.copy(header_->redirects.data(), header_->redirects.size() - 1);
 }
 
 FileLog::~FileLog() { ::munmap(header_, preload::log_capacity); }
@@ -65,8 +65,8 @@ std::vector<FileLog::Entry> FileLog::entries() const {
     const std::uint64_t used = __atomic_load_n(&header_->used, __ATOMIC_ACQUIRE);
     const std::uint64_t end = std::min(used, preload::log_capacity);
     std::uint64_t offset = sizeof(preload::LogHeader);
-    while (offset + sizeof(preload::Record) < end) {
-        const auto& record = *reinterpret_cast<const preload::Record*>(bytes + offset);
+    while (offset + sizeof(preload::LogRecord) < end) {
+        const auto& record = *reinterpret_cast<const preload::LogRecord*>(bytes + offset);
         const std::uint32_t size = __atomic_load_n(&record.size, __ATOMIC_ACQUIRE);
         if (size <= sizeof record || size % 8 != 0 || offset + size > end) {
             break;

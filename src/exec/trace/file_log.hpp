@@ -24,7 +24,7 @@ public:
     };
 
     /// Throws if the system has no shared memory to give.
-    FileLog(const std::string& directory, const std::string& stand_in_folder);
+    FileLog(const std::string& directory, const std::string& redirect_folder);
     FileLog(const FileLog&) = delete;
     FileLog& operator=(const FileLog&) = delete;
     FileLog(FileLog&&) = delete;

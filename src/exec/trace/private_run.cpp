@@ -35,22 +35,23 @@ bool is_archiver(const std::string& program) {
 
 }  // namespace
 
-PrivateRun::PrivateRun(const Recipe& recipe, const std::string& parent, const StandIns& stand_ins)
-    : is_remote(recipe.is_remote),
-      recipe_(recipe),
-      argv_(recipe.argv),
+PrivateRun::PrivateRun(const ParsedCommand& command, const std::string& parent,
+                       const Redirects& redirects)
+    : is_remote(command.is_remote),
+      command_(command),
+      argv_(command.argv),
       folder_(parent),
       own_(path::join(folder_.path(), own_folder_name)),
-      output_(path::join(folder_.path(), path::basename(recipe.output()))),
+      output_(path::join(folder_.path(), path::basename(command.output()))),
       rules_(path::without_extension(output_) + ".d"),
-      logger_(path::join(recipe.context().package_folder, logger_name)),
-      log_(recipe.context().directory, stand_ins.empty() ? "" : own_) {
+      logger_(path::join(command.context().package_folder, logger_name)),
+      log_(command.context().directory, redirects.empty() ? "" : own_) {
     const bool is_logger_unspeakable = logger_.find_first_of(" :$") != std::string::npos;
-    if (!stand_ins.empty() || is_logger_unspeakable || !recipe.opening.empty()) {
+    if (!redirects.empty() || is_logger_unspeakable || !command.opening.empty()) {
         os::make_directories(own_);
     }
-    for (const auto& [object, file] : stand_ins) {
-        make_link(file, path::join(own_, preload::stand_in_name(object).data()));
+    for (const auto& [object, file] : redirects) {
+        make_link(file, path::join(own_, preload::redirect_name(object).data()));
     }
     // LD_PRELOAD has no way to quote.
     if (is_logger_unspeakable) {
@@ -61,14 +62,14 @@ PrivateRun::PrivateRun(const Recipe& recipe, const std::string& parent, const St
 
 std::string PrivateRun::write_opening() {
     const std::string header = path::join(own_, opening_name);
-    os::write_file(header, recipe_.opening);
+    os::write_file(header, command_.opening);
     extra_words_.push_back("-ffile-prefix-map=" + own_ + "=" + std::string(opening_folder_alias));
     return header;
 }
 
 void PrivateRun::make_header() {
     makes_header_ = true;
-    argv_[recipe_.invocation.inputs.front()] = write_opening();
+    argv_[command_.invocation.inputs.front()] = write_opening();
 }
 
 void PrivateRun::use_header(const Precompiled& header) {
@@ -79,25 +80,25 @@ void PrivateRun::use_header(const Precompiled& header) {
 }
 
 os::Launch PrivateRun::launch() {
-    const toolchain::Invocation& invocation = recipe_.invocation;
+    const toolchain::Invocation& invocation = command_.invocation;
     invocation.output.write(argv_, output_);
     if (invocation.dependency_file) {
         invocation.dependency_file->write(argv_, rules_);
     }
     extend(argv_, extra_words_);
-    os::Launch launch{argv_, recipe_.context().directory, recipe_.context().environment};
+    os::Launch launch{argv_, command_.context().directory, command_.context().environment};
     if (slots_ != nullptr) {
         slots_->offer_to(launch);
     }
     // A launcher may start a server, which must not inherit the logger.
-    if (!recipe_.has_own_cache) {
+    if (!command_.has_own_cache) {
         log_.attach(launch, logger_);
     }
     return launch;
 }
 
 std::string PrivateRun::without_traces(const std::string& text) const {
-    std::string cleaned = text::replace(text, output_, recipe_.output());
+    std::string cleaned = text::replace(text, output_, command_.output());
     // The loader's complaint when a tool is of another word size than the logger.
     for (std::size_t at = cleaned.find(logger_); at != std::string::npos;
          at = cleaned.find(logger_)) {
@@ -117,13 +118,13 @@ std::string PrivateRun::without_traces(const std::string& text) const {
 Why PrivateRun::collect_outputs() {
     for (const os::DirectoryEntry& entry : os::list_directory(folder_.path())) {
         if (entry.name != own_folder_name && entry.name != path::basename(output_) &&
-            !(recipe_.invocation.writes_dependencies && entry.name == path::basename(rules_))) {
+            !(command_.invocation.writes_dependencies && entry.name == path::basename(rules_))) {
             return {Reason::extra_output, entry.name};
         }
     }
     const os::FileStatus status = os::status(output_);
     if (status.type != os::FileType::regular) {
-        return {Reason::special_file, recipe_.output()};
+        return {Reason::special_file, command_.output()};
     }
     if (!makes_header_ && file_mentions(output_, {folder_.path()})) {
         return {Reason::names_its_output};
@@ -131,33 +132,33 @@ Why PrivateRun::collect_outputs() {
     result.outputs = {Output::of(output_)};
     result.output_text = ended.output;
     result.error_text = ended.errors;
-    if (recipe_.invocation.writes_dependencies) {
+    if (command_.invocation.writes_dependencies) {
         result.dependency_rules =
             text::replace(os::read_file_if_present(rules_).value_or(""), as_make_target(output_),
-                          as_make_target(recipe_.output()));
+                          as_make_target(command_.output()));
     }
-    return status.size == 0 ? Why{Reason::special_file, recipe_.output()} : Why{};
+    return status.size == 0 ? Why{Reason::special_file, command_.output()} : Why{};
 }
 
-void PrivateRun::run(const Key& key, const Survey& survey, Cancel& cancel) {
-    ended = run_command(launch(), recipe_, cancel);
+void PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel) {
+    ended = run_command(launch(), command_, cancel);
     ended.output = without_traces(ended.output);
     ended.errors = without_traces(ended.errors);
     doubt = ended.status == 0 ? collect_outputs() : Why{Reason::guess_failed};
     if (!doubt) {
-        doubt = recipe_.has_own_cache ? Why{Reason::launcher} : key.doubt;
+        doubt = command_.has_own_cache ? Why{Reason::launcher} : key.doubt;
     }
     if (doubt) {
         return;
     }
-    Survey now = survey.renewed();
-    Activity activity(log_);
-    is_remote |= activity.has_remote_launcher;
-    Observation seen = observe(std::move(activity), recipe_, key, {folder_.path(), logger_}, now);
+    InputSnapshot now = snapshot.renewed();
+    FileAccesses accesses(log_);
+    is_remote |= accesses.has_remote_launcher;
+    Observation seen = observe(std::move(accesses), command_, key, {folder_.path(), logger_}, now);
     doubt = std::move(seen.doubt);
-    result.facts = std::move(seen.facts);
+    result.dependencies = std::move(seen.dependencies);
     if (header_) {
-        adopt_header_facts(now);
+        add_header_dependencies(now);
     }
     if (!makes_header_) {
         result.pin_if_placed(now);
@@ -165,11 +166,12 @@ void PrivateRun::run(const Key& key, const Survey& survey, Cancel& cancel) {
 }
 
 /// The compiler does not open the headers that it takes from a precompiled one.
-void PrivateRun::adopt_header_facts(Survey& survey) {
-    if (const Why broken = survey.first_broken(header_->facts); broken && !doubt) {
+void PrivateRun::add_header_dependencies(InputSnapshot& snapshot) {
+    if (const Why broken = snapshot.first_broken(header_->dependencies); broken && !doubt) {
         doubt = {Reason::changed_while_running, broken.detail};
     }
-    result.facts.insert(result.facts.end(), header_->facts.begin(), header_->facts.end());
+    result.dependencies.insert(result.dependencies.end(), header_->dependencies.begin(),
+                               header_->dependencies.end());
     std::string& rules = result.dependency_rules;
     for (std::size_t at = rules.find(opening_name); at != std::string::npos;
          at = rules.find(opening_name)) {
@@ -178,24 +180,24 @@ void PrivateRun::adopt_header_facts(Survey& survey) {
     }
 }
 
-Why PrivateRun::first_outdated(Survey& survey, bool have_variables_changed) const {
-    Activity activity(log_);
-    if (have_variables_changed && activity.has_wrapper && !activity.has_caching_launcher) {
+Why PrivateRun::first_outdated(InputSnapshot& snapshot, bool have_variables_changed) const {
+    FileAccesses accesses(log_);
+    if (have_variables_changed && accesses.has_wrapper && !accesses.has_caching_launcher) {
         return {Reason::variable_changed};
     }
-    std::erase_if(activity.uses,
+    std::erase_if(accesses.uses,
                   [this](const auto& use) { return use.first.starts_with(folder_.path()); });
-    return activity.has_caching_launcher ? Why{} : activity.first_outdated(survey);
+    return accesses.has_caching_launcher ? Why{} : accesses.first_outdated(snapshot);
 }
 
-Ended run_command(os::Launch launch, const Recipe& recipe, Cancel& cancel) {
-    const bool is_toolchain = recipe.is_compile() || recipe.is_link();
+ProcessResult run_command(os::Launch launch, const ParsedCommand& command, Cancel& cancel) {
+    const bool is_toolchain = command.is_compile() || command.is_link();
     std::optional<os::TemporaryDirectory> folder;
     Strings& argv = launch.argv;
     if (toolchain::needs_response_file(argv) && (is_toolchain || is_archiver(argv.front()))) {
         const std::string file =
-            path::join(folder.emplace(recipe.context().temporary_directory()).path(), "arguments");
-        const std::size_t kept = is_toolchain ? recipe.invocation.program_words : 2;
+            path::join(folder.emplace(command.context().temporary_directory()).path(), "arguments");
+        const std::size_t kept = is_toolchain ? command.invocation.program_words : 2;
         const auto rest = argv.begin() + static_cast<std::ptrdiff_t>(kept);
         os::write_file(file, toolchain::response_file_text({rest, argv.end()}));
         argv.erase(rest, argv.end());

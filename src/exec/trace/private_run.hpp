@@ -17,7 +17,7 @@ inline constexpr std::string_view logger_name = "libpyext_trace.so";
 /// A precompiled header, ready to be used.
 struct Precompiled {
     std::string file;
-    std::vector<Fact> facts;
+    std::vector<Dependency> dependencies;
 };
 
 /// One run of a compile or link, watched, and with its outputs in a folder of its own. So a guess
@@ -25,21 +25,21 @@ struct Precompiled {
 class PrivateRun {
 public:
     /// Makes its folder inside `parent`. Throws if that, or the log, cannot be made.
-    PrivateRun(const Recipe& recipe, const std::string& parent, const StandIns& stand_ins);
+    PrivateRun(const ParsedCommand& command, const std::string& parent, const Redirects& redirects);
 
-    /// Makes the run compile the recipe's opening, in place of its source.
+    /// Makes the run compile the command's opening, in place of its source.
     void make_header();
     void use_header(const Precompiled& header);
     /// They must outlast the run.
     void use_slots(const LinkSlots& slots) { slots_ = &slots; }
 
-    /// `survey` is the one from which `key` was made.
-    void run(const Key& key, const Survey& survey, Cancel& cancel);
+    /// `snapshot` is the one from which `key` was made.
+    void run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel);
 
     /// From any thread, while it runs: an input that has changed since it was read, if any.
-    [[nodiscard]] Why first_outdated(Survey& survey, bool have_variables_changed) const;
+    [[nodiscard]] Why first_outdated(InputSnapshot& snapshot, bool have_variables_changed) const;
 
-    Ended ended;  ///< Its texts speak of the real paths.
+    ProcessResult ended;  ///< Its texts speak of the real paths.
     /// Has no outputs if the command failed or must be run again in place.
     Result result;
     /// Why the result is right for this moment only.
@@ -51,9 +51,9 @@ private:
     [[nodiscard]] os::Launch launch();
     [[nodiscard]] std::string without_traces(const std::string& text) const;
     [[nodiscard]] Why collect_outputs();
-    void adopt_header_facts(Survey& survey);
+    void add_header_dependencies(InputSnapshot& snapshot);
 
-    Recipe recipe_;
+    ParsedCommand command_;
     Strings argv_;
     os::TemporaryDirectory folder_;
     std::string own_;
@@ -67,7 +67,8 @@ private:
     bool makes_header_ = false;
 };
 
-/// Runs the recipe's command as `launch` has it, through a response file if it is too long.
-[[nodiscard]] Ended run_command(os::Launch launch, const Recipe& recipe, Cancel& cancel);
+/// Runs the command's command as `launch` has it, through a response file if it is too long.
+[[nodiscard]] ProcessResult run_command(os::Launch launch, const ParsedCommand& command,
+                                        Cancel& cancel);
 
 }  // namespace pyext::exec

@@ -10,15 +10,15 @@ namespace pyext::project {
 namespace schema {
 namespace {
 
-Rule strings(Format format = nullptr) { return list_of(string(format)); }
+Constraint strings(Format format = nullptr) { return list_of(string(format)); }
 
-Rule project_rule() {
-    const Rule people =
+Constraint project_rule() {
+    const Constraint people =
         list_of(record({field("name", string()), field("email", string(formats::email))})
                     .with_one_of({"name", "email"}));
-    const Rule entry_points =
+    const Constraint entry_points =
         mapping(formats::entry_point_name, string(formats::entry_point_target));
-    const auto file_or_text = [](std::vector<Rule> fields) {
+    const auto file_or_text = [](std::vector<Constraint> fields) {
         fields.insert(fields.end(), {field("file", string()), field("text", string())});
         return record(std::move(fields)).with_one_of({"file", "text"}).with_other_keys();
     };
@@ -45,8 +45,8 @@ Rule project_rule() {
     });
 }
 
-Rule extension_rule() {
-    std::vector<Rule> fields = {
+Constraint extension_rule() {
+    std::vector<Constraint> fields = {
         required("name", string(formats::module_name)),
         required("sources", strings()),
         field("define-macros", list_of(strings())),
@@ -62,9 +62,9 @@ Rule extension_rule() {
     return record(std::move(fields));
 }
 
-Rule directives_rule() {
-    const Rule files = either(string(), strings());
-    const Rule from_files = record({required("file", files)});
+Constraint directives_rule() {
+    const Constraint files = either(string(), strings());
+    const Constraint from_files = record({required("file", files)});
     return record({
         field("version", record({field("attr", string(formats::dotted_name)), field("file", files)})
                              .with_one_of({"attr", "file"})),
@@ -77,10 +77,10 @@ Rule directives_rule() {
     });
 }
 
-Rule setuptools_rule() {
-    const Rule find = record({field("where", strings()), field("include", strings()),
-                              field("exclude", strings()), field("namespaces", boolean())});
-    const Rule data_patterns = mapping(formats::module_name_or_star, strings());
+Constraint setuptools_rule() {
+    const Constraint find = record({field("where", strings()), field("include", strings()),
+                                    field("exclude", strings()), field("namespaces", boolean())});
+    const Constraint data_patterns = mapping(formats::module_name_or_star, strings());
     return record({
         field("platforms", strings()),
         field("provides", strings(formats::project_name)),

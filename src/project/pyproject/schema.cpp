@@ -32,8 +32,8 @@ std::string kind_name(Kind kind) {
     }
 }
 
-Rule rule_of(Kind kind, Format format, std::vector<Rule> parts) {
-    Rule rule;
+Constraint rule_of(Kind kind, Format format, std::vector<Constraint> parts) {
+    Constraint rule;
     rule.kind = kind;
     rule.format = format;
     rule.parts = std::move(parts);
@@ -58,14 +58,14 @@ void check_format(Format format, std::string_view content, const ConfigValue& va
     }
 }
 
-void check_record(const Rule& rule, const ConfigValue& table, const std::string& name,
+void check_record(const Constraint& rule, const ConfigValue& table, const std::string& name,
                   std::string_view file) {
     Strings keys;
-    for (const Rule& known : rule.parts) {
+    for (const Constraint& known : rule.parts) {
         keys.push_back(known.key);
     }
     for (const ConfigValue& member : table.items) {
-        const auto known = std::ranges::find(rule.parts, member.key, &Rule::key);
+        const auto known = std::ranges::find(rule.parts, member.key, &Constraint::key);
         if (known != rule.parts.end()) {
             check(*known, member, member_name(name, member.key), file);
         } else if (!rule.allows_other_keys) {
@@ -75,7 +75,7 @@ void check_record(const Rule& rule, const ConfigValue& table, const std::string&
                         : "the keys are " + text::join(keys, ", "));
         }
     }
-    for (const Rule& known : rule.parts) {
+    for (const Constraint& known : rule.parts) {
         if (known.is_required && !table.has(known.key)) {
             reject(file, table, name, fmt::format("the key '{}' is missing", known.key));
         }
@@ -87,11 +87,11 @@ void check_record(const Rule& rule, const ConfigValue& table, const std::string&
     }
 }
 
-const Rule& rule_for_kind(const Rule& rule, const ConfigValue& value, const std::string& name,
-                          std::string_view file) {
+const Constraint& rule_for_kind(const Constraint& rule, const ConfigValue& value,
+                                const std::string& name, std::string_view file) {
     const bool is_choice = rule.kind == Kind::none;
     Strings expected;
-    for (const Rule& candidate : is_choice ? std::span(rule.parts) : std::span(&rule, 1)) {
+    for (const Constraint& candidate : is_choice ? std::span(rule.parts) : std::span(&rule, 1)) {
         if (candidate.kind == value.kind) {
             return candidate;
         }
@@ -103,45 +103,45 @@ const Rule& rule_for_kind(const Rule& rule, const ConfigValue& value, const std:
 
 }  // namespace
 
-Rule Rule::with_one_of(Strings keys) const {
-    Rule copy = *this;
+Constraint Constraint::with_one_of(Strings keys) const {
+    Constraint copy = *this;
     copy.needs_one_of = std::move(keys);
     return copy;
 }
 
-Rule Rule::with_other_keys() const {
-    Rule copy = *this;
+Constraint Constraint::with_other_keys() const {
+    Constraint copy = *this;
     copy.allows_other_keys = true;
     return copy;
 }
 
-Rule boolean() { return rule_of(Kind::boolean, nullptr, {}); }
+Constraint boolean() { return rule_of(Kind::boolean, nullptr, {}); }
 
-Rule string(Format format) { return rule_of(Kind::text, format, {}); }
+Constraint string(Format format) { return rule_of(Kind::text, format, {}); }
 
-Rule list_of(Rule item) { return rule_of(Kind::list, nullptr, {std::move(item)}); }
+Constraint list_of(Constraint item) { return rule_of(Kind::list, nullptr, {std::move(item)}); }
 
-Rule mapping(Format key_format, Rule item) {
+Constraint mapping(Format key_format, Constraint item) {
     return rule_of(Kind::table, key_format, {std::move(item)});
 }
 
-Rule record(std::vector<Rule> fields) {
-    Rule rule = rule_of(Kind::table, nullptr, std::move(fields));
+Constraint record(std::vector<Constraint> fields) {
+    Constraint rule = rule_of(Kind::table, nullptr, std::move(fields));
     rule.is_record = true;
     return rule;
 }
 
-Rule field(std::string key, Rule rule) {
+Constraint field(std::string key, Constraint rule) {
     rule.key = std::move(key);
     return rule;
 }
 
-Rule required(std::string key, Rule rule) {
+Constraint required(std::string key, Constraint rule) {
     rule.is_required = true;
     return field(std::move(key), std::move(rule));
 }
 
-Rule either(Rule first, Rule second) {
+Constraint either(Constraint first, Constraint second) {
     return rule_of(Kind::none, nullptr, {std::move(first), std::move(second)});
 }
 
@@ -152,9 +152,9 @@ void reject(std::string_view file, const ConfigValue& value, std::string_view na
         .with_hint(std::string(hint));
 }
 
-void check(const Rule& rule, const ConfigValue& value, const std::string& name,
+void check(const Constraint& rule, const ConfigValue& value, const std::string& name,
            std::string_view file) {
-    const Rule& fitting = rule_for_kind(rule, value, name, file);
+    const Constraint& fitting = rule_for_kind(rule, value, name, file);
     if (fitting.is_record) {
         check_record(fitting, value, name, file);
     } else if (value.kind == Kind::text) {

@@ -72,14 +72,14 @@ pid_t read_modules_aside(Audited& audited) {
     if (!audited.reader.stop_postponing()) {
         return 0;
     }
-    audited.outbox.flush();
+    audited.writer.flush();
     const auto child = static_cast<pid_t>(::syscall(SYS_clone, 0, 0, 0, 0, 0));
     if (child > 0) {
         return child;
     }
     try {
         audited.reader.read_postponed();
-        audited.outbox.flush();
+        audited.writer.flush();
     } catch (...) {
         ::_exit(1);
     }

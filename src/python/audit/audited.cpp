@@ -54,7 +54,7 @@ void collect_texts(py::handle value, Strings& texts, int depth) {
 Audited* Audited::instance = nullptr;
 
 Audited::Audited(const std::string& copied_tree, py::object describer)
-    : outbox(take_channel()),
+    : writer(take_channel()),
       tree(copied_tree),
       project(path::current_directory()),
       describe(std::move(describer)),
@@ -92,9 +92,9 @@ void Audited::send(const audit::Message& message) {
         shipped.note_literal(message.field(0));
     }
     // What is read comes in bursts, and always before a message about something that runs.
-    outbox.add(message);
+    writer.add(message);
     if (message.origin.is_observed()) {
-        outbox.flush();
+        writer.flush();
     }
 }
 

@@ -23,7 +23,7 @@ struct Audited {
     void send(const audit::Message& message);
     void send(audit::Kind kind, Strings fields = {}) { send({kind, origin(), std::move(fields)}); }
 
-    audit::Outbox outbox;
+    audit::MessageWriter writer;
     std::string tree;
     std::string project;
     py::object describe;  ///< Takes a Distribution.

@@ -5,7 +5,7 @@
 
 PYEXT_RECORD(pyext::commands::TranslationRequest, source, settings, places);
 PYEXT_RECORD(pyext::commands::TranslationTask, source, is_certain);
-PYEXT_RECORD(pyext::commands::Delivery, files, output, errors);
+PYEXT_RECORD(pyext::commands::TranslationOutput, files, output, errors);
 
 namespace pyext::python {
 namespace {
@@ -38,15 +38,15 @@ pid_t fork_interpreter() {
 }
 
 py::object record_functions(TranslationRecord& record) {
-    const auto noting = [&](exec::FactKind kind) {
+    const auto noting = [&](exec::DependencyKind kind) {
         return py::cpp_function(
             [&record, kind](const std::string& path) { record.note(kind, path); });
     };
     py::object functions = make_namespace();
-    functions.attr("reads") = noting(exec::FactKind::content);
-    functions.attr("probes") = noting(exec::FactKind::type);
-    functions.attr("lists") = noting(exec::FactKind::listing);
-    functions.attr("completes") = noting(exec::FactKind::completions);
+    functions.attr("reads") = noting(exec::DependencyKind::content);
+    functions.attr("probes") = noting(exec::DependencyKind::type);
+    functions.attr("lists") = noting(exec::DependencyKind::listing);
+    functions.attr("completes") = noting(exec::DependencyKind::completions);
     functions.attr("begin") =
         py::cpp_function([&](const TranslationRequest& request) { record.begin(request); });
     functions.attr("locate") = py::cpp_function(
@@ -76,7 +76,7 @@ bool start_batch(const std::vector<commands::TranslationTask>& tasks, unsigned l
 py::tuple obtain_translation(const TranslationRequest& request) {
     const Translation translation = translation_of(request);
     const std::shared_ptr<TranslationBatch> batch = current_batch();
-    std::optional<commands::Delivery> delivery;
+    std::optional<commands::TranslationOutput> delivery;
     bool has_failed = false;
     wait_for([&](exec::Cancel& cancel) {
         delivery = translation.deliver();
@@ -92,9 +92,9 @@ py::tuple obtain_translation(const TranslationRequest& request) {
 
 PYEXT_BINDINGS(translations, module) {
     module.def("fingerprint", [](const Strings& folders) {
-        exec::Survey survey =
-            exec::Executor::instance().workshop().results.survey(capture_context());
-        return commands::fingerprint_of_folders(folders, survey);
+        exec::InputSnapshot snapshot =
+            exec::Executor::instance().workshop().results.snapshot(capture_context());
+        return commands::fingerprint_of_folders(folders, snapshot);
     });
     module.def("is_own", &commands::is_own_translation);
     module.def("is_current", [](const TranslationRequest& request) {

@@ -163,7 +163,7 @@ Strings bubblewrap_options(const Policy& policy, const Workspace& workspace,
         extend(sealed, add_private_tmp(mounts, workspace));
     }
 
-    // No --new-session: the keeper's child already leads a session, which has no terminal.
+    // No --new-session: the reaper's child already leads a session, which has no terminal.
     Strings options{"--unshare-user",
                     "--unshare-pid",
                     "--unshare-ipc",

@@ -97,7 +97,7 @@ void kill_descendants() {
 }
 
 void keep(int line, const Workspace& workspace, const std::function<void()>& become_build) {
-    // Out of pyext's session, a signal to the whole job does not take the keeper with it.
+    // Out of pyext's session, a signal to the whole job does not take the reaper with it.
     sigset_t all;
     ::sigfillset(&all);
     ::pthread_sigmask(SIG_SETMASK, &all, nullptr);
@@ -129,7 +129,7 @@ void keep(int line, const Workspace& workspace, const std::function<void()>& bec
 
 }  // namespace
 
-Keeper::Keeper(const Workspace& workspace, const std::function<void()>& become_build) {
+Reaper::Reaper(const Workspace& workspace, const std::function<void()>& become_build) {
     auto [ours, theirs] = make_socket_pair();
     pid_ = ::fork();
     if (pid_ < 0) {
@@ -146,9 +146,9 @@ Keeper::Keeper(const Workspace& workspace, const std::function<void()>& become_b
     line_ = std::move(ours);
 }
 
-void Keeper::stop() const { ::send(line_.get(), "", 1, MSG_NOSIGNAL | MSG_DONTWAIT); }
+void Reaper::stop() const { ::send(line_.get(), "", 1, MSG_NOSIGNAL | MSG_DONTWAIT); }
 
-int Keeper::finish() {
+int Reaper::finish() {
     if (status_) {
         return *status_;
     }

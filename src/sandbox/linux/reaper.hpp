@@ -16,15 +16,15 @@ namespace pyext::sandbox {
 /// A process between pyext and a build, which sees to it that nothing outlives the build. Every
 /// orphan becomes its child, and it kills them all when the build's first process ends, when it is
 /// told to, or when pyext dies; in that case it also removes the workspace.
-class Keeper {
+class Reaper {
 public:
-    /// `become_build` runs in the keeper's child, in a session of its own, and must not return.
-    Keeper(const Workspace& workspace, const std::function<void()>& become_build);
-    Keeper(const Keeper&) = delete;
-    Keeper& operator=(const Keeper&) = delete;
-    Keeper(Keeper&&) = delete;
-    Keeper& operator=(Keeper&&) = delete;
-    ~Keeper() { finish(); }
+    /// `become_build` runs in the reaper's child, in a session of its own, and must not return.
+    Reaper(const Workspace& workspace, const std::function<void()>& become_build);
+    Reaper(const Reaper&) = delete;
+    Reaper& operator=(const Reaper&) = delete;
+    Reaper(Reaper&&) = delete;
+    Reaper& operator=(Reaper&&) = delete;
+    ~Reaper() { finish(); }
 
     [[nodiscard]] pid_t pid() const { return pid_; }
     /// For listing the build's processes.

@@ -15,7 +15,7 @@ namespace pyext::sandbox {
 namespace {
 
 /// Entries of a folder, by name. A `*` at either end of a name stands for anything.
-struct Selection {
+struct PathGroup {
     std::string_view folder;
     std::string_view names;
 };
@@ -26,7 +26,7 @@ constexpr std::string_view installed_parts =
     "*-linux-musl pyvenv.cfg conda-meta";
 
 /// /etc is taken by name because root, even without capabilities, owns the secrets in it.
-constexpr auto system_selections = std::to_array<Selection>({
+constexpr auto system_groups = std::to_array<PathGroup>({
     {"/", "bin sbin lib lib32 lib64 libx32"},
     {"/usr", installed_parts},
     {"/usr", "share"},
@@ -42,7 +42,7 @@ constexpr auto system_selections = std::to_array<Selection>({
     {"/sys/devices/system", "cpu"},
 });
 
-constexpr auto network_selections = std::to_array<Selection>({
+constexpr auto network_groups = std::to_array<PathGroup>({
     {"/etc", "resolv.conf hosts host.conf gai.conf services protocols crypto-policies"},
     {"/etc/ssl", "certs cert.pem openssl.cnf"},
     {"/etc/pki", "ca-trust"},
@@ -50,31 +50,31 @@ constexpr auto network_selections = std::to_array<Selection>({
     {"/etc/ca-certificates", "extracted"},
 });
 
-void add_selected(Strings& paths, const Selection& selection) {
+void add_selected(Strings& paths, const PathGroup& group) {
     Strings present;
-    if (text::contains(selection.names, "*")) {
-        for (os::DirectoryEntry& entry : os::list_directory(std::string(selection.folder))) {
+    if (text::contains(group.names, "*")) {
+        for (os::DirectoryEntry& entry : os::list_directory(std::string(group.folder))) {
             present.push_back(std::move(entry.name));
         }
     }
-    for (const std::string& pattern : text::split(selection.names)) {
+    for (const std::string& pattern : text::split(group.names)) {
         const auto [start, end, has_star] = text::partition(pattern, "*");
         if (!has_star) {
-            paths.push_back(path::join(selection.folder, pattern));
+            paths.push_back(path::join(group.folder, pattern));
             continue;
         }
         for (const std::string& name : present) {
             if (name.starts_with(start) && name.ends_with(end)) {
-                paths.push_back(path::join(selection.folder, name));
+                paths.push_back(path::join(group.folder, name));
             }
         }
     }
 }
 
-Strings selected_paths(std::span<const Selection> selections) {
+Strings selected_paths(std::span<const PathGroup> groups) {
     Strings paths;
-    for (const Selection& selection : selections) {
-        add_selected(paths, selection);
+    for (const PathGroup& group : groups) {
+        add_selected(paths, group);
     }
     return paths;
 }
@@ -141,7 +141,7 @@ std::string prefix_of(const std::string& program) { return path::dirname(path::d
 }  // namespace
 
 Strings system_paths() {
-    Strings paths = selected_paths(system_selections);
+    Strings paths = selected_paths(system_groups);
     for (const char* const controller : {"cpu", "memory"}) {
         for (const std::string& folder : os::cgroup_folders(controller)) {
             extend(paths, cgroup_limit_paths(folder));
@@ -168,7 +168,7 @@ Strings cgroup_limit_paths(const std::string& folder) {
     return paths;
 }
 
-Strings network_paths() { return selected_paths(network_selections); }
+Strings network_paths() { return selected_paths(network_groups); }
 
 Strings python_paths(const std::string& interpreter, const std::string& project) {
     Strings paths{interpreter};

@@ -29,10 +29,10 @@ std::string place_reached(const std::string& path) {
 
 }  // namespace
 
-void Record::note_path(const Call& call, Action action, std::string path, Strings argv) {
+void AttemptLog::note_path(const Call& call, EventKind action, std::string path, Strings argv) {
     if (observer_ != nullptr) {
         Event event{.action = action, .target = path::normalize(path), .argv = std::move(argv)};
-        if (action == Action::execute) {
+        if (action == EventKind::execute) {
             event.directory = call.read_path({});
         }
         tell_of_path(call, std::move(event), place_reached(path));
@@ -40,23 +40,23 @@ void Record::note_path(const Call& call, Action action, std::string path, String
     remember(action, std::move(path), false);
 }
 
-void Record::note_entry(const Call& call, std::string path) {
+void AttemptLog::note_entry(const Call& call, std::string path) {
     if (observer_ != nullptr) {
         const std::string target = path::normalize(path);
-        tell_of_path(call, {.action = Action::write, .target = target},
+        tell_of_path(call, {.action = EventKind::write, .target = target},
                      path::join(place_reached(path::dirname(target)), path::basename(target)));
     }
-    remember(Action::write, std::move(path), false);
+    remember(EventKind::write, std::move(path), false);
 }
 
-void Record::tell_of_path(const Call& call, Event event, std::string real) {
+void AttemptLog::tell_of_path(const Call& call, Event event, std::string real) {
     event.allowed = path::is_within(real, "/proc/" + std::to_string(call.task())) ||
                     is_within_reach(event.action, real);
     event.real = std::move(real);
     tell_observer(call, std::move(event));
 }
 
-void Record::note(const Call& call, Action action, std::string target, bool allowed) {
+void AttemptLog::note(const Call& call, EventKind action, std::string target, bool allowed) {
     if (observer_ != nullptr) {
         tell_observer(call,
                       {.action = action, .target = target, .allowed = allowed, .real = target});
@@ -66,7 +66,7 @@ void Record::note(const Call& call, Action action, std::string target, bool allo
     }
 }
 
-void Record::remember(Action action, std::string target, bool is_refused) {
+void AttemptLog::remember(EventKind action, std::string target, bool is_refused) {
     constexpr std::size_t most_remembered = 50'000;
     constexpr std::size_t longest_remembered = 1024;
     if (target.size() > longest_remembered) {
@@ -82,7 +82,7 @@ void Record::remember(Action action, std::string target, bool is_refused) {
 }
 
 /// Remembered, since reading /proc costs several times what the rest of an event does.
-const Record::Caller& Record::caller_of(const Call& call) {
+const AttemptLog::Caller& AttemptLog::caller_of(const Call& call) {
     // Far fewer than there are process numbers, so that none is met again in another use.
     constexpr std::size_t most_callers = 1024;
     constexpr std::size_t longest_lineage = 16;
@@ -108,14 +108,14 @@ const Record::Caller& Record::caller_of(const Call& call) {
     return callers_[call.task()] = std::move(caller);
 }
 
-void Record::tell_observer(const Call& call, Event event) {
+void AttemptLog::tell_observer(const Call& call, Event event) {
     const Caller& caller = caller_of(call);
     event.thread = caller.thread;
     event.lineage = caller.lineage;
     observer_->on_event(event);
 }
 
-bool Record::pass_on_channel(int pipe) {
+bool AttemptLog::pass_on_channel(int pipe) {
     // One read takes all that a pipe of the usual size holds, and a flood cannot keep us here.
     std::array<char, std::size_t{1} << 16U> buffer;  // NOLINT(*-member-init): filled by read
     const ssize_t count = ::read(pipe, buffer.data(), buffer.size());
@@ -125,7 +125,7 @@ bool Record::pass_on_channel(int pipe) {
     return count != 0;
 }
 
-bool Record::is_within_reach(Action action, const std::string& real) const {
+bool AttemptLog::is_within_reach(EventKind action, const std::string& real) const {
     if (own_proc_entry(real) || real.starts_with("/dev/std") || real.starts_with("/dev/shm/")) {
         return true;
     }
@@ -135,10 +135,10 @@ bool Record::is_within_reach(Action action, const std::string& real) const {
         // The build has a /tmp of its own. It meant ours only if ours has such an entry.
         return !os::exists(real.substr(0, real.find('/', std::string_view("/tmp/").size())));
     }
-    return access && (action != Action::write || *access >= Access::device);
+    return access && (action != EventKind::write || *access >= Access::device);
 }
 
-std::vector<Event> Record::denials() const {
+std::vector<Event> AttemptLog::denials() const {
     // The build has ended, so its time limit no longer bounds what it can make pyext do.
     constexpr std::size_t most_denials = 1000;
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);

@@ -72,14 +72,14 @@ void handle_attributes(const Supervision& supervision, const Call& call, const W
     try {
         file = call.find_file(row.file, std::string_view(row.name) != "lchown");
     } catch (const Error&) {
-        supervision.record.note_path(call, Action::write, call.read_path(row.file));
+        supervision.attempts.note_path(call, EventKind::write, call.read_path(row.file));
         throw;
     }
     const std::string place = os::read_link(path_through(file)).value_or("");
     const bool allowed =
         supervision.is_private(place) || supervision.policy.permits(place, Access::write);
     if (path::is_absolute(place)) {
-        supervision.record.note(call, Action::write, place, allowed);
+        supervision.attempts.note(call, EventKind::write, place, allowed);
     }
     call.finish(allowed ? change_attribute(supervision, call, row, path_through(file)) : EPERM);
 }

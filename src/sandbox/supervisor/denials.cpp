@@ -28,7 +28,7 @@ std::string with_flag(std::string_view flag, const std::string& path) {
 
 std::string explain_path(const Event& denial, const Sandbox& sandbox) {
     const std::string file = file_meant(denial, sandbox.workspace());
-    if (denial.action == Action::write) {
+    if (denial.action == EventKind::write) {
         return fmt::format(
             "writing {} (allow with {})", text::printable(file),
             with_flag("--allow-write", os::exists(file) ? file : path::dirname(file)));
@@ -44,23 +44,23 @@ std::string explain_path(const Event& denial, const Sandbox& sandbox) {
         }
     }
     return fmt::format("{} {} (allow with {})",
-                       denial.action == Action::read ? "reading" : "running", text::printable(file),
-                       remedy);
+                       denial.action == EventKind::read ? "reading" : "running",
+                       text::printable(file), remedy);
 }
 
 std::string explain_denial(const Event& denial, const Sandbox& sandbox) {
     const std::string target = text::printable(denial.target);
-    if (denial.action == Action::signal) {
+    if (denial.action == EventKind::signal) {
         return fmt::format("reaching process {} (no flag allows it)", target);
     }
-    if (denial.action != Action::connect && denial.action != Action::listen) {
+    if (denial.action != EventKind::connect && denial.action != EventKind::listen) {
         return explain_path(denial, sandbox);
     }
-    const char* const verb = denial.action == Action::connect ? "connecting to" : "listening on";
+    const char* const verb = denial.action == EventKind::connect ? "connecting to" : "listening on";
     if (target.starts_with('/') || target.starts_with('@')) {
         return fmt::format("{} the Unix socket {} (no flag allows it)", verb, target);
     }
-    if (denial.action == Action::connect && target.ends_with(":53")) {
+    if (denial.action == EventKind::connect && target.ends_with(":53")) {
         return "looking up a host name (allow with --allow-network)";
     }
     return fmt::format("{} {} (allow with --allow-network)", verb, target);
@@ -78,7 +78,7 @@ bool is_routine_denial(const Event& denial, const Workspace& workspace) {
         })) {
         return true;
     }
-    if (denial.action == Action::write) {
+    if (denial.action == EventKind::write) {
         return text::contains(file, "/__pycache__") || !os::is_directory(path::dirname(file));
     }
     return !os::exists(file);

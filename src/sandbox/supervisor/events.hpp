@@ -11,7 +11,7 @@
 
 namespace pyext::sandbox {
 
-enum class Action : std::uint8_t {
+enum class EventKind : std::uint8_t {
     read,     ///< Open a file or folder for reading.
     write,    ///< Create, change, rename or remove one, or set its mode, owner or times.
     execute,  ///< Run a program. A search of `PATH` makes one attempt for each folder.
@@ -27,7 +27,7 @@ struct ProcessNumbers {
 
 /// One attempt by a process inside the sandbox.
 struct Event {
-    Action action = Action::read;
+    EventKind action = EventKind::read;
     /// An absolute, normalised path as the process spelled it; or "HOST:PORT", "[HOST]:PORT", the
     /// path of a Unix socket, "@NAME" for an abstract one, or a process number.
     std::string target;

@@ -71,7 +71,8 @@ bool open_stand_in(const Supervision& supervision, const Call& call, const std::
     if (!stand_in) {
         return false;
     }
-    supervision.record.note(call, own_flags == O_RDONLY ? Action::read : Action::write, path, true);
+    supervision.attempts.note(call, own_flags == O_RDONLY ? EventKind::read : EventKind::write,
+                              path, true);
     call.finish_with(os::Descriptor::open(*stand_in, own_flags, S_IRUSR | S_IWUSR),
                      (flags & O_CLOEXEC) != 0);
     return true;
@@ -91,7 +92,8 @@ void handle_open(const Supervision& supervision, const Call& call, const Watched
     }
     const bool is_writable = (flags & O_ACCMODE) == O_WRONLY || (flags & O_ACCMODE) == O_RDWR;
     const bool changes = is_writable || (flags & (O_CREAT | O_TRUNC)) != 0;
-    supervision.record.note_path(call, changes ? Action::write : Action::read, std::move(path));
+    supervision.attempts.note_path(call, changes ? EventKind::write : EventKind::read,
+                                   std::move(path));
     // Before Linux 6.2, Landlock lets a file that may only be read be emptied in this way.
     if ((flags & O_TRUNC) != 0 && !is_writable) {
         call.finish(EACCES);
@@ -110,14 +112,14 @@ void handle_change(const Supervision& supervision, const Call& call, const Watch
     if (row.source.path != no_argument) {
         source = call.read_path(row.source);
         if (is_link) {
-            supervision.record.note_path(call, Action::read, source);
+            supervision.attempts.note_path(call, EventKind::read, source);
         } else {
-            supervision.record.note_entry(call, source);
+            supervision.attempts.note_entry(call, source);
         }
     }
     // `mkdir -p` tries every folder on the way, and means to change none that exists.
     if (row.treatment != Treatment::make_folder || !os::is_directory(path)) {
-        supervision.record.note_entry(call, path);
+        supervision.attempts.note_entry(call, path);
     }
 
     const auto shared = shared_memory_file(supervision, path);
@@ -132,10 +134,10 @@ void handle_change(const Supervision& supervision, const Call& call, const Watch
 }
 
 void handle_execute(const Supervision& supervision, const Call& call, const WatchedCall& row) {
-    Record& record = supervision.record;
-    record.note_path(
-        call, Action::execute, call.read_path(row.file),
-        record.is_observed() ? call.read_strings(call.argument(row.detail)) : Strings());
+    AttemptLog& attempts = supervision.attempts;
+    attempts.note_path(
+        call, EventKind::execute, call.read_path(row.file),
+        attempts.is_observed() ? call.read_strings(call.argument(row.detail)) : Strings());
     call.proceed();
 }
 

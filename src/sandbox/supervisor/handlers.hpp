@@ -17,8 +17,8 @@ struct Supervision {
     const Workspace& workspace;
     const Limits& limits;
     Backend backend;
-    pid_t keeper;
-    Record& record;
+    pid_t reaper;
+    AttemptLog& attempts;
 
     /// Whether the real path, as the build sees it, is in a folder that nobody else uses.
     [[nodiscard]] bool is_private(const std::string& place) const {

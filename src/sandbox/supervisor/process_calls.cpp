@@ -13,7 +13,7 @@ namespace {
 /// A group lies within one session, and the build's sessions are its own, so one member decides.
 bool is_own_group(const Supervision& supervision, long long group) {
     return std::ranges::any_of(
-        Descendants(supervision.keeper).list(),
+        Descendants(supervision.reaper).list(),
         [&](const ProcessStatus& process) { return process.group == group; });
 }
 
@@ -21,7 +21,7 @@ bool is_own_group(const Supervision& supervision, long long group) {
 
 void handle_process(const Supervision& supervision, const Call& call, const WatchedCall& row) {
     // These are watched only so that they stall once the build is over: no process can then keep
-    // ahead of the keeper by changing its group.
+    // ahead of the reaper by changing its group.
     if (row.treatment == Treatment::regroup) {
         call.proceed();
         return;
@@ -33,13 +33,13 @@ void handle_process(const Supervision& supervision, const Call& call, const Watc
     const pid_t target = call.int_argument(row.detail);
     const bool is_group = row.treatment == Treatment::signal && target < -1;
     if (target == 0 || (is_group ? is_own_group(supervision, -static_cast<long long>(target))
-                                 : descends_from(target, supervision.keeper))) {
+                                 : descends_from(target, supervision.reaper))) {
         call.proceed();
         return;
     }
     // As in a PID namespace, a process outside does not exist.
     if (target == -1 || process_status(target)) {
-        supervision.record.note(call, Action::signal, std::to_string(target), false);
+        supervision.attempts.note(call, EventKind::signal, std::to_string(target), false);
     }
     call.finish(ESRCH);
 }

@@ -152,8 +152,8 @@ void handle_connect(const Supervision& supervision, const Call& call) {
     if (address.family() != AF_UNIX) {
         const bool allowed = supervision.policy.has_network();
         if (address.is_internet()) {
-            supervision.record.note(call, Action::connect, describe_address(call, address),
-                                    allowed);
+            supervision.attempts.note(call, EventKind::connect, describe_address(call, address),
+                                      allowed);
         }
         if (allowed) {
             connect_for(call, address, {});
@@ -171,11 +171,11 @@ void handle_connect(const Supervision& supervision, const Call& call) {
         file = find_own_socket(supervision, call, target);
     } catch (const Error& error) {
         const bool is_own_place = supervision.policy.permits(target, Access::own);
-        supervision.record.note(call, Action::connect, target,
-                                is_own_place && error.system_code() != EACCES);
+        supervision.attempts.note(call, EventKind::connect, target,
+                                  is_own_place && error.system_code() != EACCES);
         throw;
     }
-    supervision.record.note(call, Action::connect, target, true);
+    supervision.attempts.note(call, EventKind::connect, target, true);
     Address through;
     through.local.sun_family = AF_UNIX;
     through.size = sizeof through.local;
@@ -186,14 +186,15 @@ void handle_connect(const Supervision& supervision, const Call& call) {
 /// For `bind` and `sendto`. Whatever the address turns into, the kind of socket limits its reach.
 void handle_address(const Supervision& supervision, const Call& call, const WatchedCall& row) {
     const Address address = read_address(call, row.detail);
-    const Action action = row.treatment == Treatment::bind ? Action::listen : Action::connect;
+    const EventKind action =
+        row.treatment == Treatment::bind ? EventKind::listen : EventKind::connect;
     if (address.is_internet() || address.family() == AF_UNIX) {
         std::string target = describe_address(call, address);
         if (path::is_absolute(target)) {
-            supervision.record.note_path(call, Action::write, std::move(target));
+            supervision.attempts.note_path(call, EventKind::write, std::move(target));
         } else {
             const bool allowed = address.is_internet() && supervision.policy.has_network();
-            supervision.record.note(call, action, std::move(target), allowed);
+            supervision.attempts.note(call, action, std::move(target), allowed);
             if (!allowed) {
                 call.finish(address.is_internet() ? ENETUNREACH : EACCES);
                 return;

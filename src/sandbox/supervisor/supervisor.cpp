@@ -118,25 +118,25 @@ bool is_same_file(int one, int other) {
 /// One attempt to run a plan.
 class Supervisor {
 public:
-    Supervisor(const Plan& plan, const Audience& audience)
+    Supervisor(const Plan& plan, const Listeners& listeners)
         : plan_(plan),
-          audience_(audience),
+          listeners_(listeners),
           launcher_(plan),
-          record_(plan.policy, plan.workspace, plan.backend, audience.observer) {}
+          attempt_log_(plan.policy, plan.workspace, plan.backend, listeners.observer) {}
 
     Outcome run() {
-        start_keeper();
+        start_reaper();
         const Call first = await_command();
-        if (audience_.on_start) {
-            audience_.on_start(plan_.backend);
+        if (listeners_.on_start) {
+            listeners_.on_start(plan_.backend);
         }
-        Watchdog watchdog(plan_.limits, *keeper_, written_folders(), launcher_.helper_processes());
+        Watchdog watchdog(plan_.limits, *reaper_, written_folders(), launcher_.helper_processes());
         Outcome outcome{.backend = plan_.backend};
         {
             const Relay relay(take_routes(), [&](std::string_view piece) {
                 watchdog.count_printed(piece.size());
-                if (audience_.on_output) {
-                    audience_.on_output(piece);
+                if (listeners_.on_output) {
+                    listeners_.on_output(piece);
                 }
             });
             outcome.status = follow_command(first);
@@ -145,24 +145,24 @@ public:
         if (outcome.exceeded) {
             outcome.status = 1;
         } else if (outcome.status != 0) {
-            outcome.denials = record_.denials();
+            outcome.denials = attempt_log_.denials();
         }
         return outcome;
     }
 
 private:
-    void start_keeper() {
+    void start_reaper() {
         // One pipe for both keeps their order.
         const bool is_merged =
-            audience_.on_output || is_same_file(audience_.output, audience_.errors);
+            listeners_.on_output || is_same_file(listeners_.output, listeners_.errors);
         os::Pipe errors = os::make_pipe();
         os::Pipe output = is_merged ? os::Pipe() : os::make_pipe();
-        os::Pipe channel = record_.is_observed() ? os::make_pipe() : os::Pipe();
+        os::Pipe channel = attempt_log_.is_observed() ? os::make_pipe() : os::Pipe();
         auto [ours, theirs] = make_socket_pair();
         const Launcher::Outputs outputs{.output = (is_merged ? errors : output).writer.get(),
                                         .errors = errors.writer.get(),
                                         .channel = channel.writer.get()};
-        keeper_.emplace(plan_.workspace, [&, handover = theirs.get()] {
+        reaper_.emplace(plan_.workspace, [&, handover = theirs.get()] {
             launcher_.become_command(outputs, handover);
         });
         theirs.reset();
@@ -178,9 +178,9 @@ private:
     std::optional<Call> next_call() {
         std::array<pollfd, 4> sources{{{listener_->get(), POLLIN, 0},
                                        {channel_.get(), POLLIN, 0},
-                                       {keeper_->descriptor(), POLLIN, 0},
+                                       {reaper_->descriptor(), POLLIN, 0},
                                        {signals_.descriptor(), POLLIN, 0}}};
-        auto& [calls, channel, keeper, signals] = sources;
+        auto& [calls, channel, reaper, signals] = sources;
         while (true) {
             if (::poll(sources.data(), sources.size(), -1) < 0) {
                 continue;
@@ -189,15 +189,15 @@ private:
                 signals_.accept();
             }
             std::optional<Call> call;
-            if (keeper.revents == 0 && (calls.revents & POLLIN) != 0) {
+            if (reaper.revents == 0 && (calls.revents & POLLIN) != 0) {
                 call = Call::receive(listener_);
             } else if (calls.revents != 0) {
                 calls.fd = -1;
             }
-            if (channel.fd >= 0 && !record_.pass_on_channel(channel.fd)) {
+            if (channel.fd >= 0 && !attempt_log_.pass_on_channel(channel.fd)) {
                 channel.fd = -1;
             }
-            if (call || keeper.revents != 0) {
+            if (call || reaper.revents != 0) {
                 return call;
             }
         }
@@ -214,7 +214,7 @@ private:
             }
             call->proceed();
         }
-        keeper_->finish();
+        reaper_->finish();
         const std::string reason(text::strip(errors_.read_all()));
         throw Error(ErrorKind::platform,
                     reason.empty() ? "its set-up failed" : text::printable(reason));
@@ -236,24 +236,24 @@ private:
                                       .workspace = plan_.workspace,
                                       .limits = plan_.limits,
                                       .backend = plan_.backend,
-                                      .keeper = keeper_->pid(),
-                                      .record = record_};
+                                      .reaper = reaper_->pid(),
+                                      .attempts = attempt_log_};
         try {
             for (std::optional<Call> call = first; call; call = next_call()) {
                 answer_call(supervision, *call);
             }
         } catch (...) {
             // The relay cannot end while the build is still writing.
-            keeper_->finish();
+            reaper_->finish();
             throw;
         }
-        return keeper_->finish();
+        return reaper_->finish();
     }
 
     std::vector<Relay::Route> take_routes() {
         std::vector<Relay::Route> routes;
-        routes.push_back({std::move(output_), audience_.output});
-        routes.push_back({std::move(errors_), audience_.on_output ? -1 : audience_.errors});
+        routes.push_back({std::move(output_), listeners_.output});
+        routes.push_back({std::move(errors_), listeners_.on_output ? -1 : listeners_.errors});
         return routes;
     }
 
@@ -268,21 +268,21 @@ private:
     }
 
     const Plan& plan_;
-    const Audience& audience_;
+    const Listeners& listeners_;
     Launcher launcher_;
-    Record record_;
+    AttemptLog attempt_log_;
     EndingSignals signals_;
     os::Descriptor output_;
     os::Descriptor errors_;
     os::Descriptor channel_;
     Call::Listener listener_;
-    std::optional<Keeper> keeper_;
+    std::optional<Reaper> reaper_;
 };
 
 }  // namespace
 
-Outcome supervise(const Plan& plan, const Audience& audience) {
-    return Supervisor(plan, audience).run();
+Outcome supervise(const Plan& plan, const Listeners& listeners) {
+    return Supervisor(plan, listeners).run();
 }
 
 }  // namespace pyext::sandbox

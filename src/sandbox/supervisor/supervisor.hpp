@@ -13,7 +13,7 @@
 namespace pyext::sandbox {
 
 /// Who hears from a build.
-struct Audience {
+struct Listeners {
     int output = STDOUT_FILENO;
     int errors = STDERR_FILENO;
     /// If set, gets both streams in their place, on another thread.
@@ -38,6 +38,6 @@ struct Outcome {
 /// Throws `ErrorKind::platform`, with the reason, only if the sandbox could not be set up; the
 /// command has then not started. Throws `ErrorKind::interrupted` after SIGINT, SIGTERM or SIGHUP,
 /// which the caller's other threads must have blocked.
-[[nodiscard]] Outcome supervise(const Plan& plan, const Audience& audience);
+[[nodiscard]] Outcome supervise(const Plan& plan, const Listeners& listeners);
 
 }  // namespace pyext::sandbox

@@ -9,20 +9,20 @@
 
 namespace pyext::sandbox {
 
-Watchdog::Watchdog(const Limits& limits, const Keeper& keeper, Strings folders, unsigned helpers)
+Watchdog::Watchdog(const Limits& limits, const Reaper& reaper, Strings folders, unsigned helpers)
     : limits_(limits),
-      keeper_(keeper),
+      reaper_(reaper),
       folders_(std::move(folders)),
       helpers_(helpers),
       started_(std::chrono::steady_clock::now()),
       started_on_disk_(os::file_clock_ns()) {
     using namespace std::chrono_literals;
     process_thread_ = std::thread([this] {
-        Descendants build = keeper_.descendants();
+        Descendants build = reaper_.descendants();
         repeat(25ms, 200ms, [&] { check_processes(build.list()); });
     });
     disk_thread_ = std::thread([this] {
-        Descendants build = keeper_.descendants();
+        Descendants build = reaper_.descendants();
         repeat(250ms, 5s, [&] { check_disk(build.list(), folders_); });
     });
 }
@@ -98,7 +98,7 @@ void Watchdog::exceeded(std::string_view what, std::string_view flag) {
     const std::scoped_lock lock(mutex_);
     if (!verdict_) {
         verdict_ = fmt::format("the build {}; {} raises the limit", what, flag);
-        keeper_.stop();
+        reaper_.stop();
     }
 }
 

@@ -14,12 +14,12 @@
 
 namespace pyext::sandbox {
 
-/// Measures a running build, and has its keeper stop it at the first limit that it passes. The
+/// Measures a running build, and has its reaper stop it at the first limit that it passes. The
 /// kernel can bound a group of processes only through cgroups, which an ordinary user seldom has.
 class Watchdog {
 public:
-    /// `folders` are where the build writes. `helpers` of the keeper's descendants are not its own.
-    Watchdog(const Limits& limits, const Keeper& keeper, Strings folders, unsigned helpers);
+    /// `folders` are where the build writes. `helpers` of the reaper's descendants are not its own.
+    Watchdog(const Limits& limits, const Reaper& reaper, Strings folders, unsigned helpers);
     Watchdog(const Watchdog&) = delete;
     Watchdog& operator=(const Watchdog&) = delete;
     Watchdog(Watchdog&&) = delete;
@@ -41,7 +41,7 @@ private:
     void stop_threads();
 
     Limits limits_;
-    const Keeper& keeper_;
+    const Reaper& reaper_;
     Strings folders_;
     unsigned helpers_;
     std::chrono::steady_clock::time_point started_;
