@@ -22,7 +22,7 @@ include(PythonPackage)
 # A folder sees only the folders that it names, which must be listed before it.
 pyext_layer(os LIBRARIES Boost::filesystem pyext::crypto Threads::Threads ${CMAKE_DL_LIBS})
 pyext_layer(settings USES os)
-pyext_layer(store USES os LIBRARIES pyext::xxhash)
+pyext_layer(store USES os settings LIBRARIES pyext::xxhash)
 pyext_layer(standards USES os)
 pyext_layer(project USES os settings standards LIBRARIES pyext::toml)
 pyext_layer(toolchain USES os)

@@ -33,12 +33,12 @@ class AdaptingLoader:
         __import__(f"{__name__}.{self._adapter}", fromlist=["adapt"]).adapt(module)
 
 
-def adapted_spec(name: str, path: Sequence[str] | None, adapter: str) -> ModuleSpec | None:
-    """What the other finders make of `name`, with `adapter` to run after the import."""
-    from pyext._finder import ShimFinder
-
+def adapted_spec(
+    name: str, path: Sequence[str] | None, adapter: str, asker: object
+) -> ModuleSpec | None:
+    """What the finders besides `asker` make of `name`, with `adapter` to run after the import."""
     for finder in sys.meta_path:
-        if finder is not ShimFinder and hasattr(finder, "find_spec"):
+        if finder is not asker and hasattr(finder, "find_spec"):
             spec = finder.find_spec(name, path)
             if spec is not None:
                 loader: Any = AdaptingLoader(spec.loader, adapter)

@@ -1,19 +1,17 @@
-"""Notices CMake, make, ninja and Python itself among the programs that a script starts."""
+"""Shows the engine the programs that a script starts, which may be build tools or Python."""
 
 from __future__ import annotations
 
 import os
 import sys
 
-from pyext._finder import search_path_with_startup
+from pyext._process import search_path_with_startup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from types import ModuleType
     from typing import Any
-
-_BUILD_TOOLS = ("make", "gmake", "ninja", "cargo", "cmake")
 
 
 def _argv_of(command: Any, shell: Any = False) -> list[str]:
@@ -24,43 +22,31 @@ def _argv_of(command: Any, shell: Any = False) -> list[str]:
     return [*(("sh", "-c") if shell else ()), *map(os.fsdecode, words)]
 
 
-def _may_run(argv: list[str], *tools: str) -> bool:
-    """Most children are no build tool, and those need not wait for the bindings to load."""
-    if len(argv) > 2 and argv[0].endswith("sh") and argv[1] == "-c":
-        return any(tool in argv[2] for tool in tools)
-    program = argv[2:3] if argv[1:2] == ["-m"] else argv[:1]
-    return any(os.path.basename(word) in tools for word in program)
+def prepare(command: Any, directory: Any, environment: Any, can_inherit: bool = False) -> Any:
+    """The environment to run `command` in, and the descriptors that it must inherit."""
+    from pyext._engine import children
 
-
-def environment_for(command: Any, directory: Any, environment: Any) -> Any:
-    """The environment to run `command` in: the one given, unless it has CMake or Python."""
     argv = _argv_of(command)
     if environment is not None and argv[:1] == [sys.executable]:
         # With variables of the script's own choosing, the child would otherwise have no setuptools.
         inherited = os.fsdecode(environment.get("PYTHONPATH", ""))
         environment = {**environment, "PYTHONPATH": search_path_with_startup(inherited)}
-    if _may_run(argv, "cmake", "cmake3"):
-        from pyext.adapters import cmake
-
-        return cmake.environment_for(argv, directory, environment)
-    if _may_run(argv, "make", "gmake", "ninja"):
-        from pyext._engine import jobs
-
-        # CMake may have written their files, with pyext's launcher in them.
-        return {**(os.environ if environment is None else environment), **jobs.nested_environment()}
-    return environment
+    try:
+        given = None if environment is None else dict(environment)
+        changed, descriptors = children.prepare(argv, given, directory, can_inherit)
+    except TypeError:  # The caller has its own words for such arguments.
+        return environment, []
+    return environment if changed is None else changed, descriptors
 
 
 def _prepare(argv: list[str], options: dict[str, Any]) -> None:
     """Changes Popen's `options` so that a build tool has the cache and the job pool's slots."""
-    if (environment := environment_for(argv, options.get("cwd"), options.get("env"))) is not None:
+    can_inherit = bool(options.get("close_fds", True))
+    environment, descriptors = prepare(argv, options.get("cwd"), options.get("env"), can_inherit)
+    if environment is not None:
         options["env"] = environment
-    if options.get("close_fds", True) and _may_run(argv, *_BUILD_TOOLS):
-        from pyext._engine import jobs
-
-        environment, descriptors = jobs.share_slots(argv, environment)
-        if environment is not None:
-            options.update(env=environment, pass_fds=(*options.get("pass_fds", ()), *descriptors))
+    if descriptors:
+        options["pass_fds"] = (*options.get("pass_fds", ()), *descriptors)
 
 
 def run_shell_line(system: Callable[[Any], int], command: Any) -> int:

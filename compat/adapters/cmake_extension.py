@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
+from distutils.compilers._plan import job_count
 from distutils.errors import CompileError, DistutilsExecError
-from pyext._engine import cmake, extensions, jobs
-from pyext.adapters.cmake import variables
+from pyext._engine import children, cmake, extensions, jobs
 from setuptools.extension import Extension
 
 TYPE_CHECKING = False
@@ -44,7 +44,7 @@ class CMakeExtension(Extension):
     def _build_itself(self, command: Any, output: str) -> None:
         project = self._project(command)
         try:
-            _configure_and_build(project, {**os.environ, **variables(os.environ, command.parallel)})
+            _configure_and_build(project, children.environment_for_cmake(job_count(command)))
         except DistutilsExecError as error:
             raise CompileError(error) from None
         products = cmake.products(project)

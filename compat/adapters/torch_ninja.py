@@ -54,11 +54,7 @@ def _compile(commands: list[list[str]], directory: str) -> None:
     from distutils.compilers import _plan
     from distutils.errors import DistutilsExecError
 
-    later = [
-        extensions.forecast_ninja_compiles(compiler, target, commands[-1])
-        for compiler, target in _plan.targets_to_come()
-    ]
-    jobs.expect([commands, *filter(None, later)], directory=directory)
+    _plan.compiling_with_ninja(commands, directory)
     try:
         jobs.run_all(commands, directory=directory)
     except DistutilsExecError as error:

@@ -6,7 +6,7 @@ import os
 
 from distutils.errors import DistutilsExecError
 from pyext._engine import jobs
-from pyext.adapters.child_processes import environment_for
+from pyext.adapters.child_processes import prepare
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def spawn(cmd: Any, *older: Any, env: Any = None, **kwargs: Any) -> None:
     if dropped.get("dry_run"):
         return
     argv = [cmd] if isinstance(cmd, str) else list(cmd)
-    env = environment_for(argv, kwargs.get("cwd"), env)
+    env, _ = prepare(argv, kwargs.get("cwd"), env)
     if kwargs:
         _run_outside_the_pool(cmd, env=env, **kwargs)
     else:

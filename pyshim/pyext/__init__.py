@@ -12,11 +12,9 @@ def __getattr__(name: str) -> object:
 
         return version
     if name == "CMakeExtension":
-        import sys
+        from pyext._process import variables_at_activation
 
-        from pyext._finder import ShimFinder
-
-        if ShimFinder not in sys.meta_path:
+        if variables_at_activation is None:
             raise ImportError(
                 'CMakeExtension needs `pyext setup.py`, or build-backend = "pyext.build_meta"'
             )

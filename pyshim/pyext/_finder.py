@@ -10,17 +10,15 @@ import sys
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import PathFinder, SourceFileLoader
 
+from pyext import _process
+from pyext._process import ALIASES, PACKAGE, REPLACED, SHIM
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from types import CodeType, ModuleType
     from typing import Any
 
-PACKAGE = os.path.dirname(os.path.abspath(__file__))
-SHIM = os.path.join(PACKAGE, "_shim")
-STARTUP = os.path.join(PACKAGE, "_startup")
-
-REPLACED = ("setuptools", "distutils", "pkg_resources", "ez_setup", "distribute_setup")
 # Libraries that the real setuptools makes importable, and where they are if the target has none.
 COMPANIONS = ("packaging", "wheel", "tomli")
 COMPANION_PATH = [
@@ -28,8 +26,6 @@ COMPANION_PATH = [
     os.path.dirname(PACKAGE),
     os.path.join(PACKAGE, "_fallback"),
 ]
-# Second names for a module and everything below it.
-ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext.build_meta"}
 # Third-party modules, and the adapter whose `adapt(module)` runs after their import.
 ADAPTERS: dict[str, str] = {
     "subprocess": "child_processes",
@@ -118,7 +114,7 @@ class ShimFinder:
         if name in ADAPTERS:
             from pyext.adapters import adapted_spec
 
-            return adapted_spec(name, path, ADAPTERS[name])
+            return adapted_spec(name, path, ADAPTERS[name], ShimFinder)
         package = name.partition(".")[0]
         if package != "pyext" and package not in REPLACED:
             return None
@@ -190,17 +186,11 @@ def _adapt_os_system() -> None:
     os.system = system
 
 
-def search_path_with_startup(inherited: str) -> str:
-    """The PYTHONPATH that installs this hook in a child Python, and is otherwise `inherited`."""
-    if STARTUP in inherited.split(os.pathsep):
-        return inherited
-    return f"{STARTUP}{os.pathsep}{inherited}" if inherited else STARTUP
-
-
 def activate() -> None:
     """Install the hook in this process and in the Pythons that it starts. Safe to repeat."""
     if ShimFinder in sys.meta_path:
         return
+    _process.variables_at_activation = dict(os.environ)
     # An installed setuptools may have got in first, through a .pth file.
     for name, module in list(sys.modules.items()):
         is_ours = (getattr(module, "__dict__", {}).get("__file__") or "").startswith(SHIM)
@@ -219,5 +209,5 @@ def activate() -> None:
         from pyext._engine import jobs  # noqa: F401
     for name in ADAPTERS.keys() & sys.modules.keys():
         __import__(f"pyext.adapters.{ADAPTERS[name]}", fromlist=["adapt"]).adapt(sys.modules[name])
-    os.environ["PYTHONPATH"] = search_path_with_startup(os.environ.get("PYTHONPATH", ""))
+    os.environ["PYTHONPATH"] = _process.search_path_with_startup(os.environ.get("PYTHONPATH", ""))
     _lifetime.start_early()

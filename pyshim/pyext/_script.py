@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from pyext._finder import REPLACED
+from pyext._process import REPLACED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

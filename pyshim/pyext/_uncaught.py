@@ -9,7 +9,7 @@ from types import ModuleType, TracebackType
 
 from pyext import _script
 from pyext._engine import legacy, remedies
-from pyext._finder import REPLACED
+from pyext._process import REPLACED
 
 
 def report(error: BaseException, print_traceback: Callable[..., object]) -> None:

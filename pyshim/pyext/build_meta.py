@@ -17,7 +17,6 @@ import distutils.core
 import setuptools
 from distutils.errors import DistutilsError
 from pyext._engine import backend as _backend
-from pyext._engine import settings as _settings
 from pyext._engine import temporary as _temporary
 from setuptools import _reqs
 
@@ -89,9 +88,12 @@ def _as_words(key: str, value: Any) -> list[str]:
     return [str(item) for item in values if item is not None]
 
 
+def _words(config: Config) -> dict[str, list[str]]:
+    return {key: _as_words(key, value) for key, value in (config or {}).items()}
+
+
 def _translate(config: Config) -> Any:
-    words = {key: _as_words(key, value) for key, value in (config or {}).items()}
-    return _backend.translate_config_settings(words)
+    return _backend.translate_config_settings(_words(config))
 
 
 def _confined(backend: _BuildMetaBackend, hook: str, arguments: dict[str, Any]) -> Any:
@@ -107,9 +109,9 @@ def _hook(method: Hook) -> Hook:
 
     def hook(self: _BuildMetaBackend, *args: Any, **keywords: Any) -> Any:
         arguments = dict(zip(names, args, strict=False)) | keywords
-        os.environ.update(_translate(arguments.get("config_settings")).variables)
+        os.environ.update(_backend.begin_hook(_words(arguments.get("config_settings"))))
         try:
-            if _settings.enabled("sandbox"):
+            if _backend.is_sandboxed():
                 return _confined(self, method.__name__, arguments)
             return method(self, *args, **keywords)
         except OSError as error:

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <libdeflate.h>
 
-#include "exec/cache/entries.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
 
@@ -18,37 +17,32 @@ constexpr int default_module_level = 4;
 
 }  // namespace
 
-ModulePieces::ModulePieces() {
-    if (const auto cache = exec::Store::cache(exec::Options::from_settings())) {
-        cache_ = cache->files();
-    }
-}
-
-bool ModulePieces::covers(std::string_view name, std::uint64_t size) {
+bool is_module_worth_keeping(std::string_view name, std::uint64_t size) {
     return size >= smallest_kept_module && size <= largest_kept_module &&
            (name.ends_with(".so") || text::contains(name, ".so."));
 }
 
-std::string ModulePieces::deflate(std::string_view plain, int level, Ending ending) const {
+std::string deflate_module_piece(std::string_view plain, int level, Ending ending,
+                                 store::Store* cache) {
     level = level == default_level ? default_module_level : level;
-    if (!cache_) {
+    if (cache == nullptr) {
         return deflate_piece(plain, level, ending);
     }
-    const std::string key = fmt::format("{} {} {} {}", exec::digest_of(plain), level,
+    const std::string key = fmt::format("{} {} {} {}", store::digest_of(plain), level,
                                         ending == Ending::final, LIBDEFLATE_VERSION_STRING);
-    const std::string file = cache_->path_of("pieces", exec::digest_of(key));
-    const std::string bytes = exec::StoreFiles::read(file);
-    exec::Decoder decoder(module_piece_tag, bytes);
+    const std::string name = store::digest_of(key);
+    const std::string bytes = cache->get(store::RecordKind::piece, name);
+    store::Decoder decoder(module_piece_tag, bytes);
     const bool is_for_this = decoder.text() == key;
     if (std::string kept = decoder.text(); is_for_this && decoder.is_sound()) {
-        exec::StoreFiles::touch(file);
+        cache->mark_used(store::RecordKind::piece, name);
         return kept;
     }
     std::string stream = deflate_piece(plain, level, ending);
-    exec::Encoder encoder(module_piece_tag);
+    store::Encoder encoder(module_piece_tag);
     encoder.text(key);
     encoder.text(stream);
-    cache_->write(file, std::move(encoder).seal());
+    cache->put(store::RecordKind::piece, name, std::move(encoder).seal());
     return stream;
 }
 

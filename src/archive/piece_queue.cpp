@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "archive/deflate.hpp"
+#include "archive/module_pieces.hpp"
 #include "os/descriptor.hpp"
 #include "os/error.hpp"
 
@@ -33,14 +34,14 @@ Piece make_whole_piece(std::string plain, int level, const Compressed* ready) {
 }
 
 PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
-                       const std::vector<std::uint64_t>& sizes, int level, unsigned threads,
-                       const Compressed* ready)
-    : level_(level),
-      ready_(ready),
-      window_(std::min(most_bytes_ahead, std::max(threads, 1U) * bytes_ahead_per_thread)) {
+                       const std::vector<std::uint64_t>& sizes, const ZipOptions& options)
+    : level_(options.level),
+      ready_(options.ready),
+      cache_(options.cache),
+      window_(std::min(most_bytes_ahead, std::max(options.threads, 1U) * bytes_ahead_per_thread)) {
     slots_.reserve(members.size());
     for (std::size_t index = 0; index < members.size(); ++index) {
-        const bool is_module = ModulePieces::covers(members[index].name, sizes[index]);
+        const bool is_module = is_module_worth_keeping(members[index].name, sizes[index]);
         std::uint64_t offset = 0;
         for (; sizes[index] - offset > piece_size; offset += piece_size) {
             slots_.push_back({&members[index], offset, piece_size, false, is_module});
@@ -48,7 +49,8 @@ PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
         slots_.push_back({&members[index], offset, sizes[index] - offset, true, is_module});
     }
     const std::uint64_t total = std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0});
-    while (workers_.size() + 1 < std::min<std::uint64_t>(threads, total / bytes_worth_a_thread)) {
+    while (workers_.size() + 1 <
+           std::min<std::uint64_t>(options.threads, total / bytes_worth_a_thread)) {
         try {
             workers_.emplace_back([this] { work(); });
         } catch (const std::system_error&) {
@@ -150,7 +152,7 @@ Piece PieceQueue::make(const Slot& slot) const {
         return {.stored = std::move(plain), .is_last = slot.is_last};
     }
     const Ending ending = slot.is_last ? Ending::final : Ending::open;
-    std::string stored = slot.is_of_module ? modules_.deflate(plain, level, ending)
+    std::string stored = slot.is_of_module ? deflate_module_piece(plain, level, ending, cache_)
                                            : deflate_piece(plain, level, ending);
     return {.stored = std::move(stored), .plain = std::move(plain), .is_last = slot.is_last};
 }

@@ -11,8 +11,8 @@
 #include <thread>
 #include <vector>
 
-#include "archive/module_pieces.hpp"
 #include "archive/zip_member.hpp"
+#include "archive/zip_writer.hpp"
 
 namespace pyext::archive {
 
@@ -34,9 +34,9 @@ struct Piece {
 /// threads stay a bounded way ahead of the taker, so memory does not grow with the archive.
 class PieceQueue {
 public:
-    /// `members` must outlive the queue. `threads` counts the taker, which works while it waits.
+    /// `members` must outlive the queue. The threads include the taker, which works while it waits.
     PieceQueue(const std::vector<ZipMember>& members, const std::vector<std::uint64_t>& sizes,
-               int level, unsigned threads, const Compressed* ready);
+               const ZipOptions& options);
     PieceQueue(const PieceQueue&) = delete;
     PieceQueue& operator=(const PieceQueue&) = delete;
     PieceQueue(PieceQueue&&) = delete;
@@ -66,7 +66,7 @@ private:
 
     int level_;
     const Compressed* ready_;
-    ModulePieces modules_;
+    store::Store* cache_;
     std::size_t window_;
     std::vector<Slot> slots_;
     std::mutex mutex_;

@@ -95,14 +95,12 @@ void add_tar_entry(const os::DirectoryEntry& entry, TarMember member, GzipWriter
 }  // namespace
 
 void write_tree_as_tar(const std::string& path, const std::string& folder,
-                       TarCompression compression, const TarOwner& owner) {
+                       std::optional<int> gzip_level, const TarOwner& owner) {
     const TarMember shared = shared_tar_fields(owner);
     const TreeEntries entries = list_tree(folder);
     os::remove_abandoned(path::dirname(path));
     os::PendingFile pending(path);
-    GzipWriter output(pending.file(), compression == TarCompression::gzip
-                                          ? std::optional(chosen_level())
-                                          : std::nullopt);
+    GzipWriter output(pending.file(), gzip_level);
     for (const os::DirectoryEntry& entry : entries) {
         add_tar_entry(entry, shared, output);
     }
@@ -111,7 +109,8 @@ void write_tree_as_tar(const std::string& path, const std::string& folder,
     pending.commit();
 }
 
-void write_tree_as_zip(const std::string& path, const std::string& folder) {
+void write_tree_as_zip(const std::string& path, const std::string& folder,
+                       const ZipOptions& options) {
     std::vector<ZipMember> members;
     for (const os::DirectoryEntry& entry : list_tree(folder)) {
         const std::string name(text::strip(path::normalize(entry.name), "/"));
@@ -121,7 +120,7 @@ void write_tree_as_zip(const std::string& path, const std::string& folder) {
             members.push_back({.name = name + "/"});
         }
     }
-    write_zip(path, members);
+    write_zip(path, members, options);
 }
 
 }  // namespace pyext::archive

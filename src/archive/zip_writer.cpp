@@ -15,7 +15,6 @@
 #include "os/files.hpp"
 #include "os/parallel.hpp"
 #include "os/path.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::archive {
 namespace {
@@ -108,10 +107,8 @@ private:
     std::unique_ptr<zip_t, void (*)(zip_t*)> archive_{nullptr, zip_.discard};
 };
 
-}  // namespace
-
-int chosen_level() {
-    const auto chosen = settings::value("compression-level");
+int chosen_level(const settings::Settings& settings) {
+    const auto chosen = settings.value("compression-level");
     if (!chosen) {
         return default_level;
     }
@@ -124,8 +121,13 @@ int chosen_level() {
     return static_cast<int>(level);
 }
 
-unsigned chosen_threads() {
-    return std::min(settings::count("jobs").value_or(os::usable_cores()), os::usable_cores());
+}  // namespace
+
+ZipOptions ZipOptions::of(const settings::Settings& settings, store::Store* cache) {
+    const unsigned cores = os::usable_cores();
+    return {.level = chosen_level(settings),
+            .threads = std::min(settings.count("jobs").value_or(cores), cores),
+            .cache = cache};
 }
 
 void write_zip(const std::string& path, const std::vector<ZipMember>& members,
@@ -133,7 +135,7 @@ void write_zip(const std::string& path, const std::vector<ZipMember>& members,
     const MemberFacts facts = examine_members(members);
     os::remove_abandoned(path::dirname(path));
     // The queue starts first, so that compression overlaps any loading of libzip.
-    PieceQueue queue(members, facts.sizes, options.level, options.threads, options.ready);
+    PieceQueue queue(members, facts.sizes, options);
     ZipArchive archive(path, options);
     for (std::size_t at = 0; at < members.size(); ++at) {
         archive.add(members[at].name, facts.modes[at], facts.sizes[at],

@@ -9,19 +9,19 @@
 #include "archive/deflate.hpp"
 #include "archive/reproducible.hpp"
 #include "archive/zip_member.hpp"
+#include "os/machine.hpp"
+#include "store/store.hpp"
 
 namespace pyext::archive {
 
-/// The `compression-level` setting, else `default_level`. Throws `ErrorKind::usage`.
-[[nodiscard]] int chosen_level();
-/// The `jobs` setting, but no more than the usable cores.
-[[nodiscard]] unsigned chosen_threads();
-
-/// The defaults read the environment.
 struct ZipOptions {
-    int level = chosen_level();  ///< 0 stores.
+    /// Throws `ErrorKind::usage` for an invalid level.
+    [[nodiscard]] static ZipOptions of(const settings::Settings& settings, store::Store* cache);
+
+    int level = default_level;  ///< 0 stores.
     std::int64_t time = archive_time();
-    unsigned threads = chosen_threads();
+    unsigned threads = os::usable_cores();
+    store::Store* cache = nullptr;  ///< For compiled modules; see `deflate_module_piece`.
     /// Called often, on the caller's thread. It can throw to abandon the archive.
     std::function<void()> checkpoint{};
     const Compressed* ready = nullptr;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "os/error.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -53,11 +52,11 @@ std::vector<Option> setting_options() {
 }
 
 Arguments parse_arguments(const Strings& words, const std::vector<Option>& options,
-                          OptionPlace place) {
+                          OptionPlace place, settings::Settings given) {
     std::vector<Option> known = options;
     std::ranges::copy(setting_options(), std::back_inserter(known));
 
-    Arguments parsed;
+    Arguments parsed{.settings = std::move(given)};
     auto word = words.begin();
     for (; word != words.end() && *word != "--"; ++word) {
         if (word->size() < 2 || !word->starts_with('-')) {
@@ -79,7 +78,7 @@ Arguments parse_arguments(const Strings& words, const std::vector<Option>& optio
             value = *word;
         }
         if (setting != nullptr) {
-            settings::store(*setting, value.value_or("1"));
+            parsed.settings.set(setting->name, value.value_or("1"));
         } else if (value && option.value_name.empty()) {
             throw Error(ErrorKind::usage, spelling + " takes no value");
         } else {

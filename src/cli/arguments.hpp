@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "os/text.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::cli {
 
@@ -23,6 +24,7 @@ struct Arguments {
     /// The options given, by long name, with "" for a flag. The last use wins.
     std::map<std::string, std::string, std::less<>> options;
     Strings operands;
+    settings::Settings settings;
 
     [[nodiscard]] bool has(std::string_view name) const { return options.contains(name); }
     [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
@@ -31,9 +33,9 @@ struct Arguments {
 enum class OptionPlace : std::uint8_t { before_operands, anywhere };
 
 /// Parses `words`, which do not include the program's name. Every row of the settings table is
-/// accepted too, and stored into its variable. Throws `ErrorKind::usage`.
+/// accepted too, and is added to those `given` before. Throws `ErrorKind::usage`.
 [[nodiscard]] Arguments parse_arguments(const Strings& words, const std::vector<Option>& options,
-                                        OptionPlace place);
+                                        OptionPlace place, settings::Settings given = {});
 
 /// The settings table, as options to describe in help.
 [[nodiscard]] std::vector<Option> setting_options();

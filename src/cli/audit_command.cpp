@@ -9,7 +9,6 @@
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -39,9 +38,10 @@ AuditSource find_audit_source(const std::string& operand) {
     return {path::real(operand)};
 }
 
-void audit_source(const TargetPython& target, bool is_metadata_only, audit::TargetReport& report) {
+void audit_source(const TargetPython& target, const settings::Settings& settings,
+                  bool is_metadata_only, audit::TargetReport& report) {
     const AuditSource source = find_audit_source(report.target);
-    sandbox::Request request = sandbox_request(target, source.path);
+    sandbox::Request request = sandbox_request(target, settings, source.path);
     // A remembered compile would show nothing, and a script could leave notes for its next run.
     request.has_own_cache = false;
     const sandbox::Sandbox box(std::move(request));
@@ -99,17 +99,18 @@ int run_audit(const Arguments& arguments) {
     if (const auto file = arguments.value("baseline")) {
         baseline.emplace(*file);
     }
-    if (!settings::enabled("sandbox")) {
-        settings::store(*settings::find("sandbox"), "1");
+    settings::Settings settings = arguments.settings;
+    if (!settings.enabled("sandbox")) {
+        settings.set("sandbox", "1");
     }
-    static_cast<void>(sandbox::limits_from_settings());
-    const TargetPython target = find_target();
+    static_cast<void>(sandbox::limits_from_settings(settings));
+    const TargetPython target = find_target(settings);
 
     for (const std::string& operand : arguments.operands) {
         audit::TargetReport& part = report.targets.emplace_back(audit::TargetReport{operand});
         log::set_status("auditing " + text::printable(operand));
         try {
-            audit_source(target, report.is_metadata_only, part);
+            audit_source(target, settings, report.is_metadata_only, part);
         } catch (const Error& error) {
             if (error.kind() == ErrorKind::interrupted) {
                 throw;

@@ -20,11 +20,11 @@ int run_audit_step(const Arguments& arguments) {
         throw Error(ErrorKind::usage, "only pyext audit runs this command");
     }
     const auto send = [](const audit::Message& message) {
-        audit::MessageWriter outbox(sandbox::channel_descriptor);
-        outbox.add(message);
-        outbox.flush();
+        audit::MessageWriter writer(sandbox::channel_descriptor);
+        writer.add(message);
+        writer.flush();
     };
-    const TargetPython target = find_target();
+    const TargetPython target = find_target(arguments.settings);
     const Steps steps;
     std::string project = operands[0];
     std::string tree = operands[1];
@@ -39,7 +39,7 @@ int run_audit_step(const Arguments& arguments) {
 
     const std::int64_t start_ns = os::file_clock_ns();
     const auto build = [&] {
-        return run_module(target, project, "pyext._audit",
+        return run_module(target, arguments.settings, project, "pyext._audit",
                           {tree, operands[2], output, operands[4]});
     };
     if (operands[4] != "wheel") {

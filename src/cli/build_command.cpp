@@ -9,7 +9,6 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -47,15 +46,15 @@ BuildRequest read_build_request(const Arguments& arguments) {
 }
 
 /// Puts the project in `work`, under its own name, which some scripts read.
-int stage_project(const Steps& steps, const std::string& source, const std::string& work,
-                  std::string& staged) {
+int stage_project(const Steps& steps, const settings::Settings& settings, const std::string& source,
+                  const std::string& work, std::string& staged) {
     if (!os::is_directory(source)) {
         const int status = unpack_project(steps, source, work);
         staged = archive::project_folder_in(work);
         return status;
     }
     const std::string project = path::real(source);
-    const std::string root = commands::tree_to_copy(project);
+    const std::string root = commands::tree_to_copy(project, settings.value("project-root"));
     const std::string mirror = path::join(work, path::basename(root));
     staged = path::normalize(path::join(mirror, path::relative(project, root)));
     return steps.run([&] {
@@ -64,24 +63,25 @@ int stage_project(const Steps& steps, const std::string& source, const std::stri
     });
 }
 
-int build_in_private_folder(const TargetPython& target, const BuildRequest& request) {
-    if (!settings::value("portable-paths")) {
-        settings::store(*settings::find("portable-paths"), "1");
+int build_in_private_folder(const TargetPython& target, settings::Settings settings,
+                            const BuildRequest& request) {
+    if (!settings.value("portable-paths")) {
+        settings.set("portable-paths", "1");
     }
     const std::string shown_output = path::is_within(request.output, path::current_directory())
                                          ? path::relative(request.output)
                                          : request.output;
     const Steps steps;
     const os::TemporaryDirectory work;
-    if (settings::value("project-root")) {
+    if (settings.value("project-root")) {
         os::set_variable("PYEXT_COPY_FOLDER", path::real(work.path()));
     }
     std::string staged;
-    int status = stage_project(steps, request.source, path::real(work.path()), staged);
+    int status = stage_project(steps, settings, request.source, path::real(work.path()), staged);
     // Each archive gets a fresh interpreter, as with any PEP 517 frontend.
     for (auto kind = request.kinds.begin(); status == 0 && kind != request.kinds.end(); ++kind) {
         status = steps.run([&] {
-            return run_module(target, staged, "pyext._frontend",
+            return run_module(target, settings, staged, "pyext._frontend",
                               {*kind, request.output, shown_output});
         });
     }
@@ -90,11 +90,13 @@ int build_in_private_folder(const TargetPython& target, const BuildRequest& requ
 
 int run_build(const Arguments& arguments) {
     const BuildRequest request = read_build_request(arguments);
-    const TargetPython target = find_target();
-    if (settings::enabled("sandbox")) {
-        return build_confined(target, request.source, request.kinds, arguments.value("out-dir"));
+    const settings::Settings& settings = arguments.settings;
+    const TargetPython target = find_target(settings);
+    if (settings.enabled("sandbox")) {
+        return build_confined(target, settings, request.source, request.kinds,
+                              arguments.value("out-dir"));
     }
-    return build_in_private_folder(target, request);
+    return build_in_private_folder(target, settings, request);
 }
 
 const bool build_is_known = register_subcommand([]() -> Subcommand {

@@ -1,25 +1,22 @@
 #include <fmt/core.h>
 
 #include "cli/subcommand.hpp"
-#include "exec/command/action.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
 #include "sandbox/untrusted_files.hpp"
-#include "settings/settings.hpp"
 #include "store/local_store.hpp"
 
 namespace pyext::cli {
 namespace {
 
-void show_cache_statistics(const std::string& folder) {
+void show_cache_statistics(const std::string& folder, std::uint64_t size_limit) {
     constexpr double megabyte = 1e6;
-    const auto [counters, results] = exec::StoreFiles(folder).statistics();
+    const auto [counters, results] = store::LocalStore(folder).statistics();
     print(
         fmt::format("folder:  {}\nresults: {}\nsize:    {:.1f} MB\nlimit:   {:.0f} MB\nhits:    "
                     "{}\nmisses:  {}\n",
                     text::printable(folder), results, static_cast<double>(counters.size) / megabyte,
-                    static_cast<double>(exec::Options::from_settings().cache_size) / megabyte,
-                    counters.hits, counters.misses));
+                    static_cast<double>(size_limit) / megabyte, counters.hits, counters.misses));
 }
 
 int manage_cache(const Arguments& arguments) {
@@ -30,7 +27,7 @@ int manage_cache(const Arguments& arguments) {
         throw Error(ErrorKind::usage, "pyext cache takes one of stats, dir and clear")
             .with_hint(near ? "did you mean " + *near + "?" : "for example: pyext cache stats");
     }
-    const auto folder = settings::cache_directory();
+    const auto folder = arguments.settings.cache_directory();
     if (!folder) {
         throw Error(ErrorKind::usage, "there is no cache, because there is no home folder")
             .with_hint("set PYEXT_CACHE_DIR");
@@ -38,9 +35,9 @@ int manage_cache(const Arguments& arguments) {
     if (action == "dir") {
         print(*folder + "\n");
     } else if (action == "stats") {
-        show_cache_statistics(*folder);
+        show_cache_statistics(*folder, store::cache_size_limit(arguments.settings));
     } else {
-        exec::StoreFiles(*folder).clear();
+        store::LocalStore(*folder).clear();
         sandbox::remove_tree(path::join(*folder, "sandbox"));
     }
     return 0;

@@ -9,14 +9,16 @@
 
 namespace pyext::cli {
 
-sandbox::Request sandbox_request(const TargetPython& target, const std::string& source) {
-    sandbox::Request request = sandbox::request_from_settings(source, target.executable,
+sandbox::Request sandbox_request(const TargetPython& target, const settings::Settings& settings,
+                                 const std::string& source) {
+    sandbox::Request request = sandbox::request_from_settings(settings, source, target.executable,
                                                               path::dirname(find_engine(target)));
     request.tools.push_back(os::own_executable());
     return request;
 }
 
-int run_script_confined(const TargetPython& target, Strings command) {
+int run_script_confined(const TargetPython& target, const settings::Settings& settings,
+                        Strings command) {
     const std::string script = command.front();
     if (script == "-") {
         throw Error(ErrorKind::usage, "a sandboxed script must be a file, as it gets no input");
@@ -27,7 +29,7 @@ int run_script_confined(const TargetPython& target, Strings command) {
     const std::string spelled =
         path::absolute(is_package ? script : path::join(".", path::dirname(script)));
     const std::string folder = path::real(spelled);
-    const sandbox::Sandbox box(sandbox_request(target, folder));
+    const sandbox::Sandbox box(sandbox_request(target, settings, folder));
 
     const bool starts_inside = path::is_within(current, box.project());
     const std::string directory = box.inside(starts_inside ? current : folder);
@@ -52,9 +54,10 @@ int run_script_confined(const TargetPython& target, Strings command) {
     return status;
 }
 
-int build_confined(const TargetPython& target, const std::string& source, const Strings& kinds,
+int build_confined(const TargetPython& target, const settings::Settings& settings,
+                   const std::string& source, const Strings& kinds,
                    const std::optional<std::string>& output) {
-    const sandbox::Sandbox box(sandbox_request(target, source));
+    const sandbox::Sandbox box(sandbox_request(target, settings, source));
     sandbox::Delivery delivery = sandbox::new_delivery(box, output.value_or("dist"));
     delivery.is_named = output.has_value();
     sandbox::Command command{.argv = {os::own_executable(), "build", "--out-dir", "."},

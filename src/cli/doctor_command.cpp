@@ -8,11 +8,10 @@
 #include "cli/subcommand.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
-#include "os/parallel.hpp"
+#include "os/machine.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "os/temporary.hpp"
-#include "settings/settings.hpp"
 #include "toolchain/words.hpp"
 
 namespace pyext::cli {
@@ -65,9 +64,10 @@ std::string describe_compiler(const TargetPython& target, const std::string& var
 }
 
 /// Only the whole set-up tells: a kernel may grant a namespace and then refuse its mounts.
-std::string try_sandbox(const TargetPython& target, sandbox::Backend backend) {
+std::string try_sandbox(const TargetPython& target, const settings::Settings& settings,
+                        sandbox::Backend backend) {
     const os::TemporaryDirectory project;
-    sandbox::Request request = sandbox_request(target, project.path());
+    sandbox::Request request = sandbox_request(target, settings, project.path());
     request.backend = backend;
     request.has_own_cache = false;
     const sandbox::Sandbox box(request);
@@ -78,9 +78,9 @@ std::string try_sandbox(const TargetPython& target, sandbox::Backend backend) {
     return "works";
 }
 
-std::string describe_cache() {
-    const auto folder = settings::cache_directory();
-    if (!folder || settings::enabled("no-cache")) {
+std::string describe_cache(const settings::Settings& settings) {
+    const auto folder = settings.cache_directory();
+    if (!folder || settings.enabled("no-cache")) {
         return "off";
     }
     std::string nearest = *folder;
@@ -98,19 +98,20 @@ int run_doctor(const Arguments& arguments) {
     if (!arguments.operands.empty()) {
         throw Error(ErrorKind::usage, "pyext doctor takes no operands");
     }
-    const TargetPython target = find_target();
+    const settings::Settings& settings = arguments.settings;
+    const TargetPython target = find_target(settings);
     examine("pyext", [] { return fmt::format(PYEXT_VERSION ", {} cores", os::usable_cores()); });
     examine("Python", [&] { return fmt::format("{}, {}", target.version, target.executable); });
     bool can_build = examine("engine", [&] { return find_engine(target); });
-    can_build &= examine("hosting", [&] { return choose_hosting(target).describe(); });
+    can_build &= examine("hosting", [&] { return choose_hosting(target, settings).describe(); });
     can_build &= examine("headers", [&] { return describe_headers(target); });
     can_build &= examine("C compiler", [&] { return describe_compiler(target, "CC"); });
     examine("C++ compiler", [&] { return describe_compiler(target, "CXX"); });
     for (const auto backend : {sandbox::Backend::namespaces, sandbox::Backend::landlock}) {
         examine(fmt::format("sandbox {}", sandbox::name_of(backend)),
-                [&] { return try_sandbox(target, backend); });
+                [&] { return try_sandbox(target, settings, backend); });
     }
-    examine("cache", describe_cache);
+    examine("cache", [&] { return describe_cache(settings); });
     return can_build ? 0 : 1;
 }
 

@@ -11,7 +11,6 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "os/shared_library.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -48,7 +47,7 @@ Hosting imported(std::string reason) { return {std::nullopt, std::move(reason)};
 Hosting faithful_hosting(const TargetPython& target, bool must_embed) {
     const std::string executable = path::real(target.executable);
     const auto requests = os::read_loader_requests(executable);
-    const auto own = os::read_loader_requests("/proc/self/exe");
+    const auto own = os::read_loader_requests(os::own_executable());
     if (!requests || !own || requests->loader != own->loader) {
         return imported("its executable uses another dynamic loader");
     }
@@ -87,8 +86,8 @@ void add_startup_folder(const std::string& engine) {
 
 }  // namespace
 
-Hosting choose_hosting(const TargetPython& target) {
-    const std::string wanted = settings::value("host").value_or("");
+Hosting choose_hosting(const TargetPython& target, const settings::Settings& settings) {
+    const std::string wanted = settings.value("host").value_or("");
     if (wanted == "imported") {
         return imported("that was asked for");
     }
@@ -100,10 +99,14 @@ Hosting choose_hosting(const TargetPython& target) {
     return hosting;
 }
 
-int run_python(const TargetPython& target, const Strings& arguments) {
+int run_python(const TargetPython& target, const settings::Settings& settings,
+               const Strings& arguments) {
     const std::string engine = find_engine(target);
-    const Hosting hosting = choose_hosting(target);
+    const Hosting hosting = choose_hosting(target, settings);
     add_startup_folder(engine);
+    for (const auto& [name, value] : settings.variables()) {
+        os::set_variable(name, value);
+    }
     Strings argv = {target.executable};
     extend(argv, arguments);
     if (!hosting.libpython) {
@@ -115,8 +118,8 @@ int run_python(const TargetPython& target, const Strings& arguments) {
     return run(static_cast<int>(argv.size()), os::c_array(argv).data());
 }
 
-int run_module(const TargetPython& target, const std::string& folder, const std::string& module,
-               const Strings& arguments) {
+int run_module(const TargetPython& target, const settings::Settings& settings,
+               const std::string& folder, const std::string& module, const Strings& arguments) {
     if (::chdir(folder.c_str()) != 0) {
         throw Error::system("cannot enter", folder);
     }
@@ -125,7 +128,7 @@ int run_module(const TargetPython& target, const std::string& folder, const std:
     Strings words{"-c", "import sys; sys.path[:] = filter(None, sys.path); from " + module +
                             " import main; main(*sys.argv[1:])"};
     extend(words, arguments);
-    return run_python(target, words);
+    return run_python(target, settings, words);
 }
 
 }  // namespace pyext::cli

@@ -2,7 +2,6 @@
 
 #include "cli/subcommand.hpp"
 #include "exec/executor.hpp"
-#include "exec/nested.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
 
@@ -14,16 +13,16 @@ int launch_compiler(const Arguments& arguments) {
     if (argv.empty()) {
         throw Error(ErrorKind::usage, "pyext launch needs a command");
     }
-    exec::Executor& executor = exec::Executor::instance();
-    exec::Context context = exec::Context::current();
+    const auto outer = exec::OuterBuild::find(os::current_environment());
     // CMake remembers its launcher, and may be run again by hand.
-    if (!exec::join_outer_build(context, executor.workshop())) {
+    if (!outer) {
         argv.front() = os::find_program(argv.front()).value_or(argv.front());
         os::replace_process(argv);
     }
 
+    const auto executor = exec::Executor::joining(*outer);
     exec::Cancel cancel;
-    const auto failure = executor.run({argv}, executor.prepare(std::move(context)), cancel);
+    const auto failure = executor->run({argv}, executor->prepare(exec::Context::current()), cancel);
     if (failure && (failure->status.value_or(-1) < 0 || failure->was_killed)) {
         log::write(log::Level::error, "pyext: " + failure->message);
     }

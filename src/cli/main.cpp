@@ -7,31 +7,36 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {
 
-int show_version() {
+/// The one place where the command reads its variables.
+settings::Settings with_variables(const settings::Settings& flags) {
+    return settings::Settings(os::current_environment(), flags);
+}
+
+int show_version(const settings::Settings& settings) {
     print("pyext " PYEXT_VERSION "\n");
-    const TargetPython target = find_target();
+    const TargetPython target = find_target(settings);
     const std::string engine = find_engine(target);
-    const Hosting hosting = choose_hosting(target);
+    const Hosting hosting = choose_hosting(target, settings);
     print(fmt::format("Python {}: {}\n{}\nengine: {}\n", target.version,
                       text::printable(target.executable), text::printable(hosting.describe()),
                       text::printable(engine)));
     return 0;
 }
 
-int run_subcommand(const Subcommand& subcommand, const Strings& words) {
+int run_subcommand(const Subcommand& subcommand, const Strings& words,
+                   const settings::Settings& given) {
     std::vector<Option> options = subcommand.options;
     options.push_back(help_option);
-    const Arguments arguments = parse_arguments(words, options, subcommand.option_place);
+    Arguments arguments = parse_arguments(words, options, subcommand.option_place, given);
     if (arguments.has("help")) {
         print(subcommand_help(subcommand));
         return 0;
     }
-    settings::check_variables();
+    arguments.settings = with_variables(arguments.settings);
     return subcommand.run(arguments);
 }
 
@@ -54,16 +59,15 @@ void require_script(const std::string& script) {
                                           : "the usual form is: pyext setup.py bdist_wheel");
 }
 
-int run_script(Strings command) {
+int run_script(Strings command, const settings::Settings& settings) {
     require_script(command.front());
-    settings::check_variables();
-    if (settings::enabled("sandbox")) {
-        return run_script_confined(find_target(), std::move(command));
+    if (settings.enabled("sandbox")) {
+        return run_script_confined(find_target(settings), settings, std::move(command));
     }
     if (command.front().size() > 1 && command.front().starts_with('-')) {
         command.insert(command.begin(), "--");
     }
-    return run_python(find_target(), command);
+    return run_python(find_target(settings), settings, command);
 }
 
 int dispatch(const Strings& words) {
@@ -74,7 +78,7 @@ int dispatch(const Strings& words) {
         return 0;
     }
     if (arguments.has("version")) {
-        return show_version();
+        return show_version(with_variables(arguments.settings));
     }
     const Strings& operands = arguments.operands;
     if (operands.empty()) {
@@ -82,9 +86,10 @@ int dispatch(const Strings& words) {
             .with_hint("run pyext setup.py bdist_wheel, or see pyext --help");
     }
     if (const auto found = subcommands().find(operands.front()); found != subcommands().end()) {
-        return run_subcommand(found->second, Strings(operands.begin() + 1, operands.end()));
+        return run_subcommand(found->second, Strings(operands.begin() + 1, operands.end()),
+                              arguments.settings);
     }
-    return run_script(operands);
+    return run_script(operands, with_variables(arguments.settings));
 }
 
 int report_failure(const std::exception& error, int status) {

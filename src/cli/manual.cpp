@@ -169,6 +169,38 @@ std::string man_page() {
                               rows_of(general_options(), man_row), roff(variables_note), exit_note);
 }
 
+std::string options_page() {
+    const auto cell = [](std::string_view text) { return text::replace(text, "|", "\\|"); };
+    std::string page =
+        "# Options\n\n<!-- Written by `pyext options-page`. -->\n\n"
+        "Options go before the script's name, as in `pyext -j4 setup.py bdist_wheel`. Each is also "
+        "a\n"
+        "variable, and a flag wins over its variable. Under pip and uv, those marked \"yes\" are "
+        "config\n"
+        "settings too: `-C jobs=4`. A project can supply config settings, so the rest are not, "
+        "except that\n"
+        "`-C sandbox=1` can turn the sandbox on.\n\n"
+        "pyext reads them once, as the build starts. A script cannot change them through "
+        "`os.environ`.\n\n"
+        "| Option | Variable | Config setting | Does |\n|---|---|---|---|\n";
+    for (const Option& option : setting_options()) {
+        const settings::Setting& setting = *settings::find(option.name);
+        page += fmt::format("| `{}` | `{}` | {} | {} |\n", cell(term_of(option)),
+                            settings::variable_name(setting),
+                            setting.is_config_setting ? "yes" : "no", cell(option.help));
+    }
+    for (const Subcommand& subcommand : public_subcommands()) {
+        page += fmt::format("\n## `pyext {}`\n\n{}.\n", term_of(subcommand), subcommand.summary);
+        if (!subcommand.options.empty()) {
+            page += "\n| Option | Does |\n|---|---|\n" +
+                    rows_of(subcommand.options, [&](auto term, auto help) {
+                        return fmt::format("| `{}` | {} |\n", cell(term), cell(help));
+                    });
+        }
+    }
+    return page + fmt::format("\n## Exit status\n\n{}\n", exit_note);
+}
+
 std::string completion_script(std::string_view shell) {
     if (shell == "bash") {
         return bash_completion();

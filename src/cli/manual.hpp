@@ -16,6 +16,8 @@ inline constexpr Option version_option = {"version", "",
 [[nodiscard]] std::string general_help();
 [[nodiscard]] std::string subcommand_help(const Subcommand& subcommand);
 [[nodiscard]] std::string man_page();
+/// The text of docs/options.md.
+[[nodiscard]] std::string options_page();
 /// For bash, zsh or fish. Throws `ErrorKind::usage` for any other shell.
 [[nodiscard]] std::string completion_script(std::string_view shell);
 

@@ -21,5 +21,12 @@ const bool man_page_is_known = register_subcommand([]() -> Subcommand {
             }};
 });
 
+const bool options_page_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "options-page", .run = [](const Arguments& /*arguments*/) {
+                print(options_page());
+                return 0;
+            }};
+});
+
 }  // namespace
 }  // namespace pyext::cli

@@ -12,9 +12,9 @@ int run_stand_in(const Arguments& arguments) {
     if (arguments.operands.size() != 1) {
         throw Error(ErrorKind::usage, "stand-in takes one folder to write to");
     }
-    const StandIn made =
-        write_stand_in(arguments.operands.front(), path::dirname(find_engine(find_target())),
-                       arguments.value("as-version").value_or("84.0.0"));
+    const StandIn made = write_stand_in(arguments.operands.front(),
+                                        path::dirname(find_engine(find_target(arguments.settings))),
+                                        arguments.value("as-version").value_or("84.0.0"));
     log::info("wrote " + text::printable(made.wheel));
     log::info("pip and uv build sdists with pyext once these are set:");
     // Both tools split the variable at spaces, which a URL does not have.

@@ -1,6 +1,5 @@
 #include "cli/steps.hpp"
 
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 
 #include "os/error.hpp"
 #include "os/log.hpp"
+#include "os/process.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 constexpr int status_of_signal_zero = 128;
 
 [[noreturn]] void become_step(const std::function<int()>& step, const sigset_t& mask) {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    os::die_with_parent();
     ::pthread_sigmask(SIG_SETMASK, &mask, nullptr);
     int status = 1;
     try {

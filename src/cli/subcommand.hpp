@@ -17,7 +17,8 @@ struct Subcommand {
     std::string_view operands;  ///< As help shows them, such as "[PATH]".
     std::string_view summary;   ///< Empty for one that only pyext itself calls.
     std::vector<Option> options;
-    /// Returns the exit status. `--help` and the settings have been dealt with.
+    /// Returns the exit status. `--help` has been dealt with, and the settings include the
+    /// variables.
     int (*run)(const Arguments&) = nullptr;
     OptionPlace option_place = OptionPlace::anywhere;
 };

@@ -9,7 +9,6 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -41,8 +40,8 @@ std::optional<std::string> own_environment_python() {
     return is_installed_there ? std::optional(std::move(python)) : std::nullopt;
 }
 
-std::string choose_executable() {
-    const auto named = settings::value("python");
+std::string choose_executable(const settings::Settings& settings) {
+    const auto named = settings.value("python");
     if (!named) {
         if (auto own = own_environment_python()) {
             return *own;
@@ -74,9 +73,9 @@ std::optional<std::string> version_from_files(const std::string& executable) {
 }
 
 /// For wrappers such as pyenv's shims, which only tell what they lead to when they are run.
-TargetPython ask_interpreter(const std::string& executable) {
+TargetPython ask_interpreter(const std::string& executable, const settings::Settings& settings) {
     Strings argv = {executable, "-c", identity_probe};
-    if (settings::enabled("sandbox")) {
+    if (settings.enabled("sandbox")) {
         // Otherwise the interpreter could import a module of the project, unconfined.
         argv.insert(argv.begin() + 1, "-I");
     }
@@ -119,12 +118,12 @@ std::optional<std::string> version_in_name(const std::string& name) {
     return "3." + std::string(rest.substr(0, rest.find_first_not_of("0123456789dt")));
 }
 
-TargetPython find_target() {
-    std::string executable = choose_executable();
+TargetPython find_target(const settings::Settings& settings) {
+    std::string executable = choose_executable(settings);
     if (auto version = version_from_files(executable)) {
         return {.executable = std::move(executable), .version = std::move(*version)};
     }
-    return ask_interpreter(executable);
+    return ask_interpreter(executable, settings);
 }
 
 std::string find_engine(const TargetPython& target) {

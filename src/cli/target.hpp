@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "settings/settings.hpp"
+
 namespace pyext::cli {
 
 /// The Python that extensions are built for.
@@ -13,7 +15,7 @@ struct TargetPython {
 
 /// The `python` setting, else the interpreter of the environment that pyext is installed in, else
 /// `python3` on `PATH`. Usually runs nothing. Throws `ErrorKind::usage`.
-[[nodiscard]] TargetPython find_target();
+[[nodiscard]] TargetPython find_target(const settings::Settings& settings);
 
 /// The version in a name such as `python3.11` or `libpython3.11.so.1.0`.
 [[nodiscard]] std::optional<std::string> version_in_name(const std::string& name);

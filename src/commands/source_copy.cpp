@@ -11,7 +11,6 @@
 #include "os/path.hpp"
 #include "project/files/discovery.hpp"
 #include "project/files/walk.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::commands {
 namespace {
@@ -61,8 +60,9 @@ struct SourceCopier {
 
 }  // namespace
 
-std::string tree_to_copy(const std::string& project) {
-    std::string root = path::real(settings::value("project-root").value_or(project));
+std::string tree_to_copy(const std::string& project,
+                         const std::optional<std::string>& project_root) {
+    std::string root = path::real(project_root.value_or(project));
     if (!path::is_within(project, root)) {
         throw Error(ErrorKind::usage, "--project-root " + text::quoted(root) + " does not hold " +
                                           text::quoted(project));

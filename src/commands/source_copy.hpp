@@ -7,9 +7,10 @@
 /// A private copy of a project, to build in while the real tree stays as it is.
 namespace pyext::commands {
 
-/// The real path of `--project-root` if it is given, and else `project`, which is a real path.
+/// The real path of `project_root` if it is given, and else `project`, which is a real path.
 /// Throws `ErrorKind::usage` if the one does not hold the other.
-[[nodiscard]] std::string tree_to_copy(const std::string& project);
+[[nodiscard]] std::string tree_to_copy(const std::string& project,
+                                       const std::optional<std::string>& project_root);
 
 /// Given the path of an entry below the root, says whether to leave it out.
 using OmitFromCopy = std::function<bool(const std::string& path)>;

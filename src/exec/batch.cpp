@@ -10,8 +10,9 @@ namespace {
 
 class Batch {
 public:
-    Batch(std::deque<Job>& jobs, InputSnapshot& snapshot, Cancel& cancel)
-        : jobs_(jobs),
+    Batch(Builder& builder, std::deque<Job>& jobs, InputSnapshot& snapshot, Cancel& cancel)
+        : builder_(builder),
+          jobs_(jobs),
           snapshot_(snapshot),
           cancel_(cancel),
           failures_(jobs.size()),
@@ -58,7 +59,7 @@ private:
             for (std::size_t turn = next_++; turn < order_.size() && !has_failed_; turn = next_++) {
                 cancel_.check();
                 const std::size_t index = order_[turn].second;
-                failures_[index] = jobs_[index].perform(snapshot_, waiting_, cancel_);
+                failures_[index] = builder_.perform(jobs_[index], snapshot_, waiting_, cancel_);
                 if (failures_[index]) {
                     has_failed_ = true;
                 }
@@ -80,6 +81,7 @@ private:
         }
     }
 
+    Builder& builder_;
     std::deque<Job>& jobs_;
     InputSnapshot& snapshot_;
     Cancel& cancel_;
@@ -96,9 +98,9 @@ private:
 
 }  // namespace
 
-std::optional<Failure> perform_all(std::deque<Job>& jobs, unsigned width, InputSnapshot& snapshot,
-                                   Cancel& cancel) {
-    return Batch(jobs, snapshot, cancel).perform(width);
+std::optional<Failure> perform_all(Builder& builder, std::deque<Job>& jobs, unsigned width,
+                                   InputSnapshot& snapshot, Cancel& cancel) {
+    return Batch(builder, jobs, snapshot, cancel).perform(width);
 }
 
 }  // namespace pyext::exec

@@ -1,14 +1,15 @@
 #include "exec/executor.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <deque>
 
 #include "exec/batch.hpp"
-#include "exec/nested.hpp"
-#include "os/parallel.hpp"
+#include "exec/nested/child_tools.hpp"
+#include "exec/process_runner.hpp"
+#include "os/machine.hpp"
+#include "os/path.hpp"
 #include "os/temporary.hpp"
+#include "toolchain/cmake_tree.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -59,16 +60,26 @@ private:
     std::multiset<Cancel*>::iterator entry_;
 };
 
-Executor& Executor::instance() {
-    // The parent's threads and children are not a fork's, and its locks may be held for good.
-    static Executor* executor = [] {
-        ::pthread_atfork(nullptr, nullptr, [] {
-            disown_children();
-            executor = new Executor;
-        });
-        return new Executor;
-    }();
-    return *executor;
+Executor::Executor(settings::Settings settings, std::shared_ptr<store::Store> cache,
+                   std::unique_ptr<CommandRunner> runner)
+    : settings_(std::move(settings)),
+      options_(Options::of(settings_)),
+      cache_(std::move(cache)),
+      runner_(runner ? std::move(runner)
+                     : std::make_unique<ProcessRunner>(pool_, folder_, headers_)) {}
+
+std::unique_ptr<Executor> Executor::joining(const OuterBuild& outer) {
+    settings::Settings settings(os::overlay(outer.settings, os::current_environment()));
+    // Whether the tool that started this process took a token for it cannot be known.
+    settings.set("jobs", std::to_string(outer.slots));
+    auto executor =
+        std::make_unique<Executor>(settings, store::open_cache(settings, store::Warnings::silent));
+    executor->outer_ = outer;
+    executor->options_.force = outer.force;
+    executor->folder_.adopt(outer.folder);
+    executor->progress_.forward_to(OuterBuild::steps_file(outer.folder));
+    executor->pool_.share(path::join(outer.folder, "slots"), outer.slots);
+    return executor;
 }
 
 void Executor::configure(std::optional<unsigned> parallel, bool force) {
@@ -80,7 +91,13 @@ void Executor::configure(std::optional<unsigned> parallel, bool force) {
 std::shared_ptr<const Context> Executor::prepare(Context context) {
     watch_for_interrupts();
     const std::scoped_lock lock(lock_);
-    Options& options = context.options;
+    if (outer_) {
+        context.package_folder = outer_->package_folder;
+        context.build_folder = outer_->build_folder;
+        context.environment_folders = outer_->environment_folders;
+        context.copy_folder = outer_->copy_folder;
+    }
+    Options& options = context.options = options_;
     options.force |= force_;
     const bool is_first = !std::exchange(has_prepared_, true);
     if (is_first) {
@@ -89,15 +106,15 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
     }
     if (is_first && !options.jobs) {
         if (auto server = Jobserver::join(context.variable("MAKEFLAGS"))) {
-            workshop_.pool.join(std::move(*server));
+            pool_.join(std::move(*server));
             outer_jobs_ = jobs_in_makeflags(context.variable("MAKEFLAGS"));
         }
     }
     unsigned size = os::usable_cores();
-    for (const auto& wish : {outer_jobs_, options.fallback_jobs, parallel_, options.jobs}) {
+    for (const auto& wish : {outer_jobs_, context.foreign_jobs, parallel_, options.jobs}) {
         size = wish.value_or(size);
     }
-    workshop_.pool.resize(size, options.memory);
+    pool_.resize(size, options.memory);
     return std::make_shared<const Context>(std::move(context));
 }
 
@@ -106,37 +123,81 @@ std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
                                      Cancel& cancel) {
     const Call call(*this, cancel);
     std::vector<Action> actions = actions_of(commands, context);
-    workshop_.headers.plan(actions);
+    headers_.plan(actions);
     std::deque<Job> jobs;
     std::vector<const ParsedCommand*> parsed;
     for (Action& action : actions) {
-        ParsedCommand command = workshop_.headers.parse(std::move(action));
-        parsed.push_back(&jobs.emplace_back(workshop_, look_ahead_, std::move(command)).command());
+        ParsedCommand command = headers_.parse(std::move(action));
+        const Cost cost = log_.estimate(command);
+        parsed.push_back(&jobs.emplace_back(std::move(command), cost, pool_).command);
     }
     early_start_.note(parsed);
     std::vector<Claim> claims = look_ahead_.claim(parsed);
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         jobs[index].set_claim(std::move(claims[index]));
     }
-    InputSnapshot snapshot = workshop_.results.snapshot(context);
-    return perform_all(jobs, workshop_.pool.size(), snapshot, cancel);
+    InputSnapshot snapshot = results_.snapshot(context);
+    return perform_all(builder_, jobs, pool_.size(), snapshot, cancel);
 }
 
 void Executor::expect(const std::vector<std::vector<Strings>>& groups,
                       const std::shared_ptr<const Context>& context) {
     std::vector<std::vector<Action>> actions;
     for (const std::vector<Strings>& commands : groups) {
-        workshop_.headers.plan(actions.emplace_back(actions_of(commands, context)));
+        headers_.plan(actions.emplace_back(actions_of(commands, context)));
     }
     look_ahead_.expect(actions);
 }
 
 void Executor::forget() {
     look_ahead_.forget();
-    workshop_.headers.forget();
+    headers_.forget();
 }
 
-void Executor::finish(const Options& options) {
+void Executor::start_early(const Strings& argv,
+                           const std::function<std::shared_ptr<const Context>()>& prepared) {
+    if (const std::vector<Strings> edited = early_start_.begin(argv, Context::current());
+        !edited.empty()) {
+        expect({edited}, prepared());
+    }
+}
+
+os::Environment Executor::launcher_variables(const Context& context) {
+    os::Environment settings = settings_.variables();
+    settings["PYEXT_CACHE_DIR"] = settings_.cache_directory().value_or("");
+    return OuterBuild{.folder = folder_.path(context),
+                      .settings = std::move(settings),
+                      .slots = slots(),
+                      .force = context.options.force,
+                      .package_folder = context.package_folder,
+                      .build_folder = context.build_folder,
+                      .environment_folders = context.environment_folders,
+                      .copy_folder = context.copy_folder}
+        .publish();
+}
+
+os::Environment Executor::cmake_variables(const Context& context, unsigned jobs) {
+    return os::overlay(
+        toolchain::cmake_variables(context.environment, jobs, launcher_command(context)),
+        launcher_variables(context));
+}
+
+void Executor::prepare_build_tool(os::Launch& launch, const Context& context) {
+    const BuildTool tool = build_tool_in(launch.argv);
+    if (tool == BuildTool::cmake) {
+        launch.environment = os::overlay(context.environment, cmake_variables(context, slots()));
+        toolchain::repair_cmake_trees(launch.argv, launch.directory, *launch.environment);
+    } else if (tool == BuildTool::make_or_ninja) {
+        // CMake may have written their files, with pyext's launcher in them.
+        launch.environment = os::overlay(context.environment, launcher_variables(context));
+    }
+}
+
+void Executor::share_slots(os::Launch& launch, const Context& context) {
+    offer_jobserver(launch, context, pool_, folder_);
+}
+
+void Executor::finish() {
     {
         std::unique_lock lock(lock_);
         std::ranges::for_each(calls_, &Cancel::request);
@@ -144,10 +205,30 @@ void Executor::finish(const Options& options) {
     }
     look_ahead_.stop();
     early_start_.save();
-    const auto folder = workshop_.folder.path_if_made();
-    workshop_.report.finish(options,
-                            folder ? std::optional(forwarded_steps_file(*folder)) : std::nullopt);
-    workshop_.folder.remove();
+    if (const auto folder = folder_.path_if_made(); folder && !outer_) {
+        for (Step& step : decode_steps(os::read_regular_file(OuterBuild::steps_file(*folder)))) {
+            progress_.add_quietly(std::move(step));
+        }
+    }
+    account_for(progress_.finish());
+    folder_.remove();
+}
+
+void Executor::account_for(const std::vector<Step>& steps) {
+    std::uint64_t hits = 0;
+    std::uint64_t misses = 0;
+    for (const Step& step : steps) {
+        if (step.kind != "command") {
+            ++(step.is_reused ? hits : misses);
+        }
+        // Launchers leave this warning to the build, or there would be one for each compile.
+        if (cache_ && step.not_kept.reason == Reason::cache_unwritable) {
+            cache_->warn_of_failed_write("it is full, read-only or too small");
+        }
+    }
+    if (cache_ && hits + misses != 0) {
+        cache_->count(hits, misses);
+    }
 }
 
 }  // namespace pyext::exec

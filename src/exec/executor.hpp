@@ -1,22 +1,25 @@
 #pragma once
 
-#include <atomic>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <vector>
 
-#include "exec/job.hpp"
+#include "exec/builder.hpp"
 #include "exec/lookahead/early_start.hpp"
+#include "exec/nested/outer_build.hpp"
 
 namespace pyext::exec {
 
-/// Runs commands on the process's one job pool, ahead of time and from the cache where it can.
-/// Every member is thread-safe.
+/// Runs commands on one job pool, ahead of time and from the cache where it can. Every member is
+/// thread-safe. A forked process must abandon its parent's, whose threads it does not have.
 class Executor {
 public:
-    /// The process's own. It is never destroyed, and a forked process gets a new one.
-    [[nodiscard]] static Executor& instance();
+    /// `cache` is null if it is off. Commands run as child processes, unless there is a `runner`.
+    Executor(settings::Settings settings, std::shared_ptr<store::Store> cache,
+             std::unique_ptr<CommandRunner> runner = nullptr);
+    /// Works for `outer`: it shares that build's slots and settings, and reports to it.
+    [[nodiscard]] static std::unique_ptr<Executor> joining(const OuterBuild& outer);
 
     /// A script's own `-j`, which yields to pyext's, and its `--force`.
     void configure(std::optional<unsigned> parallel, bool force);
@@ -40,18 +43,51 @@ public:
     }
     void forget();
 
-    /// Stops all that still runs, reports, and removes temporary files.
-    void finish(const Options& options);
+    /// Guesses the compiles that the last run of `argv`, a script and its arguments, had for
+    /// sources edited since. `prepared` is asked for a context only if there are any.
+    void start_early(const Strings& argv,
+                     const std::function<std::shared_ptr<const Context>()>& prepared);
 
-    [[nodiscard]] Workshop& workshop() { return workshop_; }
-    [[nodiscard]] EarlyStart& early_start() { return early_start_; }
+    [[nodiscard]] unsigned slots() const { return pool_.size(); }
+    [[nodiscard]] bool has_shared_folder() const { return folder_.path_if_made().has_value(); }
+    /// What to add to the variables of `context` so that a CMake below it runs `jobs` commands at
+    /// once, through the cache.
+    [[nodiscard]] os::Environment cmake_variables(const Context& context, unsigned jobs);
+    /// The variables by which launchers find this build.
+    [[nodiscard]] os::Environment launcher_variables(const Context& context);
+    /// Readies a build tool that will run in `context`, so that it uses the cache.
+    void prepare_build_tool(os::Launch& launch, const Context& context);
+    /// Lets it share the slots too.
+    void share_slots(os::Launch& launch, const Context& context);
+
+    /// For work that is no command, and is run by its owner.
+    [[nodiscard]] Pool& pool() { return pool_; }
+    [[nodiscard]] ResultCache& results() { return results_; }
+    [[nodiscard]] BuildLog& log() { return log_; }
+    void report(Step step) { progress_.add(std::move(step)); }
+
+    /// Stops all that still runs, reports, and removes temporary files.
+    void finish();
 
 private:
     class Call;
 
-    Workshop workshop_;
-    LookAhead look_ahead_{workshop_};
-    EarlyStart early_start_;
+    void account_for(const std::vector<Step>& steps);
+
+    settings::Settings settings_;
+    Options options_;
+    std::shared_ptr<store::Store> cache_;
+    Pool pool_;
+    SharedFolder folder_;
+    ResultCache results_{cache_.get(), folder_};
+    BuildLog log_{cache_.get()};
+    Progress progress_{options_};
+    PrecompiledHeaders headers_{results_, folder_, progress_};
+    std::unique_ptr<CommandRunner> runner_;
+    LookAhead look_ahead_{pool_, *runner_, results_, log_, headers_};
+    Builder builder_{pool_, *runner_, results_, log_, look_ahead_, progress_};
+    EarlyStart early_start_{cache_.get()};
+    std::optional<OuterBuild> outer_;
     std::mutex lock_;
     std::condition_variable call_ended_;
     std::multiset<Cancel*> calls_;

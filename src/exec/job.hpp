@@ -4,6 +4,7 @@
 #include <string>
 
 #include "exec/lookahead/look_ahead.hpp"
+#include "exec/progress/step.hpp"
 
 namespace pyext::exec {
 
@@ -14,11 +15,11 @@ struct Failure {
     bool was_killed = false;
 };
 
-/// A command that the script has asked for, from its look-up to its published output.
-class Job {
-public:
+/// A command that the script has asked for.
+struct Job {
     /// Books a slot.
-    Job(Workshop& workshop, LookAhead& look_ahead, ParsedCommand command);
+    Job(ParsedCommand issued, Cost estimate, Pool& pool)
+        : command(std::move(issued)), cost(estimate), slot(pool, Pool::Urgency::real) {}
     Job(const Job&) = delete;
     Job& operator=(const Job&) = delete;
     Job(Job&&) = delete;
@@ -26,35 +27,16 @@ public:
     /// Cancels a guess that was claimed and is still running, as nobody else will.
     ~Job();
 
-    [[nodiscard]] const ParsedCommand& command() const { return command_; }
-    void set_claim(Claim claim);
+    void set_claim(Claim found);
     /// Jobs with a higher one start first.
     [[nodiscard]] double priority() const;
+    [[nodiscard]] Failure describe_failure(const ProcessResult& ended) const;
 
-    /// `snapshot` is shared by the jobs of one call, of which `waiting` have yet to finish. Prints
-    /// the command's output whole. Throws only when cancelled.
-    [[nodiscard]] std::optional<Failure> perform(InputSnapshot& snapshot,
-                                                 std::atomic<std::size_t>& waiting, Cancel& cancel);
-
-private:
-    [[nodiscard]] Why obstacle() const;
-    [[nodiscard]] ProcessResult produce(InputSnapshot& snapshot, Cancel& cancel);
-    [[nodiscard]] std::optional<ProcessResult> reuse(const Key& key, InputSnapshot& snapshot);
-    [[nodiscard]] bool publish(const Result& result) const;
-    [[nodiscard]] ProcessResult run(const std::optional<Key>& key, InputSnapshot& snapshot,
-                                    Cancel& cancel);
-    [[nodiscard]] std::optional<ProcessResult> run_privately(const Key& key, const LinkSlots& slots,
-                                                             InputSnapshot& snapshot,
-                                                             Cancel& cancel);
-    [[nodiscard]] Failure describe(const ProcessResult& ended) const;
-
-    Workshop* workshop_;
-    LookAhead* look_ahead_;
-    ParsedCommand command_;
-    Cost cost_;
-    Pool::Slot slot_;
-    Claim claim_;
-    Step step_;
+    ParsedCommand command;
+    Cost cost;
+    Pool::Slot slot;
+    Claim claim;
+    Step step;
 };
 
 }  // namespace pyext::exec

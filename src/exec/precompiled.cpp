@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "exec/schedule/jobserver.hpp"
+#include "os/locks.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
 #include "toolchain/opening_includes.hpp"
@@ -102,12 +102,12 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
     key.inputs.clear();
     key.doubt = {};
     // The header holds the paths of what it read, whatever is mapped.
-    key.digest = digest_of_fields({key.digest, before.inspect(DependencyKind::place).value});
+    key.digest = store::digest_of_fields({key.digest, before.inspect(DependencyKind::place).value});
 
     const std::string lock_file =
         path::join(folder_->path(command.context()), key.digest + ".lock");
     std::optional<os::Descriptor> turn;
-    while (!(turn = lock_shared_slot(lock_file, 1))) {
+    while (!(turn = os::lock_shared_slot(lock_file, 1))) {
         cancel.check();
         std::this_thread::sleep_for(cancel_tick);
     }
@@ -116,7 +116,7 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
     }
     InputSnapshot snapshot = before.renewed();
     auto [result, why] = results_->find(key.digest, snapshot);
-    const auto is_intact = [&](const Output& output) {
+    const auto is_intact = [&](const store::Blob& output) {
         return snapshot.inspect(DependencyKind::content, output.file).value == output.digest;
     };
     if (!result || result->outputs.size() != 1 || !is_intact(result->outputs.front())) {
@@ -138,16 +138,17 @@ std::optional<Result> PrecompiledHeaders::make(const ParsedCommand& command, con
     Step step{.kind = "precompile", .label = std::string(last_line), .why = why};
     PrivateRun run(command, command.context().temporary_directory(), {});
     run.make_header();
-    run.run(key, snapshot, cancel);
-    if (run.doubt) {
+    TracedRun traced = run.run(key, snapshot, cancel);
+    if (traced.doubt) {
         return std::nullopt;
     }
-    const std::string private_file = run.result.outputs.front().file;
-    step.not_kept = results_->keep(key.digest, run.result, ResultCache::Reach::both, snapshot);
-    step.seconds = monotonic_seconds() - step.start;
-    report_->add_quietly(std::move(step));
-    return run.result.outputs.front().file == private_file ? std::nullopt
-                                                           : std::optional(std::move(run.result));
+    Result& result = traced.result;
+    const std::string private_file = result.outputs.front().file;
+    step.not_kept = results_->keep(key.digest, result, ResultCache::Reach::both, snapshot);
+    step.seconds = os::monotonic_seconds() - step.start;
+    progress_->add_quietly(std::move(step));
+    return result.outputs.front().file == private_file ? std::nullopt
+                                                       : std::optional(std::move(result));
 }
 
 }  // namespace pyext::exec

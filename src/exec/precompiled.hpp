@@ -22,8 +22,8 @@ public:
     /// 60% of each. Five is the fewest sources for which that pays on both two and four cores.
     static constexpr std::size_t fewest_sources = 5;
 
-    PrecompiledHeaders(ResultCache& results, SharedFolder& folder, Progress& report)
-        : results_(&results), folder_(&folder), report_(&report) {}
+    PrecompiledHeaders(ResultCache& results, SharedFolder& folder, Progress& progress)
+        : results_(&results), folder_(&folder), progress_(&progress) {}
 
     /// `actions` belong to one extension, and so are taken to have the same flags.
     void plan(const std::vector<Action>& actions);
@@ -43,7 +43,7 @@ private:
 
     ResultCache* results_;
     SharedFolder* folder_;
-    Progress* report_;
+    Progress* progress_;
     mutable std::mutex lock_;
     std::map<std::string, std::string> openings_;  ///< By source.
     std::set<std::string> hopeless_;

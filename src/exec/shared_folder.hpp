@@ -9,9 +9,6 @@
 
 namespace pyext::exec {
 
-/// Names the build's shared folder to the compiler launchers that its CMake starts.
-inline constexpr const char* shared_folder_variable = "PYEXT_SHARED_FOLDER";
-
 /// A temporary folder for what must outlast a job but not the build, made when first needed.
 /// Thread-safe.
 class SharedFolder {

@@ -9,6 +9,7 @@
 #include <array>
 
 #include "os/error.hpp"
+#include "os/files.hpp"
 
 namespace pyext::os {
 
@@ -72,6 +73,19 @@ Pipe make_pipe() {
         throw Error::system("cannot create", "a pipe");
     }
     return {.reader = Descriptor(ends[0], "a pipe"), .writer = Descriptor(ends[1], "a pipe")};
+}
+
+std::string descriptor_path(int descriptor) {
+    const std::string process = read_link("/proc/self").value_or("self");
+    return "/proc/" + process + "/fd/" + std::to_string(descriptor);
+}
+
+std::vector<int> open_descriptors() {
+    std::vector<int> numbers;
+    for (const std::string& name : list_names("/proc/self/fd")) {
+        numbers.push_back(std::stoi(name));
+    }
+    return numbers;
 }
 
 bool write_fully(int descriptor, std::string_view bytes) {

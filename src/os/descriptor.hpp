@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace pyext::os {
 
@@ -44,6 +45,11 @@ struct Pipe {
 };
 /// Both ends are close-on-exec.
 [[nodiscard]] Pipe make_pipe();
+
+/// A path that opens this process's descriptor anew, with flags and an offset of its own. Other
+/// processes of the same user can open it too.
+[[nodiscard]] std::string descriptor_path(int descriptor);
+[[nodiscard]] std::vector<int> open_descriptors();
 
 /// Writes everything to a descriptor that someone else owns. False, with errno set, on failure.
 bool write_fully(int descriptor, std::string_view bytes);

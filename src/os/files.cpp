@@ -91,6 +91,15 @@ std::optional<std::string> read_file_if_present(const std::string& path) {
     return file.read_all();
 }
 
+std::string read_regular_file(const std::string& path) {
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), path);
+    try {
+        return status(file).type == FileType::regular ? file.read_all() : std::string();
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 std::string read_text(const std::string& path) {
     // Without O_NONBLOCK, opening a FIFO would wait for ever.
     const Descriptor file = Descriptor::open(path, O_RDONLY | O_NONBLOCK);

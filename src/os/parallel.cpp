@@ -1,7 +1,5 @@
 #include "os/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -10,68 +8,9 @@
 #include <thread>
 #include <vector>
 
-#include "os/files.hpp"
-#include "os/path.hpp"
+#include "os/machine.hpp"
 
 namespace pyext::os {
-namespace {
-
-unsigned count_usable_cores() {
-    cpu_set_t allowed;
-    unsigned cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                         ? static_cast<unsigned>(CPU_COUNT(&allowed))
-                         : std::thread::hardware_concurrency();
-    for (const std::string& folder : cgroup_folders("cpu")) {
-        cores = std::min(cores, cgroup_core_quota(folder).value_or(cores));
-    }
-    return std::max(cores, 1U);
-}
-
-}  // namespace
-
-unsigned usable_cores() {
-    static const unsigned cores = count_usable_cores();
-    return cores;
-}
-
-Strings cgroup_folders(std::string_view controller) {
-    Strings folders;
-    const std::string memberships = read_file_if_present("/proc/self/cgroup").value_or("");
-    for (const std::string& line : text::splitlines(memberships)) {
-        const auto [controllers, group, found] =
-            text::partition(text::partition(line, ":").after, ":");
-        if (!controllers.empty() && !text::is_among(controller, text::split(controllers, ","))) {
-            continue;
-        }
-        const std::string root = path::normalize(path::join("/sys/fs/cgroup", controllers));
-        // A container sees its own group as the root, whatever path it is told.
-        for (std::string folder = path::normalize(root + std::string(group));
-             path::is_within(folder, root); folder = path::dirname(folder)) {
-            folders.push_back(folder);
-        }
-    }
-    return folders;
-}
-
-std::optional<unsigned> cgroup_core_quota(const std::string& folder) {
-    const auto read = [&](const char* name) {
-        return read_file_if_present(path::join(folder, name)).value_or("");
-    };
-    Strings words = text::split(read("cpu.max"));
-    if (words.empty()) {
-        words = text::split(read("cpu.cfs_quota_us") + " " + read("cpu.cfs_period_us"));
-    }
-    if (words.size() != 2) {
-        return std::nullopt;
-    }
-    const long long quota = text::to_integer(words[0]).value_or(0);
-    const long long period = text::to_integer(words[1]).value_or(0);
-    if (quota <= 0 || period <= 0) {
-        return std::nullopt;
-    }
-    return static_cast<unsigned>((quota + period - 1) / period);
-}
-
 void parallel_for(std::size_t count, std::size_t grain,
                   const std::function<void(std::size_t)>& body) {
     // Counting the cores takes several reads, which small jobs are spared.

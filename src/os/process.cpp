@@ -1,6 +1,8 @@
 #include "os/process.hpp"
 
 #include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -149,6 +151,14 @@ Finished capture_output(Launch launch) {
     std::string output = pipe.reader.read_all();
     return {.status = wait_for_process(child), .output = std::move(output)};
 }
+
+pid_t fork_unseen() { return static_cast<pid_t>(::syscall(SYS_clone, 0, 0, 0, 0, 0)); }
+
+void die_with_parent() { ::prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+pid_t thread_id() { return static_cast<pid_t>(::syscall(SYS_gettid)); }
+
+bool is_main_thread() { return thread_id() == ::getpid(); }
 
 void replace_process(const Strings& argv) {
     ::execv(argv.front().c_str(), c_array(argv).data());

@@ -48,6 +48,15 @@ struct Finished {
 /// Runs a child to its end and collects its standard output.
 [[nodiscard]] Finished capture_output(Launch launch);
 
+/// fork(2), but the child's end sends no signal, and only a wait with `__WCLONE` sees it.
+[[nodiscard]] pid_t fork_unseen();
+/// From now on this process is killed when its parent ends.
+void die_with_parent();
+
+/// The kernel's number for the calling thread.
+[[nodiscard]] pid_t thread_id();
+[[nodiscard]] bool is_main_thread();
+
 /// Becomes `argv`, whose first word is a path.
 [[noreturn]] void replace_process(const Strings& argv);
 

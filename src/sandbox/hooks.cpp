@@ -59,14 +59,14 @@ std::string deliver_metadata(const os::Descriptor& folder, const std::string& de
 
 }  // namespace
 
-Strings run_hook(const HookCall& call) {
+Strings run_hook(const HookCall& call, const settings::Settings& settings) {
     if (call.hook.ends_with("_editable")) {
         throw Error(ErrorKind::exec,
                     "an editable install would lead into the sandbox's copy, which is removed")
             .with_hint("install without -e, or unset PYEXT_SANDBOX if you trust the project");
     }
     const std::string current = path::current_directory();
-    Request request = request_from_settings(current, call.argv.front(), call.package);
+    Request request = request_from_settings(settings, current, call.argv.front(), call.package);
     extend(request.tools, import_paths(call.import_path, request.project));
     const Sandbox sandbox(std::move(request));
 

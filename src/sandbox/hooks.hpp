@@ -3,6 +3,7 @@
 #include <string>
 
 #include "os/text.hpp"
+#include "settings/settings.hpp"
 
 /// PEP 517 hooks, called in a frontend's process and carried out in the sandbox.
 namespace pyext::sandbox {
@@ -20,6 +21,6 @@ struct HookCall {
 /// Runs the hook on the project in the current folder. Returns the requirements that it asks for,
 /// or the one name that it has put in `destination`. Throws if it fails, or if its result is not
 /// safe to hand to a frontend.
-[[nodiscard]] Strings run_hook(const HookCall& call);
+[[nodiscard]] Strings run_hook(const HookCall& call, const settings::Settings& settings);
 
 }  // namespace pyext::sandbox

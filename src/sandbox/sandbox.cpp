@@ -147,7 +147,8 @@ void Sandbox::grant_own_cache(const std::string& identity) {
 }
 
 os::Environment Sandbox::environment_for(const Command& command) const {
-    os::Environment variables = inherited_variables(os::current_environment(), request_.allow_env);
+    os::Environment variables = inherited_variables(
+        os::overlay(os::current_environment(), request_.settings.variables()), request_.allow_env);
     for (const char* const name : {"PATH", "PYTHONPATH"}) {
         const Strings entries = reachable(search_path_entries(variables, name));
         variables.erase(name);

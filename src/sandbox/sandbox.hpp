@@ -28,6 +28,7 @@ struct Request {
     /// Hidden from the build. With `has_own_cache`, the project's own is kept below it.
     std::optional<std::string> trusted_cache{};
     bool has_own_cache = true;
+    settings::Settings settings{};  ///< Those that are harmless inside are passed on.
 };
 
 struct Command {
@@ -47,6 +48,7 @@ public:
     [[nodiscard]] const std::string& project() const { return request_.project; }
     [[nodiscard]] const Workspace& workspace() const { return workspace_; }
     [[nodiscard]] const Limits& limits() const { return request_.limits; }
+    [[nodiscard]] const settings::Settings& settings() const { return request_.settings; }
     [[nodiscard]] const Policy& policy() const { return policy_; }
     /// The copy of a real path in the project. Any other path is returned as it is.
     [[nodiscard]] std::string inside(const std::string& real_path) const;

@@ -12,7 +12,6 @@
 #include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/supervisor/denials.hpp"
 #include "sandbox/untrusted_files.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::sandbox {
 namespace {
@@ -39,9 +38,9 @@ Strings package_files(const std::string& package) {
     return {files.begin(), files.end()};
 }
 
-std::string tree_for(const std::string& source) {
-    std::string root = commands::tree_to_copy(path::real(source));
-    if (!settings::value("project-root") && holds_home(root)) {
+std::string tree_for(const settings::Settings& settings, const std::string& source) {
+    std::string root = commands::tree_to_copy(path::real(source), settings.value("project-root"));
+    if (!settings.value("project-root") && holds_home(root)) {
         throw Error(ErrorKind::usage,
                     "the project would be " + text::quoted(root) + ", with your home folder in it")
             .with_hint("move the project into a folder of its own");
@@ -51,20 +50,21 @@ std::string tree_for(const std::string& source) {
 
 }  // namespace
 
-Request request_from_settings(const std::string& source, const std::string& interpreter,
-                              const std::string& package) {
-    Request request{.project = tree_for(source),
+Request request_from_settings(const settings::Settings& settings, const std::string& source,
+                              const std::string& interpreter, const std::string& package) {
+    Request request{.project = tree_for(settings, source),
                     .interpreter = interpreter,
                     .tools = package_files(package),
-                    .allow_read = settings::list("allow-read"),
-                    .allow_write = settings::list("allow-write"),
-                    .allow_env = settings::list("allow-env"),
-                    .allow_network = settings::enabled("allow-network"),
-                    .limits = limits_from_settings(),
-                    .trusted_cache = settings::cache_directory(),
-                    .has_own_cache = !settings::enabled("no-cache")};
+                    .allow_read = settings.list("allow-read"),
+                    .allow_write = settings.list("allow-write"),
+                    .allow_env = settings.list("allow-env"),
+                    .allow_network = settings.enabled("allow-network"),
+                    .limits = limits_from_settings(settings),
+                    .trusted_cache = settings.cache_directory(),
+                    .has_own_cache = !settings.enabled("no-cache"),
+                    .settings = settings};
     for (const Backend backend : {Backend::namespaces, Backend::landlock}) {
-        if (settings::value("sandbox") == name_of(backend)) {
+        if (settings.value("sandbox") == name_of(backend)) {
             request.backend = backend;
         }
     }
@@ -73,7 +73,7 @@ Request request_from_settings(const std::string& source, const std::string& inte
 
 int run_and_explain(const Sandbox& sandbox, const Command& command) {
     for (const char* const name : {"trace", "compile-commands", "launcher"}) {
-        if (settings::value(name)) {
+        if (sandbox.settings().value(name)) {
             log::warning(fmt::format("--{} has no effect in the sandbox", name));
         }
     }

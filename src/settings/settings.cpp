@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
 
@@ -93,6 +92,20 @@ std::string checked(const Setting& setting, std::string_view value) {
     }
 }
 
+bool is_repeatable(const Setting& setting) {
+    return setting.kind == Kind::paths || setting.kind == Kind::names;
+}
+
+std::optional<std::string> usual_cache_directory(const os::Environment& variables) {
+    if (const auto base = os::value_in(variables, "XDG_CACHE_HOME"); path::is_absolute(base)) {
+        return path::join(base, "pyext");
+    }
+    if (const auto home = os::value_in(variables, "HOME"); path::is_absolute(home)) {
+        return path::join(home, ".cache", "pyext");
+    }
+    return std::nullopt;
+}
+
 const Setting& row_named(std::string_view name) {
     const Setting* const setting = find(name);
     if (setting == nullptr) {
@@ -114,60 +127,61 @@ std::string variable_name(const Setting& setting) {
     return "PYEXT_" + text::upper(text::replace(setting.name, "-", "_"));
 }
 
-std::string encode(const Setting& setting, std::string_view value) {
-    if (setting.kind != Kind::paths && setting.kind != Kind::names) {
-        return checked(setting, value);
-    }
-    if (text::contains(value, ":")) {
-        reject(setting, value, "given once for each item, without a colon");
-    }
-    Strings items = list(setting.name);
-    items.push_back(checked(setting, value));
-    return text::join(items, ":");
-}
-
-void store(const Setting& setting, std::string_view value) {
-    os::set_variable(variable_name(setting), encode(setting, value));
-}
-
-void check_variables() {
+Settings::Settings(const os::Environment& variables, const Settings& given)
+    : values_(given.values_), usual_cache_directory_(usual_cache_directory(variables)) {
     for (const Setting& setting : setting_rows) {
-        if (const auto found = value(setting.name)) {
-            os::set_variable(variable_name(setting), *found);
+        const std::string raw = os::value_in(variables, variable_name(setting));
+        if (raw.empty()) {
+            continue;
+        }
+        if (const auto flag = values_.find(&setting); flag == values_.end()) {
+            values_[&setting] = checked(setting, raw);
+        } else if (is_repeatable(setting)) {
+            flag->second = checked(setting, raw) + ":" + flag->second;
         }
     }
 }
 
-std::optional<std::string> value(std::string_view name) {
+void Settings::set(std::string_view name, std::string_view value) {
     const Setting& setting = row_named(name);
-    const std::string raw = os::get_variable(variable_name(setting)).value_or("");
-    return raw.empty() ? std::nullopt : std::optional(checked(setting, raw));
+    if (is_repeatable(setting) && text::contains(value, ":")) {
+        reject(setting, value, "given once for each item, without a colon");
+    }
+    Strings items = is_repeatable(setting) ? list(name) : Strings();
+    items.push_back(checked(setting, value));
+    values_[&setting] = text::join(items, ":");
 }
 
-bool enabled(std::string_view name) { return value(name).value_or("0") != "0"; }
+std::optional<std::string> Settings::value(std::string_view name) const {
+    const auto found = values_.find(&row_named(name));
+    const bool is_set = found != values_.end() && !found->second.empty();
+    return is_set ? std::optional(found->second) : std::nullopt;
+}
 
-std::optional<unsigned> count(std::string_view name) {
+bool Settings::enabled(std::string_view name) const { return value(name).value_or("0") != "0"; }
+
+std::optional<unsigned> Settings::count(std::string_view name) const {
     const auto number = text::to_integer(value(name).value_or(""));
     return number ? std::optional(static_cast<unsigned>(*number)) : std::nullopt;
 }
 
-Strings list(std::string_view name) {
+Strings Settings::list(std::string_view name) const {
     Strings items = text::split(value(name).value_or(""), ":");
     std::erase(items, "");
     return items;
 }
 
-std::optional<std::string> cache_directory() {
-    if (auto named = value("cache-dir")) {
-        return named;
+std::optional<std::string> Settings::cache_directory() const {
+    const auto named = value("cache-dir");
+    return named ? named : usual_cache_directory_;
+}
+
+os::Environment Settings::variables() const {
+    os::Environment variables;
+    for (const auto& [setting, value] : values_) {
+        variables[variable_name(*setting)] = value;
     }
-    if (const auto base = os::get_variable("XDG_CACHE_HOME"); base && path::is_absolute(*base)) {
-        return path::join(*base, "pyext");
-    }
-    if (const auto home = os::get_variable("HOME"); home && path::is_absolute(*home)) {
-        return path::join(*home, ".cache", "pyext");
-    }
-    return std::nullopt;
+    return variables;
 }
 
 }  // namespace pyext::settings

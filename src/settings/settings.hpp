@@ -1,23 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "os/environment.hpp"
 #include "os/text.hpp"
 
 /// pyext's own options. Each is a row of one table, and is at once a flag (`--no-cache`), a
-/// variable (`PYEXT_NO_CACHE`) and a PEP 517 config setting (`no-cache`). Flags and config settings
-/// are stored into the variables, so the engine and every child read them from one place.
+/// variable (`PYEXT_NO_CACHE`) and a PEP 517 config setting (`no-cache`).
 namespace pyext::settings {
 
 enum class Kind : std::uint8_t {
     flag,    ///< 1, true, yes or on; 0, false, no or off.
     count,   ///< A whole number, 1 or more.
     text,    ///< Anything.
-    path,    ///< Made absolute when stored, since scripts change folder.
+    path,    ///< Made absolute when it is read, since scripts change folder.
     choice,  ///< `--name` or `--name=WORD`; one of the words in `value_name`, or a flag's value.
     paths,   ///< Repeatable; separated by colons in the variable.
     names,   ///< The same, not made absolute.
@@ -38,21 +39,35 @@ struct Setting {
 [[nodiscard]] const Setting* find(std::string_view name);
 [[nodiscard]] std::string variable_name(const Setting& setting);
 
-/// The variable's new content once `value` is given. Throws `ErrorKind::usage` if it is invalid.
-[[nodiscard]] std::string encode(const Setting& setting, std::string_view value);
-/// Sets the variable to `encode(setting, value)`.
-void store(const Setting& setting, std::string_view value);
-/// Checks every variable that is set, and makes its paths absolute.
-void check_variables();
+/// The options of one run or one hook. They are read once and passed on, since a script may change
+/// its variables at will. Every value in here is valid.
+class Settings {
+public:
+    Settings() = default;
+    /// From `variables`, of which an empty one is unset. What is `given` wins, or for a repeatable
+    /// option is added. Throws `ErrorKind::usage` for an invalid value.
+    explicit Settings(const os::Environment& variables, const Settings& given = {});
 
-/// Readers. An empty variable is unset; an invalid one throws `ErrorKind::usage`.
-[[nodiscard]] std::optional<std::string> value(std::string_view name);
-/// For flags, and for choices: whether it is anything but off.
-[[nodiscard]] bool enabled(std::string_view name);
-[[nodiscard]] std::optional<unsigned> count(std::string_view name);
-[[nodiscard]] Strings list(std::string_view name);
+    /// As one use of the flag. Throws `ErrorKind::usage`.
+    void set(std::string_view name, std::string_view value);
 
-/// `PYEXT_CACHE_DIR`, else `pyext` in the user's cache folder; nothing if there is no home.
-[[nodiscard]] std::optional<std::string> cache_directory();
+    [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
+    /// For flags, and for choices: whether it is anything but off.
+    [[nodiscard]] bool enabled(std::string_view name) const;
+    [[nodiscard]] std::optional<unsigned> count(std::string_view name) const;
+    [[nodiscard]] Strings list(std::string_view name) const;
+
+    /// `cache-dir`, else `pyext` in the user's cache folder; nothing if there is no home.
+    [[nodiscard]] std::optional<std::string> cache_directory() const;
+
+    /// What gives a child these settings.
+    [[nodiscard]] os::Environment variables() const;
+
+    bool operator==(const Settings&) const = default;
+
+private:
+    std::map<const Setting*, std::string> values_;
+    std::optional<std::string> usual_cache_directory_;
+};
 
 }  // namespace pyext::settings

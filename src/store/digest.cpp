@@ -10,7 +10,7 @@
 #include <cstring>
 #include <memory>
 
-namespace pyext::exec {
+namespace pyext::store {
 namespace {
 
 constexpr std::size_t digest_block_size = std::size_t{96} << 10U;
@@ -72,4 +72,4 @@ bool file_mentions(const std::string& path, const Strings& pieces) {
     return false;
 }
 
-}  // namespace pyext::exec
+}  // namespace pyext::store

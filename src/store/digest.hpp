@@ -9,7 +9,7 @@
 
 /// A digest is XXH3's 128 bits in hexadecimal. It tells accidents apart, not attacks: whoever can
 /// write to a cache can put anything there anyway.
-namespace pyext::exec {
+namespace pyext::store {
 
 inline constexpr std::size_t digest_length = 32;
 
@@ -25,4 +25,4 @@ inline constexpr std::size_t digest_length = 32;
 /// Whether the file at `path` contains any of `pieces`.
 [[nodiscard]] bool file_mentions(const std::string& path, const Strings& pieces);
 
-}  // namespace pyext::exec
+}  // namespace pyext::store

@@ -4,7 +4,7 @@
 
 #include "store/digest.hpp"
 
-namespace pyext::exec {
+namespace pyext::store {
 namespace {
 
 // A number is written seven bits to a byte, lowest first; the eighth bit says that more follow.
@@ -100,4 +100,4 @@ Strings Decoder::texts() {
     return values;
 }
 
-}  // namespace pyext::exec
+}  // namespace pyext::store

@@ -9,7 +9,7 @@
 
 /// The form of every stored record: a tag that names its kind and version, then numbers and
 /// length-prefixed texts, then a checksum of all that.
-namespace pyext::exec {
+namespace pyext::store {
 
 class Encoder {
 public:
@@ -49,4 +49,4 @@ private:
     bool is_damaged_ = false;
 };
 
-}  // namespace pyext::exec
+}  // namespace pyext::store

@@ -6,20 +6,20 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
+#include <array>
 #include <system_error>
 #include <vector>
 
-#include "exec/cache/result.hpp"
-#include "exec/schedule/jobserver.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/locks.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
+#include "store/digest.hpp"
 #include "store/encoding.hpp"
 
-namespace pyext::exec {
+namespace pyext::store {
 namespace {
 
 constexpr std::string_view store_prefix = "results-v";
@@ -27,8 +27,11 @@ constexpr std::string_view store_version = "1";
 constexpr std::string_view counters_tag = "pyext counters 1\n";
 constexpr std::string_view backup_exclusion = "Signature: 8a477f597d28d172789f06886806bc55\n";
 constexpr std::uint64_t disk_block = 4096;
-
-std::atomic<bool> has_warned = false;
+/// A miss checks every variant of its key.
+constexpr std::size_t most_variants = 32;
+/// In the order of `RecordKind`.
+constexpr auto kind_folders = std::to_array<std::string_view>(
+    {"entries", "outputs", "runs", "digests", "compiles", "pieces"});
 
 std::uint64_t size_on_disk(std::uint64_t size) {
     return (size + disk_block - 1) / disk_block * disk_block;
@@ -81,38 +84,58 @@ CacheCounters change_counters(const std::string& root, Change change) {
 
 }  // namespace
 
-StoreFiles::StoreFiles(const std::string& folder, std::uint64_t size_limit)
+LocalStore::LocalStore(const std::string& folder, std::uint64_t size_limit, Warnings warnings)
     : folder_(folder),
       root_(path::join(folder, std::string(store_prefix).append(store_version))),
-      size_limit_(size_limit) {}
+      size_limit_(size_limit),
+      may_warn_(warnings == Warnings::shown) {}
 
-std::string StoreFiles::path_of(std::string_view kind, std::string_view digest) const {
+std::string LocalStore::path_of(RecordKind kind, std::string_view key) const {
     // Sixteen folders of each kind: making a folder costs as much as writing a small file.
-    return path::join(root_, kind, digest.substr(0, 1), digest);
+    return path::join(root_, kind_folders.at(static_cast<std::size_t>(kind)), key.substr(0, 1),
+                      key);
 }
 
-std::string StoreFiles::read(const std::string& path) {
-    const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), path);
-    try {
-        return os::status(file).type == os::FileType::regular ? file.read_all() : std::string();
-    } catch (const Error&) {
-        return {};
+std::string LocalStore::get(RecordKind kind, const std::string& key) {
+    return os::read_regular_file(path_of(kind, key));
+}
+
+std::optional<std::string> LocalStore::get_file(RecordKind kind, const std::string& key) {
+    std::string file = path_of(kind, key);
+    return os::is_file(file) ? std::optional(std::move(file)) : std::nullopt;
+}
+
+Strings LocalStore::variants(RecordKind kind, const std::string& digest) try {
+    std::vector<std::pair<std::int64_t, std::string>> dated;
+    for (const std::string& name : os::list_names(path_of(kind, digest))) {
+        if (is_digest(name)) {
+            const std::string key = path::join(digest, name);
+            dated.emplace_back(os::status(path_of(kind, key)).modified_ns, key);
+        }
     }
+    std::ranges::sort(dated, std::greater());
+    Strings keys;
+    for (auto& [time, key] : dated) {
+        keys.push_back(std::move(key));
+    }
+    return keys;
+} catch (const Error&) {
+    return {};
 }
 
-void StoreFiles::touch(const std::string& path) { ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
+void LocalStore::mark_used(RecordKind kind, const std::string& key) {
+    ::utimensat(AT_FDCWD, path_of(kind, key).c_str(), nullptr, 0);
+}
 
-void StoreFiles::warn_of_failed_write(std::string_view cause) const {
-    if (size_limit_ != unlimited && !has_warned.exchange(true)) {
+void LocalStore::warn_of_failed_write(std::string_view cause) {
+    if (may_warn_.exchange(false)) {
         log::warning("cannot write to the cache in " + text::quoted(folder_) + " (" +
                      std::string(cause) + "); the build goes on, but its results are not kept");
     }
 }
 
-void StoreFiles::leave_warning_to_others() { has_warned = true; }
-
 template <typename Write>
-bool StoreFiles::add_file(const std::string& path, Write write) const {
+bool LocalStore::add_file(const std::string& path, Write write) {
     try {
         if (const std::string folder = path::dirname(path); !os::is_directory(folder)) {
             const bool is_new_store = !os::is_directory(root_);
@@ -133,26 +156,38 @@ bool StoreFiles::add_file(const std::string& path, Write write) const {
         }
         return false;
     }
-    count({.size = size_on_disk(os::status(path).size)});
+    add_to_counters({.size = size_on_disk(os::status(path).size)});
     return true;
 }
 
-bool StoreFiles::write(const std::string& path, std::string_view bytes) const {
+bool LocalStore::put(RecordKind kind, const std::string& key, std::string_view bytes) {
+    if (const auto [digest, variant, has_variants] = text::partition(key, "/"); has_variants) {
+        const Strings earlier = variants(kind, std::string(digest));
+        for (std::size_t index = most_variants - 1; index < earlier.size(); ++index) {
+            ::unlink(path_of(kind, earlier[index]).c_str());
+        }
+    }
+    const std::string path = path_of(kind, key);
     return add_file(path, [&] {
-        ::unlink(path.c_str());  // Replacing it would wait for the disk; see `Output::publish`.
+        ::unlink(path.c_str());  // Replacing it would wait for the disk; see `Blob::publish`.
         os::publish_file(path, bytes);
         return true;
     });
 }
 
-bool StoreFiles::write(const std::string& path, const Output& output) const {
+bool LocalStore::put_file(RecordKind kind, const Blob& blob) {
+    const std::string path = path_of(kind, blob.digest);
     return add_file(path, [&] {
-        return (!os::is_symlink(output.file) && ::link(output.file.c_str(), path.c_str()) == 0) ||
-               output.refresh(path) || output.publish(path);
+        return (!os::is_symlink(blob.file) && ::link(blob.file.c_str(), path.c_str()) == 0) ||
+               blob.refresh(path) || blob.publish(path);
     });
 }
 
-void StoreFiles::count(const CacheCounters& change) const try {
+void LocalStore::count(std::uint64_t hits, std::uint64_t misses) {
+    add_to_counters({.hits = hits, .misses = misses});
+}
+
+void LocalStore::add_to_counters(const CacheCounters& change) const try {
     const CacheCounters total = change_counters(root_, [&](CacheCounters& counters) {
         counters.size += change.size;
         counters.hits += change.hits;
@@ -164,8 +199,8 @@ void StoreFiles::count(const CacheCounters& change) const try {
 } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a read-only cache still gives hits.
 }
 
-void StoreFiles::trim() const {
-    const auto turn = lock_shared_slot(path::join(root_, "trim.lock"), 1);
+void LocalStore::trim() const {
+    const auto turn = os::lock_shared_slot(path::join(root_, "trim.lock"), 1);
     if (!turn) {
         return;
     }
@@ -192,8 +227,9 @@ void StoreFiles::trim() const {
     });
 }
 
-CacheStatistics StoreFiles::statistics() const {
-    CacheStatistics statistics{decode_counters(read(path::join(root_, "counters")))};
+CacheStatistics LocalStore::statistics() const {
+    CacheStatistics statistics{
+        decode_counters(os::read_regular_file(path::join(root_, "counters")))};
     std::vector<StoredFile> files;
     list_stored_files(root_, files);
     statistics.counters.size = 0;
@@ -204,7 +240,7 @@ CacheStatistics StoreFiles::statistics() const {
     return statistics;
 }
 
-void StoreFiles::clear() const {
+void LocalStore::clear() const {
     for (const os::DirectoryEntry& entry : os::list_directory(folder_)) {
         if (entry.name.starts_with(store_prefix) &&
             text::to_integer(entry.name.substr(store_prefix.size()))) {
@@ -213,4 +249,4 @@ void StoreFiles::clear() const {
     }
 }
 
-}  // namespace pyext::exec
+}  // namespace pyext::store

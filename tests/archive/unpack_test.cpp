@@ -39,8 +39,8 @@ TEST_F(Unpack, ReadsBackWhatTheWritersWrote) {
     for (const std::string& name : names) {
         scratch.write(name, name, 0700);
     }
-    write_tree_as_tar("p.tar.gz", "p", TarCompression::gzip);
-    write_tree_as_zip("p.zip", "p");
+    write_tree_as_tar("p.tar.gz", "p", default_level);
+    write_tree_as_zip("p.zip", "p", {});
     for (const std::string format : {"tar.gz", "zip"}) {
         EXPECT_EQ(unpack_sdist("p." + format, format), format + "/p");
         for (const std::string& name : names) {

@@ -2,22 +2,13 @@
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "cli/target.hpp"
-#include "settings/settings.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::cli {
 
 class CommandLine : public ::testing::Test {
 protected:
-    void SetUp() override {
-        for (const settings::Setting& setting : settings::table()) {
-            ::unsetenv(settings::variable_name(setting).c_str());
-        }
-    }
-
     static Arguments parse(const Strings& words, OptionPlace place = OptionPlace::before_operands) {
         return parse_arguments(words, {{"format", "NAME", ""}, {"quick", "", ""}}, place);
     }
@@ -30,8 +21,8 @@ protected:
 TEST_F(CommandLine, LeavesTheScriptsOptionsAlone) {
     const Arguments parsed = parse({"-j3", "--no-cache", "setup.py", "-j", "9", "--", "--quick"});
     EXPECT_EQ(parsed.operands, (Strings{"setup.py", "-j", "9", "--", "--quick"}));
-    EXPECT_EQ(settings::count("jobs"), 3U);
-    EXPECT_TRUE(settings::enabled("no-cache"));
+    EXPECT_EQ(parsed.settings.count("jobs"), 3U);
+    EXPECT_TRUE(parsed.settings.enabled("no-cache"));
 }
 
 TEST_F(CommandLine, MixesOptionsWithOperandsWhenAsked) {
@@ -42,13 +33,12 @@ TEST_F(CommandLine, MixesOptionsWithOperandsWhenAsked) {
 
 TEST_F(CommandLine, TakesAChoiceOnlyAfterAnEqualsSign) {
     EXPECT_EQ(parse({"--sandbox", "landlock"}).operands, Strings{"landlock"});
-    parse({"--sandbox=landlock"});
-    EXPECT_EQ(settings::value("sandbox"), "landlock");
+    EXPECT_EQ(parse({"--sandbox=landlock"}).settings.value("sandbox"), "landlock");
 }
 
 TEST_F(CommandLine, CollectsRepeatedPathsAsAbsolute) {
-    parse({"--allow-read", "/a", "--allow-read=b"});
-    EXPECT_EQ(settings::list("allow-read"), (Strings{"/a", path::absolute("b")}));
+    const Arguments parsed = parse({"--allow-read", "/a", "--allow-read=b"});
+    EXPECT_EQ(parsed.settings.list("allow-read"), (Strings{"/a", path::absolute("b")}));
 }
 
 TEST_F(CommandLine, ExplainsMistakes) {

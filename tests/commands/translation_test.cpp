@@ -13,8 +13,8 @@ namespace {
 class Translations : public ::testing::Test {
 protected:
     Translations() {
-        context = translation_context(*executor.prepare(
-            {.directory = tree.path(), .options = {.jobs = 2}, .build_folder = tree.path()}));
+        context = translation_context(
+            *executor.prepare({.directory = tree.path(), .build_folder = tree.path()}));
         os::write_file(in_tree("a.pyx"), "first");
     }
 
@@ -23,7 +23,7 @@ protected:
     }
 
     [[nodiscard]] Translation translation(const std::string& setting = "level=1") {
-        return {{.source = "a.pyx", .settings = {setting}}, context, executor.workshop()};
+        return {{.source = "a.pyx", .settings = {setting}}, context, executor};
     }
 
     /// Whether it failed. `meanwhile` runs in the worker, after the source has been read.
@@ -43,7 +43,7 @@ protected:
     }
 
     os::TemporaryDirectory tree;
-    exec::Executor executor;
+    exec::Executor executor{settings::Settings(os::Environment{{"PYEXT_JOBS", "2"}}), nullptr};
     std::shared_ptr<const exec::Context> context;
 };
 

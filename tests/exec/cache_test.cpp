@@ -5,7 +5,9 @@
 #include "exec/cache/entries.hpp"
 #include "exec/cache/key.hpp"
 #include "exec/progress/step.hpp"
+#include "os/machine.hpp"
 #include "store/digest.hpp"
+#include "store/local_store.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::exec {
@@ -53,48 +55,40 @@ TEST_F(Stored, FolderIsInTheKeyWhereItCanReachTheOutput) {
 }
 
 TEST_F(Stored, NativeCodeIsKeyedByTheProcessor) {
-    const std::string here =
-        "processor " + digest_of(processor_identity(os::read_file("/proc/cpuinfo")));
+    const std::string here = "processor " + store::digest_of(os::processor_identity());
     const Key key = key_in("one", "gcc -march=native -c a.c -o a.o");
     ASSERT_TRUE(text::is_among(here, key.lines));
     EXPECT_FALSE(text::is_among(here, key_in("one", "gcc -c a.c -o a.o").lines));
 
-    const auto identity = [](const std::string& speed, const std::string& flags) {
-        return processor_identity("model : 85\ncpu MHz : " + speed + "\nflags : " + flags +
-                                  "\n\nmodel : 1\n");
-    };
-    EXPECT_EQ(identity("800", "avx"), identity("3000", "avx"));
-    EXPECT_NE(identity("800", "avx"), identity("800", "avx avx2"));
-
     Strings elsewhere = key.lines;
-    std::ranges::replace(elsewhere, here, "processor " + digest_of(identity("800", "avx")));
+    std::ranges::replace(elsewhere, here, "processor " + store::digest_of("another"));
     EXPECT_EQ(key.difference_from(elsewhere, PrefixMap(*context)).describe(),
               "program-changed (processor)");
 }
 
-TEST_F(Stored, FactsAndMessagesMoveWithTheFolder) {
-    const Store store(StoreFiles(scratch.path() + "/cache"));
-    const std::string key = digest_of("key");
+TEST_F(Stored, DependenciesAndMessagesMoveWithTheFolder) {
+    store::LocalStore cache(scratch.path() + "/cache");
+    const std::string key = store::digest_of("key");
     InputSnapshot first = snapshot_in("one", true);
     const std::string source = context->resolve("a.c");
     Result result{.dependencies = {first.inspect(DependencyKind::content, source)},
-                  .outputs = {Output::of(source)},
+                  .outputs = {store::Blob::of(source)},
                   .error_text = source + ":1: warning; " + context->directory + "s is another"};
-    ASSERT_TRUE(store.put(key, result, first.prefixes()));
+    ASSERT_TRUE(put_entry(cache, key, result, first.prefixes()));
 
     InputSnapshot second = snapshot_in("two", true);
-    EXPECT_EQ(store.find(key, second).result.value().error_text,
+    EXPECT_EQ(find_entry(cache, key, second).result.value().error_text,
               scratch.path() + "/two/a.c:1: warning; " + scratch.path() + "/ones is another");
     scratch.write("two/a.c", "int b;");
     InputSnapshot later = second.renewed();
-    EXPECT_EQ(store.find(key, later).why.describe(),
+    EXPECT_EQ(find_entry(cache, key, later).why.describe(),
               "input-changed (" + scratch.path() + "/two/a.c)");
 }
 
 TEST_F(Stored, AnyDamageToAnEntryIsNoticed) {
     InputSnapshot snapshot = snapshot_in("one");
     const Result result{.dependencies = {snapshot.inspect(DependencyKind::type, "a.c")},
-                        .outputs = {{digest_of("a"), true}},
+                        .outputs = {{store::digest_of("a"), true}},
                         .error_text = "warning"};
     const std::string bytes = encode_entry(result, snapshot.prefixes());
     EXPECT_EQ(decode_entry(bytes, snapshot.prefixes()).value().dependencies, result.dependencies);
@@ -106,14 +100,6 @@ TEST_F(Stored, AnyDamageToAnEntryIsNoticed) {
     }
     EXPECT_FALSE(decode_entry(encode_entry({.outputs = {{"../../elsewhere"}}}, snapshot.prefixes()),
                               snapshot.prefixes()));
-}
-
-TEST_F(Stored, MentionsAreFoundAcrossBlocks) {
-    for (std::size_t offset = (96 << 10) - 8; offset < (96 << 10) + 2; ++offset) {
-        scratch.write("big", std::string(offset, '.') + "/folder");
-        EXPECT_TRUE(file_mentions("big", {"absent", "/folder"}));
-        EXPECT_FALSE(file_mentions("big", {"/folders"}));
-    }
 }
 
 TEST(Steps, SurviveATornTail) {

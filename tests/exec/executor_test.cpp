@@ -17,12 +17,11 @@ protected:
     void SetUp() override {
         log::set_threshold(log::Level::warning);
         Context here = Context::current();
-        here.options = {.jobs = 4, .cache_directory = scratch.path() + "/cache"};
         here.package_folder = path::join(path::dirname(os::own_executable()), "lib/pyext");
-        ASSERT_TRUE(can_watch(here));
+        ASSERT_TRUE(os::is_file(path::join(here.package_folder, logger_name)));
         context = executor.prepare(std::move(here));
     }
-    void TearDown() override { executor.finish(context->options); }
+    void TearDown() override { executor.finish(); }
 
     std::optional<Failure> run(const std::vector<Strings>& commands) {
         Cancel cancel;
@@ -30,7 +29,8 @@ protected:
     }
 
     testing::Scratch scratch;
-    Executor executor;
+    settings::Settings settings{os::Environment{{"PYEXT_JOBS", "4"}, {"PYEXT_CACHE_DIR", "cache"}}};
+    Executor executor{settings, store::open_cache(settings)};
     std::shared_ptr<const Context> context;
 };
 

@@ -125,18 +125,5 @@ TEST(Pool, ThreadsNeverExceedItsSize) {
     EXPECT_FALSE(has_exceeded);
 }
 
-TEST(Memory, ReadsBothKindsOfCgroup) {
-    const testing::Scratch scratch;
-    scratch.write("two/memory.max", "1000\n");
-    scratch.write("two/memory.current", "700\n");
-    scratch.write("two/memory.stat", "anon 400\ninactive_file 200\n");
-    scratch.write("one/memory.limit_in_bytes", "1000\n");
-    scratch.write("one/memory.usage_in_bytes", "1200\n");
-    scratch.write("free/memory.max", "max\n");
-    EXPECT_EQ(cgroup_headroom("two"), 500);
-    EXPECT_EQ(cgroup_headroom("one"), 0);
-    EXPECT_EQ(cgroup_headroom("free"), std::nullopt);
-}
-
 }  // namespace
 }  // namespace pyext::exec

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "os/machine.hpp"
 #include "os/parallel.hpp"
 #include "support/scratch.hpp"
 

@@ -53,20 +53,6 @@ TEST(PlainCommands, EndWhereTheFolderCannotBeTold) {
     }
 }
 
-TEST(ForecastNinjaCompiles, TakeTheProgramAndStandardFromTheModel) {
-    CompilerState compiler;
-    compiler.compiler_so = {"gcc", "-O2"};
-    compiler.object_suffixes = {{".cpp", ".o"}, {".cu", ".o"}};
-    compiler.languages = {{{".cpp", "c++"}}, {"c++"}};
-    Target target;
-    target.sources = {"/s/a.cpp", "/s/b.cu"};
-    target.build_temp = "/t";
-    EXPECT_THAT(
-        forecast_ninja_compiles(compiler, target, {"ccache", "c++", "-MMD", "x", "-std=c++20"}),
-        ElementsAre(ElementsAre("ccache", "c++", "-MMD", "-MF", "/t/s/a.o.d", "-O2", "-c", "-c",
-                                "/s/a.cpp", "-o", "/t/s/a.o", "-std=c++20")));
-}
-
 TEST(CMakeCall, FindsTheTreeAndTheGenerator) {
     const testing::Scratch scratch;
     scratch.write("CMakeLists.txt");

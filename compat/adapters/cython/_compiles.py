@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from pyext._engine import extensions, jobs, toolchain
+from pyext._engine import jobs, plans, toolchain
 from pyext._lifetime import COMPILING_COMMANDS
 
 TYPE_CHECKING = False
@@ -35,4 +35,4 @@ def expect(new_extensions: Iterable[Any]) -> None:
             compiler.include_dirs = toolchain.extension_search_dirs(sysconfig)[0]
             common = {"build_temp": "build", "debug": "--debug" in sys.argv}
             targets = [vars(extension) | common for extension in _translated.values()]
-            jobs.expect([extensions.forecast(compiler, target) for target in targets])
+            jobs.expect([plans.predict_target(compiler, target) for target in targets])

@@ -8,7 +8,7 @@ from pkg_resources._distribution import Distribution, applies, find_distribution
 from pkg_resources._errors import DistributionNotFound, VersionConflict
 from pkg_resources._requirements import Requirement, parse_requirements
 from pyext._engine.standards import canonical_name
-from pyext._finder import SHIM
+from pyext._process import SHIM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

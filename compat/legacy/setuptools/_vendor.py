@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyext._finder import ALIASES
+from pyext._process import ALIASES
 
 _LIBRARIES = (
     "packaging", "wheel", "tomli", "six", "pyparsing", "ordered_set", "more_itertools", "jaraco",

@@ -87,7 +87,7 @@ class build_ext(Options):
         _compiling.pass_options(self, compiler, _compiling.SEARCH_OPTIONS | _compiling.LINK_OPTIONS)
 
     def _pyext_describe(self, ext: Any) -> dict[str, Any]:
-        """The target of a forecast. It calls no method that a script could have overridden."""
+        """A target of the plan. It calls no method that a script could have overridden."""
         settings = getattr(ext, "__dict__", {})
         file = settings.get("_file_name") or engine.module_file(
             str(settings.get("name")), sysconfig.get_config_var("EXT_SUFFIX")

@@ -28,9 +28,6 @@ def nested_environment() -> dict[str, str]:
 def join_outer_build() -> bool:
     """Below a build tool: share the slots and the report of the build, as `launcher()` does."""
 
-def share_slots(argv: _Argv, env: _Variables = None) -> tuple[dict[str, str] | None, list[int]]:
-    """For a build tool, the variables and descriptors of the jobserver; else None and nothing."""
-
 def record(
     kind: str, label: str, start: float, seconds: float, reason: str, not_kept: str = ""
 ) -> None:

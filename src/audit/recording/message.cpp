@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "os/descriptor.hpp"
+#include "os/process.hpp"
 
 namespace pyext::audit {
 namespace {
@@ -98,7 +99,7 @@ Strings encode(const Message& message, pid_t process, pid_t thread) {
 }
 
 void MessageWriter::add(const Message& message) {
-    for (const std::string& line : encode(message, ::getpid(), ::gettid())) {
+    for (const std::string& line : encode(message, ::getpid(), os::thread_id())) {
         if (waiting_.size() + line.size() > PIPE_BUF) {
             flush();
         }

@@ -72,11 +72,11 @@ TranslationKey::TranslationKey(const TranslationRequest& request, const exec::Co
     for (const std::string& place : request.places) {
         lines.push_back(prefixes.hide(place));
     }
-    digest = exec::digest_of_fields(lines);
+    digest = store::digest_of_fields(lines);
 }
 
 std::string encode_output_names(const Strings& names, const exec::PrefixMap& prefixes) {
-    exec::Encoder encoder(output_names_tag);
+    store::Encoder encoder(output_names_tag);
     encoder.number(names.size());
     for (const std::string& name : names) {
         encoder.text(prefixes.hide(name));
@@ -86,8 +86,8 @@ std::string encode_output_names(const Strings& names, const exec::PrefixMap& pre
 
 std::optional<Strings> output_names(const exec::Result& result, const exec::PrefixMap& prefixes) {
     const std::string bytes =
-        result.outputs.empty() ? "" : exec::StoreFiles::read(result.outputs.front().file);
-    exec::Decoder decoder(output_names_tag, bytes);
+        result.outputs.empty() ? "" : os::read_regular_file(result.outputs.front().file);
+    store::Decoder decoder(output_names_tag, bytes);
     Strings names;
     for (std::size_t left = decoder.count(); left > 0; --left) {
         names.push_back(prefixes.reveal(decoder.text()));
@@ -108,7 +108,7 @@ std::string fingerprint_of_folders(const Strings& folders, exec::InputSnapshot& 
         }
     }
     std::ranges::sort(fields);
-    return exec::digest_of_fields(fields);
+    return store::digest_of_fields(fields);
 }
 
 bool is_own_translation(const std::string& path) {
@@ -116,22 +116,22 @@ bool is_own_translation(const std::string& path) {
     const std::int64_t mark = status.modified_ns % mark_period_ns;
     try {
         return status.type == os::FileType::regular && mark != 0 &&
-               mark == mark_of(exec::Output::of(path).digest);
+               mark == mark_of(store::Blob::of(path).digest);
     } catch (const Error&) {
         return false;
     }
 }
 
 Translation::Translation(const TranslationRequest& request,
-                         std::shared_ptr<const exec::Context> context, exec::Workshop& workshop)
+                         std::shared_ptr<const exec::Context> context, exec::Executor& executor)
     : context_(std::move(context)),
-      workshop_(&workshop),
+      executor_(&executor),
       source_(path::normalize(context_->resolve(request.source))),
       key_(request, *context_) {}
 
 bool Translation::is_current() const {
-    exec::InputSnapshot snapshot = workshop_->results.snapshot(context_);
-    const auto result = workshop_->results.find(key(), snapshot).result;
+    exec::InputSnapshot snapshot = executor_->results().snapshot(context_);
+    const auto result = executor_->results().find(key(), snapshot).result;
     const auto names = result ? output_names(*result, snapshot.prefixes()) : std::nullopt;
     if (!result || !names) {
         return false;
@@ -146,8 +146,8 @@ bool Translation::is_current() const {
 }
 
 std::optional<TranslationOutput> Translation::deliver() const try {
-    exec::InputSnapshot snapshot = workshop_->results.snapshot(context_);
-    const auto result = workshop_->results.find(key(), snapshot).result;
+    exec::InputSnapshot snapshot = executor_->results().snapshot(context_);
+    const auto result = executor_->results().find(key(), snapshot).result;
     const auto names = result ? output_names(*result, snapshot.prefixes()) : std::nullopt;
     if (!result || !names || std::ranges::any_of(*names, [&](const std::string& name) {
             return is_protected(name, names->front());
@@ -171,27 +171,22 @@ std::optional<TranslationOutput> Translation::deliver() const try {
 }
 
 void Translation::report() const {
-    exec::Step step{.is_reused = true, .why = {exec::Reason::cached}};
-    if (auto work = workshop_->take_work_ahead(key())) {
-        step = std::move(work->step);
-    }
-    step.kind = "translate";
+    exec::Step step{.kind = "translate"};
+    step.settle(executor_->results().take_work_ahead(key()));
     step.label = path::is_within(source_, context_->directory)
                      ? path::relative(source_, context_->directory)
                      : source_;
-    if (const auto cache = exec::Store::cache(context_->options)) {
-        const std::string name =
-            exec::digest_of_fields({step.kind, exec::PrefixMap(*context_).hide(source_)});
-        const auto last = cache->last_run(name);
-        if (!step.why) {
-            step.why = last ? first_changed_setting(key_.lines, last->key_lines)
-                            : exec::Why{exec::Reason::first_build};
-        }
-        if (!last || last->key_lines != key_.lines) {
-            cache->remember(name, {key_.lines});
-        }
+    const std::string name =
+        store::digest_of_fields({step.kind, exec::PrefixMap(*context_).hide(source_)});
+    const auto last = executor_->log().last_run(name);
+    if (!step.why) {
+        step.why = last ? first_changed_setting(key_.lines, last->key_lines)
+                        : exec::Why{exec::Reason::first_build};
     }
-    workshop_->report.add(std::move(step), context_->options);
+    if (!last || last->key_lines != key_.lines) {
+        executor_->log().remember(name, {key_.lines});
+    }
+    executor_->report(std::move(step));
 }
 
 }  // namespace pyext::commands

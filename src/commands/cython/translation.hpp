@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "exec/workshop.hpp"
+#include "exec/executor.hpp"
 
 /// A translation is one run of Cython on one source. Its result is stored like a compile's; the
 /// first output is a list that names the others.
@@ -54,7 +54,7 @@ struct TranslationOutput {
 class Translation {
 public:
     Translation(const TranslationRequest& request, std::shared_ptr<const exec::Context> context,
-                exec::Workshop& workshop);
+                exec::Executor& executor);
 
     [[nodiscard]] const std::string& source() const { return source_; }
     [[nodiscard]] const std::string& key() const { return key_.digest; }
@@ -69,7 +69,7 @@ private:
     void report() const;
 
     std::shared_ptr<const exec::Context> context_;
-    exec::Workshop* workshop_;
+    exec::Executor* executor_;
     std::string source_;  ///< Absolute.
     TranslationKey key_;
 };

@@ -44,7 +44,7 @@ TranslationBatch::TranslationBatch(const std::vector<TranslationTask>& tasks, un
     }
     std::ranges::stable_sort(tasks_, std::greater(),
                              [&](const Task& task) { return weights[task.number]; });
-    std::size_t threads = std::min<std::size_t>(tasks_.size(), executor_->workshop().pool.size());
+    std::size_t threads = std::min<std::size_t>(tasks_.size(), executor_->pool().size());
     if (limit != 0 && !context_->options.jobs) {
         threads = std::min<std::size_t>(threads, limit);
     }
@@ -56,7 +56,7 @@ TranslationBatch::TranslationBatch(const std::vector<TranslationTask>& tasks, un
 
 TranslationBatch::~TranslationBatch() {
     cancel_.request();
-    executor_->workshop().pool.wake();
+    executor_->pool().wake();
     std::ranges::for_each(threads_, &std::thread::join);
     for (const Task& task : tasks_) {
         if (!task.has_ended) {
@@ -104,7 +104,7 @@ void TranslationBatch::work(bool takes_guesses) {
         }
         if (!slot || (is_slot_real && !task->is_certain)) {
             is_slot_real = task->is_certain;
-            slot.emplace(executor_->workshop().pool, is_slot_real ? Urgency::real : Urgency::guess);
+            slot.emplace(executor_->pool(), is_slot_real ? Urgency::real : Urgency::guess);
             lock.unlock();
             slot->take(translation_memory, cancel_);
             lock.lock();
@@ -138,13 +138,13 @@ std::string TranslationBatch::listen(const Task& task, const os::Descriptor& cha
             return {};
         }
     }
-    std::array<char, exec::digest_length> buffer{};
+    std::array<char, store::digest_length> buffer{};
     return {buffer.data(), channel.read_some(buffer)};
 }
 
 std::optional<exec::Result> TranslationBatch::run(Task& task) try {
-    exec::Workshop& workshop = executor_->workshop();
-    exec::Step step;
+    exec::ResultCache& results = executor_->results();
+    const double start = os::monotonic_seconds();
     const std::string folder = folder_of(task.number);
     os::make_directories(folder);
     const os::Descriptor channel = server_.start(task.number);
@@ -154,10 +154,9 @@ std::optional<exec::Result> TranslationBatch::run(Task& task) try {
         task.key = key;
         changed_.notify_all();
     }
-    exec::InputSnapshot snapshot = workshop.results.snapshot(context_);
-    exec::Lookup found =
-        exec::is_digest(key) ? workshop.results.find(key, snapshot) : exec::Lookup{};
-    if (exec::is_digest(key) && !found.result) {
+    exec::InputSnapshot snapshot = results.snapshot(context_);
+    exec::Lookup found = store::is_digest(key) ? results.find(key, snapshot) : exec::Lookup{};
+    if (store::is_digest(key) && !found.result) {
         static_cast<void>(listen(task, channel));
     }
     server_.dismiss(task.number);
@@ -166,12 +165,12 @@ std::optional<exec::Result> TranslationBatch::run(Task& task) try {
     }
     auto result = TranslationRecord::collect(folder, snapshot.prefixes());
     if (result) {
-        step.seconds = exec::monotonic_seconds() - step.start;
-        step.why = std::move(found.why);
-        step.guess = {task.is_guess ? exec::Reason::adopted : exec::Reason::none};
         // Noted first, because the result can be delivered as soon as it is kept.
-        workshop.note_work_ahead(key, {std::move(step), {}});
-        workshop.results.keep(key, *result, exec::ResultCache::Reach::both, snapshot);
+        results.note_work_ahead(key, {.start = start,
+                                      .cost = {os::monotonic_seconds() - start},
+                                      .why = std::move(found.why),
+                                      .was_guess = task.is_guess});
+        results.keep(key, *result, exec::ResultCache::Reach::both, snapshot);
     }
     return result;
 } catch (const Error&) {

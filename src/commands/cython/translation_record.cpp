@@ -14,11 +14,6 @@ std::string numbered_output(const std::string& folder, std::size_t index) {
     return path::join(folder, "output-" + std::to_string(index));
 }
 
-std::shared_ptr<const exec::Context> without_cache(exec::Context context) {
-    context.options.cache_directory.clear();
-    return std::make_shared<const exec::Context>(std::move(context));
-}
-
 }  // namespace
 
 TranslationRecord::TranslationRecord(std::shared_ptr<const exec::Context> context,
@@ -26,7 +21,7 @@ TranslationRecord::TranslationRecord(std::shared_ptr<const exec::Context> contex
     : context_(std::move(context)),
       folder_(std::move(folder)),
       channel_(&channel),
-      snapshot_(without_cache(*context_), digests_) {}
+      snapshot_(context_, digests_) {}
 
 std::string TranslationRecord::full_name(const std::string& path) const {
     return path::normalize(context_->resolve(path));
@@ -67,7 +62,7 @@ bool TranslationRecord::move(const std::string& from, const std::string& to) {
 /// itself a package, its name is part of the modules'.
 bool TranslationRecord::names_its_place(const exec::Result& result) const {
     const std::string own_package = path::join(context_->directory, "__init__.");
-    return exec::file_mentions(result.outputs[1].file, {"../"}) ||
+    return store::file_mentions(result.outputs[1].file, {"../"}) ||
            std::ranges::any_of(result.dependencies, [&](const exec::Dependency& dependency) {
                return !dependency.value.empty() &&
                       full_name(dependency.subject).starts_with(own_package);
@@ -103,7 +98,7 @@ void TranslationRecord::finish(const std::string& c_file, std::string output, st
         if (index != 0) {
             os::rename(written_.at(names[index - 1]), numbered_output(folder_, index));
         }
-        result.outputs.push_back(exec::Output::of(numbered_output(folder_, index)));
+        result.outputs.push_back(store::Blob::of(numbered_output(folder_, index)));
     }
     if (names_its_place(result)) {
         result.dependencies.push_back(now.inspect(exec::DependencyKind::place));
@@ -117,7 +112,7 @@ void TranslationRecord::finish(const std::string& c_file, std::string output, st
 std::optional<exec::Result> TranslationRecord::collect(const std::string& folder,
                                                        const exec::PrefixMap& prefixes) {
     auto result =
-        exec::decode_entry(exec::StoreFiles::read(path::join(folder, record_file_name)), prefixes);
+        exec::decode_entry(os::read_regular_file(path::join(folder, record_file_name)), prefixes);
     for (std::size_t index = 0; result && index < result->outputs.size(); ++index) {
         result->outputs[index].file = numbered_output(folder, index);
     }

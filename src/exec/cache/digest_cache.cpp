@@ -7,7 +7,6 @@
 #include "preload/log_format.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
-#include "store/local_store.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -20,7 +19,7 @@ Content read_content(const std::string& path, const os::FileStatus& status) {
     const bool is_fresh = preload::is_fresh(status.changed_ns, os::file_clock_ns());
     try {
         const os::Descriptor file = os::Descriptor::open(path, O_RDONLY | O_NONBLOCK);
-        std::string digest = digest_of_file(file);
+        std::string digest = store::digest_of_file(file);
         if (os::status(file) != status) {
             return {};
         }
@@ -31,30 +30,27 @@ Content read_content(const std::string& path, const os::FileStatus& status) {
 }
 
 Content read_noted_content(const std::string& path, const os::FileStatus& status,
-                           const std::string& folder) {
-    const StoreFiles files(folder);
-    const std::string note = files.path_of(
-        "digests",
-        digest_of(fmt::format("{} {} {} {} {} {}", status.device, status.inode, status.size,
-                              status.modified_ns, status.changed_ns, path)));
-    const std::string bytes = StoreFiles::read(note);
-    Decoder decoder(digest_note_tag, bytes);
+                           store::Store& notes) {
+    const std::string key =
+        store::digest_of(fmt::format("{} {} {} {} {} {}", status.device, status.inode, status.size,
+                                     status.modified_ns, status.changed_ns, path));
+    const std::string bytes = notes.get(store::RecordKind::digest, key);
+    store::Decoder decoder(digest_note_tag, bytes);
     if (std::string digest = decoder.text(); decoder.is_sound()) {
         return {std::move(digest), status};
     }
     Content content = read_content(path, status);
     if (content.status == status) {
-        Encoder encoder(digest_note_tag);
+        store::Encoder encoder(digest_note_tag);
         encoder.text(content.digest);
-        files.write(note, std::move(encoder).seal());
+        notes.put(store::RecordKind::digest, key, std::move(encoder).seal());
     }
     return content;
 }
 
 }  // namespace
 
-Content DigestCache::content_of(const std::string& path, const os::FileStatus& status,
-                                const std::string& folder) {
+Content DigestCache::content_of(const std::string& path, const os::FileStatus& status) {
     if (status.type != os::FileType::regular) {
         return {};
     }
@@ -66,10 +62,10 @@ Content DigestCache::content_of(const std::string& path, const os::FileStatus& s
             return found->second;
         }
     }
-    const bool is_noted = !folder.empty() && status.size >= smallest_noted_file &&
+    const bool is_noted = store_ != nullptr && status.size >= smallest_noted_file &&
                           os::file_clock_ns() - status.changed_ns > youngest_noted_file_ns;
     Content content =
-        is_noted ? read_noted_content(path, status, folder) : read_content(path, status);
+        is_noted ? read_noted_content(path, status, *store_) : read_content(path, status);
     const std::scoped_lock lock(lock_);
     known_[identity] = content;
     return content;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "os/files.hpp"
+#include "store/store.hpp"
 
 namespace pyext::exec {
 
@@ -19,12 +20,14 @@ struct Content {
 /// Reads each file once for as long as its status stays the same. Thread-safe.
 class DigestCache {
 public:
-    /// `status` is the file's present one. Digests of large, old files, which is to say of
-    /// compilers, are also remembered between runs in `folder`, unless that is empty.
-    [[nodiscard]] Content content_of(const std::string& path, const os::FileStatus& status,
-                                     const std::string& folder);
+    /// Digests of large, old files, which is to say of compilers, are also kept in `store`.
+    explicit DigestCache(store::Store* store = nullptr) : store_(store) {}
+
+    /// `status` is the file's present one.
+    [[nodiscard]] Content content_of(const std::string& path, const os::FileStatus& status);
 
 private:
+    store::Store* store_;
     std::mutex lock_;
     std::map<std::pair<std::uint64_t, std::uint64_t>, Content> known_;
 };

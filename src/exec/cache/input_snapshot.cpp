@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "os/machine.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
-#include "store/local_store.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -28,14 +28,14 @@ std::string listing_digest(const std::string& folder, std::string_view start = {
     }
     std::erase_if(names, [&](const std::string& name) { return !name.starts_with(start); });
     std::ranges::sort(names);
-    return digest_of_fields(names);
+    return store::digest_of_fields(names);
 }
 
 /// Empty if it is unknown. It is read once, as the kernel asks every core for its speed.
 const std::string& processor_digest() {
     static const std::string& digest = *new std::string([] {
-        const std::string identity = processor_identity(StoreFiles::read("/proc/cpuinfo"));
-        return identity.empty() ? identity : digest_of(identity);
+        const std::string identity = os::processor_identity();
+        return identity.empty() ? identity : store::digest_of(identity);
     }());
     return digest;
 }
@@ -62,17 +62,6 @@ Why explain_change(const Dependency& before, const Dependency& now) {
 }
 
 }  // namespace
-
-std::string processor_identity(std::string_view cpuinfo) {
-    std::string identity;
-    for (const std::string& line : text::splitlines(text::partition(cpuinfo, "\n\n").before)) {
-        const std::string field = text::lower(text::strip(text::partition(line, ":").before));
-        if (!text::is_among(field, {"cpu mhz", "bogomips", "clock"})) {
-            identity += line + "\n";
-        }
-    }
-    return identity;
-}
 
 bool is_incidental_variable(std::string_view name) {
     return std::ranges::find(incidental_variables, name) != incidental_variables.end() ||
@@ -122,7 +111,7 @@ std::string InputSnapshot::environment_digest() const {
             fields.push_back(name + "=" + roots_.hide(value));
         }
     }
-    return digest_of_fields(fields);
+    return store::digest_of_fields(fields);
 }
 
 Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subject) {
@@ -133,11 +122,10 @@ Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subjec
             break;
         case DependencyKind::content:
         case DependencyKind::tool: {
-            Content content = digests_->content_of(locate(subject), status(subject),
-                                                   context_->options.cache_directory);
+            Content content = digests_->content_of(locate(subject), status(subject));
             if (content.digest.empty() && redirects_.contains(subject)) {
                 // Using a stored file changes its times, which looks like a write during the read.
-                content = digests_->content_of(locate(subject), os::status(locate(subject)), {});
+                content = digests_->content_of(locate(subject), os::status(locate(subject)));
             }
             dependency.value = std::move(content.digest);
             dependency.status = content.status;
@@ -159,7 +147,7 @@ Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subjec
         case DependencyKind::variable:
             // A digest, since a variable may hold a secret.
             if (context_->environment.contains(subject)) {
-                dependency.value = digest_of(context_->variable(subject));
+                dependency.value = store::digest_of(context_->variable(subject));
             }
             break;
         case DependencyKind::environment:
@@ -171,7 +159,7 @@ Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subjec
         case DependencyKind::place: {
             Strings folders = roots_.folders();
             extend(folders, {context_->directory, context_->logical_directory()});
-            dependency.value = digest_of_fields(folders);
+            dependency.value = store::digest_of_fields(folders);
             break;
         }
     }

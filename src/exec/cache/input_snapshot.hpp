@@ -77,9 +77,6 @@ private:
     std::unordered_map<std::string, os::FileStatus> statuses_;
 };
 
-/// The model and features of the first processor in the text of /proc/cpuinfo.
-[[nodiscard]] std::string processor_identity(std::string_view cpuinfo);
-
 /// Whether a variable is known to leave results alone, or is accounted for in another way.
 [[nodiscard]] bool is_incidental_variable(std::string_view name);
 

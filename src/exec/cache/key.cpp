@@ -57,7 +57,7 @@ Key::Key(const ParsedCommand& command, InputSnapshot& snapshot) : lines{"version
         lines.push_back("argument " + word);
     }
     if (!command.opening.empty()) {
-        lines.push_back("argument precompiled " + digest_of(command.opening));
+        lines.push_back("argument precompiled " + store::digest_of(command.opening));
     }
     if (is_placed) {
         lines.push_back("folder " + snapshot.inspect(DependencyKind::place).value);
@@ -80,7 +80,7 @@ Key::Key(const ParsedCommand& command, InputSnapshot& snapshot) : lines{"version
         inputs[input] = content;
         lines.push_back("input " + content + " " + input_name(command, input, prefixes));
     }
-    digest = digest_of_fields(lines);
+    digest = store::digest_of_fields(lines);
 }
 
 Why Key::difference_from(const Strings& earlier, const PrefixMap& prefixes) const {

@@ -1,9 +1,5 @@
 #include "exec/cache/result.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "os/temporary.hpp"
@@ -13,7 +9,8 @@
 namespace pyext::exec {
 namespace {
 
-void encode_dependency(Encoder& encoder, const Dependency& dependency, const PrefixMap& prefixes) {
+void encode_dependency(store::Encoder& encoder, const Dependency& dependency,
+                       const PrefixMap& prefixes) {
     encoder.number(static_cast<std::uint64_t>(dependency.kind));
     encoder.text(prefixes.hide(dependency.subject));
     encoder.text(prefixes.hide(dependency.value));
@@ -29,7 +26,7 @@ void encode_dependency(Encoder& encoder, const Dependency& dependency, const Pre
     }
 }
 
-Dependency decode_dependency(Decoder& decoder, const PrefixMap& prefixes) {
+Dependency decode_dependency(store::Decoder& decoder, const PrefixMap& prefixes) {
     Dependency dependency{static_cast<DependencyKind>(decoder.number_up_to(
                               static_cast<std::uint64_t>(last_dependency_kind))),
                           prefixes.reveal(decoder.text()), prefixes.reveal(decoder.text())};
@@ -51,36 +48,6 @@ bool needs_escaping_for_make(const std::string& folder) {
 
 }  // namespace
 
-Output Output::of(const std::string& path) {
-    const os::Descriptor file = os::Descriptor::open(path, O_RDONLY);
-    return {digest_of_file(file), (os::status(file).mode & 0100U) != 0, path};
-}
-
-bool Output::refresh(const std::string& path) const {
-    if (os::is_symlink(path) || os::status(path).size != os::status(file).size) {
-        return false;
-    }
-    const os::Descriptor present(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), path);
-    return os::status(present).type == os::FileType::regular && digest_of_file(present) == digest &&
-           ::futimens(present.get(), nullptr) == 0;
-}
-
-bool Output::publish(const std::string& path) const {
-    const os::Descriptor source(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), file);
-    if (os::status(source).type != os::FileType::regular) {
-        return false;
-    }
-    // A copy, never a link: a later `strip` must not reach into the cache.
-    os::PendingFile pending(path, is_executable ? 0777 : 0666);
-    if (digest_of_file(source, &pending.file()) != digest) {
-        return false;
-    }
-    // ext4 starts to write a file out when it replaces another, and makes the rename wait for that.
-    ::unlink(path.c_str());
-    pending.commit();
-    return true;
-}
-
 void Result::pin_if_placed(InputSnapshot& snapshot) {
     Strings folders = snapshot.prefixes().folders();
     const bool are_rules_placed =
@@ -91,21 +58,37 @@ void Result::pin_if_placed(InputSnapshot& snapshot) {
             folders.push_back(folder);
         }
     }
-    if (are_rules_placed || std::ranges::any_of(outputs, [&](const Output& output) {
-            return file_mentions(output.file, folders);
+    if (are_rules_placed || std::ranges::any_of(outputs, [&](const store::Blob& output) {
+            return store::file_mentions(output.file, folders);
         })) {
         dependencies.push_back(snapshot.inspect(DependencyKind::place));
     }
 }
 
+bool Result::publish(const ParsedCommand& command) const {
+    if (outputs.size() != 1) {
+        return false;
+    }
+    const store::Blob& output = outputs.front();
+    const std::string place = command.context().resolve(command.output());
+    // A module is always replaced: it may be in use, and its mode has to follow the umask.
+    if ((output.is_executable || !output.refresh(place)) && !output.publish(place)) {
+        return false;
+    }
+    if (!dependency_rules.empty()) {
+        os::publish_file(command.context().resolve(command.dependency_file()), dependency_rules);
+    }
+    return true;
+}
+
 std::string encode_entry(const Result& result, const PrefixMap& prefixes) {
-    Encoder encoder(entry_tag);
+    store::Encoder encoder(entry_tag);
     encoder.number(result.dependencies.size());
     for (const Dependency& dependency : result.dependencies) {
         encode_dependency(encoder, dependency, prefixes);
     }
     encoder.number(result.outputs.size());
-    for (const Output& output : result.outputs) {
+    for (const store::Blob& output : result.outputs) {
         encoder.text(output.digest);
         encoder.number(output.is_executable ? 1 : 0);
     }
@@ -117,7 +100,7 @@ std::string encode_entry(const Result& result, const PrefixMap& prefixes) {
 }
 
 std::optional<Result> decode_entry(std::string_view bytes, const PrefixMap& prefixes) {
-    Decoder decoder(entry_tag, bytes);
+    store::Decoder decoder(entry_tag, bytes);
     Result result;
     for (std::size_t left = decoder.count(); left > 0; --left) {
         result.dependencies.push_back(decode_dependency(decoder, prefixes));
@@ -129,7 +112,8 @@ std::optional<Result> decode_entry(std::string_view bytes, const PrefixMap& pref
         *text = prefixes.reveal(decoder.text());
     }
     // A digest becomes a file name.
-    if (!decoder.is_sound() || !std::ranges::all_of(result.outputs, is_digest, &Output::digest)) {
+    if (!decoder.is_sound() ||
+        !std::ranges::all_of(result.outputs, store::is_digest, &store::Blob::digest)) {
         return std::nullopt;
     }
     return result;

@@ -1,52 +1,61 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
 #include <string>
 
+#include "exec/cache/build_log.hpp"
 #include "exec/cache/entries.hpp"
-#include "exec/cache/key.hpp"
+#include "exec/command_runner.hpp"
 #include "exec/shared_folder.hpp"
 
 namespace pyext::exec {
 
-/// What a job is expected to take.
-struct Cost {
-    double seconds = 0;
-    std::uint64_t memory = 0;
+/// How a result came about that was made before the script asked for it.
+struct WorkAhead {
+    double start = 0;
+    Cost cost{};
+    Why why{};       ///< It had to be made.
+    Why not_kept{};  ///< Later builds will not have it.
+    bool was_guess = true;
 };
 
 /// Where results are found and kept: the cache, and for those that this build will ask for but the
-/// cache cannot hold, a store of the same kind in the shared folder. Thread-safe.
+/// cache cannot hold, a store in the shared folder. Thread-safe.
 class ResultCache {
 public:
     /// Who may use a result.
     enum class Reach : std::uint8_t { later_builds, this_build, both };
 
-    explicit ResultCache(SharedFolder& folder) : folder_(&folder) {}
+    /// `cache` is null if it is off.
+    ResultCache(store::Store* cache, SharedFolder& folder)
+        : cache_(cache), folder_(&folder), digests_(cache) {}
+
+    [[nodiscard]] bool outlasts_the_build() const { return cache_ != nullptr; }
 
     [[nodiscard]] InputSnapshot snapshot(std::shared_ptr<const Context> context,
                                          Redirects redirects = {});
 
+    /// A miss has no reason if the cache has never seen `key`.
     [[nodiscard]] Lookup find(const std::string& key, InputSnapshot& snapshot) const;
-    /// For a command, whose miss can be explained from its last run.
-    [[nodiscard]] Lookup find(const ParsedCommand& command, const Key& key,
-                              InputSnapshot& snapshot) const;
-
     /// Gives the reason if later builds were to have it and will not. Where it is stored, the
     /// outputs of `result` name the stored copies.
     Why keep(const std::string& key, Result& result, Reach reach, const InputSnapshot& snapshot);
+    /// The same for a successful run, as far as its result is beyond doubt.
+    Why keep(const std::string& key, TracedRun& run, Reach reach, const InputSnapshot& snapshot);
 
-    /// From the command's last run if there was one, else from its source or its `redirect`.
-    [[nodiscard]] Cost estimate(const ParsedCommand& command,
-                                const std::string& redirect = {}) const;
-    /// Without a `measured` cost, the last one stands.
-    void remember(const ParsedCommand& command, const Key& key, std::optional<Cost> measured);
+    /// A result that this build has made ahead is reported as made, not as reused.
+    void note_work_ahead(const std::string& key, WorkAhead work);
+    [[nodiscard]] std::optional<WorkAhead> take_work_ahead(const std::string& key);
 
 private:
+    store::Store* cache_;
     SharedFolder* folder_;
     DigestCache digests_;
-    std::atomic<std::uint64_t> largest_memory_ = 0;
+    std::mutex lock_;
+    std::map<std::string, WorkAhead> work_ahead_;
 };
 
 }  // namespace pyext::exec

@@ -2,7 +2,6 @@
 
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -22,40 +21,30 @@ std::optional<unsigned> foreign_job_count() {
 
 }  // namespace
 
-Options Options::from_settings() {
-    Options options{
-        .jobs = settings::count("jobs"),
-        .fallback_jobs = foreign_job_count(),
-        .explain = settings::enabled("explain"),
-        .portable_paths = settings::enabled("portable-paths"),
-        .precompiled_headers = !settings::enabled("no-pch"),
-        .launcher = text::split(settings::value("launcher").value_or("")),
-        .trace_file = settings::value("trace").value_or(""),
-        .compile_commands_file = settings::value("compile-commands").value_or(""),
+Options Options::of(const settings::Settings& settings) {
+    const auto megabytes = settings.count("job-memory");
+    return {
+        .jobs = settings.count("jobs"),
+        .memory = megabytes ? std::optional(*megabytes * bytes_per_megabyte) : std::nullopt,
+        .explain = settings.enabled("explain"),
+        .portable_paths = settings.enabled("portable-paths"),
+        .precompiled_headers = !settings.enabled("no-pch"),
+        .launcher = text::split(settings.value("launcher").value_or("")),
+        .trace_file = settings.value("trace").value_or(""),
+        .compile_commands_file = settings.value("compile-commands").value_or(""),
     };
-    if (!settings::enabled("no-cache")) {
-        options.cache_directory = settings::cache_directory().value_or("");
-    }
-    if (const auto megabytes = settings::count("cache-size")) {
-        options.cache_size = *megabytes * bytes_per_megabyte;
-    }
-    if (const auto megabytes = settings::count("job-memory")) {
-        options.memory = *megabytes * bytes_per_megabyte;
-    }
-    return options;
 }
 
 Context Context::current() {
     const std::string directory = path::current_directory();
     return {.directory = directory,
             .environment = os::current_environment(),
-            .options = Options::from_settings(),
+            .foreign_jobs = foreign_job_count(),
             .build_folder = directory};
 }
 
 std::string Context::variable(std::string_view name) const {
-    const auto found = environment.find(name);
-    return found == environment.end() ? std::string() : found->second;
+    return os::value_in(environment, name);
 }
 
 std::string Context::resolve(std::string_view path) const { return path::join(directory, path); }

@@ -8,17 +8,15 @@
 
 #include "os/environment.hpp"
 #include "os/text.hpp"
+#include "settings/settings.hpp"
 
 namespace pyext::exec {
 
 /// The settings that govern jobs.
 struct Options {
-    std::optional<unsigned> jobs{};           ///< pyext's own `-j`.
-    std::optional<unsigned> fallback_jobs{};  ///< `MAX_JOBS` or `CMAKE_BUILD_PARALLEL_LEVEL`.
-    std::optional<std::uint64_t> memory{};    ///< What all jobs together may use, in bytes.
-    std::string cache_directory{};            ///< Empty: no cache.
-    std::uint64_t cache_size = 5'000'000'000;
-    bool force = false;  ///< Write the cache, but do not read it.
+    std::optional<unsigned> jobs{};         ///< pyext's own `-j`.
+    std::optional<std::uint64_t> memory{};  ///< What all jobs together may use, in bytes.
+    bool force = false;                     ///< Write the cache, but do not read it.
     bool explain = false;
     bool portable_paths = false;
     bool precompiled_headers = true;
@@ -26,8 +24,7 @@ struct Options {
     std::string trace_file{};
     std::string compile_commands_file{};
 
-    /// Reads this process's `PYEXT_*` variables.
-    [[nodiscard]] static Options from_settings();
+    [[nodiscard]] static Options of(const settings::Settings& settings);
 };
 
 /// What a command inherits, captured when it is issued: the script may change all of it while the
@@ -35,12 +32,14 @@ struct Options {
 struct Context {
     std::string directory{};  ///< Absolute.
     os::Environment environment{};
-    Options options{};
-    std::string build_folder{};     ///< Mapped by `--portable-paths`; usually `directory`.
-    Strings environment_folders{};  ///< The build environment, mapped likewise.
-    std::string package_folder{};   ///< Holds the file logger; empty if there is none.
+    Options options{};                       ///< The executor fills these in.
+    std::optional<unsigned> foreign_jobs{};  ///< `MAX_JOBS` or `CMAKE_BUILD_PARALLEL_LEVEL`.
+    std::string build_folder{};              ///< Mapped by `--portable-paths`; usually `directory`.
+    Strings environment_folders{};           ///< The build environment, mapped likewise.
+    std::string copy_folder{};  ///< Where pyext has copied a tree that reaches above it; likewise.
+    std::string package_folder{};  ///< Holds the file logger; empty if there is none.
 
-    /// This process's folder, variables and settings.
+    /// This process's folder and variables.
     [[nodiscard]] static Context current();
 
     /// Empty if it is unset.

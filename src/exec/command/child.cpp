@@ -10,8 +10,10 @@
 #include <array>
 #include <csignal>
 
+#include "os/clock.hpp"
 #include "os/descriptor.hpp"
 #include "os/error.hpp"
+#include "os/lifeline.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -21,55 +23,6 @@ using ChildClock = std::chrono::steady_clock;
 /// Time for a compiler driver to remove its temporary files.
 constexpr std::chrono::milliseconds termination_grace{300};
 constexpr std::chrono::microseconds first_nap{50};
-/// Above the numbers that shell scripts redirect.
-constexpr int lowest_lifeline = 64;
-
-/// The write ends of all lifelines; 0 marks a free place. Lock-free, for the sake of `fork`.
-std::array<std::atomic<int>, 1024> lifeline_writers{};
-
-/// A pipe that is never written. When its write end closes, as it does however this process dies,
-/// the kernel signals the owner of the read end: with SIGKILL, and the whole process group.
-class Lifeline {
-public:
-    Lifeline() {
-        os::Pipe pipe = os::make_pipe();
-        reader_ = os::Descriptor(::fcntl(pipe.reader.get(), F_DUPFD_CLOEXEC, lowest_lifeline));
-        if (!reader_.is_open()) {
-            reader_ = std::move(pipe.reader);
-        }
-        writer_ = std::move(pipe.writer);
-        for (std::atomic<int>& place : lifeline_writers) {
-            if (int vacant = 0; place.compare_exchange_strong(vacant, writer_.get())) {
-                place_ = &place;
-                break;
-            }
-        }
-    }
-    Lifeline(const Lifeline&) = delete;
-    Lifeline& operator=(const Lifeline&) = delete;
-    Lifeline(Lifeline&&) = delete;
-    Lifeline& operator=(Lifeline&&) = delete;
-    ~Lifeline() {
-        // A command that has ended may leave a server behind on purpose.
-        ::fcntl(reader_.get(), F_SETFL, 0);
-        if (place_ != nullptr) {
-            *place_ = 0;
-        }
-    }
-
-    [[nodiscard]] int child_end() const { return reader_.get(); }
-
-    void attach(pid_t target) const {
-        ::fcntl(reader_.get(), F_SETOWN, target);
-        ::fcntl(reader_.get(), F_SETSIG, SIGKILL);
-        ::fcntl(reader_.get(), F_SETFL, O_ASYNC);
-    }
-
-private:
-    os::Descriptor reader_;
-    os::Descriptor writer_;
-    std::atomic<int>* place_ = nullptr;
-};
 
 /// A started command, which is stopped unless it was seen to end.
 class RunningChild {
@@ -122,7 +75,7 @@ private:
         TEMP_FAILURE_RETRY(::waitpid(id_, nullptr, 0));
     }
 
-    Lifeline lifeline_;
+    os::Lifeline lifeline_;
     pid_t id_ = 0;
     pid_t target_ = 0;
 };
@@ -172,7 +125,7 @@ ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel) {
     launch.own_group = streams == Streams::captured || ::isatty(STDIN_FILENO) == 0;
 
     cancel.check();
-    const auto start = ChildClock::now();
+    ended.start = os::monotonic_seconds();
     RunningChild child(std::move(launch));
     captures[0].pipe.writer.reset();
     captures[1].pipe.writer.reset();
@@ -188,16 +141,8 @@ ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel) {
     while (read_captures(captures, {})) {
         cancel.check();
     }
-    ended.seconds = std::chrono::duration<double>(ChildClock::now() - start).count();
+    ended.seconds = os::monotonic_seconds() - ended.start;
     return ended;
-}
-
-void disown_children() {
-    for (std::atomic<int>& place : lifeline_writers) {
-        if (const int writer = place.exchange(0); writer != 0) {
-            ::close(writer);
-        }
-    }
 }
 
 }  // namespace pyext::exec

@@ -17,6 +17,7 @@ struct ProcessResult {
     int status = 0;  ///< The exit status, or minus the number of the signal.
     std::string output{};
     std::string errors{};
+    double start = 0;  ///< By `os::monotonic_seconds`.
     double seconds = 0;
     std::uint64_t peak_memory = 0;  ///< Of the largest of its processes, in bytes.
 };
@@ -24,8 +25,5 @@ struct ProcessResult {
 /// Runs a command to its end. If the wait is cancelled, or if this process dies in any way, the
 /// command and all its children are stopped. Throws `ErrorKind::exec` if it cannot start.
 [[nodiscard]] ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel);
-
-/// Closes, in a forked process, what would keep its parent's commands alive after the parent.
-void disown_children();
 
 }  // namespace pyext::exec

@@ -12,8 +12,6 @@
 #include <optional>
 
 #include "os/error.hpp"
-#include "os/files.hpp"
-#include "os/text.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -73,8 +71,7 @@ private:
 /// because objects of the host still hold them.
 void blank_descriptors_except(int kept) {
     const int blank = ::open("/dev/null", O_RDWR | O_CLOEXEC);
-    for (const os::DirectoryEntry& entry : os::list_directory("/proc/self/fd")) {
-        const auto number = static_cast<int>(text::to_integer(entry.name).value_or(kept));
+    for (const int number : os::open_descriptors()) {
         if (number != kept) {
             ::dup2(blank, number);
         }

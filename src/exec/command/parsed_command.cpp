@@ -107,7 +107,7 @@ std::string ParsedCommand::signature() const {
         invocation.output.write(fields, path::basename(output()));
     }
     fields.push_back(context().directory);
-    return digest_of_fields(fields);
+    return store::digest_of_fields(fields);
 }
 
 }  // namespace pyext::exec

@@ -35,8 +35,7 @@ PrefixMap::PrefixMap(const Context& context) {
     if (context.directory == context.build_folder) {
         add(context.logical_directory(), ".");
     }
-    // Set where pyext has copied a larger tree, whose sources can lie above the build folder.
-    add(context.variable("PYEXT_COPY_FOLDER"), "");
+    add(context.copy_folder, "");
     // The order is part of the cache key, so it must not depend on the folders' names.
     const Strings all_folders = folders();
     std::ranges::stable_sort(roots_, {}, [&](const Root& root) {

@@ -1,6 +1,6 @@
 #include "exec/lookahead/early_start.hpp"
 
-#include "exec/cache/entries.hpp"
+#include "exec/cache/input_snapshot.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
 
@@ -12,26 +12,25 @@ constexpr std::string_view compiles_tag = "pyext compiles 1\n";
 }  // namespace
 
 std::vector<Strings> EarlyStart::begin(const Strings& argv, const Context& context) {
-    const auto store = Store::cache(context.options);
-    if (!store || !os::is_file(argv.front())) {
+    if (store_ == nullptr || !os::is_file(argv.front())) {
         return {};
     }
     const std::scoped_lock lock(lock_);
-    cache_ = store->files();
     directory_ = context.directory;
-    Strings fields = {directory_, StoreFiles::read(argv.front())};
+    Strings fields = {directory_, os::read_regular_file(argv.front())};
     for (const auto& [name, value] : context.environment) {
         if (!is_incidental_variable(name)) {
             fields.push_back(name + "=" + value);
         }
     }
     extend(fields, argv);
-    file_ = cache_->path_of("compiles", digest_of_fields(fields));
-    earlier_record_ = StoreFiles::read(file_);
+    key_ = store::digest_of_fields(fields);
+    const std::string file = store_->get_file(store::RecordKind::compiles, key_).value_or("");
+    earlier_record_ = os::read_regular_file(file);
 
-    const std::int64_t last_run_ns = os::status(file_).modified_ns;
+    const std::int64_t last_run_ns = os::status(file).modified_ns;
     std::vector<Strings> edited;
-    Decoder decoder(compiles_tag, earlier_record_);
+    store::Decoder decoder(compiles_tag, earlier_record_);
     for (std::size_t left = decoder.count(); left > 0; --left) {
         Strings command = decoder.texts();
         if (os::status(decoder.text()).modified_ns > last_run_ns) {
@@ -55,19 +54,19 @@ void EarlyStart::note(const std::vector<const ParsedCommand*>& commands) {
 
 void EarlyStart::save() {
     const std::scoped_lock lock(lock_);
-    if (!cache_ || sources_.empty()) {
+    if (key_.empty() || sources_.empty()) {
         return;
     }
-    Encoder encoder(compiles_tag);
+    store::Encoder encoder(compiles_tag);
     encoder.number(sources_.size());
     for (const auto& [command, source] : sources_) {
         encoder.texts(command);
         encoder.text(source);
     }
     if (const std::string record = std::move(encoder).seal(); record == earlier_record_) {
-        StoreFiles::touch(file_);
+        store_->mark_used(store::RecordKind::compiles, key_);
     } else {
-        cache_->write(file_, record);
+        store_->put(store::RecordKind::compiles, key_, record);
     }
 }
 

@@ -2,12 +2,11 @@
 
 #include <map>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "exec/command/parsed_command.hpp"
-#include "store/local_store.hpp"
+#include "store/store.hpp"
 
 namespace pyext::exec {
 
@@ -16,6 +15,9 @@ namespace pyext::exec {
 /// record, and nothing else does. Thread-safe.
 class EarlyStart {
 public:
+    /// Without a store it does nothing.
+    explicit EarlyStart(store::Store* store) : store_(store) {}
+
     /// `argv` starts with the script. Gives the last run's compiles whose source is newer.
     [[nodiscard]] std::vector<Strings> begin(const Strings& argv, const Context& context);
     /// The script has issued these.
@@ -23,9 +25,9 @@ public:
     void save();
 
 private:
+    store::Store* store_;
     std::mutex lock_;
-    std::optional<StoreFiles> cache_;
-    std::string file_;
+    std::string key_;  ///< Empty until `begin`.
     std::string earlier_record_;
     std::string directory_;
     std::map<Strings, std::string> sources_;  ///< By command.

@@ -33,7 +33,7 @@ ParsedCommand GuessQueue::command_of(const Guess& guess) const {
     if (latest_context_ && latest_context_->directory == action.context->directory) {
         action.context = latest_context_;
     }
-    return workshop_->headers.parse(std::move(action));
+    return headers_->parse(std::move(action));
 }
 
 void GuessQueue::predict(Guess& guess) {
@@ -65,7 +65,7 @@ void GuessQueue::locate_source(const std::string& source, const std::string& fil
 void GuessQueue::look_for_source(Guess& guess) const {
     if (!guess.has_source && !guess.is_claimed && (guess.is_link || os::is_file(file_of(guess)))) {
         guess.has_source = true;
-        guess.cost = workshop_->results.estimate(ParsedCommand(guess.predicted), file_of(guess));
+        guess.cost = log_->estimate(ParsedCommand(guess.predicted), file_of(guess));
     }
 }
 
@@ -108,7 +108,7 @@ void GuessQueue::clear() {
             run->cancel();
         }
     }
-    *this = GuessQueue(*workshop_);
+    *this = GuessQueue(*headers_, *log_);
 }
 
 void GuessQueue::cancel_unwanted() {

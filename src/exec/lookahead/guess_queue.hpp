@@ -9,6 +9,7 @@
 
 #include "exec/lookahead/argument_patch.hpp"
 #include "exec/lookahead/speculative_run.hpp"
+#include "exec/precompiled.hpp"
 
 namespace pyext::exec {
 
@@ -38,9 +39,10 @@ public:
         std::shared_ptr<SpeculativeRun> run{};
     };
 
-    explicit GuessQueue(Workshop& workshop) : workshop_(&workshop) {}
+    GuessQueue(const PrecompiledHeaders& headers, const BuildLog& log)
+        : headers_(&headers), log_(&log) {}
 
-    /// Replaces the prediction. Guesses that are still wanted go on, and lessons stay.
+    /// Replaces the prediction. Guesses that are still wanted go on, and patches stay.
     void expect(const std::vector<std::vector<Action>>& groups);
     /// See `Executor::locate_source`.
     void locate_source(const std::string& source, const std::string& file);
@@ -78,7 +80,8 @@ private:
     void cancel_unwanted();
     [[nodiscard]] bool is_ready_to_link(const Guess& link) const;
 
-    Workshop* workshop_;
+    const PrecompiledHeaders* headers_;
+    const BuildLog* log_;
     std::vector<Guess> guesses_;
     std::vector<Group> groups_;
     std::multimap<std::string, std::size_t> by_subject_;

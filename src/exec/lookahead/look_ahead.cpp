@@ -10,7 +10,7 @@ namespace pyext::exec {
 
 void LookAhead::expect(const std::vector<std::vector<Action>>& groups) {
     const auto some = std::ranges::find_if_not(groups, &std::vector<Action>::empty);
-    const bool is_possible = some != groups.end() && can_watch(*some->front().context);
+    const bool is_possible = some != groups.end() && runner_->can_trace(*some->front().context);
     const std::scoped_lock lock(lock_);
     guesses_.expect(groups);
     if (is_possible && !cancel_) {
@@ -32,15 +32,31 @@ void LookAhead::locate_source(const std::string& source, const std::string& file
     add_worker();
 }
 
-void LookAhead::distrust() {
-    const std::scoped_lock lock(lock_);
-    guesses_.distrust();
-    add_worker();
+Why LookAhead::await(const Claim& claim, InputSnapshot& real, Cancel& cancel) {
+    return claim.run ? claim.run->await(*results_, real, cancel).problem : claim.why;
 }
 
-void LookAhead::yield() {
-    const std::scoped_lock lock(lock_);
-    guesses_.yield();
+Why LookAhead::note_miss(const Claim& claim, const Why& problem) {
+    if (!claim.run) {
+        return problem;
+    }
+    Why why = problem ? problem : Why{Reason::outdated};
+    if (why.reason == Reason::outdated || why.reason == Reason::guess_failed) {
+        const std::scoped_lock lock(lock_);
+        guesses_.distrust();
+        add_worker();
+    }
+    return why;
+}
+
+void LookAhead::make_room_for(const Claim& claim) {
+    // A predicted job may wait its turn among the guesses that were predicted with it, as long as
+    // some real work goes on.
+    const bool is_predicted = claim.run || claim.why.reason != Reason::not_predicted;
+    if (!is_predicted || !pool_->runs_real_work()) {
+        const std::scoped_lock lock(lock_);
+        guesses_.yield();
+    }
 }
 
 std::size_t LookAhead::unclaimed() const {
@@ -54,7 +70,7 @@ void LookAhead::forget() {
     if (cancel_) {
         std::exchange(cancel_, nullptr)->request();
         workers_ = 0;
-        workshop_->pool.wake();
+        pool_->wake();
     }
 }
 
@@ -65,7 +81,7 @@ void LookAhead::stop() {
 }
 
 void LookAhead::add_worker() {
-    const unsigned slots = workshop_->pool.size();
+    const unsigned slots = pool_->size();
     if (!cancel_ || cancel_->is_requested() || slots < 2 || workers_ >= slots ||
         guesses_.next() == nullptr) {
         return;
@@ -76,7 +92,7 @@ void LookAhead::add_worker() {
         worker_left_.notify_all();
     };
     try {
-        // One at a time: a worker that finds work hires the next.
+        // One at a time: a worker that finds work adds the next.
         std::thread([this, leave, cancel = cancel_] {
             std::unique_lock lock(lock_);
             work(lock, *cancel);
@@ -93,7 +109,7 @@ void LookAhead::work(std::unique_lock<std::mutex>& lock, Cancel& cancel) try {
                cancel.is_requested() ? nullptr : guesses_.next()) {
         const std::uint64_t memory = wanted->cost.memory;
         lock.unlock();
-        Pool::Slot slot(workshop_->pool, Pool::Urgency::guess);
+        Pool::Slot slot(*pool_, Pool::Urgency::guess);
         slot.take(memory, cancel);
         lock.lock();
         GuessQueue::Guess* const guess = cancel.is_requested() ? nullptr : guesses_.next();
@@ -101,7 +117,7 @@ void LookAhead::work(std::unique_lock<std::mutex>& lock, Cancel& cancel) try {
             const std::shared_ptr<SpeculativeRun> run = guesses_.start(*guess, slot);
             add_worker();
             lock.unlock();
-            run->perform(*workshop_);
+            run->perform(*runner_, *results_, *log_);
             lock.lock();
             guesses_.note_finished(*run);
         }

@@ -9,19 +9,27 @@
 
 namespace pyext::exec {
 
-/// Runs a forecast's guesses in idle slots. Its threads exist only while there is something to
+/// Runs a queue's guesses in idle slots. Its threads exist only while there is something to
 /// guess. Thread-safe.
 class LookAhead {
 public:
-    explicit LookAhead(Workshop& workshop) : workshop_(&workshop), guesses_(workshop) {}
+    LookAhead(Pool& pool, CommandRunner& runner, ResultCache& results, const BuildLog& log,
+              const PrecompiledHeaders& headers)
+        : pool_(&pool), runner_(&runner), results_(&results), log_(&log), guesses_(headers, log) {}
 
-    /// These pass on to the forecast; see there.
+    /// These pass on to the queue; see there.
     void expect(const std::vector<std::vector<Action>>& groups);
     [[nodiscard]] std::vector<Claim> claim(const std::vector<const ParsedCommand*>& commands);
     void locate_source(const std::string& source, const std::string& file);
-    void distrust();
-    void yield();
     [[nodiscard]] std::size_t unclaimed() const;
+
+    /// Waits for the guess that `claim` holds, whose result is then in the cache. Gives the reason
+    /// if it has none. `real` is the snapshot of the job that waits.
+    [[nodiscard]] Why await(const Claim& claim, InputSnapshot& real, Cancel& cancel);
+    /// The job's look-up has missed after all. Gives the reason why look-ahead did not help.
+    [[nodiscard]] Why note_miss(const Claim& claim, const Why& problem);
+    /// The job finds no free slot.
+    void make_room_for(const Claim& claim);
 
     /// Cancels every guess without waiting for it.
     void forget();
@@ -32,7 +40,10 @@ private:
     void add_worker();
     void work(std::unique_lock<std::mutex>& lock, Cancel& cancel);
 
-    Workshop* workshop_;
+    Pool* pool_;
+    CommandRunner* runner_;
+    ResultCache* results_;
+    const BuildLog* log_;
     mutable std::mutex lock_;
     std::condition_variable worker_left_;
     GuessQueue guesses_;

@@ -10,43 +10,41 @@ SpeculativeRun::SpeculativeRun(ParsedCommand command, Redirects redirects, Pool:
       redirects_(std::move(redirects)),
       slot_(&slot) {}
 
-SpeculativeRun::Outcome SpeculativeRun::attempt(Workshop& workshop) {
+SpeculativeRun::Outcome SpeculativeRun::attempt(CommandRunner& runner, ResultCache& results,
+                                                const BuildLog& log) {
     const ParsedCommand& command = *command_;
-    InputSnapshot snapshot = workshop.results.snapshot(context_, redirects_);
+    InputSnapshot snapshot = results.snapshot(context_, redirects_);
     const Key key(command, snapshot);
-    Outcome outcome;
-    Lookup found = workshop.results.find(command, key, snapshot);
+    const Lookup found = results.find(key.digest, snapshot);
     if (found.result && !found.result->outputs.empty()) {
-        outcome.output_file = found.result->outputs.front().file;
-        return outcome;
+        return {found.result->outputs.front().file};
     }
-    Step step = Step::of(command);
-    step.why = std::move(found.why);
-    const auto run = workshop.make(command, key, snapshot, ResultCache::Reach::both, step, cancel_,
-                                   [this](std::shared_ptr<PrivateRun> started) {
-                                       const std::scoped_lock lock(lock_);
-                                       run_ = std::move(started);
-                                   });
-    outcome.problem = run->doubt;
-    if (!run->doubt) {
-        outcome.output_file = run->result.outputs.front().file;
-        step.argv = {};
-        workshop.note_work_ahead(key.digest,
-                                 {std::move(step), {run->ended.seconds, run->ended.peak_memory}});
+    WorkAhead work{.why = found.why ? found.why : log.explain_miss(command, key)};
+    const auto on_start = [this](OutdatedCheck check) {
+        const std::scoped_lock lock(lock_);
+        first_outdated_ = std::move(check);
+    };
+    TracedRun run = runner.run_traced({command, key, snapshot, on_start}, cancel_);
+    if (run.doubt) {
+        return {.problem = run.doubt};
     }
-    return outcome;
+    work.start = run.process.start;
+    work.cost = {run.process.seconds, run.process.peak_memory};
+    work.not_kept = results.keep(key.digest, run, ResultCache::Reach::both, snapshot);
+    results.note_work_ahead(key.digest, std::move(work));
+    return {run.result.outputs.front().file};
 }
 
-void SpeculativeRun::perform(Workshop& workshop) {
+void SpeculativeRun::perform(CommandRunner& runner, ResultCache& results, const BuildLog& log) {
     Outcome outcome;
     try {
-        outcome = attempt(workshop);
+        outcome = attempt(runner, results, log);
     } catch (const std::exception&) {
         outcome.problem = {Reason::guess_failed};
     }
     const std::scoped_lock lock(lock_);
     std::exchange(slot_, nullptr)->release();
-    run_.reset();
+    first_outdated_ = nullptr;
     command_.reset();
     outcome_ = std::move(outcome);
     has_finished_ = true;
@@ -61,14 +59,14 @@ void SpeculativeRun::claim() {
     }
 }
 
-SpeculativeRun::Outcome SpeculativeRun::await(Workshop& workshop, InputSnapshot& real,
+SpeculativeRun::Outcome SpeculativeRun::await(ResultCache& results, InputSnapshot& real,
                                               Cancel& cancel) {
     std::unique_lock lock(lock_);
-    if (run_) {
-        InputSnapshot now = workshop.results.snapshot(context_, redirects_);
+    if (first_outdated_) {
+        InputSnapshot now = results.snapshot(context_, redirects_);
         const bool have_variables_changed =
             now.inspect(DependencyKind::environment) != real.inspect(DependencyKind::environment);
-        if (Why outdated = run_->first_outdated(now, have_variables_changed)) {
+        if (Why outdated = first_outdated_(now, have_variables_changed)) {
             cancel_.request();
             return {.problem = {Reason::outdated, std::move(outdated.detail)}};
         }

@@ -7,7 +7,10 @@
 #include <optional>
 #include <string>
 
-#include "exec/workshop.hpp"
+#include "exec/cache/result_cache.hpp"
+#include "exec/command_runner.hpp"
+#include "exec/schedule/pool.hpp"
+#include "os/clock.hpp"
 
 namespace pyext::exec {
 
@@ -25,35 +28,35 @@ public:
     SpeculativeRun(ParsedCommand command, Redirects redirects, Pool::Slot& slot);
 
     /// Runs the guess, unless its result is stored already. Never throws.
-    void perform(Workshop& workshop);
+    void perform(CommandRunner& runner, ResultCache& results, const BuildLog& log);
 
     /// A real job needs this: it counts as real work from now on.
     void claim();
     void cancel() { cancel_.request(); }
     /// Waits for the end, or cancels it at once if it has read what has changed since. `real` is
     /// the snapshot of the job that waits.
-    [[nodiscard]] Outcome await(Workshop& workshop, InputSnapshot& real, Cancel& cancel);
+    [[nodiscard]] Outcome await(ResultCache& results, InputSnapshot& real, Cancel& cancel);
 
     [[nodiscard]] bool is_claimed() const { return is_claimed_; }
     [[nodiscard]] bool has_finished() const { return has_finished_; }
-    /// Only once it has landed.
+    /// Only once it has finished.
     [[nodiscard]] const Outcome& outcome() const { return outcome_; }
     [[nodiscard]] double start() const { return start_; }
 
 private:
-    [[nodiscard]] Outcome attempt(Workshop& workshop);
+    [[nodiscard]] Outcome attempt(CommandRunner& runner, ResultCache& results, const BuildLog& log);
 
     std::optional<ParsedCommand> command_;
     std::shared_ptr<const Context> context_;
     Redirects redirects_;
-    double start_ = monotonic_seconds();
+    double start_ = os::monotonic_seconds();
     Cancel cancel_;
     std::atomic<bool> is_claimed_ = false;
     std::atomic<bool> has_finished_ = false;
     std::mutex lock_;
     std::condition_variable finished_;
     Pool::Slot* slot_;
-    std::shared_ptr<PrivateRun> run_;
+    OutdatedCheck first_outdated_;
     Outcome outcome_;
 };
 

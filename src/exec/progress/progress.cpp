@@ -5,9 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-
-#include "exec/cache/entries.hpp"
 #include "exec/progress/report_formats.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
@@ -24,7 +21,7 @@ std::pair<dev_t, ino_t> error_stream_identity() noexcept {
 }
 
 const std::pair<dev_t, ino_t> first_error_stream = error_stream_identity();
-const double engine_start = monotonic_seconds();
+const double engine_start = os::monotonic_seconds();
 
 bool is_heard() { return error_stream_identity() == first_error_stream; }
 
@@ -55,28 +52,6 @@ bool deserves_closing_line(const std::vector<Step>& steps) {
     return has_built && !has_failed;
 }
 
-void count_in_cache(const std::vector<Step>& steps, const Options& options) {
-    CacheCounters change;
-    for (const Step& step : steps) {
-        if (step.kind != "command") {
-            ++(step.is_reused ? change.hits : change.misses);
-        }
-    }
-    if (const auto cache = Store::cache(options); cache && change.hits + change.misses != 0) {
-        cache->files().count(change);
-    }
-}
-
-/// Launchers leave this warning to the build, or there would be one for each compile.
-void warn_for_launchers(const std::vector<Step>& steps, const Options& options) {
-    const auto cache = Store::cache(options);
-    if (cache && std::ranges::any_of(steps, [](const Step& step) {
-            return step.not_kept.reason == Reason::cache_unwritable;
-        })) {
-        cache->files().warn_of_failed_write("it is full, read-only or too small");
-    }
-}
-
 }  // namespace
 
 void Progress::show_start(const ParsedCommand& command, std::size_t remaining) {
@@ -94,23 +69,22 @@ void Progress::show_start(const ParsedCommand& command, std::size_t remaining) {
     }
 }
 
-void Progress::add(Step step, const Options& options, std::size_t remaining) {
+void Progress::add(Step step, std::size_t remaining) {
     if (!forward_file_.empty()) {
         const os::Descriptor file(
             ::open(forward_file_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
         os::write_fully(file.get(), encode_step(step));
         return;
     }
-    if (options.compile_commands_file.empty()) {
+    if (options_.compile_commands_file.empty()) {
         step.argv = {};
     }
     const std::scoped_lock lock(lock_);
-    options_ = options;
     const Step& added = steps_.emplace_back(std::move(step));
     if (!is_heard()) {
         return;
     }
-    if (options.explain) {
+    if (options_.explain) {
         show_explanation(added);
     } else if (!log::is_terminal()) {
         log::info(
@@ -125,37 +99,33 @@ void Progress::add_quietly(Step step) {
 
 void Progress::clear_status() { log::set_status(""); }
 
-void Progress::finish(const Options& present, const std::optional<std::string>& forwarded) {
-    if (!forward_file_.empty()) {
-        return;
-    }
+std::vector<Step> Progress::finish() {
     const std::scoped_lock lock(lock_);
     std::vector<Step> steps = std::exchange(steps_, {});
-    const Options options = std::exchange(options_, std::nullopt).value_or(present);
-    std::vector<Step> launched = decode_steps(forwarded ? StoreFiles::read(*forwarded) : "");
-    warn_for_launchers(launched, options);
-    std::ranges::move(launched, std::back_inserter(unshown_));
+    if (!forward_file_.empty()) {
+        return {};
+    }
     for (Step& step : std::exchange(unshown_, {})) {
-        if (options.explain) {
+        if (options_.explain) {
             show_explanation(step);
         }
         steps.push_back(std::move(step));
     }
     clear_status();
-    count_in_cache(steps, options);
     // One build may be several processes, of which only one has anything to tell.
     const auto is_due = [&](const std::string& file) {
         return !file.empty() && (!steps.empty() || !os::exists(file));
     };
-    if (is_due(options.trace_file)) {
-        write_report_file(options.trace_file, timeline_json(steps, engine_start));
+    if (is_due(options_.trace_file)) {
+        write_report_file(options_.trace_file, timeline_json(steps, engine_start));
     }
-    if (is_due(options.compile_commands_file)) {
-        write_report_file(options.compile_commands_file, compile_commands_json(steps));
+    if (is_due(options_.compile_commands_file)) {
+        write_report_file(options_.compile_commands_file, compile_commands_json(steps));
     }
     if (deserves_closing_line(steps)) {
-        log::info(closing_line(steps, monotonic_seconds() - engine_start));
+        log::info(closing_line(steps, os::monotonic_seconds() - engine_start));
     }
+    return steps;
 }
 
 }  // namespace pyext::exec

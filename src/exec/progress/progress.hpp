@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,26 +15,27 @@ namespace pyext::exec {
 /// see whether there are any. Until it points it back, nothing of pyext's own is written there.
 class Progress {
 public:
+    explicit Progress(Options options) : options_(std::move(options)) {}
+
     /// In a compiler launcher: steps are appended to `file`, for the build's own report.
     void forward_to(std::string file) { forward_file_ = std::move(file); }
 
     /// `remaining` counts the steps that are known to come, this one not among them.
     void show_start(const ParsedCommand& command, std::size_t remaining);
-    void add(Step step, const Options& options, std::size_t remaining = 0);
+    void add(Step step, std::size_t remaining = 0);
     /// For work that may have been done for a guess: it is shown only with the closing line.
     void add_quietly(Step step);
     /// Leaves the terminal to the script.
     static void clear_status();
 
-    /// Takes in what launchers have appended to `forwarded`, writes the files that the options
-    /// name, prints the closing line, and starts afresh.
-    void finish(const Options& present, const std::optional<std::string>& forwarded);
+    /// Writes the files that the options name, prints the closing line, and hands over all steps.
+    std::vector<Step> finish();
 
 private:
+    Options options_;
     std::mutex lock_;
     std::vector<Step> steps_;
     std::vector<Step> unshown_;
-    std::optional<Options> options_;  ///< Of the last step: a PEP 517 hook's are gone by the end.
     std::string forward_file_;
 };
 

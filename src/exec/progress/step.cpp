@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 
 #include "store/encoding.hpp"
 
@@ -20,11 +19,6 @@ constexpr auto past_tenses = std::to_array<std::pair<std::string_view, std::stri
 
 }  // namespace
 
-double monotonic_seconds() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
-        .count();
-}
-
 Step Step::of(const ParsedCommand& command) {
     Step step{.kind = command.is_link() ? "link" : "command", .label = command.label()};
     if (command.is_compile()) {
@@ -34,6 +28,20 @@ Step Step::of(const ParsedCommand& command) {
         step.output = command.output();
     }
     return step;
+}
+
+void Step::settle(const std::optional<WorkAhead>& ahead) {
+    is_reused = !ahead;
+    if (!ahead) {
+        seconds = os::monotonic_seconds() - start;
+        why = {Reason::cached};
+        return;
+    }
+    start = ahead->start;
+    seconds = ahead->cost.seconds;
+    why = ahead->why;
+    not_kept = ahead->not_kept;
+    guess = {ahead->was_guess ? Reason::adopted : Reason::none};
 }
 
 std::string Step::headline() const {
@@ -59,7 +67,7 @@ std::string Step::explanation() const {
 }
 
 std::string encode_step(const Step& step) {
-    Encoder encoder(step_tag);
+    store::Encoder encoder(step_tag);
     encoder.texts(step.argv);
     for (const std::string* text : {&step.kind, &step.label, &step.directory, &step.output}) {
         encoder.text(*text);
@@ -82,7 +90,7 @@ std::vector<Step> decode_steps(std::string_view bytes) {
         const auto [length, rest, found] = text::partition(bytes, " ");
         const std::string_view record =
             rest.substr(0, static_cast<std::size_t>(text::to_integer(length).value_or(0)));
-        Decoder decoder(step_tag, record);
+        store::Decoder decoder(step_tag, record);
         Step step{.argv = decoder.texts()};
         for (std::string* text : {&step.kind, &step.label, &step.directory, &step.output}) {
             *text = decoder.text();

@@ -5,19 +5,18 @@
 #include <string_view>
 #include <vector>
 
+#include "exec/cache/result_cache.hpp"
 #include "exec/command/parsed_command.hpp"
 #include "exec/command/reason.hpp"
+#include "os/clock.hpp"
 
 namespace pyext::exec {
-
-/// Seconds on a clock that all processes share and that never jumps.
-[[nodiscard]] double monotonic_seconds();
 
 /// One thing that a build did or reused.
 struct Step {
     std::string kind{};  ///< "compile", "link", "precompile", "command", or a helper's own word.
     std::string label{};
-    double start = monotonic_seconds();
+    double start = os::monotonic_seconds();
     double seconds = 0;
     bool is_reused = false;
     bool has_failed = false;
@@ -32,6 +31,9 @@ struct Step {
 
     /// Starts now.
     [[nodiscard]] static Step of(const ParsedCommand& command);
+
+    /// Its result was in the cache: put there `ahead` by this build, or else by an earlier one.
+    void settle(const std::optional<WorkAhead>& ahead);
 
     /// Such as "compiled src/a.c".
     [[nodiscard]] std::string headline() const;

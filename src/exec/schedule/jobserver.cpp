@@ -69,7 +69,7 @@ std::optional<Jobserver> Jobserver::join(std::string_view makeflags) {
     if (!identity || identity != pipe_identity(text::to_integer(writer))) {
         return std::nullopt;
     }
-    return open(fmt::format("/proc/self/fd/{}", reader));
+    return open(os::descriptor_path(static_cast<int>(*text::to_integer(reader))));
 }
 
 Jobserver Jobserver::serve(const std::string& path) {
@@ -109,21 +109,6 @@ std::optional<std::string> Jobserver::option(Form form) const {
 
 std::vector<int> Jobserver::descriptors() const {
     return {child_reader_.get(), child_writer_.get()};
-}
-
-std::optional<os::Descriptor> lock_shared_slot(const std::string& path, unsigned count) {
-    os::Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), path);
-    for (unsigned slot = 0; slot < count; ++slot) {
-        struct flock range{};
-        range.l_type = F_WRLCK;
-        range.l_start = slot;
-        range.l_len = 1;
-        // Where locks do not work at all, running unbounded is better than never running.
-        if (::fcntl(file.get(), F_OFD_SETLK, &range) == 0 || (errno != EAGAIN && errno != EACCES)) {
-            return file;
-        }
-    }
-    return std::nullopt;
 }
 
 }  // namespace pyext::exec

@@ -45,9 +45,4 @@ private:
     std::string tokens_;  ///< make gives meaning to the bytes, so the same ones go back.
 };
 
-/// Slots that unrelated processes share by locking bytes of one file. Unlike a token, a lock is
-/// returned when its holder is killed. Nothing if all `count` are taken.
-[[nodiscard]] std::optional<os::Descriptor> lock_shared_slot(const std::string& path,
-                                                             unsigned count);
-
 }  // namespace pyext::exec

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "os/locks.hpp"
+
 namespace pyext::exec {
 namespace {
 
@@ -158,8 +160,9 @@ bool Pool::admit(Slot& slot, std::uint64_t memory) {
         // The other processes' estimates are unknown; they are taken to be like this one.
         const std::uint64_t affordable =
             memory_limit_.value_or(memory_now_) / std::max<std::uint64_t>(memory, 1);
-        auto lock = lock_shared_slot(shared_file_, static_cast<unsigned>(std::clamp<std::uint64_t>(
-                                                       affordable, 1, shared_count_)));
+        auto lock = os::lock_shared_slot(
+            shared_file_,
+            static_cast<unsigned>(std::clamp<std::uint64_t>(affordable, 1, shared_count_)));
         if (!lock) {
             return false;
         }

@@ -11,7 +11,7 @@
 
 #include "exec/command/cancel.hpp"
 #include "exec/schedule/jobserver.hpp"
-#include "exec/schedule/memory.hpp"
+#include "os/machine.hpp"
 
 namespace pyext::exec {
 
@@ -58,7 +58,7 @@ public:
         os::Descriptor shared_lock_;
     };
 
-    explicit Pool(std::function<std::uint64_t()> free_memory = available_memory);
+    explicit Pool(std::function<std::uint64_t()> free_memory = os::available_memory);
 
     void resize(unsigned size, std::optional<std::uint64_t> memory_limit = std::nullopt);
     [[nodiscard]] unsigned size() const;

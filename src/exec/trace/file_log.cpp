@@ -1,14 +1,9 @@
 #include "exec/trace/file_log.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-
-#include "os/error.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -27,20 +22,8 @@ os::FileStatus recorded_status(const preload::LogRecord& record) {
 }  // namespace
 
 FileLog::FileLog(const std::string& directory, const std::string& redirect_folder)
-    : memory_(::memfd_create("pyext file log", MFD_CLOEXEC)) {
-    // If the script has closed a standard stream, this may have taken its number.
-    if (memory_.is_open() && memory_.get() <= STDERR_FILENO) {
-        memory_ = os::Descriptor(::fcntl(memory_.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
-    }
-    void* address = MAP_FAILED;
-    if (::ftruncate(memory_.get(), preload::log_capacity) == 0) {
-        address = ::mmap(nullptr, preload::log_capacity, PROT_READ | PROT_WRITE, MAP_SHARED,
-                         memory_.get(), 0);
-    }
-    if (address == MAP_FAILED) {
-        throw Error::system("cannot create", "the file log");
-    }
-    header_ = static_cast<preload::LogHeader*>(address);
+    : memory_("pyext file log", preload::log_capacity),
+      header_(static_cast<preload::LogHeader*>(memory_.data())) {
     const os::FileStatus folder = os::status(directory);
     header_->used = sizeof(preload::LogHeader);
     header_->directory_device = folder.device;
@@ -48,15 +31,14 @@ FileLog::FileLog(const std::string& directory, const std::string& redirect_folde
     redirect_folder.copy(header_->redirects.data(), header_->redirects.size() - 1);
 }
 
-FileLog::~FileLog() { ::munmap(header_, preload::log_capacity); }
-
 void FileLog::attach(os::Launch& launch, const std::string& library) const {
     os::Environment& variables = *launch.environment;
-    variables[preload::log_variable] = fmt::format("{0} {1} /proc/{2}/fd/{0}", memory_.get(),
-                                                   os::status(memory_).inode, ::getpid());
+    const os::Descriptor& file = memory_.file();
+    variables[preload::log_variable] = fmt::format("{} {} {}", file.get(), os::status(file).inode,
+                                                   os::descriptor_path(file.get()));
     std::string& preloads = variables["LD_PRELOAD"];
     preloads = preloads.empty() ? library : library + ":" + preloads;
-    launch.inherited.push_back(memory_.get());
+    launch.inherited.push_back(file.get());
 }
 
 std::vector<FileLog::Entry> FileLog::entries() const {

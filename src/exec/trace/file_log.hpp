@@ -6,6 +6,7 @@
 
 #include "os/files.hpp"
 #include "os/process.hpp"
+#include "os/shared_memory.hpp"
 #include "preload/log_format.hpp"
 
 namespace pyext::exec {
@@ -25,11 +26,6 @@ public:
 
     /// Throws if the system has no shared memory to give.
     FileLog(const std::string& directory, const std::string& redirect_folder);
-    FileLog(const FileLog&) = delete;
-    FileLog& operator=(const FileLog&) = delete;
-    FileLog(FileLog&&) = delete;
-    FileLog& operator=(FileLog&&) = delete;
-    ~FileLog();
 
     /// Makes the command load `library` and write here.
     void attach(os::Launch& launch, const std::string& library) const;
@@ -39,8 +35,8 @@ public:
     [[nodiscard]] std::vector<Entry> entries() const;
 
 private:
-    os::Descriptor memory_;
-    preload::LogHeader* header_ = nullptr;
+    os::SharedMemory memory_;
+    preload::LogHeader* header_;
 };
 
 }  // namespace pyext::exec

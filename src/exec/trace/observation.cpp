@@ -161,8 +161,8 @@ private:
             !snapshot_.prefixes().all().empty() && !path.starts_with("/usr/include/") &&
             !path.starts_with("/usr/lib/") &&
             snapshot_.status(path).type == os::FileType::regular) {
-            is_placed_ =
-                file_mentions(command_.context().resolve(path), snapshot_.prefixes().folders());
+            is_placed_ = store::file_mentions(command_.context().resolve(path),
+                                              snapshot_.prefixes().folders());
         }
     }
 

@@ -37,8 +37,7 @@ bool is_archiver(const std::string& program) {
 
 PrivateRun::PrivateRun(const ParsedCommand& command, const std::string& parent,
                        const Redirects& redirects)
-    : is_remote(command.is_remote),
-      command_(command),
+    : command_(command),
       argv_(command.argv),
       folder_(parent),
       own_(path::join(folder_.path(), own_folder_name)),
@@ -115,7 +114,7 @@ std::string PrivateRun::without_traces(const std::string& text) const {
     return cleaned;
 }
 
-Why PrivateRun::collect_outputs() {
+Why PrivateRun::collect_outputs(Result& result) const {
     for (const os::DirectoryEntry& entry : os::list_directory(folder_.path())) {
         if (entry.name != own_folder_name && entry.name != path::basename(output_) &&
             !(command_.invocation.writes_dependencies && entry.name == path::basename(rules_))) {
@@ -126,12 +125,10 @@ Why PrivateRun::collect_outputs() {
     if (status.type != os::FileType::regular) {
         return {Reason::special_file, command_.output()};
     }
-    if (!makes_header_ && file_mentions(output_, {folder_.path()})) {
+    if (!makes_header_ && store::file_mentions(output_, {folder_.path()})) {
         return {Reason::names_its_output};
     }
-    result.outputs = {Output::of(output_)};
-    result.output_text = ended.output;
-    result.error_text = ended.errors;
+    result.outputs = {store::Blob::of(output_)};
     if (command_.invocation.writes_dependencies) {
         result.dependency_rules =
             text::replace(os::read_file_if_present(rules_).value_or(""), as_make_target(output_),
@@ -140,38 +137,41 @@ Why PrivateRun::collect_outputs() {
     return status.size == 0 ? Why{Reason::special_file, command_.output()} : Why{};
 }
 
-void PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel) {
-    ended = run_command(launch(), command_, cancel);
-    ended.output = without_traces(ended.output);
-    ended.errors = without_traces(ended.errors);
-    doubt = ended.status == 0 ? collect_outputs() : Why{Reason::guess_failed};
-    if (!doubt) {
-        doubt = command_.has_own_cache ? Why{Reason::launcher} : key.doubt;
+TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel) {
+    TracedRun traced{.process = run_command(launch(), command_, cancel),
+                     .is_remote = command_.is_remote};
+    Result& result = traced.result;
+    result.output_text = traced.process.output = without_traces(traced.process.output);
+    result.error_text = traced.process.errors = without_traces(traced.process.errors);
+    traced.doubt = traced.process.status == 0 ? collect_outputs(result) : Why{Reason::guess_failed};
+    if (!traced.doubt) {
+        traced.doubt = command_.has_own_cache ? Why{Reason::launcher} : key.doubt;
     }
-    if (doubt) {
-        return;
+    if (traced.doubt) {
+        return traced;
     }
     InputSnapshot now = snapshot.renewed();
     FileAccesses accesses(log_);
-    is_remote |= accesses.has_remote_launcher;
+    traced.is_remote |= accesses.has_remote_launcher;
     Observation seen = observe(std::move(accesses), command_, key, {folder_.path(), logger_}, now);
-    doubt = std::move(seen.doubt);
+    traced.doubt = std::move(seen.doubt);
     result.dependencies = std::move(seen.dependencies);
     if (header_) {
-        add_header_dependencies(now);
+        add_header_dependencies(traced, now);
     }
     if (!makes_header_) {
         result.pin_if_placed(now);
     }
+    return traced;
 }
 
 /// The compiler does not open the headers that it takes from a precompiled one.
-void PrivateRun::add_header_dependencies(InputSnapshot& snapshot) {
-    if (const Why broken = snapshot.first_broken(header_->dependencies); broken && !doubt) {
-        doubt = {Reason::changed_while_running, broken.detail};
+void PrivateRun::add_header_dependencies(TracedRun& traced, InputSnapshot& snapshot) const {
+    if (const Why broken = snapshot.first_broken(header_->dependencies); broken && !traced.doubt) {
+        traced.doubt = {Reason::changed_while_running, broken.detail};
     }
-    result.dependencies.insert(result.dependencies.end(), header_->dependencies.begin(),
-                               header_->dependencies.end());
+    Result& result = traced.result;
+    std::ranges::copy(header_->dependencies, std::back_inserter(result.dependencies));
     std::string& rules = result.dependency_rules;
     for (std::size_t at = rules.find(opening_name); at != std::string::npos;
          at = rules.find(opening_name)) {

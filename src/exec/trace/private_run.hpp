@@ -3,9 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "exec/cache/key.hpp"
-#include "exec/cache/result.hpp"
-#include "exec/command/child.hpp"
+#include "exec/command_runner.hpp"
 #include "exec/schedule/link_slots.hpp"
 #include "exec/trace/file_log.hpp"
 #include "os/temporary.hpp"
@@ -20,7 +18,7 @@ struct Precompiled {
     std::vector<Dependency> dependencies;
 };
 
-/// One run of a compile or link, watched, and with its outputs in a folder of its own. So a guess
+/// One run of a compile or link, traced, and with its outputs in a folder of its own. So a guess
 /// shows nothing, and another build in the same tree cannot slip its bytes into the cache.
 class PrivateRun {
 public:
@@ -34,24 +32,17 @@ public:
     void use_slots(const LinkSlots& slots) { slots_ = &slots; }
 
     /// `snapshot` is the one from which `key` was made.
-    void run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel);
+    [[nodiscard]] TracedRun run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel);
 
     /// From any thread, while it runs: an input that has changed since it was read, if any.
     [[nodiscard]] Why first_outdated(InputSnapshot& snapshot, bool have_variables_changed) const;
-
-    ProcessResult ended;  ///< Its texts speak of the real paths.
-    /// Has no outputs if the command failed or must be run again in place.
-    Result result;
-    /// Why the result is right for this moment only.
-    Why doubt;
-    bool is_remote;
 
 private:
     [[nodiscard]] std::string write_opening();
     [[nodiscard]] os::Launch launch();
     [[nodiscard]] std::string without_traces(const std::string& text) const;
-    [[nodiscard]] Why collect_outputs();
-    void add_header_dependencies(InputSnapshot& snapshot);
+    [[nodiscard]] Why collect_outputs(Result& result) const;
+    void add_header_dependencies(TracedRun& traced, InputSnapshot& snapshot) const;
 
     ParsedCommand command_;
     Strings argv_;

@@ -1,7 +1,6 @@
 #include "project/options/config_settings.hpp"
 
 #include "os/log.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::project {
 namespace {
@@ -14,16 +13,13 @@ std::string plain_config_key(std::string_view key) {
     return key == "j" ? "jobs" : text::replace(key, "_", "-");
 }
 
-void add_variable(const settings::Setting& setting, const std::string& value,
-                  os::Environment& variables) {
+void apply_setting(const settings::Setting& setting, const std::string& value,
+                   const settings::Settings& before, settings::Settings& after) {
     const bool is_switch =
         setting.kind == settings::Kind::flag || setting.kind == settings::Kind::choice;
-    const auto encoded = [&] {
-        return settings::encode(setting, is_switch && value.empty() ? "1" : value);
-    };
-    const bool confines_more = setting.name == "sandbox" && !settings::enabled("sandbox");
+    const bool confines_more = setting.name == "sandbox" && !before.enabled("sandbox");
     if (setting.is_config_setting || confines_more) {
-        variables[settings::variable_name(setting)] = encoded();
+        after.set(setting.name, is_switch && value.empty() ? "1" : value);
     } else {
         log::warning("ignoring the config setting " + text::quoted(setting.name) + ": only " +
                      settings::variable_name(setting) + " can change it");
@@ -47,12 +43,21 @@ HookArguments translate_config_settings(const ConfigSettings& config) {
         } else if (key == "verbose" || key == "quiet") {
             const bool is_off = text::is_among(text::lower(value), {"false", "no", "0", "off"});
             hook.global_args.emplace_back((key == "verbose") == is_off ? "-q" : "-v");
-        } else if (const settings::Setting* const setting = settings::find(key)) {
-            add_variable(*setting, value, hook.variables);
         }
     }
     extend(hook.global_args, passed_on);
     return hook;
+}
+
+settings::Settings with_config_settings(const settings::Settings& before,
+                                        const ConfigSettings& config) {
+    settings::Settings after = before;
+    for (const auto& [key, values] : config) {
+        if (const settings::Setting* const setting = settings::find(plain_config_key(key))) {
+            apply_setting(*setting, values.empty() ? "" : values.back(), before, after);
+        }
+    }
+    return after;
 }
 
 }  // namespace pyext::project

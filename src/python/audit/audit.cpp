@@ -1,4 +1,3 @@
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -6,6 +5,7 @@
 #include "audit/words.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "os/process.hpp"
 #include "python/audit/audited.hpp"
 
 namespace pyext::python {
@@ -73,7 +73,7 @@ pid_t read_modules_aside(Audited& audited) {
         return 0;
     }
     audited.writer.flush();
-    const auto child = static_cast<pid_t>(::syscall(SYS_clone, 0, 0, 0, 0, 0));
+    const pid_t child = os::fork_unseen();
     if (child > 0) {
         return child;
     }

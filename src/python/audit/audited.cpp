@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "os/path.hpp"
+#include "os/process.hpp"
 #include "sandbox/supervisor/events.hpp"
 
 namespace pyext::python {
@@ -84,7 +85,7 @@ audit::Origin Audited::origin(bool is_direct_only) {
             py::reinterpret_steal<py::object>(reinterpret_cast<PyObject*>(PyFrame_GetBack(raw)));
     }
     // A thread may be given a function of a library to run.
-    return {::gettid() == ::getpid() ? audit::Place() : thread_start, route};
+    return {os::is_main_thread() ? audit::Place() : thread_start, route};
 }
 
 void Audited::send(const audit::Message& message) {

@@ -1,13 +1,28 @@
 #include "commands/wheel/editable.hpp"
 #include "project/options/config_settings.hpp"
 #include "python/binding.hpp"
+#include "python/current_build.hpp"
 
-PYEXT_RECORD(pyext::project::HookArguments, global_args, build_args, editable_args, variables);
+PYEXT_RECORD(pyext::project::HookArguments, global_args, build_args, editable_args);
 PYEXT_RECORD(pyext::commands::SourceLayout, root, package_dir, packages, modules);
 
 namespace pyext::python {
 
+namespace {
+
+/// Gives the variables that pass the hook's settings on to its children.
+os::Environment begin_hook(const project::ConfigSettings& config) {
+    const settings::Settings before(
+        os::overlay(variables_at_activation(), os::current_environment()));
+    use_settings(project::with_config_settings(before, config));
+    return current_settings().variables();
+}
+
+}  // namespace
+
 PYEXT_BINDINGS(backend, module) {
+    module.def("begin_hook", &begin_hook);
+    module.def("is_sandboxed", [] { return current_settings().enabled("sandbox"); });
     module.def("translate_config_settings", &project::translate_config_settings);
     module.def("import_folders", &commands::import_folders);
     module.def("import_locations", &commands::import_locations);

@@ -1,6 +1,5 @@
 #include "commands/build/cmake_extension.hpp"
 #include "python/binding.hpp"
-#include "toolchain/cmake_tree.hpp"
 
 PYEXT_RECORD(pyext::commands::CMakeExtension, name, source_dir, targets, defines, build_dir, python,
              pybind11_dir, debug);
@@ -9,8 +8,6 @@ PYEXT_RECORD(pyext::commands::CMakeProducts, module, libraries);
 namespace pyext::python {
 
 PYEXT_BINDINGS(cmake, module) {
-    module.def("variables", &toolchain::cmake_variables);
-    module.def("repair", &toolchain::repair_cmake_trees);
     module.def("prepare", &commands::prepare_cmake_tree);
     module.def("note_configured", &commands::note_cmake_configured);
     module.def("build_command", &commands::cmake_build_command);

@@ -4,14 +4,10 @@ namespace pyext::python {
 namespace {
 
 void start_early(const Strings& argv) try {
-    exec::Executor& executor = exec::Executor::instance();
-    const std::vector<Strings> edited =
-        executor.early_start().begin(argv, exec::Context::current());
-    if (!edited.empty()) {
-        // It stops the guesses at exit.
-        py::getattr(py::module_::import("pyext._engine"), "jobs");
-        executor.expect({edited}, capture_context());
-    }
+    current_executor().start_early(argv, [] {
+        finish_jobs_at_exit();
+        return capture_context();
+    });
 } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a wrong setting is reported at its use.
 }
 

@@ -1,6 +1,7 @@
 #include "archive/tree_archive.hpp"
 #include "project/pyproject/build_system.hpp"
 #include "python/binding.hpp"
+#include "python/current_build.hpp"
 
 PYEXT_RECORD(pyext::project::BuildSystem, requirements, backend, backend_path);
 
@@ -9,11 +10,14 @@ namespace pyext::python {
 PYEXT_BINDINGS(sdists, module) {
     module.def("write_tar", [](const std::string& path, const std::string& folder, bool gzip,
                                const std::string& user, const std::string& group) {
-        archive::write_tree_as_tar(
-            path, folder, gzip ? archive::TarCompression::gzip : archive::TarCompression::none,
-            {user, group});
+        const int level = archive::ZipOptions::of(current_settings(), nullptr).level;
+        archive::write_tree_as_tar(path, folder, gzip ? std::optional(level) : std::nullopt,
+                                   {user, group});
     });
-    module.def("write_zip", &archive::write_tree_as_zip);
+    module.def("write_zip", [](const std::string& path, const std::string& folder) {
+        archive::write_tree_as_zip(
+            path, folder, archive::ZipOptions::of(current_settings(), current_cache().get()));
+    });
     module.def("read_build_system", &project::read_build_system);
 }
 

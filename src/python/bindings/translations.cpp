@@ -26,8 +26,7 @@ std::shared_ptr<TranslationBatch>& current_batch() {
 }
 
 Translation translation_of(const TranslationRequest& request) {
-    return {request, commands::translation_context(*capture_context()),
-            exec::Executor::instance().workshop()};
+    return {request, commands::translation_context(*capture_context()), current_executor()};
 }
 
 pid_t fork_interpreter() {
@@ -63,7 +62,7 @@ bool start_batch(const std::vector<commands::TranslationTask>& tasks, unsigned l
                  const py::function& prepare, const py::function& work) try {
     current_batch().reset();
     current_batch() = std::make_shared<TranslationBatch>(
-        tasks, limit, commands::translation_context(*capture_context()), exec::Executor::instance(),
+        tasks, limit, commands::translation_context(*capture_context()), current_executor(),
         commands::TranslationHooks{fork_interpreter, [&] { prepare(); },
                                    [&](std::size_t task, TranslationRecord& record) {
                                        work(task, record_functions(record));
@@ -92,8 +91,7 @@ py::tuple obtain_translation(const TranslationRequest& request) {
 
 PYEXT_BINDINGS(translations, module) {
     module.def("fingerprint", [](const Strings& folders) {
-        exec::InputSnapshot snapshot =
-            exec::Executor::instance().workshop().results.snapshot(capture_context());
+        exec::InputSnapshot snapshot = current_executor().results().snapshot(capture_context());
         return commands::fingerprint_of_folders(folders, snapshot);
     });
     module.def("is_own", &commands::is_own_translation);
@@ -105,7 +103,7 @@ PYEXT_BINDINGS(translations, module) {
     module.def("has_guesses", [] { return current_batch() && current_batch()->has_guesses(); });
     module.def("stop", [] { current_batch().reset(); });
     // Exit handlers run last first, and the pool must outlast the batch.
-    py::getattr(py::module_::import("pyext._engine"), "jobs");
+    finish_jobs_at_exit();
     py::module_::import("atexit").attr("register")(module.attr("stop"));
 }
 

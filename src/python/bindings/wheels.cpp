@@ -8,6 +8,7 @@
 #include "commands/wheel/dist_info.hpp"
 #include "commands/wheel/staging.hpp"
 #include "python/binding.hpp"
+#include "python/current_build.hpp"
 #include "standards/tags.hpp"
 
 PYEXT_RECORD(pyext::standards::Interpreter, minor, abiflags, soabi, platform, is_32_bit);
@@ -30,7 +31,11 @@ void raise_pending_signal() {
 
 /// The GIL is kept while an archive is written: it is needed often, to notice Ctrl-C.
 archive::ZipOptions interruptible_zip_options(bool is_stored) {
-    return {.level = is_stored ? 0 : archive::chosen_level(), .checkpoint = &raise_pending_signal};
+    archive::ZipOptions options =
+        archive::ZipOptions::of(current_settings(), current_cache().get());
+    options.level = is_stored ? 0 : options.level;
+    options.checkpoint = &raise_pending_signal;
+    return options;
 }
 
 /// An object that Python only keeps alive.
@@ -53,8 +58,9 @@ py::capsule begin_head_start(const std::string& crypto_user, const Strings& pack
                              const project::PackageFolders& package_dir, bool with_data) {
     archive::HeadStartPlan plan = commands::plan_head_start(packages, package_dir, with_data);
     plan.crypto_user = crypto_user;
-    return owning_capsule(std::make_unique<archive::HeadStart>(
-        std::move(plan), archive::chosen_level(), archive::chosen_threads()));
+    const archive::ZipOptions options = interruptible_zip_options(false);
+    return owning_capsule(
+        std::make_unique<archive::HeadStart>(std::move(plan), options.level, options.threads));
 }
 
 void write_wheel_members(const std::string& path, std::vector<archive::ZipMember> members,

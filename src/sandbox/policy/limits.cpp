@@ -11,7 +11,6 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/text.hpp"
-#include "settings/settings.hpp"
 
 namespace pyext::sandbox {
 namespace {
@@ -46,9 +45,9 @@ std::optional<std::uint64_t> parse_quantity(std::string_view text, std::span<con
 }
 
 template <typename Value>
-void read_limit(Value& limit, std::string_view name,
+void read_limit(const settings::Settings& settings, Value& limit, std::string_view name,
                 std::optional<Value> (*parse)(std::string_view), std::string_view wanted) {
-    const auto given = settings::value(name);
+    const auto given = settings.value(name);
     if (!given) {
         return;
     }
@@ -83,12 +82,12 @@ std::uint64_t default_memory_limit() {
     return static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE)) / 10 * 9;
 }
 
-Limits limits_from_settings() {
+Limits limits_from_settings(const settings::Settings& settings) {
     Limits limits;
-    read_limit(limits.time, "max-time", parse_duration, "a time such as 90s, 30m or 2h");
-    read_limit(limits.memory, "max-memory", parse_size, "a size such as 512M or 8G");
-    read_limit(limits.output, "max-output", parse_size, "a size such as 512M or 8G");
-    limits.processes = settings::count("max-processes").value_or(limits.processes);
+    read_limit(settings, limits.time, "max-time", parse_duration, "a time such as 90s, 30m or 2h");
+    read_limit(settings, limits.memory, "max-memory", parse_size, "a size such as 512M or 8G");
+    read_limit(settings, limits.output, "max-output", parse_size, "a size such as 512M or 8G");
+    limits.processes = settings.count("max-processes").value_or(limits.processes);
     return limits;
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "settings/settings.hpp"
+
 namespace pyext::sandbox {
 
 /// Nine tenths of the machine's memory.
@@ -21,7 +23,7 @@ struct Limits {
 };
 
 /// The defaults, changed by the `max-*` settings. Throws `ErrorKind::usage` for a bad value.
-[[nodiscard]] Limits limits_from_settings();
+[[nodiscard]] Limits limits_from_settings(const settings::Settings& settings);
 
 /// Has the kernel hold this process and its children near `limits`, however late the watchdog is.
 void apply_resource_limits(const Limits& limits);

@@ -8,7 +8,7 @@
 
 #include "os/environment.hpp"
 #include "os/files.hpp"
-#include "os/parallel.hpp"
+#include "os/machine.hpp"
 #include "os/path.hpp"
 
 namespace pyext::sandbox {

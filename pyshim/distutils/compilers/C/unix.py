@@ -13,7 +13,7 @@ from distutils.compilers import _plan
 from distutils.compilers.C import base
 from distutils.compilers.C.base import gen_lib_options, gen_preprocess_options
 from distutils.errors import CompileError, DistutilsExecError, LibError, LinkError
-from pyext._engine import extensions, jobs, toolchain
+from pyext._engine import jobs, plans, toolchain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class Compiler(base.Compiler):
             else:
                 objects = [path for path, _, _ in units]
                 _plan.compiling(
-                    sources, extensions.forecast_compiles(self, sources, objects, common, after)
+                    sources, plans.predict_compiles(self, sources, objects, common, after)
                 )
                 super()._pyext_compile_units(units, common, after, options)
         finally:

@@ -8,8 +8,7 @@
 #include "toolchain/command_lines.hpp"
 #include "toolchain/file_names.hpp"
 
-// Predicts a build's commands from data alone. Calling the compiler object's methods would be
-// shorter, but a script that overrides one would see the call.
+/// A compiler object and the targets that it builds, as plain data.
 namespace pyext::toolchain {
 
 /// The settings that both a compiler object and a target carry. The target's come first.
@@ -47,16 +46,10 @@ struct Target {
     bool debug = false;
 };
 
-/// The compiles of `target` and then, if all its inputs can be told, its link.
-std::vector<Strings> forecast(const CompilerState& compiler, const Target& target);
-
-/// What `common_compile_arguments` will give for `target`.
-Strings forecast_common_arguments(const CompilerState& compiler, const Target& target);
-
-/// The commands that make each of `objects` from the source at the same index.
-std::vector<Strings> forecast_compiles(const CompilerState& compiler, const Strings& sources,
-                                       const Strings& objects, const Strings& common_arguments,
-                                       const Strings& after);
+/// Where the object of `source` goes unless it is moved; nothing if the compiler cannot make one.
+std::optional<std::string> usual_object(const CompilerState& compiler, const Target& target,
+                                        const std::string& source);
+const Strings& compiler_for(const CompilerState& compiler, const std::string& source);
 
 /// The variable, CFLAGS or CXXFLAGS, that has left some source without any -O flag by replacing
 /// Python's own flags, if that has happened.

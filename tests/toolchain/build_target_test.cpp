@@ -1,8 +1,9 @@
-#include "toolchain/prediction.hpp"
+#include "toolchain/build_target.hpp"
 
 #include <gmock/gmock.h>
 
 #include "support/scratch.hpp"
+#include "support/targets.hpp"
 #include "support/variables.hpp"
 
 namespace pyext::toolchain {
@@ -13,28 +14,9 @@ using testing::error_of;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Pair;
-using ::testing::SizeIs;
+using testing::plain_compiler;
+using testing::target_of;
 using testing::variables;
-
-CompilerState plain_compiler() {
-    CompilerState compiler;
-    compiler.compiler_so = {"cc"};
-    compiler.compiler_so_cxx = {"c++"};
-    compiler.linkers = {{"cc", "-shared"}, {"c++", "-shared"}, {"cc"}, {"c++"}, {"c++"}};
-    compiler.object_suffixes = {{".c", ".o"}, {".cpp", ".o"}};
-    compiler.languages = {{{".c", "c"}, {".cpp", "c++"}}, {"c++", "c"}};
-    compiler.python = variables({{"CFLAGS", "-O3"}});
-    return compiler;
-}
-
-Target target_of(Strings sources, Strings compile_arguments = {}) {
-    Target target;
-    target.sources = std::move(sources);
-    target.compile_arguments = std::move(compile_arguments);
-    target.build_temp = "t";
-    target.output = "m.so";
-    return target;
-}
 
 TEST(ObjectPath, FollowsTheSourcesPath) {
     const ObjectSuffixes suffixes = plain_compiler().object_suffixes;
@@ -44,23 +26,6 @@ TEST(ObjectPath, FollowsTheSourcesPath) {
     EXPECT_EQ(object_path("a/b.c", "", suffixes, SourceFolders::strip), "b.o");
     EXPECT_THAT(error_of([&] { object_path("a.f90", "t", suffixes); }), HasSubstr("'a.f90'"));
     EXPECT_THAT(error_of([&] { object_path("", "t", suffixes); }), HasSubstr("unknown file type"));
-}
-
-TEST(Forecast, SortsSourcesAndLinksAsTheStrongestLanguage) {
-    CompilerState compiler = plain_compiler();
-    compiler.settings.include_dirs = {"python"};
-    compiler.settings.libraries = {"m"};
-    Target target = target_of({"b.cpp", "a.c"});
-    target.settings.include_dirs = {"own"};
-    EXPECT_THAT(forecast(compiler, target),
-                ElementsAre(ElementsAre("cc", "-Iown", "-Ipython", "-c", "a.c", "-o", "t/a.o"),
-                            ElementsAre("c++", "-Iown", "-Ipython", "-c", "b.cpp", "-o", "t/b.o"),
-                            ElementsAre("c++", "-shared", "t/a.o", "t/b.o", "-lm", "-o", "m.so")));
-}
-
-TEST(Forecast, LeavesOutALinkWhoseInputsAreNotKnown) {
-    EXPECT_THAT(forecast(plain_compiler(), target_of({"a.c", "b.i"})), SizeIs(1));
-    EXPECT_THAT(forecast(plain_compiler(), target_of({})), IsEmpty());
 }
 
 TEST(PrivateObjects, OnlyLaterUsersMoveAndTheBaseNameStays) {

@@ -1,0 +1,8 @@
+from collections.abc import Mapping, Sequence
+
+def prepare(
+    argv: Sequence[str], env: Mapping[str, str] | None, directory: str | None, can_inherit: bool, /
+) -> tuple[dict[str, str] | None, list[int]]:
+    """Gives a build tool the cache and the slots: its variables, and descriptors to inherit."""
+
+def environment_for_cmake(parallel: int | None, /) -> dict[str, str]: ...

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "exec/cache/key.hpp"
+#include "exec/cache/result.hpp"
+#include "exec/command/child.hpp"
+
+namespace pyext::exec {
+
+/// A compile or link that has run with its inputs traced and its outputs in private files.
+struct TracedRun {
+    ProcessResult process{};  ///< Its texts speak of the real paths.
+    /// Has no outputs if the command failed or must be run again in place.
+    Result result{};
+    /// Why the result is right for this moment only.
+    Why doubt{};
+    bool is_remote = false;
+    std::shared_ptr<const void> files{};  ///< The private files last as long as this.
+};
+
+/// Names an input of a running command that has changed since it was read; no reason if none has.
+using OutdatedCheck = std::function<Why(InputSnapshot& now, bool have_variables_changed)>;
+
+struct TraceRequest {
+    const ParsedCommand& command;
+    const Key& key;
+    const InputSnapshot& snapshot;  ///< The one from which the key was made.
+    /// Set for a guess. It is called just before the command starts; any thread may use the check.
+    std::function<void(OutdatedCheck)> on_guess_start{};
+};
+
+/// Runs commands, each in a slot that the caller holds. Everything that decides what runs, and
+/// when, is on the other side of this interface. Thread-safe.
+class CommandRunner {
+public:
+    CommandRunner() = default;
+    CommandRunner(const CommandRunner&) = delete;
+    CommandRunner& operator=(const CommandRunner&) = delete;
+    CommandRunner(CommandRunner&&) = delete;
+    CommandRunner& operator=(CommandRunner&&) = delete;
+    virtual ~CommandRunner() = default;
+
+    /// Just as it is. Throws `ErrorKind::exec` if it cannot start.
+    [[nodiscard]] virtual ProcessResult run(const ParsedCommand& command, Cancel& cancel) = 0;
+
+    [[nodiscard]] virtual bool can_trace(const Context& context) const = 0;
+    /// Also throws `ErrorKind::system`, if there is no room for the private files or the trace.
+    [[nodiscard]] virtual TracedRun run_traced(const TraceRequest& request, Cancel& cancel) = 0;
+};
+
+}  // namespace pyext::exec

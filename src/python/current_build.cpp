@@ -1,0 +1,106 @@
+#include "python/current_build.hpp"
+
+#include <pthread.h>
+
+#include "os/path.hpp"
+#include "python/binding.hpp"
+
+namespace pyext::python {
+namespace {
+
+struct CurrentBuild {
+    std::optional<settings::Settings> settings;
+    std::string copy_folder;
+    std::optional<std::shared_ptr<store::Store>> cache;
+    /// Never destroyed, since a daemon thread may be inside it.
+    exec::Executor* executor = nullptr;
+};
+
+CurrentBuild& current_build() {
+    static CurrentBuild& build = *[] {
+        // The parent's threads and children are not a fork's, and its locks may be held for good.
+        ::pthread_atfork(nullptr, nullptr, [] { current_build().executor = nullptr; });
+        return new CurrentBuild;
+    }();
+    return build;
+}
+
+}  // namespace
+
+os::Environment variables_at_activation() {
+    const py::object variables =
+        py::module_::import("pyext._process").attr("variables_at_activation");
+    return variables.is_none() ? os::current_environment() : variables.cast<os::Environment>();
+}
+
+const settings::Settings& current_settings() {
+    if (!current_build().settings) {
+        use_settings(settings::Settings(variables_at_activation()));
+    }
+    return *current_build().settings;
+}
+
+const std::shared_ptr<store::Store>& current_cache() {
+    const settings::Settings& settings = current_settings();
+    auto& cache = current_build().cache;
+    return cache ? *cache : cache.emplace(store::open_cache(settings));
+}
+
+exec::Executor& current_executor() {
+    const std::shared_ptr<store::Store>& cache = current_cache();
+    exec::Executor*& executor = current_build().executor;
+    if (executor == nullptr) {
+        executor = new exec::Executor(current_settings(), cache);
+    }
+    return *executor;
+}
+
+void use_settings(const settings::Settings& settings) {
+    CurrentBuild& build = current_build();
+    build.copy_folder = os::value_in(variables_at_activation(), "PYEXT_COPY_FOLDER");
+    if (build.settings == settings) {
+        return;
+    }
+    build.settings = settings;
+    build.cache.reset();
+    if (exec::Executor* const earlier = std::exchange(build.executor, nullptr)) {
+        const py::gil_scoped_release released;
+        earlier->finish();
+    }
+}
+
+bool join_outer_build() {
+    const auto outer = exec::OuterBuild::find(os::current_environment());
+    if (!outer || current_executor().has_shared_folder()) {
+        return false;
+    }
+    current_build().executor = exec::Executor::joining(*outer).release();
+    return true;
+}
+
+std::shared_ptr<const exec::Context> capture_context(const std::optional<os::Environment>& env,
+                                                     const std::optional<std::string>& directory) {
+    exec::Context context = exec::Context::current();
+    if (env) {
+        context.environment = *env;
+    }
+    if (directory) {
+        context.directory = path::real(*directory);
+    }
+    context.copy_folder = current_build().copy_folder;
+    context.package_folder =
+        path::dirname(py::module_::import("pyext._engine").attr("__file__").cast<std::string>());
+    if (current_settings().enabled("portable-paths")) {
+        const py::module_ sys = py::module_::import("sys");
+        Strings import_path;
+        for (const py::handle entry : sys.attr("path")) {
+            import_path.push_back(py::str(entry).cast<std::string>());
+        }
+        context.environment_folders =
+            exec::environment_folders(sys.attr("prefix").cast<std::string>(),
+                                      sys.attr("base_prefix").cast<std::string>(), import_path);
+    }
+    return current_executor().prepare(std::move(context));
+}
+
+}  // namespace pyext::python

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "exec/executor.hpp"
+#include "settings/settings.hpp"
+#include "store/store.hpp"
+
+/// Owns the settings, the cache and the executor of the build that this process runs. Each is made
+/// when it is first needed. Call these with the GIL held.
+namespace pyext::python {
+
+/// From the variables that the process had when pyext was activated, or the hook was called.
+[[nodiscard]] const settings::Settings& current_settings();
+/// Null if it is off.
+[[nodiscard]] const std::shared_ptr<store::Store>& current_cache();
+[[nodiscard]] exec::Executor& current_executor();
+
+/// A PEP 517 hook starts. If its settings are new, so are its cache and its executor.
+void use_settings(const settings::Settings& settings);
+/// Below a build's CMake or make: works for that build from now on. False if there is none.
+bool join_outer_build();
+
+[[nodiscard]] os::Environment variables_at_activation();
+
+/// The context of a job that is issued now. It also sizes the pool.
+std::shared_ptr<const exec::Context> capture_context(
+    const std::optional<os::Environment>& env = {},
+    const std::optional<std::string>& directory = {});
+
+}  // namespace pyext::python
