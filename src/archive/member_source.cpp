@@ -1,6 +1,13 @@
 #include "archive/member_source.hpp"
 
+#include <algorithm>
+
 namespace pyext::archive {
+namespace {
+
+constexpr std::int64_t latest_zip_time = 4'354'819'198;  // The end of 2107.
+
+}  // namespace
 
 MemberSource::MemberSource(ZipContext& context, std::uint64_t size, bool is_stored,
                            std::function<Piece()> next_piece)
@@ -21,7 +28,6 @@ zip_int64_t MemberSource::respond(zip_source_cmd_t command, void* data, zip_uint
             return read(static_cast<char*>(data), length);
         case ZIP_SOURCE_OPEN:
         case ZIP_SOURCE_CLOSE:
-            context_->output.set_in_member(command == ZIP_SOURCE_OPEN);
             return 0;
         default:
             return -1;
@@ -35,7 +41,7 @@ void MemberSource::describe(zip_stat_t& description) {
     description.valid = ZIP_STAT_SIZE | ZIP_STAT_COMP_METHOD | ZIP_STAT_MTIME;
     description.size = summary_.size;
     description.comp_method = is_stored_ ? ZIP_CM_STORE : ZIP_CM_DEFLATE;
-    description.mtime = context_->options.time;
+    description.mtime = std::clamp(context_->options.time, earliest_archive_time, latest_zip_time);
     if (piece_.is_last) {
         description.valid |= ZIP_STAT_CRC;
         description.crc = summary_.crc;

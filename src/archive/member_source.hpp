@@ -9,7 +9,6 @@
 
 #include "archive/libzip.hpp"
 #include "archive/piece_queue.hpp"
-#include "archive/zip_output.hpp"
 #include "archive/zip_writer.hpp"
 
 namespace pyext::archive {
@@ -17,7 +16,6 @@ namespace pyext::archive {
 /// What the members of one archive share. libzip reads them one at a time, in order.
 struct ZipContext {
     const ZipOptions& options;
-    ZipOutput& output;
     std::exception_ptr& failure;
     std::vector<MemberSummary> summaries{};  ///< Of the members read so far.
 };

@@ -22,21 +22,14 @@ constexpr std::size_t bytes_worth_a_thread = std::size_t{64} << 10U;
 
 }  // namespace
 
-Piece make_whole_piece(std::string plain, int level, const Compressed* ready) {
+Piece make_whole_piece(std::string plain, int level) {
     const MemberSummary summary{plain.size(), os::sha256(plain), crc32(0, plain)};
-    if (ready != nullptr && ready->level == level) {
-        if (const auto found = ready->by_digest.find(summary.digest);
-            found != ready->by_digest.end()) {
-            return {found->second, summary};
-        }
-    }
     return {level == 0 ? std::move(plain) : deflate_piece(plain, level, Ending::final), summary};
 }
 
 PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
                        const std::vector<std::uint64_t>& sizes, const ZipOptions& options)
     : level_(options.level),
-      ready_(options.ready),
       cache_(options.cache),
       window_(std::min(most_bytes_ahead, std::max(options.threads, 1U) * bytes_ahead_per_thread)) {
     slots_.reserve(members.size());
@@ -146,7 +139,7 @@ Piece PieceQueue::make(const Slot& slot) const {
     std::string plain = read(slot);
     const int level = slot.member->name.ends_with('/') ? 0 : level_;
     if (slot.offset == 0 && slot.is_last && !slot.is_of_module) {
-        return make_whole_piece(std::move(plain), level, ready_);
+        return make_whole_piece(std::move(plain), level);
     }
     if (level == 0) {
         return {.stored = std::move(plain), .is_last = slot.is_last};

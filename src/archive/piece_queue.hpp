@@ -27,8 +27,7 @@ struct Piece {
 };
 
 /// `plain` as a whole member. Level 0 stores it.
-[[nodiscard]] Piece make_whole_piece(std::string plain, int level,
-                                     const Compressed* ready = nullptr);
+[[nodiscard]] Piece make_whole_piece(std::string plain, int level);
 
 /// Reads and compresses members on several threads, and hands out their pieces in order. The
 /// threads stay a bounded way ahead of the taker, so memory does not grow with the archive.
@@ -65,7 +64,6 @@ private:
     [[nodiscard]] Piece make(const Slot& slot) const;
 
     int level_;
-    const Compressed* ready_;
     store::Store* cache_;
     std::size_t window_;
     std::vector<Slot> slots_;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 
 #include "os/sha256.hpp"
@@ -19,12 +18,6 @@ struct MemberSummary {
     std::uint64_t size = 0;
     os::Digest digest{};
     std::uint32_t crc = 0;
-};
-
-/// Whole members that have already been deflated.
-struct Compressed {
-    int level = 0;
-    std::map<os::Digest, std::string> by_digest{};
 };
 
 }  // namespace pyext::archive

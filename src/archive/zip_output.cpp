@@ -2,10 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <chrono>
-
-#include "archive/reproducible.hpp"
 #include "os/error.hpp"
 
 namespace pyext::archive {
@@ -13,38 +9,10 @@ namespace {
 
 constexpr std::size_t longest_tail = std::size_t{1} << 18U;
 
-struct HeaderLayout {
-    std::string_view signature;
-    std::size_t size;
-    std::size_t time_offset;
-};
-constexpr auto header_layouts = std::to_array<HeaderLayout>({
-    {"PK\x03\x04", 30, 10},  // Before a member's data.
-    {"PK\x01\x02", 46, 12},  // In the central directory.
-});
-
-std::array<char, 4> dos_time_in_utc(std::int64_t time) {
-    constexpr std::int64_t latest = 4'354'819'198;  // The end of 2107.
-    const std::chrono::sys_seconds moment{
-        std::chrono::seconds(std::clamp(time, earliest_archive_time, latest))};
-    const auto midnight = std::chrono::floor<std::chrono::days>(moment);
-    const std::chrono::year_month_day date(midnight);
-    const std::chrono::hh_mm_ss clock(moment - midnight);
-    const auto bits = [](auto value, unsigned shift) {
-        return static_cast<unsigned>(value) << shift;
-    };
-    const unsigned packed = bits(static_cast<int>(date.year()) - 1980, 25) |
-                            bits(date.month(), 21) | bits(date.day(), 16) |
-                            bits(clock.hours().count(), 11) | bits(clock.minutes().count(), 5) |
-                            bits(clock.seconds().count() / 2, 0);
-    return {static_cast<char>(packed), static_cast<char>(packed >> 8U),
-            static_cast<char>(packed >> 16U), static_cast<char>(packed >> 24U)};
-}
-
 }  // namespace
 
-ZipOutput::ZipOutput(const std::string& path, std::int64_t time, std::exception_ptr& failure)
-    : ZipSource(failure), path_(path), pending_(path), dos_time_(dos_time_in_utc(time)) {}
+ZipOutput::ZipOutput(const std::string& path, std::exception_ptr& failure)
+    : ZipSource(failure), path_(path), pending_(path) {}
 
 zip_int64_t ZipOutput::respond(zip_source_cmd_t command, void* data, zip_uint64_t length) {
     switch (command) {
@@ -73,13 +41,6 @@ zip_int64_t ZipOutput::respond(zip_source_cmd_t command, void* data, zip_uint64_
 
 void ZipOutput::write(std::string_view bytes) {
     put(position_, bytes);
-    // libzip converts times through the local zone, and no argument can cancel that out in the
-    // hour that the zone skips in spring. So the time is set here, as each header goes by.
-    for (const HeaderLayout& header : header_layouts) {
-        if (!is_in_member_ && bytes.size() == header.size && bytes.starts_with(header.signature)) {
-            put(position_ + header.time_offset, {dos_time_.data(), dos_time_.size()});
-        }
-    }
     position_ += bytes.size();
     if (tail_.size() >= longest_tail) {
         flush();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -16,11 +15,7 @@ namespace pyext::archive {
 /// memory, so that this costs no system call.
 class ZipOutput : public ZipSource {
 public:
-    /// Every member gets `time`.
-    ZipOutput(const std::string& path, std::int64_t time, std::exception_ptr& failure);
-
-    /// While set, what is written is a member's data, however much it looks like a header.
-    void set_in_member(bool in_member) { is_in_member_ = in_member; }
+    ZipOutput(const std::string& path, std::exception_ptr& failure);
 
 protected:
     zip_int64_t respond(zip_source_cmd_t command, void* data, zip_uint64_t length) override;
@@ -34,11 +29,9 @@ private:
 
     std::string path_;
     os::PendingFile pending_;
-    std::array<char, 4> dos_time_;
     std::string tail_;
     std::uint64_t tail_offset_ = 0;
     std::uint64_t position_ = 0;
-    bool is_in_member_ = false;
 };
 
 }  // namespace pyext::archive

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <ctime>
 #include <memory>
 #include <tuple>
 
@@ -11,6 +13,7 @@
 #include "archive/member_source.hpp"
 #include "archive/piece_queue.hpp"
 #include "archive/zip_output.hpp"
+#include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/parallel.hpp"
@@ -50,10 +53,30 @@ MemberFacts examine_members(const std::vector<ZipMember>& members) {
     return facts;
 }
 
+/// libzip converts times through the local zone, and no argument can cancel that out in the hour
+/// that the zone skips in spring. So the process is in UTC while this lives.
+class UniversalTime {
+public:
+    UniversalTime() { set_zone("UTC0"); }
+    UniversalTime(const UniversalTime&) = delete;
+    UniversalTime& operator=(const UniversalTime&) = delete;
+    UniversalTime(UniversalTime&&) = delete;
+    UniversalTime& operator=(UniversalTime&&) = delete;
+    ~UniversalTime() { set_zone(zone_); }
+
+private:
+    static void set_zone(const std::optional<std::string>& zone) {
+        zone ? ::setenv("TZ", zone->c_str(), 1) : ::unsetenv("TZ");
+        ::tzset();
+    }
+
+    std::optional<std::string> zone_ = os::get_variable("TZ");
+};
+
 class ZipArchive {
 public:
     ZipArchive(const std::string& path, const ZipOptions& options)
-        : path_(path), output_(path, options.time, failure_), context_{options, output_, failure_} {
+        : path_(path), output_(path, failure_), context_{options, failure_} {
         zip_source_t* const handle = output_.make_handle();
         archive_.reset(zip_.open_from_source(handle, ZIP_CREATE | ZIP_TRUNCATE, nullptr));
         if (!archive_) {
@@ -134,6 +157,7 @@ void write_zip(const std::string& path, const std::vector<ZipMember>& members,
                const ZipOptions& options, const std::optional<ZipIndex>& index) {
     const MemberFacts facts = examine_members(members);
     os::remove_abandoned(path::dirname(path));
+    const UniversalTime utc;
     // The queue starts first, so that compression overlaps any loading of libzip.
     PieceQueue queue(members, facts.sizes, options);
     ZipArchive archive(path, options);

@@ -24,7 +24,6 @@ struct ZipOptions {
     store::Store* cache = nullptr;  ///< For compiled modules; see `deflate_module_piece`.
     /// Called often, on the caller's thread. It can throw to abandon the archive.
     std::function<void()> checkpoint{};
-    const Compressed* ready = nullptr;
 };
 
 /// A last member that describes the others.

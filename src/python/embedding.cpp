@@ -4,12 +4,10 @@
 // clang-format on
 
 #include "os/log.hpp"
-#include "python/heap.hpp"
 
 /// Does what the `python` executable does with `argv`, in this process, and returns its exit
 /// status. `argv[0]` is the target interpreter, from which CPython finds its prefix and any venv.
 extern "C" __attribute__((visibility("default"))) int pyext_run_embedded(int argc, char** argv) {
-    pyext::python::use_huge_pages_for_first_arenas();
     PyConfig config;
     PyConfig_InitPythonConfig(&config);
     try {

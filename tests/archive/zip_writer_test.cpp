@@ -8,7 +8,6 @@
 #include <ctime>
 #include <random>
 
-#include "archive/head_start.hpp"
 #include "archive/wheel_writer.hpp"
 #include "os/process.hpp"
 #include "support/scratch.hpp"
@@ -142,31 +141,6 @@ TEST(ZipWriter, AFailureLeavesTheEarlierArchiveAndNothingElse) {
                 HasSubstr("cannot add 'a'"));
     EXPECT_EQ(os::read_file("out/a.zip"), "earlier");
     EXPECT_EQ(os::list_directory("out").size(), 1);
-}
-
-TEST(HeadStart, CompressesPackagesAndIsUsedOnlyForTheSameContent) {
-    const Scratch scratch;
-    scratch.write("p/same.py", sample_bytes(5000, 4));
-    scratch.write("p/edited.py", "before");
-    scratch.write("p/data/table.csv", "data");
-    EXPECT_EQ(HeadStart({.folders = {"p"}, .with_data = true}, 5, 2).wait().by_digest.size(), 3);
-    EXPECT_EQ(HeadStart({.folders = {"p"}, .with_data = true, .avoided = {"d*"}}, 5, 2)
-                  .wait()
-                  .by_digest.size(),
-              2);
-    HeadStart head_start({.folders = {"p"}}, 5, 2);
-    Compressed ready = head_start.wait();
-    EXPECT_EQ(ready.by_digest.size(), 2);
-
-    scratch.write("p/edited.py", "after!");
-    const std::vector<ZipMember> members{{"same", "p/same.py"}, {"edited", "p/edited.py"}};
-    write_zip("plain.zip", members, {.level = 5});
-    write_zip("ahead.zip", members, {.level = 5, .ready = &ready});
-    EXPECT_TRUE(os::read_file("plain.zip") == os::read_file("ahead.zip"));
-
-    ready.by_digest.at(os::sha256_of_file("p/same.py")) = "adopted";
-    write_zip("ahead.zip", members, {.level = 5, .ready = &ready});
-    EXPECT_THAT(os::read_file("ahead.zip"), HasSubstr("adopted"));
 }
 
 TEST(WheelWriter, OrdersMembersAndRecordsThem) {

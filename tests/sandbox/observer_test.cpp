@@ -49,7 +49,7 @@ TEST_P(Observed, HearsOfEachAttemptInOrderWithTheChannel) {
         const Command command{.argv = {"/bin/sh", "-c", script}, .directory = copy};
         EXPECT_EQ(box.run(command, {.observer = &recorder}).status, 0);
     });
-    if (text::contains(problem, "cannot set up a sandbox")) {
+    if (text::contains(problem, "cannot set up a sandbox") && os::get_variable("CI") != "true") {
         GTEST_SKIP() << problem;
     }
     ASSERT_EQ(problem, "");

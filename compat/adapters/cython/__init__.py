@@ -59,19 +59,16 @@ def _cythonize(
     **keywords: Any,
 ) -> Any:
     # Without nthreads Cython starts no processes of its own, which might run the script again.
-    def run(patterns: Any) -> Any:
-        return original(patterns, exclude, 0, *args, **keywords)
-
+    run = functools.partial(original, module_list, exclude, 0, *args, **keywords)
     if _worker.current:
-        run(module_list)
+        run()
         os._exit(0)
     try:
-        with _tree_lock.held(), _guesses.Call(module_list, run, nthreads):
-            extensions = run(module_list)
+        with _tree_lock.held(), _guesses.Call(nthreads):
+            extensions = run()
     except BaseException:
         engine.stop()
         raise
-    _guesses.note_finished(extensions)
     if not engine.has_guesses():
         engine.stop()
     return extensions

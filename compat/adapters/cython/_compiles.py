@@ -15,10 +15,6 @@ if TYPE_CHECKING:
 _translated: dict[str, Any] = {}
 
 
-def has_seen_a_call() -> bool:
-    return bool(_translated)
-
-
 def expect(new_extensions: Iterable[Any]) -> None:
     """Expect these and all earlier extensions to be compiled with the default options."""
     from distutils import ccompiler, sysconfig

@@ -6,9 +6,6 @@ the options just as Cython will.
 
 from __future__ import annotations
 
-import copy
-import gc
-import glob
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -20,9 +17,6 @@ from pyext.adapters.cython import _compiles, _request, _worker
 
 _SUFFIXES = (".pyx", ".py")
 
-# Sources that a finished call of cythonize has dealt with, without their suffixes.
-_finished: set[str] = set()
-
 
 class Task(NamedTuple):
     source: str
@@ -31,11 +25,9 @@ class Task(NamedTuple):
 
 
 class Call:
-    """The span of one call of cythonize. `run` repeats it for other patterns."""
+    """The span of one call of cythonize."""
 
-    def __init__(self, patterns: Any, run: Callable[[Any], Any], nthreads: Any) -> None:
-        self.patterns = patterns if isinstance(patterns, (list, tuple)) else [patterns]
-        self.run = run
+    def __init__(self, nthreads: Any) -> None:
         self.limit = nthreads if type(nthreads) is int and nthreads > 0 else 0
 
     def __enter__(self) -> None:
@@ -45,18 +37,10 @@ class Call:
         _request.memo.call = _request.memo.shared = None
 
 
-def _stem(source: Any) -> str:
-    return os.path.splitext(os.path.abspath(source))[0]
-
-
 def _cython_sources(extension: Any) -> list[str]:
     sources = getattr(extension, "__dict__", {}).get("sources")
     listed = sources if isinstance(sources, (list, tuple)) else ()
     return [str(source) for source in listed if str(source).endswith(_SUFFIXES)]
-
-
-def note_finished(extensions: list[Any]) -> None:
-    _finished.update(_stem(source) for ext in extensions for source in ext.sources)
 
 
 def is_cython_frame(frame: Any, function: str) -> bool:
@@ -80,9 +64,6 @@ def start_with(source: str, run: Callable[[], object]) -> bool:
     command = (_variables_of("build_extension") or _variables_of("cython_sources")).get("self")
     if command is not None:
         tasks += _tasks_of_command(command)
-    elif call is not None:
-        _finished.update(_stem(s) for ext in cythonize.get("module_list", ()) for s in ext.sources)
-        tasks += _later_calls(call)
     _worker.load_compiler()
     has_started = _start(tasks, call.limit if call else 0)
     if command is None and "distutils" in sys.modules:
@@ -129,41 +110,3 @@ def _tasks_of_command(command: Any) -> Iterator[Task]:
                     step = partial(base.build_extension, command, ext)
                 yield from (Task(source, False, step) for source in _cython_sources(ext))
             return
-
-
-def _later_calls(call: Call) -> Iterator[Task]:
-    """A script that calls cythonize in a loop mostly passes the same options each time."""
-    patterns = _waiting_extensions() or _neighbours(call)
-    for pattern in patterns:
-        for wanted in [pattern] if isinstance(pattern, str) else _cython_sources(pattern)[:1]:
-            for source in sorted(glob.glob(wanted)):
-                if _stem(source) not in _finished:
-                    yield Task(source, False, partial(call.run, [pattern]))
-
-
-def _waiting_extensions() -> list[Any]:
-    extension = sys.modules["setuptools.extension"]._Extension
-    found = [item for item in gc.get_objects() if issubclass(type(item), extension)]
-    return [ext for ext in found if any(_stem(s) not in _finished for s in _cython_sources(ext))]
-
-
-def _neighbours(call: Call) -> list[Any]:
-    """The call's one pattern, made over for the other sources in its folder."""
-    pattern = call.patterns[0] if len(call.patterns) == 1 else None
-    sources = [pattern] if isinstance(pattern, str) else _cython_sources(pattern)
-    # Most projects with one call have one module, and its neighbours are files that it includes.
-    if len(sources) != 1 or glob.has_magic(sources[0]) or not _compiles.has_seen_a_call():
-        return []
-    folder = glob.escape(os.path.dirname(sources[0]))
-    others = sorted(glob.glob(os.path.join(folder, "*.pyx")))
-    return (
-        others if isinstance(pattern, str) else [_made_over(pattern, sources[0], s) for s in others]
-    )
-
-
-def _made_over(extension: Any, source: str, other: str) -> Any:
-    twin = copy.copy(extension)
-    twin.sources = [other if entry == source else entry for entry in extension.sources]
-    package, dot, _ = extension.name.rpartition(".")
-    twin.name = package + dot + os.path.basename(_stem(other))
-    return twin

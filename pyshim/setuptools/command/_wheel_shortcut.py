@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import _imp
 import os
 import sys
 
 from distutils import dir_util, file_util
 from distutils._hooks import stock
-from pyext._engine import wheels
 from setuptools import _plugins
 
 TYPE_CHECKING = False
@@ -25,21 +23,6 @@ _WHEEL_STEPS = (
     "write_wheelfile", "copy_file", "copy_tree", "mkpath",
 )  # fmt: skip
 _WHEEL_FILE_STEPS = ("__init__", "write_files", "write", "writestr", "close")
-
-
-def head_start(wheel: Any) -> object:
-    """Start on the archive in the background; the work ends when the result is dropped."""
-    dist = wheel.distribution
-    dynload = next((entry for entry in sys.path if str(entry).endswith("/lib-dynload")), "/")
-    crypto_user = os.path.join(dynload, "_hashlib" + _imp.extension_suffixes()[0])
-    # Compilers have better use for a spare core. An iterator must be left for build_py.
-    is_worthwhile = not (wheel.skip_build or dist.has_ext_modules())
-    packages = dist.packages if is_worthwhile and isinstance(dist.packages, list) else []
-    guess = packages, dist.package_dir or {}, bool(dist.include_package_data)
-    try:
-        return wheels.head_start(crypto_user, *guess)
-    except TypeError:  # build_py has the message for a misshapen keyword.
-        return None
 
 
 def patched_wheel_file() -> Any:

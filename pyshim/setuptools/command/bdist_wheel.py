@@ -138,9 +138,8 @@ class bdist_wheel(Command):
         return python, abi if is_fixed else str(get_abi_tag()).lower(), platform
 
     def run(self) -> None:
-        head_start = _wheel_shortcut.head_start(self)
         self._pyext_build_for_wheel()
-        path = self._pyext_archive_in_place(head_start) or self._pyext_stage_and_archive(head_start)
+        path = self._pyext_archive_in_place() or self._pyext_stage_and_archive()
         log.info("wrote %s", path)
         made = "bdist_wheel", "{}.{}".format(*sys.version_info), path
         getattr(self.distribution, "dist_files", []).append(made)
@@ -156,22 +155,22 @@ class bdist_wheel(Command):
         if not self.skip_build:
             self.run_command("build")
 
-    def _pyext_archive_in_place(self, head_start: object) -> str | None:
+    def _pyext_archive_in_place(self) -> str | None:
         if sources := _wheel_shortcut.sources(self):
             path, is_stored = self._pyext_wheel_path(), self._zip_compression() == ZIP_STORED
             os.makedirs(self.dist_dir, exist_ok=True)
-            if wheels.write_direct(path, sources, is_stored, head_start):
+            if wheels.write_direct(path, sources, is_stored):
                 self.distribution.command_obj = _wheel_shortcut.CommandsAfterwards(self)
                 return path
         return None
 
-    def _pyext_stage_and_archive(self, head_start: object) -> str:
+    def _pyext_stage_and_archive(self) -> str:
         _staging.begin(self)
         install = self._pyext_configure_install()
         self.run_command("install")
         path = self._pyext_wheel_path()
         self._pyext_stage_dist_info()
-        self._pyext_write_archive(path, _staging.archive_root(self, install), head_start)
+        self._pyext_write_archive(path, _staging.archive_root(self, install))
         _staging.finish(self)
         return path
 
@@ -218,7 +217,7 @@ class bdist_wheel(Command):
         with open(os.path.join(wheelfile_base, "WHEEL"), "wb") as file:
             file.write(text.encode())
 
-    def _pyext_write_archive(self, path: str, staging: str, head_start: object) -> None:
+    def _pyext_write_archive(self, path: str, staging: str) -> None:
         compression = self._zip_compression()
         os.makedirs(self.dist_dir, exist_ok=True)
         if wheel_file := _wheel_shortcut.patched_wheel_file():
@@ -226,7 +225,7 @@ class bdist_wheel(Command):
 
             _wheel_file.write(wheel_file, path, staging, compression)
         else:
-            wheels.write(path, staging, compression == ZIP_STORED, head_start)
+            wheels.write(path, staging, compression == ZIP_STORED)
 
     def _zip_compression(self) -> int:
         for name, method in self.supported_compressions.items():

@@ -89,23 +89,6 @@ void add_metadata_members(const WheelSources& sources, std::vector<ZipMember>& m
 
 }  // namespace
 
-archive::HeadStartPlan plan_head_start(const Strings& packages,
-                                       const project::PackageFolders& package_dir, bool with_data) {
-    archive::HeadStartPlan plan{.with_data = with_data};
-    for (const std::string& package : packages) {
-        plan.folders.push_back(project::package_folder(package, package_dir));
-    }
-    const bool has_rules = with_data && os::is_file("MANIFEST.in");
-    for (const std::string& line :
-         text::splitlines(has_rules ? os::read_text("MANIFEST.in") : "")) {
-        const Strings words = text::split(line);
-        if (words.size() > 1 && (words[0] == "prune" || words[0] == "recursive-exclude")) {
-            plan.avoided.push_back(path::basename(path::normalize(words[1])));
-        }
-    }
-    return plan;
-}
-
 std::optional<std::vector<ZipMember>> direct_members(const WheelSources& sources) {
     std::vector<ZipMember> members;
     bool is_plain =

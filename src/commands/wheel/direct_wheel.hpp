@@ -5,10 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "archive/head_start.hpp"
 #include "archive/zip_member.hpp"
 #include "os/text.hpp"
-#include "project/files/discovery.hpp"
 
 namespace pyext::commands {
 
@@ -27,12 +25,6 @@ struct WheelSources {
     std::string ready_dist_info;  ///< Used instead of those two.
     std::string description;      ///< The text of WHEEL.
 };
-
-/// What to compress while the build runs. With `with_data`, folders that MANIFEST.in may drop are
-/// not entered.
-[[nodiscard]] archive::HeadStartPlan plan_head_start(const Strings& packages,
-                                                     const project::PackageFolders& package_dir,
-                                                     bool with_data);
 
 /// The members, from where their files are now. Nothing if only running the steps can tell the
 /// result: a file is missing, two have one name, or one would land outside its own folder.

@@ -1,6 +1,7 @@
 #include "archive/tree_archive.hpp"
 #include "project/pyproject/build_system.hpp"
 #include "python/binding.hpp"
+#include "python/bindings/zip_options.hpp"
 #include "python/current_build.hpp"
 
 PYEXT_RECORD(pyext::project::BuildSystem, requirements, backend, backend_path);
@@ -15,8 +16,7 @@ PYEXT_BINDINGS(sdists, module) {
                                    {user, group});
     });
     module.def("write_zip", [](const std::string& path, const std::string& folder) {
-        archive::write_tree_as_zip(
-            path, folder, archive::ZipOptions::of(current_settings(), current_cache().get()));
+        archive::write_tree_as_zip(path, folder, zip_options());
     });
     module.def("read_build_system", &project::read_build_system);
 }

@@ -1,14 +1,13 @@
 #include <memory>
 #include <tuple>
 
-#include "archive/head_start.hpp"
 #include "archive/wheel_writer.hpp"
 #include "commands/build/tree_lock.hpp"
 #include "commands/wheel/direct_wheel.hpp"
 #include "commands/wheel/dist_info.hpp"
 #include "commands/wheel/staging.hpp"
 #include "python/binding.hpp"
-#include "python/current_build.hpp"
+#include "python/bindings/zip_options.hpp"
 #include "standards/tags.hpp"
 
 PYEXT_RECORD(pyext::standards::Interpreter, minor, abiflags, soabi, platform, is_32_bit);
@@ -22,52 +21,13 @@ namespace {
 
 using TagParts = std::tuple<std::string, std::string, std::string>;
 
-void raise_pending_signal() {
-    const py::gil_scoped_acquire gil;
-    if (PyErr_CheckSignals() != 0) {
-        throw py::error_already_set();
-    }
-}
-
-/// The GIL is kept while an archive is written: it is needed often, to notice Ctrl-C.
-archive::ZipOptions interruptible_zip_options(bool is_stored) {
-    archive::ZipOptions options =
-        archive::ZipOptions::of(current_settings(), current_cache().get());
-    options.level = is_stored ? 0 : options.level;
-    options.checkpoint = &raise_pending_signal;
-    return options;
-}
-
-/// An object that Python only keeps alive.
-template <typename Held>
-py::capsule owning_capsule(std::unique_ptr<Held> held) {
-    return {held.release(),
-            +[](void* kept) { std::default_delete<Held>()(static_cast<Held*>(kept)); }};
-}
-
 py::capsule lock_tree(const std::string& folder) {
     std::unique_ptr<commands::TreeLock> lock;
     {
         const py::gil_scoped_release released;
         lock = std::make_unique<commands::TreeLock>(folder, &raise_pending_signal);
     }
-    return owning_capsule(std::move(lock));
-}
-
-py::capsule begin_head_start(const std::string& crypto_user, const Strings& packages,
-                             const project::PackageFolders& package_dir, bool with_data) {
-    archive::HeadStartPlan plan = commands::plan_head_start(packages, package_dir, with_data);
-    plan.crypto_user = crypto_user;
-    const archive::ZipOptions options = interruptible_zip_options(false);
-    return owning_capsule(
-        std::make_unique<archive::HeadStart>(std::move(plan), options.level, options.threads));
-}
-
-void write_wheel_members(const std::string& path, std::vector<archive::ZipMember> members,
-                         bool is_stored, const std::optional<py::capsule>& head_start) {
-    archive::ZipOptions options = interruptible_zip_options(is_stored);
-    options.ready = head_start ? &head_start->get_pointer<archive::HeadStart>()->stop() : nullptr;
-    archive::write_wheel(path, std::move(members), options);
+    return {lock.release(), +[](void* kept) { delete static_cast<commands::TreeLock*>(kept); }};
 }
 
 void write_listed_zip(const std::string& path,
@@ -78,19 +38,18 @@ void write_listed_zip(const std::string& path,
     for (const auto& [name, file] : files) {
         members.push_back({name, file});
     }
-    archive::write_zip(path, members, interruptible_zip_options(is_stored));
+    archive::write_zip(path, members, zip_options(is_stored));
 }
 
-void write_staged_wheel(const std::string& path, const std::string& staging, bool is_stored,
-                        const std::optional<py::capsule>& head_start) {
-    write_wheel_members(path, commands::staged_members(staging), is_stored, head_start);
+void write_staged_wheel(const std::string& path, const std::string& staging, bool is_stored) {
+    archive::write_wheel(path, commands::staged_members(staging), zip_options(is_stored));
 }
 
 bool write_direct_wheel(const std::string& path, const commands::WheelSources& sources,
-                        bool is_stored, const std::optional<py::capsule>& head_start) {
+                        bool is_stored) {
     auto members = commands::direct_members(sources);
     if (members) {
-        write_wheel_members(path, std::move(*members), is_stored, head_start);
+        archive::write_wheel(path, std::move(*members), zip_options(is_stored));
     }
     return members.has_value();
 }
@@ -128,7 +87,6 @@ PYEXT_BINDINGS(wheels, module) {
     module.def("egg_info_to_dist_info", &commands::egg_info_to_dist_info);
     module.def("mark_staging", &commands::mark_staging);
     module.def("discard_marked_staging", &commands::discard_marked_staging);
-    module.def("head_start", &begin_head_start);
     module.def("write", &write_staged_wheel);
     module.def("write_direct", &write_direct_wheel);
 }

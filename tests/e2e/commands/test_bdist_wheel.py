@@ -1,6 +1,7 @@
 """bdist_wheel: its options, its hooks, and archives that are reproducible and whole."""
 
 import os
+import random
 import shutil
 import subprocess
 import zipfile
@@ -129,6 +130,28 @@ def test_an_unobserved_build_is_archived_in_place_with_the_same_bytes(project):
     assert project.wheel("kept").read_bytes() == project.wheel().read_bytes()
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_shortcut_and_real_staging_give_the_same_wheel(project, seed):
+    keywords = [
+        "py_modules=['m']",
+        "package_data={'p': ['*.txt', 'd/*']}",
+        "scripts=['bin/tool']",
+        "headers=['inc/a.h']",
+        "data_files=['top.cfg', ('share/x', ['p/a b.txt', 'bin/tool'])]",
+        "license_files=['LICENSE', 'inc/NOTICE']",
+        "entry_points={'console_scripts': ['t = p:main']}",
+        "ext_modules=[__import__('setuptools').Extension('p.e', ['e.c'])]",
+    ]
+    chosen = keywords if seed == 0 else random.Random(seed).sample(keywords, 4)
+    names = "m.py", "p/a b.txt", "p/d/é", "inc/a.h", "top.cfg", "LICENSE", "inc/NOTICE", "e.c"
+    files = {name: f"/* {name} */" for name in names} | {"bin/tool": "#!/usr/bin/python\n"}
+    project.write(script("", ", ".join(chosen)) | files)
+    (project / "p/d/é").chmod(0o755)
+    assert "running install" not in project.pyext("setup.py", "bdist_wheel").stderr
+    assert "running install" in project.pyext("setup.py", "bdist_wheel", "-k", "-d", "kept").stderr
+    assert project.wheel("kept").read_bytes() == project.wheel().read_bytes()
+
+
 @pytest.mark.parametrize(
     ("data_files", "files"),
     [
@@ -141,19 +164,6 @@ def test_an_unobserved_build_is_archived_in_place_with_the_same_bytes(project):
 def test_what_is_more_than_a_plain_copy_is_staged(project, data_files, files):
     project.write(script("", f"data_files={data_files}") | files | {"a/f": "a", "b/f": "b"})
     assert "running install" in compare(project).result.stderr
-
-
-def test_a_file_edited_after_it_was_compressed_ahead_ships_as_edited(project):
-    body = """
-        from setuptools.command.build_py import build_py
-
-        class Build(build_py):
-            def run(self):
-                super().run()
-                open("build/lib/p/m.py", "w").write("N = 2")
-    """
-    project.write(script(body, "cmdclass={'build_py': Build}") | {"p/m.py": "N = 1"})
-    assert compare(project).members["p/m.py"] == b"N = 2"
 
 
 def test_a_patched_wheel_library_writes_the_archive(project):

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import PREFIX
+from harness import PREFIX, ROOT
 
 
 def test_man_page_has_every_option_and_command_of_help(project):
@@ -10,6 +10,10 @@ def test_man_page_has_every_option_and_command_of_help(project):
     page = (PREFIX / "share/man/man1/pyext.1").read_text().replace("\\-", "-")
     assert {"--jobs", "--sandbox", "completion"} <= set(terms)
     assert [term for term in terms if term not in page] == []
+
+
+def test_options_page_is_what_the_table_gives(project):
+    assert (ROOT / "docs/options.md").read_text() == project.pyext("options-page").stdout
 
 
 def test_bash_completes_commands_options_and_operands(project):

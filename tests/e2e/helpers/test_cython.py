@@ -178,21 +178,7 @@ def test_patched_compiler_runs_in_the_script(project):
     assert "unsupported (Cython.Compiler.Main.Context is patched)" in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("loop", "first_guessed"),
-    [
-        (f"for ext in {EXTENSIONS}: cythonize([ext])", "b.pyx"),
-        ("for name in 'abc': cythonize(Extension(name, [name + '.pyx']))", "c.pyx"),
-    ],
-)
-def test_later_calls_are_translated_ahead(project, loop, first_guessed):
-    imports = "from Cython.Build import cythonize\nfrom setuptools import Extension\n"
-    project.write({"setup.py": imports + loop, **MODULES, "unused.pyx": "x = 1\n"})
-    assert steps(project)[first_guessed]["args"]["look-ahead"] == "adopted"
-    assert sorted(file.name for file in project.path.glob("*.c")) == ["a.c", "b.c", "c.c"]
-
-
-def test_guess_is_dropped_when_the_script_changes_an_input(project):
+def test_each_call_sees_the_inputs_that_the_script_has_just_written(project):
     script = f"""
         from Cython.Build import cythonize
         from setuptools import Extension

@@ -312,22 +312,16 @@ def test_report_files_are_written_for_a_build_without_compiles(project):
     assert json.loads((project / "commands.json").read_text()) == []
 
 
-@pytest.mark.skipif(
-    not os.path.exists("/sys/kernel/mm/transparent_hugepage"), reason="the kernel has no huge pages"
-)
-@pytest.mark.parametrize(("name", "is_asked"), [("cc1", True), ("other", False)])
-def test_huge_pages_are_asked_for_in_gcc_alone(project, name, is_asked):
+def test_options_outlast_a_script_that_clears_its_variables(project):
     code = """
-        #include <stdio.h>
-        #include <sys/mman.h>
-        int main(void) {
-            mmap(0, 4 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-            FILE *maps = fopen("/proc/self/smaps", "r");
-            for (int c; (c = getc(maps)) != EOF;) putchar(c);
-        }
+        kept = {name: os.environ[name] for name in ("PATH", "CC")}
+        os.environ.clear()
+        os.environ.update(kept, HOME=os.path.abspath("../home"))
     """
-    with_sources(project, 1).write({"../probe.c": code})
-    project.run("gcc", "../probe.c", "-o", f"../{name}")
-    project.env["CC"] = program(project, "cc", f'#!/bin/sh\n../{name} > ../maps\nexec gcc "$@"')
-    assert build(project)["s0.c"].verb == "compiled"
-    assert (" hg" in (project.scratch / "maps").read_text()) == is_asked
+    with_sources(project, 3, code)
+    project.env["CC"] = overlap_logger(project, gather=1)
+    assert build(project, "-j1", "--no-cache")["s0.c"].why == "cache-off"
+    assert most_at_once(project) == 1
+    build(project)
+    assert project.cache.exists()
+    assert not (project.scratch / "home").exists()

@@ -1,0 +1,23 @@
+"""The modules through which pyext starts do not import each other in a circle."""
+
+import ast
+import graphlib
+
+from harness import ROOT
+
+
+def imported_names(file):
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+
+
+def test_the_package_has_no_import_circle():
+    files = {f"pyext.{file.stem}": file for file in (ROOT / "pyshim/pyext").glob("*.py")}
+    for file in (ROOT / "compat/adapters").glob("*.py"):
+        files[f"pyext.adapters.{file.stem}".removesuffix(".__init__")] = file
+    graph = {name: set(imported_names(file)) & files.keys() for name, file in files.items()}
+    order = list(graphlib.TopologicalSorter(graph).static_order())
+    assert order.index("pyext._process") < order.index("pyext._finder")
