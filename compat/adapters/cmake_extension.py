@@ -44,7 +44,8 @@ class CMakeExtension(Extension):
     def _build_itself(self, command: Any, output: str) -> None:
         project = self._project(command)
         try:
-            _configure_and_build(project, children.environment_for_cmake(job_count(command)))
+            added = children.cmake_variables(job_count(command))
+            _configure_and_build(project, {**os.environ, **added})
         except DistutilsExecError as error:
             raise CompileError(error) from None
         products = cmake.products(project)

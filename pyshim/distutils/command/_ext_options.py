@@ -91,9 +91,10 @@ class Options(Command):
     def _pyext_prepare_for_cmake(self) -> None:
         """A module without sources is another tool's work, which may start CMake out of sight."""
         if any(getattr(ext, "sources", None) == [] for ext in self.extensions or ()):
-            from pyext.adapters import cmake
+            from distutils.compilers._plan import job_count
+            from pyext._engine import children
 
-            os.environ.update(cmake.variables(os.environ, self.parallel))
+            os.environ.update(children.cmake_variables(job_count(self)))
 
     def _pyext_finalize_lists(self) -> None:
         self.include_dirs = _compiling.as_list(

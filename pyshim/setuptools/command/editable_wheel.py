@@ -79,7 +79,7 @@ class editable_wheel(Command):
             strategy = self._select_strategy(name, tag, build_lib)
             with strategy:
                 strategy(links.StagedWheel(staging), *outputs)
-                wheels.write(wheel, staging, False, None)
+                wheels.write(wheel, staging, False)
         return wheel
 
     def _run_build_commands(

@@ -20,19 +20,18 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
     return py::make_tuple(launch.environment, launch.inherited);
 }
 
-os::Environment environment_for_cmake(std::optional<unsigned> parallel) {
+os::Environment cmake_variables(std::optional<unsigned> parallel) {
     finish_jobs_at_exit();
     const auto context = capture_context();
     exec::Executor& executor = current_executor();
-    return os::overlay(context->environment,
-                       executor.cmake_variables(*context, parallel.value_or(executor.slots())));
+    return executor.cmake_variables(*context, parallel.value_or(executor.slots()));
 }
 
 }  // namespace
 
 PYEXT_BINDINGS(children, module) {
     module.def("prepare", &prepare_child);
-    module.def("environment_for_cmake", &environment_for_cmake);
+    module.def("cmake_variables", &cmake_variables);
 }
 
 }  // namespace pyext::python
