@@ -59,8 +59,6 @@ public:
           previous_(::uselocale(chosen_)) {}
     NameLocale(const NameLocale&) = delete;
     NameLocale& operator=(const NameLocale&) = delete;
-    NameLocale(NameLocale&&) = delete;
-    NameLocale& operator=(NameLocale&&) = delete;
     ~NameLocale() {
         ::uselocale(previous_);
         if (chosen_ != nullptr) {

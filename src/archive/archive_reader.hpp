@@ -29,8 +29,6 @@ public:
     explicit ArchiveReader(const std::string& path);
     ArchiveReader(const ArchiveReader&) = delete;
     ArchiveReader& operator=(const ArchiveReader&) = delete;
-    ArchiveReader(ArchiveReader&&) = delete;
-    ArchiveReader& operator=(ArchiveReader&&) = delete;
     ~ArchiveReader();
 
     [[nodiscard]] std::optional<ArchivedMember> next();

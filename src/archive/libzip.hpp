@@ -49,8 +49,6 @@ public:
     explicit ZipSource(std::exception_ptr& failure) : failure_(&failure) {}
     ZipSource(const ZipSource&) = delete;
     ZipSource& operator=(const ZipSource&) = delete;
-    ZipSource(ZipSource&&) = delete;
-    ZipSource& operator=(ZipSource&&) = delete;
     virtual ~ZipSource() = default;
 
     /// A new handle, which must not outlive this object.

@@ -38,8 +38,6 @@ public:
                const ZipOptions& options);
     PieceQueue(const PieceQueue&) = delete;
     PieceQueue& operator=(const PieceQueue&) = delete;
-    PieceQueue(PieceQueue&&) = delete;
-    PieceQueue& operator=(PieceQueue&&) = delete;
     ~PieceQueue();
 
     /// Every member has at least one piece. Throws what making the piece threw.

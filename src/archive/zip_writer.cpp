@@ -60,8 +60,6 @@ public:
     UniversalTime() { set_zone("UTC0"); }
     UniversalTime(const UniversalTime&) = delete;
     UniversalTime& operator=(const UniversalTime&) = delete;
-    UniversalTime(UniversalTime&&) = delete;
-    UniversalTime& operator=(UniversalTime&&) = delete;
     ~UniversalTime() { set_zone(zone_); }
 
 private:

@@ -12,8 +12,6 @@ public:
     Steps();
     Steps(const Steps&) = delete;
     Steps& operator=(const Steps&) = delete;
-    Steps(Steps&&) = delete;
-    Steps& operator=(Steps&&) = delete;
     ~Steps();
 
     /// Returns what `step` does, or 128 plus a signal. An exception is reported, as status 1.

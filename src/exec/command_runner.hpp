@@ -38,8 +38,6 @@ public:
     CommandRunner() = default;
     CommandRunner(const CommandRunner&) = delete;
     CommandRunner& operator=(const CommandRunner&) = delete;
-    CommandRunner(CommandRunner&&) = delete;
-    CommandRunner& operator=(CommandRunner&&) = delete;
     virtual ~CommandRunner() = default;
 
     /// Just as it is. Throws `ErrorKind::exec` if it cannot start.

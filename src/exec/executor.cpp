@@ -46,8 +46,6 @@ public:
     }
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
-    Call(Call&&) = delete;
-    Call& operator=(Call&&) = delete;
     ~Call() {
         Progress::clear_status();
         const std::scoped_lock lock(executor_->lock_);

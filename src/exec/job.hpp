@@ -22,8 +22,6 @@ struct Job {
         : command(std::move(issued)), cost(estimate), slot(pool, Pool::Urgency::real) {}
     Job(const Job&) = delete;
     Job& operator=(const Job&) = delete;
-    Job(Job&&) = delete;
-    Job& operator=(Job&&) = delete;
     /// Cancels a guess that was claimed and is still running, as nobody else will.
     ~Job();
 

@@ -16,8 +16,6 @@ public:
     Lifeline();
     Lifeline(const Lifeline&) = delete;
     Lifeline& operator=(const Lifeline&) = delete;
-    Lifeline(Lifeline&&) = delete;
-    Lifeline& operator=(Lifeline&&) = delete;
     /// Kills nothing: a command that has ended may leave a server behind on purpose.
     ~Lifeline();
 

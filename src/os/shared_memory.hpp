@@ -13,8 +13,6 @@ public:
     SharedMemory(const char* name, std::size_t size);
     SharedMemory(const SharedMemory&) = delete;
     SharedMemory& operator=(const SharedMemory&) = delete;
-    SharedMemory(SharedMemory&&) = delete;
-    SharedMemory& operator=(SharedMemory&&) = delete;
     ~SharedMemory();
 
     [[nodiscard]] void* data() const { return data_; }

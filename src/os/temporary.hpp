@@ -33,8 +33,6 @@ public:
     explicit TemporaryDirectory(const std::string& parent = {}, Name name = Name::plain);
     TemporaryDirectory(const TemporaryDirectory&) = delete;
     TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
-    TemporaryDirectory(TemporaryDirectory&&) = delete;
-    TemporaryDirectory& operator=(TemporaryDirectory&&) = delete;
     ~TemporaryDirectory();
 
     /// Absolute.
@@ -53,8 +51,6 @@ public:
     explicit PendingFile(std::string target, unsigned mode = 0666);
     PendingFile(const PendingFile&) = delete;
     PendingFile& operator=(const PendingFile&) = delete;
-    PendingFile(PendingFile&&) = delete;
-    PendingFile& operator=(PendingFile&&) = delete;
     ~PendingFile();
 
     /// Open for reading and writing.

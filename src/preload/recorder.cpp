@@ -26,8 +26,6 @@ struct KeptErrno {
     KeptErrno() = default;
     KeptErrno(const KeptErrno&) = delete;
     KeptErrno& operator=(const KeptErrno&) = delete;
-    KeptErrno(KeptErrno&&) = delete;
-    KeptErrno& operator=(KeptErrno&&) = delete;
     ~KeptErrno() { errno = value; }
 };
 

@@ -14,8 +14,6 @@ public:
     explicit Workspace(std::string_view key);
     Workspace(const Workspace&) = delete;
     Workspace& operator=(const Workspace&) = delete;
-    Workspace(Workspace&&) = delete;
-    Workspace& operator=(Workspace&&) = delete;
     ~Workspace();
 
     [[nodiscard]] const std::string& root() const { return root_; }

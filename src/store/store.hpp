@@ -29,8 +29,6 @@ public:
     Store() = default;
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
-    Store(Store&&) = delete;
-    Store& operator=(Store&&) = delete;
     virtual ~Store() = default;
 
     /// Empty if there is none.

@@ -20,8 +20,6 @@ public:
     TreeLock(const std::string& folder, const std::function<void()>& on_signal);
     TreeLock(const TreeLock&) = delete;
     TreeLock& operator=(const TreeLock&) = delete;
-    TreeLock(TreeLock&&) = delete;
-    TreeLock& operator=(TreeLock&&) = delete;
     ~TreeLock();
 
 private:

@@ -35,8 +35,6 @@ public:
                      const TranslationHooks& hooks);
     TranslationBatch(const TranslationBatch&) = delete;
     TranslationBatch& operator=(const TranslationBatch&) = delete;
-    TranslationBatch(TranslationBatch&&) = delete;
-    TranslationBatch& operator=(TranslationBatch&&) = delete;
     /// Cancels what is left.
     ~TranslationBatch();
 

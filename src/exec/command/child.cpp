@@ -35,8 +35,6 @@ public:
     }
     RunningChild(const RunningChild&) = delete;
     RunningChild& operator=(const RunningChild&) = delete;
-    RunningChild(RunningChild&&) = delete;
-    RunningChild& operator=(RunningChild&&) = delete;
     ~RunningChild() {
         if (id_ != 0) {
             stop();

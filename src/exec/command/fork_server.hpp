@@ -27,8 +27,6 @@ public:
     explicit ForkServer(const Hooks& hooks);
     ForkServer(const ForkServer&) = delete;
     ForkServer& operator=(const ForkServer&) = delete;
-    ForkServer(ForkServer&&) = delete;
-    ForkServer& operator=(ForkServer&&) = delete;
     /// Ends the server and all its workers.
     ~ForkServer();
 

@@ -30,8 +30,6 @@ public:
         Slot(Pool& pool, Urgency urgency);
         Slot(const Slot&) = delete;
         Slot& operator=(const Slot&) = delete;
-        Slot(Slot&&) = delete;
-        Slot& operator=(Slot&&) = delete;
         ~Slot();
 
         /// Waits for room for a job that needs `memory` bytes, calling `make_room` meanwhile.

@@ -3,31 +3,19 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 #include <string>
 
 #include "os/descriptor.hpp"
+#include "os/files.hpp"
 #include "os/text.hpp"
 #include "sandbox/untrusted_files.hpp"
 
 namespace pyext::sandbox {
 namespace {
-
-/// Empty if the process has ended, which it may do between the open and the read.
-std::string read_proc_file(const std::string& path) {
-    const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    std::string content;
-    std::array<char, 4096> buffer;  // NOLINT(*-member-init): filled by read
-    for (ssize_t count = 0; (count = ::read(file.get(), buffer.data(), buffer.size())) > 0;) {
-        content.append(buffer.data(), static_cast<std::size_t>(count));
-    }
-    return content;
-}
 
 Strings proc_names(const std::string& folder) {
     return names_in(os::Descriptor(::open(folder.c_str(), O_PATH | O_CLOEXEC)));
@@ -62,7 +50,7 @@ std::uint64_t memory_in_status(std::string_view content) {
 }  // namespace
 
 std::optional<ProcessStatus> process_status(pid_t task) {
-    const std::string content = read_proc_file(fmt::format("/proc/{}/status", task));
+    const std::string content = os::read_regular_file(fmt::format("/proc/{}/status", task));
     ProcessStatus status{
         .pid = static_cast<pid_t>(proc_field(content, "Tgid").front()),
         .own_pid = static_cast<pid_t>(proc_field(content, "NStgid").back()),
@@ -75,7 +63,7 @@ std::optional<ProcessStatus> process_status(pid_t task) {
     if (status.memory == 0 && status.threads > 1) {
         // Once the first thread has ended, only the others show the process's memory.
         for (const std::string& thread : proc_names(fmt::format("/proc/{}/task", task))) {
-            const std::string other = read_proc_file(fmt::format("/proc/{}/status", thread));
+            const std::string other = os::read_regular_file(fmt::format("/proc/{}/status", thread));
             status.memory = std::max(status.memory, memory_in_status(other));
         }
     }
@@ -83,7 +71,8 @@ std::optional<ProcessStatus> process_status(pid_t task) {
 }
 
 std::uint64_t proportional_memory(const ProcessStatus& process) {
-    const std::string content = read_proc_file(fmt::format("/proc/{}/smaps_rollup", process.pid));
+    const std::string content =
+        os::read_regular_file(fmt::format("/proc/{}/smaps_rollup", process.pid));
     return content.empty() ? process.memory
                            : sum_of_kilobytes(content, {"Pss_Anon", "Pss_Shmem", "SwapPss"});
 }

@@ -22,8 +22,6 @@ public:
     Reaper(const Workspace& workspace, const std::function<void()>& become_build);
     Reaper(const Reaper&) = delete;
     Reaper& operator=(const Reaper&) = delete;
-    Reaper(Reaper&&) = delete;
-    Reaper& operator=(Reaper&&) = delete;
     ~Reaper() { finish(); }
 
     [[nodiscard]] pid_t pid() const { return pid_; }

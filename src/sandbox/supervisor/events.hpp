@@ -51,8 +51,6 @@ public:
     Observer() = default;
     Observer(const Observer&) = delete;
     Observer& operator=(const Observer&) = delete;
-    Observer(Observer&&) = delete;
-    Observer& operator=(Observer&&) = delete;
     virtual ~Observer() = default;
 
     virtual void on_event(const Event& event) = 0;

@@ -34,8 +34,6 @@ public:
     Relay(std::vector<Route> routes, std::function<void(std::string_view)> on_bytes);
     Relay(const Relay&) = delete;
     Relay& operator=(const Relay&) = delete;
-    Relay(Relay&&) = delete;
-    Relay& operator=(Relay&&) = delete;
     /// Copies what is still in the pipes.
     ~Relay();
 

@@ -37,8 +37,6 @@ public:
     }
     EndingSignals(const EndingSignals&) = delete;
     EndingSignals& operator=(const EndingSignals&) = delete;
-    EndingSignals(EndingSignals&&) = delete;
-    EndingSignals& operator=(EndingSignals&&) = delete;
     ~EndingSignals() { ::pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
 
     [[nodiscard]] int descriptor() const { return arrivals_.get(); }

@@ -22,8 +22,6 @@ public:
     Watchdog(const Limits& limits, const Reaper& reaper, Strings folders, unsigned helpers);
     Watchdog(const Watchdog&) = delete;
     Watchdog& operator=(const Watchdog&) = delete;
-    Watchdog(Watchdog&&) = delete;
-    Watchdog& operator=(Watchdog&&) = delete;
     ~Watchdog() { stop_threads(); }
 
     /// For the thread that relays the build's output.
