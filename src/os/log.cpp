@@ -20,6 +20,7 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 struct Screen {
     std::atomic<Level> threshold = Level::info;
     bool can_redraw = os::get_variable("TERM").value_or("dumb") != "dumb";
+    bool forbids_colours = !os::get_variable("NO_COLOR").value_or("").empty();
     std::mutex lock;
     std::string status;
 };
@@ -71,6 +72,10 @@ void relay(std::string_view output) {
 }
 
 bool is_terminal() { return screen().can_redraw && ::isatty(STDERR_FILENO) != 0; }
+
+bool has_colours(int descriptor) {
+    return screen().can_redraw && !screen().forbids_colours && ::isatty(descriptor) != 0;
+}
 
 void set_status(std::string_view line) {
     const std::scoped_lock lock(screen().lock);

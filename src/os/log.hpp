@@ -24,6 +24,8 @@ void relay(std::string_view output);
 
 /// Whether descriptor 2 is, at this moment, a terminal that can redraw a line.
 [[nodiscard]] bool is_terminal();
+/// Whether `descriptor` is a terminal that shows colours, and `NO_COLOR` does not forbid them.
+[[nodiscard]] bool has_colours(int descriptor);
 /// Shows one line that later output scrolls above; an empty one clears it. For terminals only.
 void set_status(std::string_view line);
 
