@@ -7,6 +7,7 @@ import gc
 import marshal
 import os
 import sys
+import time
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import PathFinder, SourceFileLoader
 
@@ -191,6 +192,7 @@ def activate() -> None:
     if ShimFinder in sys.meta_path:
         return
     _process.variables_at_activation = dict(os.environ)
+    _process.activation_time_ns = time.time_ns()
     # An installed setuptools may have got in first, through a .pth file.
     for name, module in list(sys.modules.items()):
         is_ours = (getattr(module, "__dict__", {}).get("__file__") or "").startswith(SHIM)

@@ -13,6 +13,7 @@ ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext
 # None until the import hook is installed. The engine reads pyext's settings from these, so that a
 # script cannot lose them.
 variables_at_activation: "dict[str, str] | None" = None
+activation_time_ns = 0
 
 
 def search_path_with_startup(inherited: str) -> str:

@@ -51,21 +51,22 @@ TEST_F(Translations, NothingShowsUntilItIsDelivered) {
     EXPECT_FALSE(run_batch(translation()));
     EXPECT_FALSE(os::exists(in_tree("a.c")));
     EXPECT_FALSE(translation().is_current());
-    EXPECT_EQ(translation().deliver().value_or(TranslationOutput{}).errors, "a warning");
+    EXPECT_EQ(translation().deliver(Requester::cythonize).value_or(TranslationOutput{}).errors,
+              "a warning");
     EXPECT_TRUE(os::read_file(in_tree("a.c")).ends_with("first"));
     EXPECT_TRUE(translation().is_current());
 }
 
 TEST_F(Translations, OtherSettingsOrANewFileGetNoResult) {
     EXPECT_FALSE(run_batch(translation()));
-    EXPECT_FALSE(translation("level=2").deliver());
+    EXPECT_FALSE(translation("level=2").deliver(Requester::cythonize));
     os::write_file(in_tree("a.pxd"), "");
-    EXPECT_FALSE(translation().deliver());
+    EXPECT_FALSE(translation().deliver(Requester::cythonize));
 }
 
 TEST_F(Translations, SourceEditedMeanwhileGivesNoResult) {
     EXPECT_TRUE(run_batch(translation(), [&] { os::write_file(in_tree("a.pyx"), "second"); }));
-    EXPECT_FALSE(translation().deliver());
+    EXPECT_FALSE(translation().deliver(Requester::cythonize));
 }
 
 TEST_F(Translations, WorkerThatDiesIsAFailure) {
@@ -78,11 +79,11 @@ TEST_F(Translations, WrongGuessIsNotWaitedFor) {
 
 TEST_F(Translations, OutputIsOwnUntilSomeoneWritesIt) {
     EXPECT_FALSE(run_batch(translation()));
-    ASSERT_TRUE(translation().deliver());
-    EXPECT_TRUE(is_own_translation(in_tree("a.c")));
+    ASSERT_TRUE(translation().deliver(Requester::cythonize));
+    EXPECT_EQ(requester_of(in_tree("a.c")), Requester::cythonize);
     os::write_file(in_tree("a.c"), "int mine;");
-    EXPECT_FALSE(is_own_translation(in_tree("a.c")));
-    EXPECT_FALSE(translation().deliver());
+    EXPECT_FALSE(requester_of(in_tree("a.c")));
+    EXPECT_FALSE(translation().deliver(Requester::cythonize));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ import time
 from pyext import _tree_lock
 from pyext._engine import jobs
 from pyext._engine import translations as engine
-from pyext.adapters.cython import _guesses, _request, _worker
+from pyext.adapters.cython import _guesses, _outputs, _request, _worker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ _OUTPUT_ATTRIBUTES = {
 
 
 def adapt(module: Any) -> None:
+    _outputs.share_run()
     for owner, name, replacement in (
         ("Cython.Compiler.Main", "run_pipeline", _run_pipeline),
         ("Cython.Build.Dependencies", "cythonize", _cythonize),
@@ -80,8 +81,7 @@ def _run_pipeline(
     def translate() -> Any:
         return original(source, options, full_module_name, context)
 
-    is_command = "distutils" not in sys.modules
-    if is_command and not _has_joined_a_build():
+    if "distutils" not in sys.modules and not _has_joined_a_build():
         return translate()
     options.configure_language_defaults(os.path.splitext(source)[1][1:])
     if _worker.current:
@@ -90,18 +90,17 @@ def _run_pipeline(
         request = _request.describe(source, options, full_module_name, context)
     except _request.Unsupported as obstacle:
         return _translate_here(source, translate, str(obstacle))
-    delivery, has_failed = engine.obtain(request)
+    requester = _guesses.requester()
+    delivery, has_failed = engine.obtain(request, requester)
     if delivery is None and not has_failed:
         again = functools.partial(
             _run_pipeline, original, source, options, full_module_name, context
         )
         if _guesses.start_with(source, again):
-            delivery, _ = engine.obtain(request)
+            delivery, _ = engine.obtain(request, requester)
     if delivery is None:
         return _translate_here(source, translate, "a worker could not do it")
-    if is_command:
-        # Without pyext's sign, a later cythonize judges this file by its time, as it would have.
-        os.utime(delivery.files[0])
+    _outputs.settle(delivery.files[0])
     return _result_of(delivery, source, options, full_module_name)
 
 
@@ -146,16 +145,22 @@ def _result_of(
 def _is_usable_output(original: Any, path: str) -> Any:
     """cythonize goes on to compare times only if this is true (difference 2)."""
     caller = sys._getframe(2)
-    if not _guesses.is_cython_frame(caller, "cythonize") or not engine.is_own(path):
+    if not _guesses.is_cython_frame(caller, "cythonize"):
+        return original(path)
+    if not _outputs.is_replaceable(path, _guesses.requester()):
         return original(path)
     if _worker.current or caller.f_locals.get("force"):
         return False
     try:
-        return engine.is_current(_request.describe_next(caller.f_locals))
+        is_current = engine.is_current(_request.describe_next(caller.f_locals))
     except (_request.Unsupported, KeyError):
         return False
+    if is_current:
+        _outputs.settle(path)
+    return is_current
 
 
 def _newer_group(original: Any, sources: Any, target: str, *args: Any, **keywords: Any) -> Any:
     """old_build_ext has no options yet when it asks, so pyext's own outputs go to the store."""
-    return original(sources, target, *args, **keywords) or engine.is_own(target)
+    is_older = original(sources, target, *args, **keywords)
+    return is_older or _outputs.is_replaceable(target, engine.Requester.build_ext)

@@ -56,6 +56,13 @@ def _variables_of(function: str) -> Any:
     return frame.f_locals if frame else {}
 
 
+def requester() -> engine.Requester:
+    """Who is asking for a translation at this moment."""
+    if _variables_of("build_extension") or _variables_of("cython_sources"):
+        return engine.Requester.build_ext
+    return engine.Requester.cythonize if _variables_of("cythonize") else engine.Requester.compiler
+
+
 def start_with(source: str, run: Callable[[], object]) -> bool:
     """Start a translation that is needed now, and those that will probably follow it."""
     call = getattr(_request.memo, "call", None)

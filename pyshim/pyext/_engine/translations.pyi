@@ -1,6 +1,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
+class Requester:
+    build_ext: Requester
+    cythonize: Requester
+    compiler: Requester
+
 class TranslationOutput(Protocol):
     files: list[str]
     output: str
@@ -17,9 +22,11 @@ class Record(Protocol):
     def finish(self, c_file: str, output: str, errors: str, /) -> None: ...
 
 def fingerprint(folders: Sequence[str], /) -> str: ...
-def is_own(path: str, /) -> bool: ...
+def requester_of(path: str, /) -> Requester | None: ...
 def is_current(request: Mapping[str, Any], /) -> bool: ...
-def obtain(request: Mapping[str, Any], /) -> tuple[TranslationOutput | None, bool]: ...
+def obtain(
+    request: Mapping[str, Any], requester: Requester, /
+) -> tuple[TranslationOutput | None, bool]: ...
 def start(
     tasks: Sequence[object],
     limit: int,

@@ -19,16 +19,16 @@ constexpr std::int64_t mark_period_ns = 1'000'000;
 constexpr std::int64_t second_ns = 1'000'000'000;
 
 /// Never 0, which is what a coarse clock or an archive gives.
-std::int64_t mark_of(const std::string& digest) {
-    return 1 + (std::stoll(digest.substr(0, 8), nullptr, 16) % (mark_period_ns - 1));
+std::int64_t mark_of(const std::string& digest, Requester requester) {
+    const std::int64_t shift = requester == Requester::cythonize ? mark_period_ns / 2 : 0;
+    return 1 + ((std::stoll(digest.substr(0, 8), nullptr, 16) + shift) % (mark_period_ns - 1));
 }
 
 /// Moves the time forward, since Cython's own rule wants an output no older than its source.
-void mark_as_own(const std::string& path, const std::string& digest) {
+void mark_as_own(const std::string& path, std::int64_t mark) {
     const std::int64_t written = os::status(path).modified_ns;
     const std::int64_t marked =
-        written +
-        ((mark_of(digest) - (written % mark_period_ns) + mark_period_ns) % mark_period_ns);
+        written + ((mark - (written % mark_period_ns) + mark_period_ns) % mark_period_ns);
     const std::array<timespec, 2> times = {
         {{0, UTIME_OMIT}, {marked / second_ns, marked % second_ns}}};
     ::utimensat(AT_FDCWD, path.c_str(), times.data(), 0);
@@ -111,15 +111,21 @@ std::string fingerprint_of_folders(const Strings& folders, exec::InputSnapshot& 
     return store::digest_of_fields(fields);
 }
 
-bool is_own_translation(const std::string& path) {
+std::optional<Requester> requester_of(const std::string& path) try {
     const os::FileStatus status = os::status(path);
     const std::int64_t mark = status.modified_ns % mark_period_ns;
-    try {
-        return status.type == os::FileType::regular && mark != 0 &&
-               mark == mark_of(store::Blob::of(path).digest);
-    } catch (const Error&) {
-        return false;
+    if (status.type != os::FileType::regular || mark == 0) {
+        return std::nullopt;
     }
+    const std::string digest = store::Blob::of(path).digest;
+    for (const Requester requester : {Requester::build_ext, Requester::cythonize}) {
+        if (mark == mark_of(digest, requester)) {
+            return requester;
+        }
+    }
+    return std::nullopt;
+} catch (const Error&) {
+    return std::nullopt;
 }
 
 Translation::Translation(const TranslationRequest& request,
@@ -145,7 +151,7 @@ bool Translation::is_current() const {
     return true;
 }
 
-std::optional<TranslationOutput> Translation::deliver() const try {
+std::optional<TranslationOutput> Translation::deliver(Requester requester) const try {
     exec::InputSnapshot snapshot = executor_->results().snapshot(context_);
     const auto result = executor_->results().find(key(), snapshot).result;
     const auto names = result ? output_names(*result, snapshot.prefixes()) : std::nullopt;
@@ -162,7 +168,9 @@ std::optional<TranslationOutput> Translation::deliver() const try {
             return std::nullopt;
         }
     }
-    mark_as_own(names->front(), result->outputs[1].digest);
+    if (requester != Requester::compiler) {
+        mark_as_own(names->front(), mark_of(result->outputs[1].digest, requester));
+    }
     report();
     return TranslationOutput{*names, result->output_text, result->error_text};
 } catch (const Error&) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,10 +40,17 @@ struct TranslationKey {
 [[nodiscard]] std::string fingerprint_of_folders(const Strings& folders,
                                                  exec::InputSnapshot& snapshot);
 
-/// Whether pyext wrote this file and nobody has touched it since. The sign is a part of the file's
-/// digest in the last six digits of its time: that outlasts `build/` and the cache, and is lost in
-/// an sdist, a checkout or an editor.
-[[nodiscard]] bool is_own_translation(const std::string& path);
+/// Who asks for a translation.
+enum class Requester : std::uint8_t {
+    build_ext,  ///< Cython's, for a source that reached it untranslated.
+    cythonize,  ///< A call of the script's own.
+    compiler,   ///< Cython's command or its compiler's API, whose output pyext does not claim.
+};
+
+/// For whom pyext wrote this file; nothing if it did not, or somebody has touched it since. The
+/// sign is a part of the file's digest in the last six digits of its time: that outlasts `build/`
+/// and the cache, and is lost in an sdist, a checkout or an editor.
+[[nodiscard]] std::optional<Requester> requester_of(const std::string& path);
 
 struct TranslationOutput {
     Strings files{};
@@ -63,7 +71,7 @@ public:
     [[nodiscard]] bool is_current() const;
     /// Writes a stored result into the tree and reports the step. Gives nothing if none is right,
     /// or if it would overwrite a file that Cython refuses to.
-    [[nodiscard]] std::optional<TranslationOutput> deliver() const;
+    [[nodiscard]] std::optional<TranslationOutput> deliver(Requester requester) const;
 
 private:
     void report() const;

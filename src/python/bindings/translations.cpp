@@ -72,16 +72,16 @@ bool start_batch(const std::vector<commands::TranslationTask>& tasks, unsigned l
     return false;
 }
 
-py::tuple obtain_translation(const TranslationRequest& request) {
+py::tuple obtain_translation(const TranslationRequest& request, commands::Requester requester) {
     const Translation translation = translation_of(request);
     const std::shared_ptr<TranslationBatch> batch = current_batch();
     std::optional<commands::TranslationOutput> delivery;
     bool has_failed = false;
     wait_for([&](exec::Cancel& cancel) {
-        delivery = translation.deliver();
+        delivery = translation.deliver(requester);
         if (!delivery && batch) {
             has_failed = batch->await(translation, cancel);
-            delivery = translation.deliver();
+            delivery = translation.deliver(requester);
         }
     });
     return py::make_tuple(delivery, has_failed);
@@ -94,7 +94,11 @@ PYEXT_BINDINGS(translations, module) {
         exec::InputSnapshot snapshot = current_executor().results().snapshot(capture_context());
         return commands::fingerprint_of_folders(folders, snapshot);
     });
-    module.def("is_own", &commands::is_own_translation);
+    py::enum_<commands::Requester>(module, "Requester", py::module_local())
+        .value("build_ext", commands::Requester::build_ext)
+        .value("cythonize", commands::Requester::cythonize)
+        .value("compiler", commands::Requester::compiler);
+    module.def("requester_of", &commands::requester_of);
     module.def("is_current", [](const TranslationRequest& request) {
         return translation_of(request).is_current();
     });

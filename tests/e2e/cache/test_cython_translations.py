@@ -124,6 +124,54 @@ def test_shipped_output_is_left_to_cythons_rule(project):
     assert (project / "module.c").stat().st_mtime == shipped
 
 
+TWICE = """
+    import os, subprocess, sys
+    from Cython.Build import cythonize
+    from Cython.Compiler.Main import compile
+    from Cython.Distutils import build_ext, old_build_ext
+    from setuptools import Distribution, Extension
+
+    def explicit(cdivision, **keywords):
+        cythonize("m.pyx", compiler_directives={"cdivision": cdivision}, **keywords)
+
+    def implicit(base):
+        class Translating(base):
+            def build_extensions(self):
+                self.compiler.compile = lambda *args, **keywords: []
+                self.compiler.link_shared_object = lambda *args, **keywords: None
+                super().build_extensions()
+
+        keywords = {"ext_modules": [Extension("m", ["m.pyx"])], "py_modules": []}
+        Distribution(keywords | {"cmdclass": {"build_ext": Translating}}).run_command("build_ext")
+
+    def child(code):
+        subprocess.run([sys.executable, "setup.py", code], check=True)
+
+    exec(sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize(
+    ("steps", "divides_as_c"),
+    [
+        ("explicit(True); implicit(build_ext)", True),
+        ("explicit(True); implicit(old_build_ext.old_build_ext)", True),
+        ("explicit(True); explicit(False)", True),
+        ("explicit(True); child('explicit(False)')", True),
+        ("child('explicit(True)'); explicit(False)", True),
+        ("os.path.exists('m.c') or explicit(True); implicit(build_ext)", True),
+        ("os.path.exists('m.c') or compile('m.pyx', compiler_directives={'cdivision': True}); "
+         "explicit(False)", True),
+        ("explicit(True); explicit(False, force=True)", False),
+    ],
+)  # fmt: skip
+def test_the_first_translation_of_a_run_stands(project, steps, divides_as_c):
+    project.write({"setup.py": TWICE, "m.pyx": "def f(int a, int b):\n    return a // b\n"})
+    for _ in ("clean", "again"):
+        project.pyext("setup.py", steps)
+        assert ("__Pyx_div_int(" not in (project / "m.c").read_text()) == divides_as_c
+
+
 def test_old_build_ext_regenerates_on_a_changed_include(project):
     script = """
         from Cython.Distutils.old_build_ext import old_build_ext
@@ -131,7 +179,9 @@ def test_old_build_ext_regenerates_on_a_changed_include(project):
         module = Extension("module", ["module.pyx"], include_dirs=["second"])
         setup(ext_modules=[module], cmdclass={"build_ext": old_build_ext}, script_args=["egg_info"])
     """
-    project.write({"setup.py": script, "second/values.pxi": "OFFSET = 98765\n"}).pyext("setup.py")
+    (project / "module.c").unlink()
+    project.write({"setup.py": script}).pyext("setup.py")
+    project.write({"second/values.pxi": "OFFSET = 98765\n"}).pyext("setup.py")
     assert "98765" in (project / "module.c").read_text()
 
 
