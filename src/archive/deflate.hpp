@@ -10,6 +10,8 @@ namespace pyext::archive {
 
 /// libdeflate's lowest level that stays within 2% of zlib's default on source code.
 inline constexpr int default_level = 5;
+/// The same on machine code and DWARF.
+inline constexpr int default_module_level = 4;
 inline constexpr int highest_level = 12;
 
 /// Where streams are cut. It is fixed, so that their bytes do not depend on the number of cores.

@@ -12,8 +12,6 @@ namespace {
 constexpr std::string_view module_piece_tag = "pyext deflated piece 1\n";
 constexpr std::uint64_t smallest_kept_module = std::uint64_t{64} << 10U;
 constexpr std::uint64_t largest_kept_module = std::uint64_t{128} << 20U;
-/// libdeflate's lowest level that stays within 2% of zlib's default on machine code and DWARF.
-constexpr int default_module_level = 4;
 
 }  // namespace
 
@@ -24,7 +22,6 @@ bool is_module_worth_keeping(std::string_view name, std::uint64_t size) {
 
 std::string deflate_module_piece(std::string_view plain, int level, Ending ending,
                                  store::Store* cache) {
-    level = level == default_level ? default_module_level : level;
     if (cache == nullptr) {
         return deflate_piece(plain, level, ending);
     }

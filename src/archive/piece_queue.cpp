@@ -30,6 +30,7 @@ Piece make_whole_piece(std::string plain, int level) {
 PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
                        const std::vector<std::uint64_t>& sizes, const ZipOptions& options)
     : level_(options.level),
+      module_level_(options.module_level),
       cache_(options.cache),
       window_(std::min(most_bytes_ahead, std::max(options.threads, 1U) * bytes_ahead_per_thread)) {
     slots_.reserve(members.size());
@@ -145,8 +146,9 @@ Piece PieceQueue::make(const Slot& slot) const {
         return {.stored = std::move(plain), .is_last = slot.is_last};
     }
     const Ending ending = slot.is_last ? Ending::final : Ending::open;
-    std::string stored = slot.is_of_module ? deflate_module_piece(plain, level, ending, cache_)
-                                           : deflate_piece(plain, level, ending);
+    std::string stored = slot.is_of_module
+                             ? deflate_module_piece(plain, module_level_, ending, cache_)
+                             : deflate_piece(plain, level, ending);
     return {.stored = std::move(stored), .plain = std::move(plain), .is_last = slot.is_last};
 }
 

@@ -62,6 +62,7 @@ private:
     [[nodiscard]] Piece make(const Slot& slot) const;
 
     int level_;
+    int module_level_;
     store::Store* cache_;
     std::size_t window_;
     std::vector<Slot> slots_;

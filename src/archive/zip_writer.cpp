@@ -128,10 +128,10 @@ private:
     std::unique_ptr<zip_t, void (*)(zip_t*)> archive_{nullptr, zip_.discard};
 };
 
-int chosen_level(const settings::Settings& settings) {
+std::optional<int> chosen_level(const settings::Settings& settings) {
     const auto chosen = settings.value("compression-level");
     if (!chosen) {
-        return default_level;
+        return std::nullopt;
     }
     const long long level = *chosen == "stored" ? 0 : text::to_integer(*chosen).value_or(-1);
     if (level < 0 || level > highest_level) {
@@ -146,7 +146,9 @@ int chosen_level(const settings::Settings& settings) {
 
 ZipOptions ZipOptions::of(const settings::Settings& settings, store::Store* cache) {
     const unsigned cores = os::usable_cores();
-    return {.level = chosen_level(settings),
+    const std::optional<int> level = chosen_level(settings);
+    return {.level = level.value_or(default_level),
+            .module_level = level.value_or(default_module_level),
             .threads = std::min(settings.count("jobs").value_or(cores), cores),
             .cache = cache};
 }

@@ -18,7 +18,8 @@ struct ZipOptions {
     /// Throws `ErrorKind::usage` for an invalid level.
     [[nodiscard]] static ZipOptions of(const settings::Settings& settings, store::Store* cache);
 
-    int level = default_level;  ///< 0 stores.
+    int level = default_level;                ///< 0 stores.
+    int module_level = default_module_level;  ///< For compiled modules, unless `level` is 0.
     std::int64_t time = archive_time();
     unsigned threads = os::usable_cores();
     store::Store* cache = nullptr;  ///< For compiled modules; see `deflate_module_piece`.

@@ -29,7 +29,7 @@ constexpr auto setting_rows = std::to_array<Setting>({
     {"portable-paths", Kind::flag, "", "Keep folder names out of compiled code"},
     {"no-pch", Kind::flag, "", "Never make precompiled headers"},
     {"launcher", Kind::text, "COMMAND", "Run compiles through COMMAND, such as distcc"},
-    {"compression-level", Kind::text, "N", "Compress archives from 0 (stored) to 12 (default: 5)"},
+    {"compression-level", Kind::text, "N", "Compress archives from 0 (stored) to 12 (default: 5, and 4 for modules)"},
     {"sandbox", Kind::choice, "namespaces|landlock", "Confine the build", flag_only},
     {"project-root", Kind::path, "DIR", "Give the sandbox a copy of this whole tree", flag_only},
     {"allow-read", Kind::paths, "PATH", "Let the sandbox read PATH", flag_only},

@@ -51,9 +51,11 @@ std::string top_level_text(const Strings& modules) {
 void write_safety_flag(const std::string& folder, std::optional<bool> is_safe) {
     for (const bool meaning : {true, false}) {
         const std::string marker = path::join(folder, meaning ? "zip-safe" : "not-zip-safe");
-        if (is_safe == meaning) {
+        const bool exists = os::exists(marker);
+        // One that is there ships as it is, such as with the line break of Windows.
+        if (is_safe == meaning && !exists) {
             os::write_file(marker, "\n");
-        } else if (os::exists(marker)) {
+        } else if (is_safe != meaning && exists) {
             os::remove_tree(marker);
         }
     }

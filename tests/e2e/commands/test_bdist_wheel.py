@@ -233,6 +233,24 @@ def test_compression_levels(project):
     assert sizes[0] > sizes[1] > sizes[2]
 
 
+def test_a_chosen_level_applies_to_compiled_modules_too(project):
+    content = Path(os.__file__).read_bytes() * 2 + Path(zipfile.__file__).read_bytes()
+    script = "from setuptools import *; setup(name='p', packages=['p'], package_data={'p': ['*']})"
+    project.write({"setup.py": script, "p/a.so": content, "p/a.bin": content})
+    for options, are_alike in (((), False), (("--compression-level=5",), True)):
+        project.pyext(*options, "setup.py", "bdist_wheel")
+        with zipfile.ZipFile(project.wheel()) as wheel:
+            module, data = (wheel.getinfo(name).compress_size for name in ("p/a.so", "p/a.bin"))
+        assert (module == data) == are_alike
+
+
+def test_a_shipped_safety_marker_keeps_its_bytes(project):
+    script = "from setuptools import *; setup(name='p', version='1', py_modules=[], zip_safe=True)"
+    project.write({"setup.py": script, "p.egg-info/zip-safe": b"\r\n"})
+    project.pyext("setup.py", "bdist_wheel")
+    assert read_wheel(project.wheel())["p-1.dist-info/zip-safe"] == b"\r\n"
+
+
 @pytest.mark.parametrize(
     ("options", "env", "message"),
     [

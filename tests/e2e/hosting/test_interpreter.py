@@ -120,11 +120,28 @@ def test_system_python_needs_no_venv(project):
     assert project.run_from_wheel("import hello; print(hello.greet(1))") == "hello, 1"
 
 
-def test_conda_keeps_its_own_libraries(project):
+def use_conda(project):
     conda = DEV_HOME / "conda/bin/python"
     if conda not in base_pythons():
         pytest.skip("no engine is built for a conda environment; run scripts/setup --all")
     project.use_python(conda)
+
+
+@pytest.mark.parametrize("line", ["bdist_wheel", "bdist_egg", "sdist --formats=zip"])
+def test_writing_a_zip_leaves_conda_its_libcrypto(project, line):
+    use_conda(project)
+    script = """
+        from setuptools import setup
+        setup(name="a", version="1", py_modules=[])
+        import ssl
+        print(ssl.create_default_context().verify_mode.name)
+    """
+    result = project.write({"setup.py": script}).pyext("setup.py", *line.split())
+    assert result.stdout == "CERT_REQUIRED\n"
+
+
+def test_conda_keeps_its_own_libraries(project):
+    use_conda(project)
     script = """
         from setuptools import setup
         import numpy
