@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import distutils.core
-from distutils._shapes import misshapen_keyword
+from distutils._shapes import misshapen_keyword, spelled_out_keyword
 from distutils.errors import CCompilerError, DistutilsError, DistutilsFileError, DistutilsSetupError
-from pyext import _script
+from pyext import _colour, _script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ def _message(error: Exception, attrs: dict[str, Any]) -> str | None:
         return str(error)
     if _involves_script(error):
         return None
-    if fault := misshapen_keyword(attrs):
+    is_of_machine = isinstance(error, (OSError, ImportError, MemoryError))
+    if not is_of_machine and (fault := misshapen_keyword(attrs)):
         return f"{call}: {fault}"
     if isinstance(error, (ValueError, ImportError, OSError)):
         return str(error)
@@ -51,8 +52,7 @@ def as_exit(error: Exception, preamble: str = "", dist: object = None) -> BaseEx
     if distutils.core.DEBUG:
         return error
     message = f"{preamble}error: {_message(error, {}) or error}"
-    # A string in place of a list surfaces as a missing file named after its first letter.
     is_about_files = isinstance(error, (DistutilsFileError, FileNotFoundError))
-    if dist and is_about_files and (fault := misshapen_keyword(vars(dist))):
+    if dist and is_about_files and (fault := spelled_out_keyword(vars(dist), str(error))):
         message += f"\n  hint: {fault}"
-    return SystemExit(message)
+    return SystemExit(_colour.for_exit(message))

@@ -101,6 +101,10 @@ def _interpolate(text: str, args: tuple[object, ...]) -> str:
 
 def write_line(text: str) -> None:
     """Write to stderr; a closed or missing stream loses the line, not the build."""
+    if "warning: " in text:
+        from pyext._colour import for_stderr
+
+        text = for_stderr(text)
     try:
         sys.stderr.write(text + "\n")
     except OSError:

@@ -38,6 +38,7 @@ _TEXT_FIELDS = (
     "name", "author", "author_email", "maintainer", "maintainer_email", "url", "download_url",
     "license", "description", "long_description", "long_description_content_type", "ext_package",
 )  # fmt: skip
+_LISTS_OF_FILES = ("packages", "py_modules", "scripts", "headers", "data_files")
 
 #: The usual shape of each keyword that setuptools does not check. Odd values often work, so these
 #: only explain a failure and never cause one.
@@ -69,3 +70,11 @@ def misshapen_keyword(attrs: dict[str, Any]) -> str | None:
         if attrs.get(keyword) not in (None, False) and not accepts(attrs[keyword]):
             return f"'{keyword}' must be {wanted}, not {attrs[keyword]!r:.200}"
     return None
+
+
+def spelled_out_keyword(attrs: dict[str, Any], message: str) -> str | None:
+    """A string in place of a list surfaces as a missing file named after one of its letters."""
+    names = (os.path.basename(path) or path for path in message.split("'")[1::2])
+    if not any(len(os.path.splitext(name)[0]) == 1 for name in names):
+        return None
+    return misshapen_keyword({keyword: attrs.get(keyword) for keyword in _LISTS_OF_FILES})

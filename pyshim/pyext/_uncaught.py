@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from types import ModuleType, TracebackType
 
-from pyext import _script
+from pyext import _colour, _script
 from pyext._engine import legacy, remedies
 from pyext._process import REPLACED
 
@@ -19,26 +19,49 @@ def report(error: BaseException, print_traceback: Callable[..., object]) -> None
             print("interrupted", file=sys.stderr)
             raise SystemExit(130)
         if message := getattr(error, "pyext_message", None):
-            print(f"error: {message}", file=sys.stderr)
+            _say(f"error: {message}")
             return
         _hide_own_frames(error, set())
     print_traceback(type(error), error, error.__traceback__)
     if reason := _python2_reason(error) or _missing_name(error):
-        print(f"error: {_place(error)}: {reason}", file=sys.stderr)
+        _say(f"error: {_place(error)}: {reason}")
     elif remedy := _remedy(error):
-        print(f"hint: {remedy}", file=sys.stderr)
+        _say(f"hint: {remedy}")
+
+
+def _say(message: str) -> None:
+    print(_colour.for_stderr(message), file=sys.stderr)
 
 
 def _remedy(error: BaseException) -> str | None:
     """What to install. Scripts often catch the failure and raise an error of their own."""
-    for cause in (error, error.__cause__ or error.__context__):
+    for cause in (error, error.__cause__ or _answered_by(error)):
         if isinstance(cause, ModuleNotFoundError):
             return remedies.for_module(cause.name or "", sys.executable)
-        if isinstance(cause, FileNotFoundError) and isinstance(cause.filename, str):
-            entries = _script_entries(cause)
-            if entries and entries[-1].tb_frame.f_globals.get("__name__") == "subprocess":
-                return remedies.for_program(cause.filename)
+        if isinstance(cause, FileNotFoundError) and _is_about_a_program(cause):
+            return remedies.for_program(cause.filename)
     return None
+
+
+def _answered_by(error: BaseException) -> BaseException | None:
+    """The exception whose handler has a `raise` for `error`. A handler may also simply fail."""
+    from opcode import opname
+
+    handled, entries = error.__context__, _script_entries(error)
+    if not (handled and handled.__traceback__ and entries):
+        return None
+    frame = entries[-1].tb_frame
+    is_raised = opname[frame.f_code.co_code[entries[-1].tb_lasti]] == "RAISE_VARARGS"
+    return handled if is_raised and frame is handled.__traceback__.tb_frame else None
+
+
+def _is_about_a_program(error: FileNotFoundError) -> bool:
+    """subprocess reports a missing working directory in the same way."""
+    for entry in _script_entries(error)[-1:]:
+        if entry.tb_frame.f_globals.get("__name__") == "subprocess":
+            folder = entry.tb_frame.f_locals.get("cwd")
+            return isinstance(error.filename, str) and error.filename != folder
+    return False
 
 
 def _script_entries(error: BaseException) -> list[TracebackType]:

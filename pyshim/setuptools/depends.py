@@ -22,6 +22,14 @@ def _find_spec(module: str, paths: list[str] | None) -> Any:
     return importlib.machinery.PathFinder.find_spec(module, paths)
 
 
+def _find_present(module: str, paths: list[str] | None) -> Any:
+    """Like `_find_spec`, but None also if a package above the module is missing."""
+    try:
+        return _find_spec(module, paths)
+    except ImportError:
+        return None
+
+
 def find_module(
     module: str, paths: list[str] | None = None
 ) -> tuple[Any, Any, tuple[str, str, int]]:
@@ -52,11 +60,21 @@ def get_module_constant(
     module: str, symbol: str, default: Any = -1, paths: list[str] | None = None
 ) -> Any:
     """Like `extract_constant`, for a module's source. Only a compiled module is loaded."""
-    if (spec := _find_spec(module, paths)) is None:
+    if (spec := _find_present(module, paths)) is None:
         return None
-    if code := spec.loader and spec.loader.get_code(module):
+    if code := _code_of(spec):
         return extract_constant(code, symbol, default)
     return getattr(importlib.util.module_from_spec(spec), symbol, None)
+
+
+def _code_of(spec: Any) -> CodeType | None:
+    """A file is read as it is, whichever import hook has found it."""
+    if spec.has_location and spec.origin.endswith(".py"):
+        with open(spec.origin, "rb") as source:
+            return compile(source.read(), spec.origin, "exec", dont_inherit=True)
+    if spec.has_location and spec.origin.endswith(".pyc"):
+        return importlib.machinery.SourcelessFileLoader(spec.name, spec.origin).get_code(spec.name)
+    return spec.loader.get_code(spec.name) if hasattr(spec.loader, "get_code") else None
 
 
 class Require:
@@ -91,7 +109,7 @@ class Require:
     def get_version(self, paths: list[str] | None = None, default: Any = "unknown") -> Any:
         """Return the installed version, `default` if it cannot be told, or None if absent."""
         if self.attribute is None:
-            return default if _find_spec(self.module, paths) else None
+            return default if _find_present(self.module, paths) else None
         found = get_module_constant(self.module, self.attribute, default, paths)
         return found if found in (None, default) or not self.format else self.format(found)
 

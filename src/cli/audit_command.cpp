@@ -91,7 +91,8 @@ int run_audit(const Arguments& arguments) {
         .fail_on = chosen<Severity>(
             arguments, "fail-on", "error",
             {{"note", Severity::note}, {"warning", Severity::warning}, {"error", Severity::error}}),
-        .is_metadata_only = arguments.has("metadata-only")};
+        .is_metadata_only = arguments.has("metadata-only"),
+        .has_colours = log::has_colours(STDOUT_FILENO)};
     if (arguments.operands.empty()) {
         throw Error(ErrorKind::usage, "pyext audit needs a folder, a setup.py or an sdist");
     }

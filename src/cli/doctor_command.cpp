@@ -6,8 +6,10 @@
 #include "cli/confined.hpp"
 #include "cli/hosting.hpp"
 #include "cli/subcommand.hpp"
+#include "os/colour.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/log.hpp"
 #include "os/machine.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
@@ -29,7 +31,12 @@ bool examine(std::string_view subject, const std::function<std::string()>& check
         finding = "PROBLEM: " +
                   text::replace(error.what(), "\n", "\n" + std::string(subject_width - 2, ' '));
     }
-    print(fmt::format("{:{}}{}\n", subject, subject_width, finding));
+    std::string label = fmt::format("{:{}}", subject, subject_width);
+    if (log::has_colours(STDOUT_FILENO)) {
+        label = colour::paint(label, is_well ? colour::Tone::good : colour::Tone::error);
+        finding = colour::paint_labels(finding);
+    }
+    print(label + finding + "\n");
     return is_well;
 }
 

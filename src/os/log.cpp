@@ -9,6 +9,7 @@
 #include <mutex>
 #include <string>
 
+#include "os/colour.hpp"
 #include "os/descriptor.hpp"
 #include "os/environment.hpp"
 
@@ -53,7 +54,8 @@ bool is_shown(Level level) { return level >= screen().threshold; }
 
 void write(Level level, std::string_view line) {
     if (is_shown(level)) {
-        relay(std::string(line) + "\n");
+        const bool is_painted = level >= Level::warning && has_colours(STDERR_FILENO);
+        relay((is_painted ? colour::paint_labels(line) : std::string(line)) + "\n");
     }
 }
 

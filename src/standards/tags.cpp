@@ -100,7 +100,9 @@ Tag choose_tag(const TagRequest& request, const Interpreter& interpreter) {
         throw Error(ErrorKind::value,
                     fmt::format("Python 3.{} cannot build a wheel tagged {}", interpreter.minor,
                                 text::quoted(tag.python + "-" + tag.abi)))
-            .with_hint("py-limited-api must lie between cp32 and the Python that builds");
+            .with_hint(request.py_limited_api.empty()
+                           ? ""
+                           : "py-limited-api must lie between cp32 and the Python that builds");
     }
     return tag;
 }

@@ -37,6 +37,38 @@ std::optional<std::pair<std::string, std::string>> make_assignment(std::string_v
     return std::pair(std::string(name), std::string(text::strip(rest.substr(1))));
 }
 
+struct MakeReference {
+    std::size_t start;
+    std::size_t end;
+    std::string name;
+};
+
+/// The first `$(NAME)`, or else the first `${NAME}`.
+std::optional<MakeReference> next_make_reference(std::string_view text) {
+    for (const std::string_view form : {"$()", "${}"}) {
+        const std::string_view opening = form.substr(0, 2);
+        for (std::size_t at = text.find(opening); at != std::string_view::npos;
+             at = text.find(opening, at + 1)) {
+            const std::string_view name = leading_make_name(text.substr(at + 2));
+            if (!name.empty() && text.substr(at + 2 + name.size()).starts_with(form.back())) {
+                return MakeReference{at, at + name.size() + 3, std::string(name)};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+/// `added` counts all that has been put into `text`, which ends a value that contains itself.
+void substitute(std::string& text, const MakeReference& reference, const std::string& value,
+                std::size_t& added) {
+    added += value.size();
+    if (added > longest_make_value) {
+        throw Error(ErrorKind::value,
+                    fmt::format("a make variable expands to over {} bytes", longest_make_value));
+    }
+    text.replace(reference.start, reference.end - reference.start, value);
+}
+
 class MakeExpander {
 public:
     MakeExpander(const Strings& lines, const Variables& environment) : environment_(environment) {
@@ -67,20 +99,39 @@ private:
         if (depth_ >= deepest_make_reference || !started_.insert(name).second) {
             return std::nullopt;
         }
-        bool complete = true;
         ++depth_;
-        const std::string value = expand_make_references(written_.at(name), [&](const auto& other) {
-            auto found = referenced_value(other, name);
-            complete = complete && found;
-            return found;
-        });
+        const auto value = expand(name);
         --depth_;
-        return complete ? std::optional(expanded_[name] = text::strip(value)) : std::nullopt;
+        return value ? std::optional(expanded_[name] = text::strip(*value)) : std::nullopt;
+    }
+
+    /// As in distutils, a `$` that follows the last reference and starts none drops the variable.
+    std::optional<std::string> expand(const std::string& name) {
+        std::string value = written_.at(name);
+        if (!text::contains(text::replace(value, "$$", ""), "$")) {
+            return text::replace(value, "$$", "$");
+        }
+        std::size_t added = 0;
+        while (const auto reference = next_make_reference(value)) {
+            const bool is_last = value.find('$', reference->end) == std::string::npos;
+            const auto found = referenced_value(reference->name, name);
+            if (!found) {
+                return std::nullopt;
+            }
+            substitute(value, *reference, *found, added);
+            if (is_last) {
+                return value;
+            }
+        }
+        dropped_.insert(name);
+        return std::nullopt;
     }
 
     std::optional<std::string> referenced_value(const std::string& name, const std::string& user) {
         if (written_.contains(name)) {
-            return value_of(name);
+            if (auto value = value_of(name); !dropped_.contains(name)) {
+                return value;
+            }
         }
         if (auto inherited = environment_(name)) {
             return inherited;
@@ -96,6 +147,7 @@ private:
     std::map<std::string, std::string> written_;
     std::map<std::string, std::string> expanded_;
     std::set<std::string> started_;
+    std::set<std::string> dropped_;
     std::size_t depth_ = 0;
 };
 
@@ -160,21 +212,10 @@ std::map<std::string, std::string> makefile_variables(const Strings& lines,
 }
 
 std::string expand_make_references(std::string_view text, const Variables& variables) {
-    std::string expanded;
-    while (!text.empty()) {
-        const bool opens = text.starts_with("$(") || text.starts_with("${");
-        const std::string_view name = opens ? leading_make_name(text.substr(2)) : "";
-        if (!name.empty() && text.substr(2 + name.size()).starts_with(text[1] == '(' ? ')' : '}')) {
-            expanded += variables(std::string(name)).value_or("");
-            text.remove_prefix(name.size() + 3);
-        } else {
-            expanded += text.front();
-            text.remove_prefix(text.starts_with("$$") ? 2 : 1);
-        }
-        if (expanded.size() > longest_make_value) {
-            throw Error(ErrorKind::value, fmt::format("a make variable expands to over {} bytes",
-                                                      longest_make_value));
-        }
+    std::string expanded(text);
+    std::size_t added = 0;
+    while (const auto reference = next_make_reference(expanded)) {
+        substitute(expanded, *reference, variables(reference->name).value_or(""), added);
     }
     return expanded;
 }

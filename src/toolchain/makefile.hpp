@@ -15,7 +15,8 @@
 namespace pyext::toolchain {
 
 /// The `NAME = value` lines, with `$(NAME)` and `${NAME}` expanded. A name that the lines do not
-/// define comes from `environment`, or is empty. Variables that refer to themselves are left out.
+/// define comes from `environment`, or is empty. Variables that refer to themselves are left out,
+/// as are those with another use of `$` at their end, such as `$@`.
 std::map<std::string, std::string> makefile_variables(const Strings& lines,
                                                       const Variables& environment);
 

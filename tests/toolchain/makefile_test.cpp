@@ -14,10 +14,16 @@ using ::testing::Pair;
 using testing::variables;
 
 TEST(MakefileVariables, ExpandInAnyOrder) {
-    EXPECT_THAT(makefile_variables({"AA = $(BB) ${HOME} $$x", "BB=b", "rule: AA", "PY_CFLAGS = -O"},
+    EXPECT_THAT(makefile_variables({"AA = $(BB) ${HOME}", "BB=$$b", "rule: AA", "PY_CFLAGS = -O"},
                                    variables({{"HOME", "h"}})),
-                ElementsAre(Pair("AA", "b h $x"), Pair("BB", "b"), Pair("CFLAGS", "-O"),
+                ElementsAre(Pair("AA", "$b h"), Pair("BB", "$b"), Pair("CFLAGS", "-O"),
                             Pair("PY_CFLAGS", "-O")));
+}
+
+TEST(MakefileVariables, ADollarAfterTheLastReferenceDropsTheVariable) {
+    EXPECT_THAT(makefile_variables({"AA = a", "BB = -o $@", "CC = $(AA) $<", "DD = $@ $(AA)"},
+                                   variables({})),
+                ElementsAre(Pair("AA", "a"), Pair("DD", "$@ a")));
 }
 
 TEST(MakefileVariables, ACycleIsLeftOut) {

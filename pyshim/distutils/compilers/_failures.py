@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import os
 from subprocess import CalledProcessError
 from typing import Any
 
@@ -30,9 +31,12 @@ def as_subprocess_error(error: Any, command: Any) -> Exception:
     return failure
 
 
-def of_a_step(kind: type[Exception], error: Exception) -> Exception:
-    """The error of a compile, link or archive step whose command gave `error`."""
-    if isinstance(error, DistutilsExecError) and getattr(error, "returncode", 0) is None:
+def of_a_step(kind: type[Exception], error: Exception, commands: list[list[str]]) -> Exception:
+    """The error of a compile, link or archive step, one of whose commands gave `error`."""
+    from shutil import which
+
+    has_not_run = isinstance(error, DistutilsExecError) and getattr(error, "returncode", 0) is None
+    if has_not_run and any(command and not which(command[0], os.F_OK) for command in commands):
         return kind(
             f"{error}\nhint: install it, or name another program in CC, CXX, LDSHARED or AR"
         )

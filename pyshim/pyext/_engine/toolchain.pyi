@@ -1,9 +1,11 @@
 from collections.abc import Mapping, Sequence
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 _Words = Sequence[str]
-_Variables = Mapping[str, Any]
+
+class _Variables(Protocol):
+    def get(self, name: str, /) -> Any: ...
 
 def split_quoted(text: str, /) -> list[str]: ...
 def configured_executables(python: _Variables, environment: _Variables, /) -> dict[str, str]: ...

@@ -39,6 +39,7 @@ struct TargetReport {
 struct Report {
     Severity fail_on = Severity::error;
     bool is_metadata_only = false;
+    bool has_colours = false;  ///< In the text form.
     std::vector<TargetReport> targets{};
 
     [[nodiscard]] Verdict verdict_on(const TargetReport& target) const;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "audit/report/report.hpp"
+#include "os/colour.hpp"
 
 namespace pyext::audit {
 namespace {
@@ -9,7 +10,25 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-/// Every line of the report that holds the project's text is made here.
+std::string painted(const Report& report, std::string_view word, colour::Tone tone) {
+    return report.has_colours ? colour::paint(word, tone) : std::string(word);
+}
+
+colour::Tone tone_of(Verdict verdict) {
+    if (verdict == Verdict::passed) {
+        return colour::Tone::good;
+    }
+    return verdict == Verdict::incomplete ? colour::Tone::warning : colour::Tone::error;
+}
+
+colour::Tone tone_of(Severity severity) {
+    if (severity == Severity::note) {
+        return colour::Tone::note;
+    }
+    return severity == Severity::warning ? colour::Tone::warning : colour::Tone::error;
+}
+
+/// `start` is written as it is, so any of the project's text in it must be `printable`.
 void add_line(std::string& out, std::string_view start, std::string_view text) {
     out.append(start).append(text::printable(text)).append("\n");
 }
@@ -25,14 +44,16 @@ void add_row(std::string& out, std::string_view label, const Strings& items,
 
 void add_verdict(std::string& out, const Report& report, const TargetReport& target) {
     const Verdict verdict = report.verdict_on(target);
-    std::string line = fmt::format("{}: {}", target.target, text::upper(name_of(verdict)));
+    std::string line =
+        fmt::format("{}: {}", text::printable(target.target),
+                    painted(report, text::upper(name_of(verdict)), tone_of(verdict)));
     if (verdict != Verdict::not_audited) {
         line += fmt::format(" ({}, {}, {}", counted(target.count(Severity::error), "error"),
                             counted(target.count(Severity::warning), "warning"),
                             counted(target.count(Severity::note), "note"));
         line += target.known == 0 ? ")" : fmt::format("; {} more in the baseline)", target.known);
     }
-    add_line(out, "", line);
+    out += line + "\n";
     std::string_view start = target.has_started ? "  The report is incomplete: " : "  ";
     for (const std::string& piece : text::splitlines(target.problem)) {
         add_line(out, std::exchange(start, "    "), piece);
@@ -87,15 +108,17 @@ void add_summary(std::string& out, const Report& report, const TargetReport& tar
     add_row(out, "sandbox", {target.sandbox + (report.is_metadata_only ? ", metadata only" : "")});
 }
 
-void add_findings(std::string& out, const std::vector<Finding>& findings) {
+void add_findings(std::string& out, const Report& report, const std::vector<Finding>& findings) {
     for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
         if (finding == findings.begin() || finding[-1].rule->family() != finding->rule->family()) {
             out += fmt::format("\n{}\n", finding->rule->family());
         }
         const Place& place = finding->place;
-        add_line(out, "  ",
-                 fmt::format("{}:{}: {}: {} [{}{}]", place.file, place.line,
-                             name_of(finding->severity), finding->message, finding->rule->name,
+        const std::string severity =
+            painted(report, name_of(finding->severity), tone_of(finding->severity));
+        add_line(out,
+                 fmt::format("  {}:{}: {}: ", text::printable(place.file), place.line, severity),
+                 fmt::format("{} [{}{}]", finding->message, finding->rule->name,
                              finding->is_observed ? "" : ", found by reading"));
         if (!finding->source.empty()) {
             add_line(out, fmt::format("  {:>6} | ", place.line), finding->source);
@@ -112,7 +135,7 @@ std::string as_text(const Report& report) {
         add_verdict(out, report, target);
         if (target.has_started) {
             add_summary(out, report, target);
-            add_findings(out, target.findings);
+            add_findings(out, report, target.findings);
         }
     }
     return out;

@@ -1,3 +1,5 @@
+#include "os/colour.hpp"
+#include "os/log.hpp"
 #include "os/remedies.hpp"
 #include "project/legacy_table.hpp"
 #include "project/python2.hpp"
@@ -9,6 +11,11 @@ PYEXT_BINDINGS(remedies, module) {
     module.def("for_module", &os::remedy_for_module);
     module.def("for_keyword", &os::remedy_for_keyword);
     module.def("for_program", &os::remedy_for_program);
+}
+
+PYEXT_BINDINGS(colour, module) {
+    module.def("is_shown_on", &log::has_colours);
+    module.def("paint_labels", &colour::paint_labels);
 }
 
 PYEXT_BINDINGS(legacy, module) {

@@ -106,7 +106,9 @@ toolchain::PythonLayout python_layout(py::handle sysconfig) {
     read_field(sysconfig, "_build_tree", layout.build_tree);
     read_field(py::module_::import("sys"), "platlibdir", layout.platlibdir);
     layout.version = sysconfig.attr("get_python_version")().cast<std::string>();
-    layout.config = as_variables(sysconfig.attr("get_config_vars")());
+    py::object by_name = make_namespace();
+    by_name.attr("get") = sysconfig.attr("get_config_var");
+    layout.config = as_variables(by_name);
     return layout;
 }
 

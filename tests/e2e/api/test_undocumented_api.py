@@ -142,3 +142,57 @@ def test_names_can_be_taken_from_a_module_that_imports_them(project):
         print(">", tags.interpreter_name(), edit_config.__name__, sys.platform)
         """,
     )
+
+
+def test_wrappers_around_sysconfig_reach_the_compiler(project):
+    script = """
+        import sysconfig
+        import setuptools
+        from distutils.ccompiler import new_compiler
+
+        several, one = sysconfig.get_config_vars, sysconfig.get_config_var
+        sysconfig.get_config_vars = lambda *names: (
+            [f"{value} -DWRAPPED" for value in several(*names)] if names else several()
+        )
+        sysconfig.get_config_var = lambda name: "no" if name == "GNULD" else one(name)
+        compiler = new_compiler()
+        compiler.configure_system()
+        print(">", compiler.compiler_so, compiler.runtime_library_dir_option("/lib"))
+    """
+    same_stdout(project, script)
+
+
+def test_a_constant_is_read_from_the_file_that_an_import_hook_finds(project):
+    script = """
+        import sys
+        from importlib.util import spec_from_file_location
+        from setuptools.depends import get_module_constant
+
+        class Hook:
+            def find_spec(self, name, path=None, target=None):
+                if name == "hooked":
+                    return spec_from_file_location(name, "other.py", loader=self)
+
+        sys.meta_path.insert(0, Hook())
+        print(">", get_module_constant("hooked", "NAME"), get_module_constant("gone.too", "NAME"))
+    """
+    same_stdout(project.write({"other.py": "NAME = 'seven'"}), script)
+
+
+def test_makefile_variables_with_other_dollars(project):
+    lines = [
+        "AA = a$$",
+        "BB = -o $@",
+        "CC = $(BB) x",
+        "DD = $(AA) $$y",
+        "EE = $$y $(AA)",
+        "FF = ${AA} $(AA)",
+    ]
+    script = """
+        import setuptools
+        from distutils.sysconfig import expand_makefile_vars, parse_makefile
+
+        print(">", sorted(parse_makefile("rules.mk").items()))
+        print(">", expand_makefile_vars("$$ $(A)", {"A": "${B}", "B": "b"}))
+    """
+    same_stdout(project.write({"rules.mk": "\n".join(lines)}), script)

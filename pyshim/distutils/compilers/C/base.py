@@ -245,7 +245,7 @@ class Compiler(Settings, FileNames):
         try:
             (self.spawn if through_spawn else self.call)(command)
         except _failures().OF_A_COMMAND as error:
-            raise _failures().of_a_step(failure, error) from None
+            raise _failures().of_a_step(failure, error, [command]) from None
 
     # Conveniences for subclasses
 

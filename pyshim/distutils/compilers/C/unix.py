@@ -19,6 +19,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, ClassVar
 
+_TOOL_SETTINGS = (
+    "CC", "CXX", "CFLAGS", "CCSHARED", "LDSHARED", "LDCXXSHARED", "SHLIB_SUFFIX", "AR", "ARFLAGS",
+)  # fmt: skip
+
+
+class _PythonSettings:
+    """Asks for each by name, as setuptools does: scripts wrap the functions of `sysconfig`."""
+
+    def get(self, name: str) -> Any:
+        return sysconfig.get_config_var(name)
+
 
 class Compiler(base.Compiler):
     compiler_type = "unix"
@@ -46,7 +57,7 @@ class Compiler(base.Compiler):
     static_lib_format = shared_lib_format = dylib_lib_format = xcode_stub_lib_format = "lib%s%s"
 
     def configure_system(self) -> None:
-        python = sysconfig.get_config_vars()
+        python = dict(zip(_TOOL_SETTINGS, sysconfig.get_config_vars(*_TOOL_SETTINGS), strict=True))
         self.set_executables(**toolchain.configured_executables(python, os.environ))
         if self.executables.get("ranlib") and "RANLIB" in os.environ:
             self.set_executable("ranlib", os.environ["RANLIB"])
@@ -106,7 +117,7 @@ class Compiler(base.Compiler):
         try:
             jobs.run_all(commands)
         except DistutilsExecError as error:
-            raise base._failures().of_a_step(CompileError, error) from None
+            raise base._failures().of_a_step(CompileError, error, commands) from None
 
     def create_static_lib(
         self,
@@ -128,7 +139,7 @@ class Compiler(base.Compiler):
 
     def _fix_lib_args(self, libraries: Any, library_dirs: Any, runtime_library_dirs: Any) -> Any:
         *searched, runtime = super()._fix_lib_args(libraries, library_dirs, runtime_library_dirs)
-        return *searched, toolchain.needed_runtime_paths(runtime, sysconfig.get_config_vars())
+        return *searched, toolchain.needed_runtime_paths(runtime, _PythonSettings())
 
     def link(
         self, target_desc: str, objects: Any, output_filename: Any, output_dir: Any = None,
@@ -160,7 +171,7 @@ class Compiler(base.Compiler):
         return f"-l{lib}"
 
     def runtime_library_dir_option(self, dir: str) -> str | list[str]:
-        options = toolchain.runtime_path_options(dir, sysconfig.get_config_vars())
+        options = toolchain.runtime_path_options(dir, _PythonSettings())
         return options if len(options) > 1 else options[0]
 
     def find_library_file(self, dirs: Any, lib: str, debug: Any = False) -> str | None:
