@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from distutils.errors import DistutilsSetupError
+from pyext import _script
 from pyext._engine import standards
 from pyext._packaging import Version
 
@@ -37,7 +38,8 @@ def _getter(attribute: str, default: Any = lambda: None) -> Any:
 def _list_setter(attribute: str) -> Any:
     def set_list(self: DistributionMetadata, value: str | Iterable[str]) -> None:
         if not hasattr(value, "__iter__"):
-            raise DistutilsSetupError(f"{attribute} must be a string or a list, not {value!r}")
+            refusal = TypeError(f"{attribute} must be a string or a list, not {value!r}")
+            raise _script.blamed(refusal)
         # A string stays one until Distribution.finalize_options splits it.
         setattr(self, attribute, value if isinstance(value, (str, list)) else list(value))
 
@@ -133,9 +135,23 @@ class DistributionMetadata:
 
         values = {name: getattr(self, name, None) for name in standards.dynamic_attributes()}
         dynamic = [name for name, value in values.items() if value and not is_static(value)]
+        self._pyext_warn_of_losses()
         file.write(
             standards.render_core_metadata(self._pyext_fields(), *_reqs.as_texts(self), dynamic)
         )
+
+    def _pyext_warn_of_losses(self) -> None:
+        from setuptools.warnings import SetuptoolsDeprecationWarning as Deprecation
+
+        if "\n" in str(self.get_description()):
+            Deprecation.emit("description must be one line, so only its first is kept")
+        keys: dict[str, str] = {}
+        for key in getattr(self, "extras_require", None) or ():
+            name = standards.safe_extra(key.partition(":")[0].strip())
+            if name and (first := keys.setdefault(name, key)) != key:
+                Deprecation.emit(
+                    f"extras_require: {first!r:.200} and {key!r:.200} are merged into one extra"
+                )
 
     def _pyext_fields(self) -> dict[str, list[str]]:
         single = {"metadata_version": self.get_metadata_version()}
@@ -177,5 +193,5 @@ def _checked_predicates(keyword: str, value: Iterable[str]) -> list[str]:
         for item in items:
             parse(item)
     except ValueError as error:
-        raise DistutilsSetupError(f"{keyword}: {error}") from None
+        raise _script.blamed(ValueError(f"{keyword}: {error}")) from None
     return items

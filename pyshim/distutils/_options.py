@@ -81,16 +81,16 @@ def read_config_files(
 
 def _set_global(dist: Distribution, name: str, value: Any, source: str) -> None:
     if name in dist.negative_opt:
-        setattr(dist, dist.negative_opt[name], not truth(name, value, source))
+        setattr(dist, dist.negative_opt[name], not truth(name, value, source, ValueError))
     else:
-        setattr(dist, name, truth(name, value, source) if name == "verbose" else value)
+        setattr(dist, name, truth(name, value, source, ValueError) if name == "verbose" else value)
 
 
-def truth(name: str, value: Any, source: str) -> bool:
+def truth(name: str, value: Any, source: str, kind: type[Exception] = DistutilsOptionError) -> bool:
     try:
         return bool(distutils.util.strtobool(value) if isinstance(value, str) else value)
     except ValueError:
-        raise DistutilsOptionError(f"{source}: '{name}' takes yes or no, not {value!r}") from None
+        raise kind(f"{source}: '{name}' takes yes or no, not {value!r}") from None
 
 
 def set_on_command(command: Command, options: dict[str, tuple[str, Any]]) -> None:

@@ -6,6 +6,13 @@ import sys
 
 from pyext._engine import legacy
 
+# What setuptools 84 still accepts, unless SETUPTOOLS_ENFORCE_DEPRECATION is set.
+_DUE_DATES = {
+    "setup.cfg key": (2026, 3, 3),
+    "setuptools.command.easy_install": (2025, 10, 31),
+    "setuptools.command.test": (2024, 11, 15),
+}
+
 _reported: set[tuple[str, str]] = set()
 _silencers: list[Superseding] = []
 
@@ -20,7 +27,9 @@ def warn(name: str, detail: str = "", place: tuple[str, int] | None = None) -> N
     if (name, detail) not in _reported and not _silencers:
         _reported.add((name, detail))
         sys.audit("pyext.legacy", name, detail, place)
-        SetuptoolsDeprecationWarning._show(legacy.message(name, detail), place)
+        SetuptoolsDeprecationWarning._show(
+            legacy.message(name, detail), place, _DUE_DATES.get(name)
+        )
 
 
 class Superseding:

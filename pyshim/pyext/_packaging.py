@@ -85,17 +85,24 @@ class Version(Ordered):
         return f"<Version({self._text!r})>"
 
 
+def _is_a(value: object, *class_names: str) -> bool:
+    """By name, so that any copy of `packaging` counts."""
+    return any(base.__name__ in class_names for base in type(value).__mro__)
+
+
 class _Text:
     """A value that its normal text stands for."""
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, (_Text, str)) and str(self) == str(other)
-
-    def __hash__(self) -> int:
-        return hash(str(self))
-
     def __repr__(self) -> str:
         return f"<{type(self).__name__}({str(self)!r})>"
+
+
+def _clause_key(operator: str, version: str) -> tuple[str, str]:
+    """Trailing zeros matter only where the number of parts does."""
+    if operator == "===" or version.endswith(".*"):
+        return operator, version
+    parsed = Version(version)
+    return operator, parsed._text if operator == "~=" else parsed._key
 
 
 class SpecifierSet(_Text):
@@ -105,6 +112,20 @@ class SpecifierSet(_Text):
         self._clauses = standards.specifier_clauses(specifiers)
         if len(self._clauses) == 1:
             self.operator, self.version = self._clauses[0]
+
+    def _key(self) -> frozenset[tuple[str, str]]:
+        return frozenset(_clause_key(*clause) for clause in self._clauses)
+
+    def __eq__(self, other: object) -> bool:
+        if not _is_a(other, "str", "Specifier", "SpecifierSet"):
+            return NotImplemented
+        try:
+            return self._key() == SpecifierSet(str(other))._key()
+        except ValueError:
+            return False
+
+    def __hash__(self) -> int:
+        return hash(self._key())
 
     def contains(self, item: object, prereleases: bool | None = None) -> bool:
         if prereleases is False and Version(str(item)).is_prerelease:
@@ -118,6 +139,8 @@ class SpecifierSet(_Text):
 
     def __and__(self, other: object) -> SpecifierSet:
         return SpecifierSet(f"{self},{other}")
+
+    __rand__ = __and__
 
     def __iter__(self) -> Iterator[SpecifierSet]:
         return (SpecifierSet("".join(clause)) for clause in self._clauses)
@@ -157,6 +180,12 @@ class Marker(_Text):
         given = {name: value or "" for name, value in (environment or {}).items()}
         return standards.evaluate_marker(self._text, default_environment() | given)
 
+    def __eq__(self, other: object) -> bool:
+        return self._text == str(other) if _is_a(other, "Marker") else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
     def __str__(self) -> str:
         return self._text
 
@@ -169,8 +198,19 @@ class Requirement(_Text):
         self.url = url or None
         self.marker = Marker(marker) if marker else None
 
+    def __eq__(self, other: object) -> bool:
+        return _parts(self) == _parts(other) if _is_a(other, "Requirement") else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(_parts(self))
+
     def __str__(self) -> str:
         # Scripts edit the attributes, most often to drop the marker.
         source = f"@ {self.url} " if self.url else self.specifier
         marker = f"; {self.marker}" if self.marker else ""
         return standards.normal_requirement(f"{self.name}[{','.join(self.extras)}]{source}{marker}")
+
+
+def _parts(requirement: Any) -> tuple[Any, ...]:
+    name, extras = standards.canonical_name(requirement.name), frozenset(requirement.extras)
+    return name, extras, requirement.specifier, requirement.url, requirement.marker

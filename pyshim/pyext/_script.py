@@ -38,3 +38,9 @@ def current_line() -> tuple[str, int]:
 def short_name(filename: str) -> str:
     """Return `filename` relative to the script's folder, if it lies there."""
     return filename.removeprefix(os.path.join(sys.path[0], "") if sys.path else "")
+
+
+def blamed(error: Exception) -> Exception:
+    """Return `error`, to be reported at the script's current line and without a traceback."""
+    vars(error)["pyext_message"] = "{}:{}: {}".format(*current_line(), error)
+    return error

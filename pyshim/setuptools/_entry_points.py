@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from distutils.errors import DistutilsOptionError
 from pyext._engine import standards
 from pyext._packaging import nested_texts
 
@@ -19,7 +20,14 @@ def sources(value: Any) -> list[tuple[str | None, str]]:
 
 def as_text(value: Any) -> str | None:
     """Check the keyword's value, and return the text of entry_points.txt."""
-    return None if value is None else standards.render_entry_points(sources(value))
+    if value is None:
+        return None
+    texts = sources(value)
+    try:
+        standards.parse_entry_points(texts)
+    except ValueError as error:  # A repeated name, which only rendering finds, stays a ValueError.
+        raise DistutilsOptionError(str(error)) from None
+    return standards.render_entry_points(texts)
 
 
 def load(eps: Any) -> Any:

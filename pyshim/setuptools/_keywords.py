@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from distutils.errors import DistutilsSetupError
+from distutils.errors import DistutilsOptionError, DistutilsSetupError
+from pyext import _script
 from pyext._engine import config, standards
 from pyext._packaging import nested_texts
 from setuptools._static import marked_like
@@ -20,8 +21,10 @@ class sic(str):
     """A version to be kept as it is written."""
 
 
-def _refusal(attr: str, wanted: str, value: object) -> DistutilsSetupError:
-    return DistutilsSetupError(f"{attr} must be {wanted}, not {value!r:.200}")
+def _refusal(
+    attr: str, wanted: str, value: object, kind: type[Exception] = DistutilsSetupError
+) -> Exception:
+    return _script.blamed(kind(f"{attr} must be {wanted}, not {value!r:.200}"))
 
 
 def assert_string_list(dist: Any, attr: str, value: Any) -> None:
@@ -65,7 +68,7 @@ def _requirement_texts(attr: str, value: Any) -> list[str]:
 def check_requirements(dist: Any, attr: str, value: Any) -> None:
     if isinstance(value, set):
         raise _refusal(attr, "a list or tuple, whose order is fixed", value)
-    config.accept_requirements(attr, _requirement_texts(attr, value), warn=False)
+    _check_quietly(config.accept_requirements, attr, _requirement_texts(attr, value))
 
 
 def check_extras(dist: Any, attr: str, value: Any) -> None:
@@ -73,16 +76,18 @@ def check_extras(dist: Any, attr: str, value: Any) -> None:
         raise _refusal(attr, "a dict from the names of extras to lists of requirements", value)
     for key, requirements in value.items():
         setting = f"{attr}[{key!r}]"
-        config.accept_requirements(setting, _requirement_texts(setting, requirements), warn=False)
+        _check_quietly(
+            config.accept_requirements, setting, _requirement_texts(setting, requirements)
+        )
         if marker := key.partition(":")[2]:
             _checked(setting, standards.normal_marker, marker)
 
 
 def check_specifier(dist: Any, attr: str, value: Any) -> None:
     if isinstance(value, str):
-        config.accept_specifiers(attr, value, warn=False)
+        _check_quietly(config.accept_specifiers, attr, value)
     elif not hasattr(value, "__iter__"):
-        raise _refusal(attr, "a string such as '>=3.10'", value)
+        raise _refusal(attr, "a string such as '>=3.10'", value, TypeError)
 
 
 def check_entry_points(dist: Any, attr: str, value: Any) -> None:
@@ -103,10 +108,10 @@ def check_package_data(dist: Any, attr: str, value: Any) -> None:
 
 def check_packages(dist: Any, attr: str, value: Any) -> None:
     if not hasattr(value, "__iter__"):
-        raise _refusal(attr, "a list of package names", value)
+        raise _refusal(attr, "a list of package names", value, TypeError)
     for name in value:
         if not isinstance(name, str):
-            raise _refusal(f"each of {attr}", "a string", name)
+            raise _refusal(f"each of {attr}", "a string", name, TypeError)
         if not name[:1].replace("_", "a").isalnum():
             SetuptoolsWarning.emit(f"{attr} has {name!r}, which is not a dotted package name")
 
@@ -114,8 +119,15 @@ def check_packages(dist: Any, attr: str, value: Any) -> None:
 def _checked(setting: str, parse: Callable[[Any], Any], value: Any) -> Any:
     try:
         return parse(value)
-    except ValueError as error:
+    except (ValueError, DistutilsOptionError) as error:
         raise DistutilsSetupError(f"{setting}: {error}") from None
+
+
+def _check_quietly(accept: Callable[..., Any], setting: str, value: Any) -> None:
+    try:
+        accept(setting, value, warn=False)
+    except ValueError as error:
+        raise DistutilsSetupError(str(error)) from None
 
 
 # The order is that of setuptools' `distutils.setup_keywords` entry points.
@@ -139,7 +151,10 @@ KEYWORDS: dict[str, Callable[[Any, str, Any], None]] = {
 def normalize_version(version: Any) -> Any:
     if version is None or isinstance(version, sic):
         return version
-    accepted = config.accept_version("version", str(version))
+    try:
+        accepted = config.accept_version("version", str(version))
+    except ValueError as error:
+        raise _script.blamed(error) from None
     normal = standards.normal_version(accepted)
     if normal != accepted:
         InformationOnly.emit(f"the version {accepted!r} is written {normal!r} in the metadata")
@@ -175,12 +190,21 @@ def finalize_requires(dist: Any) -> None:
         dist.metadata.provides_extras.setdefault(name)
 
 
+def _normal_license_expression(written: str) -> str:
+    try:
+        return standards.license_expression(written)
+    except ValueError as error:
+        from packaging.licenses import InvalidLicenseExpression
+
+        raise _script.blamed(InvalidLicenseExpression(f"license_expression: {error}")) from None
+
+
 def finalize_license_expression(dist: Any) -> None:
     """Put the SPDX expression into its normal form. PEP 639 allows no classifier beside it."""
     written = dist.metadata.license_expression
     if not written:
         return
-    normal = _checked("license_expression", standards.license_expression, str(written))
+    normal = _normal_license_expression(str(written))
     dist.metadata.license_expression = marked_like(written, normal)
     for classifier in dist.metadata.get_classifiers():
         if classifier.startswith("License :: "):

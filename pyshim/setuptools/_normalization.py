@@ -7,8 +7,18 @@ filename_component = standards.filename_component
 safe_extra = standards.safe_extra
 safe_identifier = standards.safe_identifier
 safe_name = standards.safe_name
-safe_version = standards.safe_version
 safer_name = standards.safer_name
+
+
+def safe_version(version: str) -> str:
+    try:
+        return standards.safe_version(version)
+    except ValueError as error:
+        from packaging.version import InvalidVersion
+
+        refusal = InvalidVersion(str(error))
+        vars(refusal).update(vars(error))
+        raise refusal from None
 
 
 def filename_component_broken(value: str) -> str:

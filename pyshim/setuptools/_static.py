@@ -6,6 +6,7 @@ A script that replaces such a value, or changes it in place, makes it dynamic.
 from __future__ import annotations
 
 from pyext import _packaging
+from setuptools.warnings import SetuptoolsDeprecationWarning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,12 +35,31 @@ class Dict(dict, Static):  # type: ignore[type-arg]
 
 
 class SpecifierSet(_packaging.SpecifierSet, Static):
-    pass
+    """Leaves the rules for pre-releases to `packaging`, which few scripts have to load."""
+
+    def _in_packaging(self) -> Any:
+        from packaging import specifiers
+
+        return specifiers.SpecifierSet(str(self))
+
+    @property
+    def prereleases(self) -> Any:
+        return self._in_packaging().prereleases
+
+    def contains(self, *args: Any, **kwargs: Any) -> Any:
+        return self._in_packaging().contains(*args, **kwargs)
+
+    def filter(self, *args: Any, **kwargs: Any) -> Any:
+        return self._in_packaging().filter(*args, **kwargs)
 
 
 def _noting_change(change: Callable[..., Any]) -> Callable[..., Any]:
     def method(self: Static, /, *args: Any, **kwargs: Any) -> Any:
         self._mutated_ = True
+        SetuptoolsDeprecationWarning.emit(
+            "a value from a config file is changed in place; assign a changed copy instead",
+            due_date=(2025, 10, 10),
+        )
         return change(self, *args, **kwargs)
 
     return method

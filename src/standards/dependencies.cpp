@@ -30,6 +30,13 @@ Requirement under_extra(Requirement requirement, std::string_view key) {
     return requirement;
 }
 
+void check_extras_size(const Dependencies& dependencies) {
+    RepeatedText keys("extras_require");
+    for (const auto& extra : dependencies.extras) {
+        keys.add(extra.key, extra.requirements.size());
+    }
+}
+
 struct RequiresSection {
     std::set<std::string> keys;
     std::string lines;
@@ -47,6 +54,7 @@ void add_to_section(std::map<std::string, RequiresSection>& sections, const std:
 }  // namespace
 
 std::string render_dependency_fields(const Dependencies& dependencies) {
+    check_extras_size(dependencies);
     std::string text;
     for (const auto& requirement : dependencies.required) {
         text += "Requires-Dist: " + requirement.str() + "\n";
@@ -66,6 +74,7 @@ std::string render_dependency_fields(const Dependencies& dependencies) {
 }
 
 std::string render_requires_txt(const Dependencies& dependencies) {
+    check_extras_size(dependencies);
     std::map<std::string, RequiresSection> sections;
     for (const auto& extra : dependencies.extras) {
         const std::string key = text::join(text::splitlines(extra.key), " ");
@@ -91,10 +100,12 @@ std::string render_requires_txt(const Dependencies& dependencies) {
 Strings requires_txt_as_requires_dist(std::string_view text) {
     Strings requirements;
     std::string key;
+    RepeatedText keys("requires.txt");
     for (const auto& line : requirement_lines({std::string(text)})) {
         if (line.starts_with('[') && line.ends_with(']')) {
             key = line.substr(1, line.size() - 2);
         } else {
+            keys.add(key);
             requirements.push_back(under_extra(Requirement::parse(line), key).str());
         }
     }

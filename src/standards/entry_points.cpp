@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "standards/lexical.hpp"
 #include "standards/scanner.hpp"
 
 namespace pyext::standards {
@@ -49,6 +50,7 @@ std::vector<EntryPoint> parse_entry_points(std::string_view text, Malformed malf
         reject("entry point group", *group, "it must fit on one line");
     }
     std::vector<EntryPoint> entry_points;
+    RepeatedText groups("entry_points");
     const Strings lines = content_lines(text);
     for (const std::string& line : lines) {
         if (line.starts_with('[') && line.ends_with(']')) {
@@ -60,6 +62,7 @@ std::vector<EntryPoint> parse_entry_points(std::string_view text, Malformed malf
         }
         const auto [name, value, has_value] = text::partition(line, "=");
         if (has_value && ObjectReference::try_parse(text::strip(value))) {
+            groups.add(*group);
             entry_points.push_back({std::string(*group), std::string(text::strip(name)),
                                     std::string(text::strip(value))});
         } else if (malformed == Malformed::reject) {

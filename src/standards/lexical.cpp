@@ -1,8 +1,17 @@
 #include "standards/lexical.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "os/error.hpp"
+
 namespace pyext::standards {
+namespace {
+
+constexpr std::size_t longest_excerpt = 200;
+
+}  // namespace
 
 bool is_identifier(std::string_view name) {
     return !name.empty() && !text::is_digit(name.front()) && std::ranges::all_of(name, is_word);
@@ -23,9 +32,24 @@ Strings content_lines(std::string_view source) {
     return lines;
 }
 
+void RepeatedText::add(std::string_view name, std::size_t times) {
+    constexpr std::size_t most_mebibytes = 32;
+    bytes_ += name.size() * times;
+    if (bytes_ > most_mebibytes << 20U) {
+        throw Error(ErrorKind::value, fmt::format("{}: names such as {}, counted once for each "
+                                                  "entry below them, are past the limit of {} MiB",
+                                                  subject_, excerpt(name), most_mebibytes));
+    }
+}
+
+std::string shortened(std::string_view source) {
+    return std::string(source.substr(0, longest_excerpt)) +
+           (source.size() > longest_excerpt ? "..." : "");
+}
+
 std::string excerpt(std::string_view source) {
-    constexpr std::size_t longest = 200;
-    return text::quoted(source.substr(0, longest)) + (source.size() > longest ? "..." : "");
+    return text::quoted(source.substr(0, longest_excerpt)) +
+           (source.size() > longest_excerpt ? "..." : "");
 }
 
 }  // namespace pyext::standards

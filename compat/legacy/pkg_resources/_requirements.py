@@ -91,11 +91,9 @@ def invalid_marker(text: str) -> SyntaxError | bool:
 
 class Requirement(_packaging.Requirement):
     def __init__(self, requirement_string: str) -> None:
-        from distutils.errors import DistutilsSetupError
-
         try:
             (accepted,) = config.accept_requirements("pkg_resources", [requirement_string])
-        except (DistutilsSetupError, ValueError) as error:
+        except ValueError as error:
             raise RequirementParseError(str(error)) from None
         super().__init__(accepted)
         self.unsafe_name = self.name

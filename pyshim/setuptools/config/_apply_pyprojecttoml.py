@@ -7,6 +7,7 @@ import os
 from pyext._engine import config as engine
 from setuptools import _static
 from setuptools.config._applying import WorkingDirectory, assign
+from setuptools.warnings import SetuptoolsWarning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,12 +77,25 @@ def _apply_project(dist: Any, project: dict[str, Any], root: str) -> None:
         return
     given = [field for field, value in fields_outside(dist).items() if value]
     attributes = engine.project_attributes(project, given, root, dist._referenced_files)
+    _warn_of_replaced(dist, attributes)
     if attributes.get("python_requires") is not None:
         attributes["python_requires"] = _static.SpecifierSet(attributes["python_requires"])
     elif "python_requires" in attributes:
         vars(dist.metadata).pop("python_requires", None)
     for attribute, value in attributes.items():
         _set(dist, attribute, value)
+
+
+def _warn_of_replaced(dist: Any, attributes: dict[str, Any]) -> None:
+    replaced = {
+        f: name
+        for f, name in _REQUIREMENTS.items()
+        if name in attributes and getattr(dist, name, None)
+    }
+    if attributes.get("license_expression") is not None and dist.metadata.license:
+        replaced["license"] = "license"
+    for field, name in replaced.items():
+        SetuptoolsWarning.emit(f"{name} is overwritten by project.{field} of pyproject.toml")
 
 
 def _apply_tool(dist: Any, tool: dict[str, Any]) -> None:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 
-from distutils.errors import DistutilsOptionError
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -49,7 +47,7 @@ class Blame:
         while traceback and is_own(traceback.tb_frame):
             traceback = traceback.tb_next
         if isinstance(error, (ImportError, AttributeError)) and traceback is None:
-            raise DistutilsOptionError(f"{self._describe_setting()}: {error}") from None
+            vars(error)["pyext_message"] = f"{self._describe_setting()}: {error}"
 
 
 class WorkingDirectory:

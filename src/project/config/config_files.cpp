@@ -8,7 +8,9 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "project/config/config_error.hpp"
 #include "project/files/glob.hpp"
+#include "project/files/walk.hpp"
 #include "standards/lexical.hpp"
 
 namespace pyext::project {
@@ -46,6 +48,20 @@ void check_text_size(const std::string& file, std::uint64_t size, SizeLimit limi
     }
 }
 
+void count_entries(const Strings& entries, ConfigContext& context) {
+    constexpr std::size_t most_entries = std::size_t{1} << 20U;
+    constexpr std::size_t most_mebibytes = 16;
+    context.entries += entries.size();
+    for (const std::string& entry : entries) {
+        context.entry_bytes += entry.size();
+    }
+    if (context.entries > most_entries || context.entry_bytes > most_mebibytes << 20U) {
+        throw Error(ErrorKind::option,
+                    fmt::format("the lists are past the limit of {} entries and {} MiB",
+                                most_entries, most_mebibytes));
+    }
+}
+
 std::string read_utf8_text(const std::string& file, SizeLimit limit) {
     check_text_size(file, os::status(file).size, limit);
     std::string content = os::read_text(file);
@@ -57,9 +73,10 @@ std::string read_utf8_text(const std::string& file, SizeLimit limit) {
         return content;
     }
     const auto line = std::ranges::count(content, '\n') - std::ranges::count(rest, '\n') + 1;
-    throw Error(ErrorKind::option, "the text is not UTF-8")
-        .at(file, static_cast<int>(line))
-        .with_hint("save the file with the UTF-8 encoding");
+    throw ConfigError(ConfigFault::encoding,
+                      Error(ErrorKind::value, "the text is not UTF-8")
+                          .at(file, static_cast<int>(line))
+                          .with_hint("save the file with the UTF-8 encoding"));
 }
 
 std::string read_referenced_files(const Strings& files, ConfigContext& context, SizeLimit limit) {
@@ -97,6 +114,7 @@ Strings expand_data_patterns(const Strings& patterns, const std::string& root) {
         }
         std::ranges::sort(matches);
         extend(files, matches);
+        check_name_count(files.size(), pattern);
     }
     return files;
 }

@@ -15,6 +15,10 @@ enum class SizeLimit : std::uint8_t { parsed = 2, prose = 16 };
 /// Throws if `size` bytes of `file` are past the limit.
 void check_text_size(const std::string& file, std::uint64_t size, SizeLimit limit);
 
+/// Throws once the lists of one setting or table are past their limit together. Each may be a file
+/// of its own, or the same file again.
+void count_entries(const Strings& entries, ConfigContext& context);
+
 /// `os::read_text` for a file that must be UTF-8. The `Error` names the first line that is not.
 [[nodiscard]] std::string read_utf8_text(const std::string& file,
                                          SizeLimit limit = SizeLimit::parsed);

@@ -24,6 +24,7 @@ ConfigValue ConfigValue::of_text(std::string_view content) {
 
 ConfigValue ConfigValue::of_texts(const Strings& contents) {
     ConfigValue value = empty(Kind::list);
+    value.items.reserve(contents.size());
     for (const std::string& content : contents) {
         value.items.push_back(of_text(content));
     }

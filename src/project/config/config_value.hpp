@@ -67,6 +67,9 @@ struct ConfigContext {
     std::string root = ".";
     Strings referenced_files;  ///< Named by `file:` and the like: an sdist needs them.
     std::vector<Notice> notices;
+    /// For `count_entries`.
+    std::size_t entries = 0;
+    std::size_t entry_bytes = 0;
 
     void warn(std::string message, std::string_view file = {}, int line = 0) {
         notices.push_back({Notice::Kind::warning, std::move(message), std::string(file), line});

@@ -7,6 +7,7 @@
 
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "project/config/config_error.hpp"
 #include "project/config/config_files.hpp"
 #include "standards/lexical.hpp"
 
@@ -63,7 +64,8 @@ private:
         if (is_new) {
             sections_.push_back({.name = name, .line = line_number_, .options = {}});
         } else if (name != default_section) {
-            throw problem(fmt::format("the section [{}] already began on line {}",
+            throw problem(ConfigFault::duplicate_section,
+                          fmt::format("the section [{}] already began on line {}",
                                       text::printable(name), sections_[place->second].line));
         }
         current_ = place->second;
@@ -72,18 +74,24 @@ private:
 
     void add_option(std::string_view content) {
         if (sections_.empty()) {
-            throw problem(excerpt(content) + " comes before any [section] header");
+            throw problem(ConfigFault::missing_section_header,
+                          excerpt(content) + " comes before any [section] header");
         }
         const std::size_t delimiter = content.find_first_of(dialect_.delimiters);
         if (delimiter == 0 || delimiter == std::string_view::npos) {
-            throw problem(excerpt(content) + " is neither 'key = value' nor a [section] header")
-                .with_hint("a line that continues a value must be indented further than its key");
+            throw problem(
+                ConfigFault::ini_syntax,
+                excerpt(content) + " is neither 'key = value' nor a [section] header",
+                in_option_ && !content.starts_with('[')
+                    ? "a line that continues a value must be indented further than its key"
+                    : "");
         }
         const std::string key(text::rstrip(content.substr(0, delimiter)));
         IniSection& section = sections_[current_];
         const auto [earlier, is_new] = option_lines_.try_emplace({current_, key}, line_number_);
         if (!is_new) {
-            throw problem(fmt::format("{} is already set in [{}] on line {}", excerpt(key),
+            throw problem(ConfigFault::duplicate_option,
+                          fmt::format("{} is already set in [{}] on line {}", excerpt(key),
                                       text::printable(section.name), earlier->second));
         }
         const std::string value(text::strip(content.substr(delimiter + 1)));
@@ -91,8 +99,11 @@ private:
         in_option_ = true;
     }
 
-    [[nodiscard]] Error problem(std::string message) const {
-        return Error(ErrorKind::option, std::move(message)).at(file_, line_number_);
+    [[nodiscard]] ConfigError problem(ConfigFault fault, std::string message,
+                                      std::string hint = {}) const {
+        return {fault, Error(ErrorKind::option, std::move(message))
+                           .at(file_, line_number_)
+                           .with_hint(std::move(hint))};
     }
 
     std::string_view file_;
@@ -125,6 +136,8 @@ public:
         for (IniOption& option : section.options) {
             try {
                 option.value = expand(option.value, 1);
+            } catch (const ConfigError& error) {
+                throw ConfigError(error.fault(), error.at(file, option.line));
             } catch (const Error& error) {
                 throw error.at(file, option.line);
             }
@@ -146,8 +159,9 @@ private:
             }
             const auto reference = text::partition(part.after, ")");
             if (!reference.before.starts_with('(') || !reference.after.starts_with('s')) {
-                throw problem("a '%' must start '%(key)s', but is followed by " +
-                              excerpt(part.after));
+                throw problem(
+                    ConfigFault::reference_syntax,
+                    "a '%' must start '%(key)s', but is followed by " + excerpt(part.after));
             }
             result += referenced_value(reference.before.substr(1), depth);
             value = reference.after.substr(1);
@@ -158,10 +172,12 @@ private:
         const auto found = values_.find(std::string(key));
         if (found == values_.end()) {
             throw problem(
+                ConfigFault::missing_reference,
                 fmt::format("'%({})s' names no key of this section", text::printable(key)));
         }
         if (depth >= max_reference_depth && text::contains(found->second, "%")) {
-            throw problem(fmt::format("'%({})s' leads through more than {} references",
+            throw problem(ConfigFault::reference_depth,
+                          fmt::format("'%({})s' leads through more than {} references",
                                       text::printable(key), max_reference_depth));
         }
         spend(found->second.size() + 1);
@@ -175,8 +191,10 @@ private:
         }
     }
 
-    static Error problem(std::string message) {
-        return Error(ErrorKind::option, std::move(message)).with_hint("write '%%' for a plain '%'");
+    static ConfigError problem(ConfigFault fault, std::string message) {
+        const bool may_be_plain = fault != ConfigFault::reference_depth;
+        return {fault, Error(ErrorKind::option, std::move(message))
+                           .with_hint(may_be_plain ? "write '%%' for a plain '%'" : "")};
     }
 
     std::map<std::string, std::string> values_;
@@ -186,15 +204,16 @@ private:
 std::string loose_key(std::string_view key) { return text::replace(text::lower(key), "-", "_"); }
 
 /// By section and loose key; a header has the empty key.
-using IniLines = std::map<std::pair<std::string, std::string>, int>;
+using IniLines = std::map<std::string, std::map<std::string, int>, std::less<>>;
 
 IniLines lines_in(const std::string& file) {
     try {
         IniLines lines;
         for (const IniSection& section : read_ini(file, {.resolve = false})) {
-            lines[{section.name, ""}] = section.line;
+            auto& of_section = lines[section.name];
+            of_section[""] = section.line;
             for (const IniOption& option : section.options) {
-                lines[{section.name, loose_key(option.key)}] = option.line;
+                of_section[loose_key(option.key)] = option.line;
             }
         }
         return lines;
@@ -235,11 +254,12 @@ int ini_line_of(const std::string& file, std::string_view section, std::string_v
     if (const os::FileStatus current = os::status(file); current != status) {
         last = {current, lines_in(file)};
     }
-    auto found = lines.find({std::string(section), loose_key(key)});
-    if (found == lines.end()) {
-        found = lines.find({std::string(section), ""});
+    const auto of_section = lines.find(section);
+    if (of_section == lines.end()) {
+        return 0;
     }
-    return found == lines.end() ? 0 : found->second;
+    const auto found = of_section->second.find(loose_key(key));
+    return found == of_section->second.end() ? of_section->second.at("") : found->second;
 }
 
 }  // namespace pyext::project

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "os/error.hpp"
+#include "project/config/config_error.hpp"
+#include "standards/lexical.hpp"
 #include "standards/repair.hpp"
 #include "standards/requirement.hpp"
 
@@ -11,20 +13,29 @@ namespace {
 
 constexpr std::string_view not_valid = " is not valid under PEP 440, and is read as ";
 
-using Repair = std::string (*)(std::string_view);
+struct Repair {
+    std::string (*apply)(std::string_view);
+    ConfigFault fault;
+};
+
+constexpr Repair of_version{standards::repair_version, ConfigFault::version};
+constexpr Repair of_specifiers{standards::repair_specifiers, ConfigFault::specifier};
+constexpr Repair of_requirement{standards::repair_requirement, ConfigFault::requirement};
 
 std::string accept_repaired(std::string_view setting, std::string_view written, Repair repair,
                             ConfigContext& context, std::string_view file = {}, int line = 0) {
     try {
-        std::string repaired = repair(written);
+        std::string repaired = repair.apply(written);
         if (repaired != written) {
-            context.deprecate(fmt::format("{}: {}{}{}", setting, text::quoted(written), not_valid,
-                                          text::quoted(repaired)),
+            context.deprecate(fmt::format("{}: {}{}{}", standards::shortened(setting),
+                                          text::quoted(written), not_valid, text::quoted(repaired)),
                               file, line);
         }
         return repaired;
     } catch (const Error& error) {
-        throw Error(ErrorKind::setup, fmt::format("{}: {}", setting, error.message()));
+        throw ConfigError(repair.fault,
+                          {ErrorKind::value,
+                           fmt::format("{}: {}", standards::shortened(setting), error.message())});
     }
 }
 
@@ -43,19 +54,19 @@ void repair_texts(const std::string& setting, ConfigValue& value, Repair repair,
 std::string accept_version(std::string_view setting, std::string_view version,
                            ConfigContext& context) {
     // Scripts pass on what they have read from a file, byte-order mark and all.
-    return accept_repaired(setting, text::tidy_text(version), standards::repair_version, context);
+    return accept_repaired(setting, text::tidy_text(version), of_version, context);
 }
 
 std::string accept_specifiers(std::string_view setting, std::string_view specifiers,
                               ConfigContext& context) {
-    return accept_repaired(setting, specifiers, standards::repair_specifiers, context);
+    return accept_repaired(setting, specifiers, of_specifiers, context);
 }
 
 Strings accept_requirements(std::string_view setting, const Strings& texts,
                             ConfigContext& context) {
     Strings lines = standards::requirement_lines(texts);
     for (std::string& line : lines) {
-        line = accept_repaired(setting, line, standards::repair_requirement, context);
+        line = accept_repaired(setting, line, of_requirement, context);
         line = standards::Requirement::parse(line).str();
     }
     return lines;
@@ -69,11 +80,11 @@ ConfigValue repair_project(ConfigValue project, std::string_view file, ConfigCon
             repair_texts("project." + field.key, field, repair, file, context);
         };
         if (field.key == "version" && has_static_version) {
-            repair_all(standards::repair_version);
+            repair_all(of_version);
         } else if (field.key == "requires-python") {
-            repair_all(standards::repair_specifiers);
+            repair_all(of_specifiers);
         } else if (field.key == "dependencies" || field.key == "optional-dependencies") {
-            repair_all(standards::repair_requirement);
+            repair_all(of_requirement);
         }
     }
     return project;

@@ -7,7 +7,7 @@
 #include "project/config/config_value.hpp"
 
 /// `standards/repair.hpp` for a named setting: a repair leaves a warning that gives the modern
-/// spelling, and text beyond repair is an `Error` that names the setting.
+/// spelling, and text beyond repair is a `ConfigError` that names the setting.
 namespace pyext::project {
 
 [[nodiscard]] std::string accept_version(std::string_view setting, std::string_view version,

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <utility>
 
 #include "os/checksum.hpp"
@@ -83,7 +84,8 @@ Strings read_file_list(const std::string& file) {
     Strings paths;
     for (const std::string& line : text::split(list, "\n")) {
         const std::string_view path = text::strip(line);
-        if (!path.empty() && !path.starts_with('#')) {
+        // No file has a longer name, and taking one apart costs many times its size.
+        if (!path.empty() && path.size() < PATH_MAX && !path.starts_with('#')) {
             paths.emplace_back(path);
         }
     }

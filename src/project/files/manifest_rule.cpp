@@ -29,6 +29,9 @@ constexpr std::size_t max_template_line = std::size_t{8} << 20U;
 /// Ready to match, an exclusion's wildcard takes about a hundred times its length in memory.
 constexpr std::size_t max_exclusion_bytes = std::size_t{2} << 20U;
 
+/// Each rule has a copy of its folder.
+constexpr std::size_t max_folder_bytes = std::size_t{32} << 20U;
+
 void check_template_limit(std::size_t amount, std::size_t limit, std::string_view unit) {
     if (amount > limit) {
         throw Error(ErrorKind::manifest_template,
@@ -59,11 +62,21 @@ void check_rule_arguments(const RuleAction& action, std::size_t count) {
 struct TemplateReader : ManifestTemplate {
     std::string_view name;
     std::size_t excluding = 0;
+    std::size_t folder_bytes = 0;
+
+    void check_words(const Strings& words) {
+        check_template_limit(words.size(), max_template_rules, "patterns");
+        if (words.size() > 2 && text::lower(words[0]).starts_with("recursive-")) {
+            folder_bytes += words[1].size() * (words.size() - 2);
+        }
+        check_template_limit(folder_bytes, max_folder_bytes,
+                             "bytes of folders, each counted once for each of its patterns");
+    }
 
     /// Throws only for a template that is past the limits.
     void add(const LogicalLine& line) {
         check_template_limit(line.text.size(), max_template_line, "bytes in one rule");
-        check_template_limit(text::split(line.text).size(), max_template_rules, "patterns");
+        check_words(text::split(line.text));
         try {
             for (ManifestRule& rule : parse_manifest_line(line.text)) {
                 rule.line = line.first;

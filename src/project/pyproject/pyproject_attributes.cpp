@@ -47,7 +47,7 @@ std::string readme_type(const std::string& file) {
             return std::string(type);
         }
     }
-    throw Error(ErrorKind::invalid_config,
+    throw Error(ErrorKind::value,
                 "project.readme: the name " + text::quoted(file) + " does not tell its format")
         .at("pyproject.toml")
         .with_hint(

@@ -20,10 +20,18 @@ std::string directive_files(const ConfigValue& directive) {
     return text::printable(text::join(directive["file"].texts(), ", "));
 }
 
+ConfigValue directive_list(const ConfigValue& directive, const Strings& entries,
+                           ConfigContext& context) try {
+    count_entries(entries, context);
+    return ConfigValue::of_texts(entries);
+} catch (const Error& excess) {
+    throw excess.at(directive_files(directive));
+}
+
 ConfigValue directive_requirements(const ConfigValue& directive, const std::string& content,
                                    ConfigContext& context) {
-    return ConfigValue::of_texts(
-        accept_requirements(directive_files(directive), {content}, context));
+    return directive_list(
+        directive, accept_requirements(directive_files(directive), {content}, context), context);
 }
 
 /// The value of a field; of kind `none` where an empty file leaves what the script gave.
@@ -51,7 +59,7 @@ ConfigValue directive_value(const ConfigValue& directive, ConfigContext& context
         return {};
     }
     if (directive.key == "classifiers") {
-        return ConfigValue::of_texts(text::splitlines(content));
+        return directive_list(directive, text::splitlines(content), context);
     }
     return directive_requirements(directive, content, context);
 }

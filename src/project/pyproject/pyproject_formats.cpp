@@ -25,6 +25,11 @@ bool has_host(std::string_view after_scheme) {
            !text::contains("/?#", after_scheme.substr(2, 1));
 }
 
+bool is_module_name(std::string_view value) {
+    return !value.starts_with('-') && !value.ends_with('-') && !value.ends_with("-stubs") &&
+           standards::is_dotted_identifier(text::replace(value, "-", "_"));
+}
+
 }  // namespace
 
 void project_name(std::string_view value) {
@@ -101,20 +106,25 @@ void dotted_name(std::string_view value) {
 }
 
 void module_name(std::string_view value) {
-    const bool is_met = !value.starts_with('-') && !value.ends_with('-') &&
-                        standards::is_dotted_identifier(text::replace(value, "-", "_"));
-    require_form(is_met, value, "a module's or package's dotted name");
+    require_form(is_module_name(value), value, "a module's dotted name");
 }
 
-void module_name_or_empty(std::string_view value) {
+void package_name(std::string_view value) {
+    constexpr std::string_view stubs = "-stubs";
+    const bool is_of_stubs = value.ends_with(stubs) &&
+                             standards::is_identifier(value.substr(0, value.size() - stubs.size()));
+    require_form(is_of_stubs || is_module_name(value), value, "a package's dotted name");
+}
+
+void package_name_or_empty(std::string_view value) {
     if (!value.empty()) {
-        module_name(value);
+        package_name(value);
     }
 }
 
-void module_name_or_star(std::string_view value) {
+void package_name_or_star(std::string_view value) {
     if (value != "*") {
-        module_name(value);
+        package_name(value);
     }
 }
 

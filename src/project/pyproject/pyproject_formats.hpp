@@ -21,7 +21,9 @@ void entry_point_target(std::string_view value);
 void dotted_name(std::string_view value);
 /// Like `dotted_name`, but dashes may stand inside, as in "name-stubs".
 void module_name(std::string_view value);
-void module_name_or_empty(std::string_view value);
-void module_name_or_star(std::string_view value);
+/// Also PEP 561's `NAME-stubs`.
+void package_name(std::string_view value);
+void package_name_or_empty(std::string_view value);
+void package_name_or_star(std::string_view value);
 
 }  // namespace pyext::project::formats

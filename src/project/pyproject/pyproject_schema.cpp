@@ -1,5 +1,6 @@
 #include <tuple>
 
+#include "project/config/config_error.hpp"
 #include "project/config/config_search.hpp"
 #include "project/config/repairs.hpp"
 #include "project/pyproject/pyproject.hpp"
@@ -80,7 +81,7 @@ Constraint directives_rule() {
 Constraint setuptools_rule() {
     const Constraint find = record({field("where", strings()), field("include", strings()),
                                     field("exclude", strings()), field("namespaces", boolean())});
-    const Constraint data_patterns = mapping(formats::module_name_or_star, strings());
+    const Constraint data_patterns = mapping(formats::package_name_or_star, strings());
     return record({
         field("platforms", strings()),
         field("provides", strings(formats::project_name)),
@@ -88,8 +89,8 @@ Constraint setuptools_rule() {
         field("zip-safe", boolean()),
         field("script-files", strings()),
         field("eager-resources", strings()),
-        field("packages", either(strings(formats::module_name), record({required("find", find)}))),
-        field("package-dir", mapping(formats::module_name_or_empty, string())),
+        field("packages", either(strings(formats::package_name), record({required("find", find)}))),
+        field("package-dir", mapping(formats::package_name_or_empty, string())),
         field("package-data", data_patterns),
         field("include-package-data", boolean()),
         field("exclude-package-data", data_patterns),
@@ -131,8 +132,20 @@ void check_license_keys(const ConfigValue& project, const ConfigValue& tool,
                "write an SPDX expression, such as license = \"MIT\"");
     }
     if (tool.has("license-files")) {
-        reject(file, tool["license-files"], "tool.setuptools.license-files",
-               "cannot stand beside project.license-files");
+        throw Error(ErrorKind::invalid_config,
+                    "tool.setuptools.license-files: cannot stand beside project.license-files")
+            .at(file, tool["license-files"].line);
+    }
+}
+
+void refuse_import_names(const ConfigValue& project, std::string_view file) {
+    for (const std::string key : {"import-names", "import-namespaces"}) {
+        if (project.has(key) || text::is_among(key, project["dynamic"].texts())) {
+            const Error error(ErrorKind::value,
+                              "project." + key + ": setuptools 84 does not support this key");
+            throw ConfigError(ConfigFault::not_implemented,
+                              error.at(file, project[project.has(key) ? key : "dynamic"].line));
+        }
     }
 }
 
@@ -200,6 +213,7 @@ void validate_pyproject(const ConfigValue& document, std::string_view file,
     if (!document.has("project")) {
         schema::reject(file, tool, "tool.setuptools", "needs a [project] table with a name");
     }
+    schema::refuse_import_names(project, file);
     schema::check(schema::project_rule(), project, "project", file);
     if (tool.kind != ConfigValue::Kind::none) {
         schema::check(schema::setuptools_rule(), tool, "tool.setuptools", file);

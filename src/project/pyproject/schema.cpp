@@ -147,7 +147,7 @@ Constraint either(Constraint first, Constraint second) {
 
 void reject(std::string_view file, const ConfigValue& value, std::string_view name,
             std::string_view problem, std::string_view hint) {
-    throw Error(ErrorKind::invalid_config, fmt::format("{}: {}", name, problem))
+    throw Error(ErrorKind::value, fmt::format("{}: {}", name, problem))
         .at(file, value.line)
         .with_hint(std::string(hint));
 }

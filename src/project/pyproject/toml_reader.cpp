@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "os/error.hpp"
+#include "project/config/config_error.hpp"
 #include "project/pyproject/toml_library.hpp"
 
 namespace pyext::project {
@@ -146,9 +147,10 @@ ConfigValue parse_toml(std::string_view source, std::string_view file) {
     try {
         return from_node(toml::parse(source), file, 0);
     } catch (const toml::parse_error& error) {
-        throw Error(ErrorKind::invalid_config,
-                    "invalid TOML: " + text::printable(error.description()))
-            .at(file, static_cast<int>(error.source().begin.line));
+        throw ConfigError(
+            ConfigFault::toml_syntax,
+            Error(ErrorKind::value, "invalid TOML: " + text::printable(error.description()))
+                .at(file, static_cast<int>(error.source().begin.line)));
     }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "os/error.hpp"
+#include "project/config/config_error.hpp"
 #include "project/config/config_files.hpp"
 #include "project/config/repairs.hpp"
 #include "standards/lexical.hpp"
@@ -27,20 +28,23 @@ bool has_directive(const CfgOption& option, std::string_view directive, ConfigCo
 }
 
 /// On a single line, a semicolon separates requirements, so it cannot also start a marker.
-void check_marker_is_not_split(const Strings& items) {
-    if (items.size() != 2) {
+void check_marker_is_not_split(const Strings& items, ConfigContext& context) {
+    const auto variables = standards::environment_variables();
+    if (items.size() != 2 || std::ranges::none_of(variables, [&](std::string_view variable) {
+            return items[1].starts_with(variable);
+        })) {
         return;
     }
-    const bool starts_with_variable =
-        std::ranges::any_of(standards::environment_variables(), [&](std::string_view variable) {
-            return items[1].starts_with(variable) &&
-                   items[1].find_first_of("'\"") != std::string::npos;
-        });
-    if (starts_with_variable) {
-        throw Error(ErrorKind::option,
-                    fmt::format("the marker {} would count as a second requirement",
-                                standards::excerpt(items[1])))
-            .with_hint("start the requirement on an indented line of its own, below the key");
+    const std::string problem =
+        fmt::format("the marker {} counts as a second requirement", standards::excerpt(items[1]));
+    const std::string hint = "start the requirement on an indented line of its own, below the key";
+    try {
+        if (std::ranges::count(variables, standards::Requirement::parse(items[1]).name) != 0) {
+            context.deprecate(problem + "; " + hint);
+        }
+    } catch (const Error&) {
+        throw ConfigError(ConfigFault::requirement,
+                          Error(ErrorKind::value, problem).with_hint(hint));
     }
 }
 
@@ -119,7 +123,7 @@ CfgValue list_or_file(const CfgOption& option, ConfigContext& context) {
 
 CfgValue license(const CfgOption& option, ConfigContext& context) {
     if (option.value.starts_with("file:")) {
-        throw Error(ErrorKind::option, "this key takes a licence's name, and no 'file:'")
+        throw Error(ErrorKind::value, "this key takes a licence's name, and no 'file:'")
             .with_hint("list the file under license_files");
     }
     return plain(option, context);
@@ -139,7 +143,7 @@ CfgValue version(const CfgOption& option, ConfigContext& context) {
         return {ConfigValue::of_text(accept_version(option.key, written, context))};
     } catch (const Error& error) {
         if (is_from_file) {
-            throw;
+            throw Error(ErrorKind::option, error.message());
         }
         // A script or pyproject.toml may yet replace a placeholder. Otherwise egg_info refuses it.
         context.warn(error.message());
@@ -150,8 +154,9 @@ CfgValue version(const CfgOption& option, ConfigContext& context) {
 CfgValue requirements(const CfgOption& option, ConfigContext& context) {
     const std::string content = text_or_file(option, context).value.text;
     Strings items = list_items(content, ";");
+    count_entries(items, context);
     if (!text::contains(content, "\n")) {
-        check_marker_is_not_split(items);
+        check_marker_is_not_split(items, context);
     }
     std::erase_if(items, [](const std::string& item) { return item.starts_with('#'); });
     ConfigContext repairs;

@@ -7,8 +7,10 @@
 #include <span>
 
 #include "os/error.hpp"
+#include "project/config/config_error.hpp"
 #include "project/config/ini.hpp"
 #include "project/setup_cfg/cfg_syntax.hpp"
+#include "standards/lexical.hpp"
 
 namespace pyext::project {
 namespace {
@@ -110,9 +112,14 @@ int line_of(const CfgOption& option) {
 }
 
 std::string about(const CfgOption& option, const std::string& message) {
-    const std::string label = text::printable(option.key) + ": ";
+    const std::string label = text::printable(standards::shortened(option.key)) + ": ";
     return fmt::format("[{}] {}{}", option.section, message.starts_with(label) ? "" : label,
                        message);
+}
+
+Error placed(const CfgOption& option, const Error& error) {
+    const ErrorKind kind = error.kind() == ErrorKind::value ? ErrorKind::value : ErrorKind::option;
+    return Error(kind, about(option, error.what())).at(option.file, line_of(option));
 }
 
 /// Requirements drop their own comments, prose may have a '#', and a boolean has a better warning.
@@ -127,8 +134,8 @@ void check_for_inline_comment(const CfgKey& row, std::string_view value, ConfigC
 }
 
 [[noreturn]] void reject_section(std::string_view section, const std::vector<CfgOption>& options) {
-    Error error(ErrorKind::option,
-                fmt::format("there is no section [{}]", text::printable(section)));
+    Error error(ErrorKind::option, fmt::format("there is no section [{}]",
+                                               text::printable(standards::shortened(section))));
     if (const auto near = text::nearest(section, declarative_sections())) {
         error = error.with_hint(fmt::format("did you mean [{}]?", *near));
     }
@@ -165,9 +172,10 @@ CfgValue convert_cfg_option(const CfgOption& option, ConfigContext& context) {
             }
         }
         return converted;
+    } catch (const ConfigError& error) {
+        throw ConfigError(error.fault(), placed(option, error));
     } catch (const Error& error) {
-        throw Error(ErrorKind::option, about(option, error.what()))
-            .at(option.file, line_of(option));
+        throw placed(option, error);
     }
 }
 

@@ -13,7 +13,7 @@ namespace pyext::project {
 
 struct CfgOption {
     std::string file;
-    std::string section;
+    std::string_view section;  ///< Not a copy, since it may be long and have many keys.
     std::string key;
     std::string value;
 };

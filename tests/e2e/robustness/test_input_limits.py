@@ -16,6 +16,15 @@ def script(keywords=""):
     return {"setup.py": f"from setuptools import *\nsetup(name='demo', version='1', {keywords})"}
 
 
+def long_section(start):
+    return f"[{start}{'x' * 500_000}]\n" + "".join(f"k{number}=\n" for number in range(3000))
+
+
+def extras_from_one_file(content, count):
+    keys = "".join(f"x{number} = file: needs.txt\n" for number in range(count))
+    return {"setup.cfg": "[options.extras_require]\n" + keys, "needs.txt": content}
+
+
 def refusal(project, *args):
     """The limit on processor time only turns a runaway into a failure."""
     capped = "sh", "-c", 'ulimit -v 1000000; ulimit -t 120; exec "$@"', "sh", PYEXT
@@ -51,6 +60,11 @@ def test_a_huge_file_is_not_read(project, name, config, limit):
         (lambda: {"MANIFEST.in": b"include" + b" a" * 200_001}, "limit of 200000 patterns"),
         (lambda: {"MANIFEST.in": b"include" + b" a" * 5 * MIB}, "bytes in one rule"),
         (lambda: {"MANIFEST.in": (b"exclude " + b"?" * 4000 + b"\n") * 600}, "that exclude"),
+        (lambda: {"MANIFEST.in": b"recursive-include " + b"a" * 4000 + b" a" * 190_000}, "folders"),
+        (lambda: script("extras_require={'x' * 60_000: ['a'] * 20_000}"), "limit of 32 MiB"),
+        (lambda: script("entry_points={'g' * 999_999: ['a=b'] * 2000}"), "limit of 32 MiB"),
+        (lambda: extras_from_one_file(b"#" + b"a" * MIB, 2000), "1048576 entries and 16 MiB"),
+        (lambda: {"setup.cfg": long_section("options.")}, "there is no section"),
         (lambda: {"demo.egg-info/SOURCES.txt": b"a\n" * 2 * MIB}, "limit of 2000000 names"),
         (lambda: {"pyproject.toml": "a = " + "[" * 100_000}, "pyproject.toml:1: "),
         (lambda: {"pyproject.toml": "a." * 100_000 + "a = 1"}, "nest more than 64 deep"),
@@ -87,6 +101,12 @@ def test_a_folder_too_deep_for_the_system_is_not_passed_over(project):
     dig = "import os\nfor name in ['deep'] + ['d' * 200] * 25: os.mkdir(name); os.chdir(name)"
     project.run(project.python, "-c", dig)
     assert "File name too long" in refusal(project)
+
+
+def test_an_overlong_line_in_an_old_file_list_names_no_file(project):
+    project.write(script() | {"demo.egg-info/SOURCES.txt": b"a/" * 16 * MIB})
+    project.run("sh", "-c", 'ulimit -v 700000; exec "$@"', "sh", PYEXT, "setup.py", "egg_info")
+    assert "a/a/" not in (project / "demo.egg-info/SOURCES.txt").read_text()
 
 
 def member(name, **fields):
