@@ -19,7 +19,10 @@ def _like(model: Any, text: str) -> Any:
 
 
 def glob(pathname: Any, recursive: Any = False) -> list[Any]:
-    return [_like(pathname, path) for path in files.glob(pathname, bool(recursive), hidden=True)]
+    return [
+        _like(pathname, path)
+        for path in files.glob(os.fsdecode(pathname), bool(recursive), hidden=True)
+    ]
 
 
 def iglob(pathname: Any, recursive: Any = False) -> Iterator[Any]:
@@ -31,7 +34,7 @@ def has_magic(s: Any) -> bool:
 
 
 def escape(pathname: Any) -> Any:
-    return _like(pathname, files.escape(pathname))
+    return _like(pathname, files.escape(os.fsdecode(pathname)))
 
 
 def _names_in(dirname: Any, pattern: Any, recursive: bool) -> list[Any]:

@@ -12,6 +12,7 @@
 #include "archive/zip_writer.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
 #include "os/text.hpp"
@@ -77,11 +78,17 @@ void add_tar_file(const std::string& file, TarMember member, GzipWriter& output)
     output.write(tar_padding(found.size));
 }
 
+/// A tar's names are text, but for those that are not text here either.
+std::string tar_spelling(std::string_view name) {
+    std::string characters = os::name_as_text(name);
+    return text::is_utf8(characters) ? characters : std::string(name);
+}
+
 void add_tar_entry(const os::DirectoryEntry& entry, TarMember member, GzipWriter& output) {
-    member.name = text::strip(entry.name, "/");
+    member.name = tar_spelling(text::strip(entry.name, "/"));
     if (entry.is_symlink) {
         member.type = TarType::symlink;
-        member.link_target = boost::filesystem::read_symlink(entry.name).string();
+        member.link_target = tar_spelling(boost::filesystem::read_symlink(entry.name).string());
         output.write(tar_header(member));
     } else if (entry.type == os::FileType::directory) {
         member.type = TarType::folder;
@@ -113,7 +120,7 @@ void write_tree_as_zip(const std::string& path, const std::string& folder,
                        const ZipOptions& options) {
     std::vector<ZipMember> members;
     for (const os::DirectoryEntry& entry : list_tree(folder)) {
-        const std::string name(text::strip(path::normalize(entry.name), "/"));
+        const std::string name = os::name_as_text(text::strip(path::normalize(entry.name), "/"));
         if (entry.type == os::FileType::regular) {
             members.push_back({.name = name, .file = entry.name});
         } else if (entry.type == os::FileType::directory && name != ".") {

@@ -15,6 +15,7 @@
 #include "archive/reproducible.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "os/text.hpp"
 
@@ -104,6 +105,8 @@ public:
 
     void run() {
         while (std::optional<ArchivedMember> member = reader_.next()) {
+            member->name = spelled_here(*member, member->name);
+            member->link_target = spelled_here(*member, member->link_target);
             inspector_.check(*member);
             survey_if_large();
             if (member->kind == MemberKind::symlink) {
@@ -125,6 +128,17 @@ public:
     }
 
 private:
+    /// An archive's names are text. One that is not keeps its bytes, as it did when it was packed.
+    [[nodiscard]] std::string spelled_here(const ArchivedMember& member,
+                                           const std::string& stored) const {
+        const auto name = text::is_utf8(stored) ? os::text_as_name(stored) : stored;
+        if (!name) {
+            inspector_.refuse(member,
+                              "cannot be spelled in " + os::name_encoding() + "; set PYTHONUTF8=1");
+        }
+        return *name;
+    }
+
     [[nodiscard]] std::string place_of(const std::string& name) const {
         return path::normalize(path::join(root_, name));
     }

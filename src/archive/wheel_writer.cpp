@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "os/error.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "os/text.hpp"
 
@@ -74,7 +75,10 @@ std::vector<ZipMember> in_wheel_order(std::vector<ZipMember> members) {
 
 void write_wheel(const std::string& path, std::vector<ZipMember> members,
                  const ZipOptions& options) {
-    const std::string record = record_name_for(path);
+    const std::string record = record_name_for(os::name_as_text(path));
+    for (ZipMember& member : members) {
+        member.name = os::name_as_text(member.name);
+    }
     std::erase_if(members, [&](const ZipMember& member) { return member.name == record; });
     members = in_wheel_order(std::move(members));
     const auto render = [&](const std::vector<MemberSummary>& summaries) {

@@ -16,6 +16,7 @@
 #include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/names.hpp"
 #include "os/parallel.hpp"
 #include "os/path.hpp"
 
@@ -34,7 +35,8 @@ MemberFacts examine_members(const std::vector<ZipMember>& members) {
     os::parallel_for(members.size(), files_worth_a_thread, [&](std::size_t index) {
         const ZipMember& member = members[index];
         if (!text::is_utf8(member.name)) {
-            throw Error(ErrorKind::file, "cannot be archived, because its name is not UTF-8")
+            throw Error(ErrorKind::file,
+                        "cannot be archived, because its name is not " + os::name_encoding())
                 .at(member.file.empty() ? member.name : member.file);
         }
         if (member.name.ends_with('/')) {

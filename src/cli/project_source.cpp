@@ -6,6 +6,7 @@
 
 #include "archive/unpack.hpp"
 #include "os/files.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "os/text.hpp"
 
@@ -23,6 +24,7 @@ void require_project(const std::string& folder, const std::string& name, ErrorKi
 int unpack_project(const Steps& steps, const std::string& sdist, const std::string& work) {
     // In a child also because libarchive's libraries must not get in before the script's.
     return steps.run([&] {
+        os::use_locale_codec();
         require_project(archive::unpack_sdist(sdist, work), sdist, ErrorKind::file);
         return 0;
     });

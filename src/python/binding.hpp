@@ -2,16 +2,11 @@
 
 // The one header through which bindings reach pybind11.
 
-// clang-format off
-#include "python/text_caster.hpp"
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
-// clang-format on
-
 #include <type_traits>
 
 #include "os/error.hpp"
 #include "os/text.hpp"
+#include "python/text.hpp"
 
 namespace pyext::python {
 
@@ -52,6 +47,33 @@ void read_field(py::handle source, const char* name, Value& value) {
     }
 }
 
+enum class FieldKind : bool { name, text };
+
+constexpr FieldKind kind_of_field(std::string_view field, std::string_view text_fields) {
+    return FieldKind{
+        text::any_listed(text_fields, [&](std::string_view each) { return each == field; })};
+}
+
+template <FieldKind Kind, typename Value>
+void read_record_field(py::handle source, const char* name, Value& value) {
+    if constexpr (Kind == FieldKind::text) {
+        Text<Value> field{std::move(value)};
+        read_field(source, name, field);
+        value = std::move(field.value);
+    } else {
+        read_field(source, name, value);
+    }
+}
+
+template <FieldKind Kind, typename Value>
+py::object record_field(const Value& value) {
+    if constexpr (Kind == FieldKind::text) {
+        return from_text(value);
+    } else {
+        return py::cast(value);
+    }
+}
+
 }  // namespace pyext::python
 
 /// Defines the submodule `pyext._engine.AREA`, which is bound when it is first imported:
@@ -67,10 +89,14 @@ void read_field(py::handle source, const char* name, Value& value) {
 /// it at global scope, once for each type, in a header if several bindings need it:
 ///
 ///     PYEXT_RECORD(pyext::commands::BuildFolders, build_base, build_lib, build_temp);
-#define PYEXT_RECORD(Type, ...)                                                                \
+#define PYEXT_RECORD(Type, ...) PYEXT_RECORD_WITH_TEXT(Type, "", __VA_ARGS__)
+
+/// The same, where the fields that `texts` lists, separated by spaces, are `Text`.
+#define PYEXT_RECORD_WITH_TEXT(Type, texts, ...)                                               \
     template <>                                                                                \
     struct pybind11::detail::type_caster<Type> {                                               \
         PYBIND11_TYPE_CASTER(Type, const_name("object"));                                      \
+        static constexpr std::string_view text_fields = texts;                                 \
         bool load(handle source, bool /*convert*/) {                                           \
             PYEXT_FOR_EACH(PYEXT_READ_FIELD, __VA_ARGS__)                                      \
             return !source.is_none();                                                          \
@@ -82,8 +108,11 @@ void read_field(py::handle source, const char* name, Value& value) {
         }                                                                                      \
     }
 
-#define PYEXT_READ_FIELD(field) pyext::python::read_field(source, #field, value.field);
-#define PYEXT_WRITE_FIELD(field) result.attr(#field) = pybind11::cast(record.field);
+#define PYEXT_FIELD_KIND(field) pyext::python::kind_of_field(#field, text_fields)
+#define PYEXT_READ_FIELD(field) \
+    pyext::python::read_record_field<PYEXT_FIELD_KIND(field)>(source, #field, value.field);
+#define PYEXT_WRITE_FIELD(field) \
+    result.attr(#field) = pyext::python::record_field<PYEXT_FIELD_KIND(field)>(record.field);
 
 // Each rescan handles one more field; these allow 64.
 #define PYEXT_FOR_EACH(action, ...) PYEXT_RESCAN_64(PYEXT_EACH_STEP(action, __VA_ARGS__))

@@ -85,7 +85,7 @@ py::object make_exception(const Error& error) {
         return type(error.system_code(), std::generic_category().message(error.system_code()),
                     error.path());
     }
-    return type(std::string(error.what()));
+    return type(make_text(error.what()));
 }
 
 }  // namespace
@@ -93,7 +93,7 @@ py::object make_exception(const Error& error) {
 void set_python_error(const Error& error) {
     const py::object exception = make_exception(error);
     // Tells `setup()` that this is a finished message, whatever the class, and needs no traceback.
-    exception.attr("pyext_message") = std::string(error.what());
+    exception.attr("pyext_message") = make_text(error.what());
     PyErr_SetObject(py::type::handle_of(exception).ptr(), exception.ptr());
 }
 

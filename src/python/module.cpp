@@ -44,6 +44,7 @@ bool register_area(const char* name, AreaBinder bind) noexcept {
 
 PYBIND11_MODULE(_engine, module) {
     pybind11::register_local_exception_translator(&pyext::python::translate_error);
+    pyext::python::share_name_codec();
     module.attr("version") = PYEXT_VERSION;
     // Every `from` import asks for this, and a refusal from C++ costs an unwinding of the stack.
     module.attr("__path__") = pybind11::list();

@@ -9,6 +9,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "project/files/discovery.hpp"
 #include "project/files/wildcard.hpp"
@@ -24,13 +25,14 @@ Strings first_of_each(Strings files) {
 }
 
 bool is_module_file_name(std::string_view name) {
-    return name.ends_with(".py") && standards::is_identifier(name.substr(0, name.size() - 3));
+    return name.ends_with(".py") &&
+           standards::is_identifier(os::name_as_text(name.substr(0, name.size() - 3)));
 }
 
 /// The package that Python would see in the leading folders of `name`, or `parent` itself.
 std::string importable_package(std::string parent, std::string_view name) {
     for (auto parts = text::partition(name, "/");
-         parts.found && standards::is_identifier(parts.before);
+         parts.found && standards::is_identifier(os::name_as_text(parts.before));
          parts = text::partition(parts.after, "/")) {
         parent.append(".").append(parts.before);
     }

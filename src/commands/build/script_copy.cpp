@@ -8,6 +8,7 @@
 
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/names.hpp"
 #include "os/text.hpp"
 
 namespace pyext::commands {
@@ -43,15 +44,16 @@ bool write_adjusted_script(const std::string& source, const std::string& target,
     if (!arguments) {
         return false;
     }
-    if (!text::is_utf8(interpreter) || text::contains(interpreter, "\n")) {
+    const std::string program = os::name_as_text(interpreter);
+    if (!text::is_utf8(program) || text::contains(program, "\n")) {
         throw Error(ErrorKind::value, fmt::format("the interpreter {} cannot be named in a #! line",
                                                   text::quoted(interpreter)))
             .at(source);
     }
     const std::string byte_order_mark = start.substr(0, start.find('#'));
     os::remove_tree(target);
-    os::write_file(
-        target, fmt::format("{}#!{}{}\n{}", byte_order_mark, interpreter, *arguments, lines.after));
+    os::write_file(target,
+                   fmt::format("{}#!{}{}\n{}", byte_order_mark, program, *arguments, lines.after));
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "commands/copy_file.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 
 namespace pyext::commands {
@@ -70,8 +71,9 @@ std::optional<Strings> import_folders(const SourceLayout& layout) {
         // A folder above the project holds other projects, and a .pth file is lines of text.
         const std::string root = path::real(layout.root);
         const bool is_above = folder != root && path::is_within(root, folder);
-        if (entry.first->second != folder || is_above || !text::is_utf8(folder) ||
-            text::splitlines(folder).size() > 1) {
+        const std::string line = os::name_as_text(folder);
+        if (entry.first->second != folder || is_above || !text::is_utf8(line) ||
+            text::splitlines(line).size() > 1) {
             return std::nullopt;
         }
         if (!text::is_among(folder, folders)) {

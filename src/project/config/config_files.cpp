@@ -7,6 +7,7 @@
 
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "project/config/config_error.hpp"
 #include "project/files/glob.hpp"
@@ -16,8 +17,10 @@
 namespace pyext::project {
 namespace {
 
+/// As text.
 Strings sorted_matches(const std::string& pattern) {
-    Strings matches = glob(pattern, {.recursive = true});
+    Strings matches = glob(os::text_as_sought_name(pattern), {.recursive = true});
+    std::ranges::transform(matches, matches.begin(), os::name_as_text);
     std::ranges::sort(matches);
     return matches;
 }
@@ -85,7 +88,8 @@ std::string read_referenced_files(const Strings& files, ConfigContext& context, 
     Strings contents;
     for (const std::string& name : files) {
         context.referenced_files.push_back(name);
-        const std::string file = path::join(root, name);
+        // Without a spelling in this locale, the name stands for the root, which is no file.
+        const std::string file = path::join(root, os::text_as_name(name).value_or(""));
         if (!os::is_file(file)) {
             context.warn(
                 fmt::format("there is no file {}, so its text is left out", text::quoted(name)));
@@ -102,15 +106,17 @@ std::string read_referenced_files(const Strings& files, ConfigContext& context, 
 }
 
 Strings expand_data_patterns(const Strings& patterns, const std::string& root) {
+    const std::string here = os::name_as_text(path::current_directory());
+    const std::string top = path::join(here, os::name_as_text(root));
     Strings files;
     for (const std::string& pattern : patterns) {
         if (pattern.find_first_of("*?[]{}") == std::string::npos) {
-            files.push_back(path::relative(pattern, root));
+            files.push_back(path::relative(path::join(here, pattern), top));
             continue;
         }
-        Strings matches = sorted_matches(path::absolute(path::join(root, pattern)));
+        Strings matches = sorted_matches(path::absolute(path::join(top, pattern)));
         for (std::string& match : matches) {
-            match = path::relative(match, root);
+            match = path::relative(match, top);
         }
         std::ranges::sort(matches);
         extend(files, matches);
@@ -131,7 +137,8 @@ Strings find_license_files(const std::optional<Strings>& patterns, ConfigContext
         }
         for (const std::string& match : matches) {
             const bool is_backup = match.ends_with('~');
-            if (!is_backup && os::is_file(match) && seen.insert(match).second) {
+            if (!is_backup && os::is_file(os::text_as_sought_name(match)) &&
+                seen.insert(match).second) {
                 files.push_back(match);
             }
         }

@@ -6,7 +6,7 @@
 
 #include "project/config/config_value.hpp"
 
-/// The files that a project's configuration names.
+/// The files that a project's configuration names. Like the rest of it, the lists here are text.
 namespace pyext::project {
 
 /// How large a text may be, in MiB. Text that is parsed takes many times its size in memory.

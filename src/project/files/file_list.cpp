@@ -12,6 +12,7 @@
 #include "os/checksum.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
+#include "os/names.hpp"
 #include "os/parallel.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
@@ -42,8 +43,9 @@ void set_derived_mark(const os::Descriptor& file, std::string_view list) {
 }  // namespace
 
 bool is_listable_name(const std::string& path, EggInfoPaths egg_info) {
-    if (!text::is_utf8(path)) {
-        log::warning(fmt::format("leaving out {}: its name is not UTF-8", text::quoted(path)));
+    if (!text::is_utf8(os::name_as_text(path))) {
+        log::warning(fmt::format("leaving out {}: its name is not {}", text::quoted(path),
+                                 os::name_encoding()));
         return false;
     }
     if (path.ends_with(".tmp") && os::is_temporary_name(path::basename(path))) {
@@ -54,8 +56,11 @@ bool is_listable_name(const std::string& path, EggInfoPaths egg_info) {
 
 Strings listable_paths(Strings paths, EggInfoPaths egg_info) {
     constexpr std::size_t paths_per_thread = 500;
+    std::erase_if(paths, [&](const std::string& path) {
+        return path.find('\0') != std::string::npos || !is_listable_name(path, egg_info);
+    });
     os::parallel_for(paths.size(), paths_per_thread, [&](std::size_t index) {
-        if (!is_listable_name(paths[index], egg_info) || !os::exists(paths[index])) {
+        if (!os::exists(paths[index])) {
             paths[index].clear();
         }
     });

@@ -13,7 +13,7 @@ namespace pyext::project {
 
 enum class EggInfoPaths : std::uint8_t { keep, drop };
 
-/// Whether setuptools would list this name. One that is not UTF-8 is refused with a warning.
+/// Whether setuptools would list this name. One that is no text is refused with a warning.
 [[nodiscard]] bool is_listable_name(const std::string& path, EggInfoPaths egg_info);
 /// Keeps the paths that have such a name and exist.
 [[nodiscard]] Strings listable_paths(Strings paths, EggInfoPaths egg_info);

@@ -7,6 +7,7 @@
 
 #include "os/files.hpp"
 #include "os/log.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "project/files/glob.hpp"
 #include "project/files/walk.hpp"
@@ -21,6 +22,11 @@ bool needs_composing(const std::string& text, const SelectionOptions& options) {
 
 std::string in_composed_form(const std::string& text, const SelectionOptions& options) {
     return needs_composing(text, options) ? options.compose(text) : text;
+}
+
+/// Rules are text, and what they select are names.
+std::string comparable(const std::string& pattern, const SelectionOptions& options) {
+    return in_composed_form(os::text_as_sought_name(pattern), options);
 }
 
 bool matches_composed(const Wildcard& wildcard, const std::string& path,
@@ -40,19 +46,19 @@ std::string full_pattern(const ManifestRule& rule) {
 Wildcard distutils_wildcard(const std::string& pattern, bool anchored,
                             const std::optional<std::string>& folder,
                             const SelectionOptions& options) {
-    Wildcard wildcard(folder ? in_composed_form(*folder, options) + "/" : "",
+    Wildcard wildcard(folder ? comparable(*folder, options) + "/" : "",
                       Wildcard::Syntax::distutils);
     if (folder || !anchored || pattern.empty()) {
         wildcard.append("*", Wildcard::Syntax::shell);
     }
-    return wildcard.append(in_composed_form(pattern, options), Wildcard::Syntax::distutils);
+    return wildcard.append(comparable(pattern, options), Wildcard::Syntax::distutils);
 }
 
 /// What a path is compared with, for rules that do not glob.
 Wildcard rule_wildcard(const ManifestRule& rule, const SelectionOptions& options) {
     const RuleScope scope = rule.action.scope;
     if (options.dialect == ManifestDialect::setuptools) {
-        return Wildcard(in_composed_form(full_pattern(rule), options), Wildcard::Syntax::manifest);
+        return Wildcard(comparable(full_pattern(rule), options), Wildcard::Syntax::manifest);
     }
     if (scope == RuleScope::tree) {
         return distutils_wildcard("", true, rule.pattern, options);
@@ -75,7 +81,7 @@ Strings search_by_rule(const ManifestRule& rule, const SelectionOptions& options
                              rule_wildcard(rule, options), options);
     }
     const bool recursive = scope == RuleScope::in_folder;
-    std::string pattern = recursive ? full_pattern(rule) : rule.pattern;
+    std::string pattern = os::text_as_sought_name(recursive ? full_pattern(rule) : rule.pattern);
     // Each repeat would find every file again, once for each way of splitting its path.
     while (recursive && text::contains(pattern, "/**/**/")) {
         pattern = text::replace(pattern, "/**/**/", "/**/");

@@ -53,6 +53,10 @@ public:
 
 private:
     static void add_if_present(const std::string& path, std::vector<GlobMatch>& matches) {
+        // The system would read only up to the null byte, and find some other file.
+        if (path.find('\0') != std::string::npos) {
+            return;
+        }
         const os::FileType type = os::status(path).type;
         if (type != os::FileType::missing || os::is_symlink(path)) {
             matches.push_back({path, type});
@@ -97,10 +101,6 @@ private:
 
 std::vector<GlobMatch> glob(const std::string& pattern, GlobOptions options, FolderReader& reader) {
     Wildcard::check_length(pattern);
-    // The system would read only up to the null byte, and find some other file.
-    if (pattern.find('\0') != std::string::npos) {
-        return {};
-    }
     std::vector<GlobMatch> matches = Globber(pattern, options, reader).expand(pattern, false);
     std::erase_if(matches, [](const GlobMatch& match) { return match.path.empty(); });
     return matches;

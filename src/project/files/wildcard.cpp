@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "os/error.hpp"
+#include "os/names.hpp"
 #include "os/text.hpp"
 
 namespace pyext::project {
@@ -66,8 +67,10 @@ void Wildcard::check_length(std::string_view pattern) {
     }
 }
 
-Wildcard& Wildcard::append(std::string_view pattern, Syntax syntax) {
-    check_length(pattern);
+Wildcard& Wildcard::append(std::string_view spelled, Syntax syntax) {
+    check_length(spelled);
+    const std::string characters = os::name_as_text(spelled);
+    std::string_view pattern = characters;
     if (syntax != Syntax::manifest) {
         append_piece(pattern, syntax);
         return *this;
@@ -182,7 +185,8 @@ Wildcard::States Wildcard::states_after(std::string_view text) const {
     return states;
 }
 
-bool Wildcard::matches(std::string_view text) const {
+bool Wildcard::matches(std::string_view name) const {
+    const std::string text = os::name_as_text(name);
     return text.starts_with(prefix_) && could_end(text) && states_after(text).back() != 0;
 }
 
@@ -204,7 +208,7 @@ bool Wildcard::matches_all_below(std::string_view folder) const {
     if (tokens_.empty() || tokens_.back().kind != Kind::run) {
         return false;
     }
-    const States states = states_after(folder);
+    const States states = states_after(os::name_as_text(folder));
     for (std::size_t index = 0; index < tokens_.size(); ++index) {
         if (states[index] != 0 && accepts_any_path_from(index)) {
             return true;
@@ -214,7 +218,8 @@ bool Wildcard::matches_all_below(std::string_view folder) const {
 }
 
 bool Wildcard::may_match_below(std::string_view folder) const {
-    return prefix_.starts_with(folder) || states_after(folder).find('\1') < tokens_.size();
+    const std::string text = os::name_as_text(folder);
+    return prefix_.starts_with(text) || states_after(text).find('\1') < tokens_.size();
 }
 
 bool Wildcard::has_magic(std::string_view text) {

@@ -26,9 +26,9 @@ public:
     explicit Wildcard(std::string_view pattern, Syntax syntax = Syntax::shell);
 
     /// Extends the pattern with a piece that may have another syntax.
-    Wildcard& append(std::string_view pattern, Syntax syntax);
+    Wildcard& append(std::string_view spelled, Syntax syntax);
 
-    [[nodiscard]] bool matches(std::string_view text) const;
+    [[nodiscard]] bool matches(std::string_view name) const;
 
     /// For a `folder` that is empty or ends in a slash. The first may answer false, and the second
     /// true, where only a deeper analysis could tell.

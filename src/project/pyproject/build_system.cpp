@@ -4,6 +4,7 @@
 
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "project/config/config_files.hpp"
 #include "project/pyproject/toml_reader.hpp"
@@ -63,7 +64,12 @@ BuildSystem read_build_system() {
         throw build_system_fault(backend, "must be a string");
     }
     for (const std::string& folder : build_system_list(table["backend-path"])) {
-        system.backend_path.push_back(path::real(folder));
+        const auto name = os::text_as_name(folder);
+        if (!name) {
+            throw build_system_fault(table["backend-path"],
+                                     "cannot be spelled in " + os::name_encoding());
+        }
+        system.backend_path.push_back(path::real(*name));
         if (!path::is_within(system.backend_path.back(), path::real("."))) {
             throw build_system_fault(table["backend-path"], "leads outside the project");
         }

@@ -114,7 +114,7 @@ void tell_commands(py::handle cmdclass) {
             const std::string module = text_in(field_of(owner, "__module__"));
             const std::string name = text_in(field_of(owner, "__name__"));
             if (!audit::is_listed(module, "setuptools.* distutils.* pyext.*")) {
-                extend(pairs, {py::str(command).cast<std::string>(),
+                extend(pairs, {text_of(py::str(command)),
                                module == "__main__" ? name : module + "." + name});
             }
         }
@@ -139,7 +139,7 @@ void tell_failure(py::handle error) {
     std::string text = text_in(field_of(error, "pyext_message"));
     if (text.empty()) {
         const bool is_exit = PyErr_GivenExceptionMatches(error.ptr(), PyExc_SystemExit) != 0;
-        const std::string detail = py::str(error).cast<std::string>();
+        const std::string detail = text_of(py::str(error));
         text = is_exit && detail.starts_with("error: ")
                    ? std::string(text::partition(detail, " ").after)
                    : std::string(Py_TYPE(error.ptr())->tp_name) + ": " + detail;

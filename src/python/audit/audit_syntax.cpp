@@ -50,7 +50,7 @@ private:
         } else if (field == "ctx") {
             to.is_stored = type_of(value) != "Load";
         } else if (PyUnicode_Check(value) && field != "kind") {
-            load_text(value, field == "asname" ? to.alias : to.text);
+            (field == "asname" ? to.alias : to.text) = text_of(value);
         } else if (is_node(value)) {
             copy(value, to.children.emplace_back(Node{.role = std::string(field)}), depth + 1);
         } else if (PyList_Check(value)) {
@@ -83,9 +83,8 @@ Node parse_python(const std::string& source) {
         const Strings lines = text::split(text::tidy_text(source), "\n");
         const auto index = static_cast<std::size_t>(number) - 1;
         const py::object reason = field_of(error.value(), "msg");
-        throw audit::Reader::BadSyntax{
-            py::str(reason.is_none() ? error.value() : reason).cast<std::string>(), number,
-            index < lines.size() ? lines[index] : ""};
+        throw audit::Reader::BadSyntax{text_of(py::str(reason.is_none() ? error.value() : reason)),
+                                       number, index < lines.size() ? lines[index] : ""};
     }
     return module;
 }

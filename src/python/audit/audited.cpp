@@ -4,6 +4,7 @@
 #include <frameobject.h>
 #include <unistd.h>
 
+#include "os/names.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "sandbox/supervisor/events.hpp"
@@ -26,6 +27,12 @@ std::string folder_of_module(const char* name) {
     return path::dirname(py::module_::import(name).attr("__file__").cast<std::string>());
 }
 
+std::optional<std::string> path_or_text(py::handle value) {
+    const auto plain = py::reinterpret_steal<py::object>(PyOS_FSPath(value.ptr()));
+    PyErr_Clear();
+    return plain ? std::optional(text_of(plain)) : std::nullopt;
+}
+
 void collect_texts(py::handle value, Strings& texts, int depth) {
     constexpr int deepest_value = 4;
     PyObject* const object = value.ptr();
@@ -40,8 +47,9 @@ void collect_texts(py::handle value, Strings& texts, int depth) {
         collect_texts(py::reinterpret_steal<py::object>(PyDict_Values(object)), texts, depth);
     } else if (PyAnySet_CheckExact(object)) {
         collect_texts(py::list(py::reinterpret_borrow<py::object>(value)), texts, depth);
-    } else if (std::string text; load_text(value, text)) {
-        texts.push_back(std::move(text));
+    } else if (const auto word = path_or_text(value)) {
+        // What the system could be given is compared with what the supervisor saw of it.
+        texts.push_back(PyBytes_Check(object) ? *word : os::text_as_name(*word).value_or(*word));
     } else if (const std::string_view type = Py_TYPE(object)->tp_name;
                type == "bool" || type == "int" || type == "float" || type == "Requirement") {
         const auto shown = py::reinterpret_steal<py::object>(PyObject_Str(object));

@@ -10,12 +10,12 @@ namespace pyext::python {
 namespace {
 
 py::tuple parse_command_options(project::OptionRows rows, project::OptionAliases aliases,
-                                project::OptionAliases opposites, const Strings& arguments) {
+                                project::OptionAliases opposites, const Text<Strings>& arguments) {
     const auto parsed = project::parse_options(
-        {std::move(rows), std::move(aliases), std::move(opposites)}, arguments);
+        {std::move(rows), std::move(aliases), std::move(opposites)}, arguments.value);
     py::list settings;
     for (const project::OptionSetting& setting : parsed.settings) {
-        settings.append(py::make_tuple(setting.name, setting.value, setting.is_counted));
+        settings.append(text_tuple(setting.name, setting.value, setting.is_counted));
     }
     return py::make_tuple(settings, parsed.used);
 }
@@ -33,22 +33,24 @@ void set_logging_level(int level) {
 PYEXT_BINDINGS(command_line, module) {
     module.def("parse", &parse_command_options);
     module.def("check_aliases", &project::check_aliases);
-    module.def("suggestion", [](const std::string& word, const Strings& candidates) {
-        return project::suggestion(word, candidates);
+    module.def("suggestion", on_text(+[](const std::string& word, const Strings& candidates) {
+                   return project::suggestion(word, candidates);
+               }));
+    module.def("wrap_text", on_text(&project::wrap_text));
+    module.def("describe_options", [](const project::OptionRows& rows) {
+        return from_text(project::describe_options(rows));
     });
-    module.def("wrap_text", &project::wrap_text);
-    module.def("describe_options", &project::describe_options);
     module.def("global_options", &project::global_options);
     module.def("leading_options", &project::leading_options);
     module.def("display_options", &project::display_options);
     module.def("distutils_commands", &project::distutils_commands);
     module.def("setuptools_commands", &project::setuptools_commands);
-    module.def("check_command_name", &project::check_command_name);
-    module.def("wants_user_config", &project::wants_user_config);
-    module.def("split_list", &project::split_list);
-    module.def("split_items", &project::split_items);
-    module.def("split_alias", &project::split_alias);
-    module.def("quote_word", &project::quote_word);
+    module.def("check_command_name", on_text(&project::check_command_name));
+    module.def("wants_user_config", on_text(&project::wants_user_config));
+    module.def("split_list", on_text(&project::split_list));
+    module.def("split_items", on_text(&project::split_items));
+    module.def("split_alias", on_text(&project::split_alias));
+    module.def("quote_word", on_text(&project::quote_word));
     module.def("set_log_level", &set_logging_level);
 }
 

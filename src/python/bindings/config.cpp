@@ -19,7 +19,7 @@ auto in_context(const std::string& root, py::handle referenced, Read read) {
     ConfigContext context{.root = root};
     auto result = read(context);
     if (!referenced.is_none()) {
-        referenced.attr("update")(context.referenced_files);
+        referenced.attr("update")(from_text(context.referenced_files));
     }
     for (const project::Notice& notice : context.notices) {
         const bool is_deprecation = notice.kind == project::Notice::Kind::deprecation;
@@ -30,7 +30,7 @@ auto in_context(const std::string& root, py::handle referenced, Read read) {
         if (!notice.file.empty()) {
             place = py::make_tuple(notice.file, notice.line);
         }
-        category.attr("_show")(notice.text, place);
+        category.attr("_show")(make_text(notice.text), place);
     }
     return result;
 }
@@ -58,23 +58,23 @@ const char* step_name(project::CfgStep step) {
     return "";
 }
 
-py::tuple cfg_option(const std::string& file, const std::string& section, const std::string& key,
-                     const std::string& value, const std::string& root, py::handle referenced) {
+py::tuple cfg_option(const std::string& file, const Text<>& section, const Text<>& key,
+                     const Text<>& value, const std::string& root, py::handle referenced) {
     const auto converted = in_context(root, referenced, [&](ConfigContext& context) {
-        return project::convert_cfg_option({file, section, key, value}, context);
+        return project::convert_cfg_option({file, section.value, key.value, value.value}, context);
     });
     return py::make_tuple(from_config(converted.value), step_name(converted.step));
 }
 
-py::object cfg_section(const std::string& section, const py::dict& stored, const std::string& root,
+py::object cfg_section(const Text<>& section, const py::dict& stored, const std::string& root,
                        py::handle referenced) {
     std::vector<CfgOption> options;
     for (const auto& [key, entry] : stored) {
-        const auto [file, value] = entry.cast<std::pair<std::string, std::string>>();
-        options.push_back({file, section, key.cast<std::string>(), value});
+        const auto [file, value] = entry.cast<std::pair<std::string, Text<>>>();
+        options.push_back({file, section.value, text_of(key), value.value});
     }
     return from_config(in_context(root, referenced, [&](ConfigContext& context) {
-        return project::convert_cfg_section(section, options, context);
+        return project::convert_cfg_section(section.value, options, context);
     }));
 }
 
@@ -100,7 +100,7 @@ py::tuple dynamic_fields(py::handle table, py::handle directives, const std::str
     const auto fields = in_context(root, referenced, [&](ConfigContext& context) {
         return project::read_dynamic_fields(to_config(table), to_config(directives), context);
     });
-    return py::make_tuple(from_config(fields.values), fields.version_attribute,
+    return py::make_tuple(from_config(fields.values), make_text(fields.version_attribute),
                           fields.left_to_script);
 }
 
@@ -117,12 +117,12 @@ void bind_repair(py::module_& module, const char* name,
                  Result (*accept)(std::string_view, Written, ConfigContext&)) {
     module.def(
         name,
-        [accept](std::string_view setting, Written written, bool warn) {
+        [accept](const Text<>& setting, const TextArgument<Written>& written, bool warn) {
             const auto read = [&](ConfigContext& context) {
-                return accept(setting, written, context);
+                return accept(setting.value, written.value, context);
             };
             ConfigContext unheard;
-            return warn ? with_warnings(read) : read(unheard);
+            return from_text(warn ? with_warnings(read) : read(unheard));
         },
         "setting"_a, "written"_a, "warn"_a = true);
 }
@@ -130,13 +130,13 @@ void bind_repair(py::module_& module, const char* name,
 }  // namespace
 
 PYEXT_BINDINGS(config, module) {
-    module.def("cfg_attribute", &project::cfg_attribute);
+    module.def("cfg_attribute", on_text(&project::cfg_attribute));
     module.def("cfg_option", &cfg_option);
     module.def("cfg_section", &cfg_section);
-    module.def("modern_cfg_key", &project::modern_cfg_key);
-    module.def("check_cfg_section_names", [](const Strings& sections) {
+    module.def("modern_cfg_key", on_text(&project::modern_cfg_key));
+    module.def("check_cfg_section_names", [](const Text<Strings>& sections) {
         with_warnings([&](ConfigContext& context) {
-            for (const std::string& section : sections) {
+            for (const std::string& section : sections.value) {
                 project::check_cfg_section_name(section, context);
             }
             return true;
@@ -151,19 +151,23 @@ PYEXT_BINDINGS(config, module) {
     });
     module.def("dynamic_fields", &dynamic_fields);
     module.def("project_attributes", &project_attributes);
-    module.def("entry_point_groups", [](std::string_view source, std::string_view file) {
-        return from_config(project::read_entry_point_groups(source, file));
+    module.def("entry_point_groups", [](const Text<>& source, std::string_view file) {
+        return from_config(project::read_entry_point_groups(source.value, file));
     });
 
-    module.def("read_files", [](const Strings& files, const std::string& root) {
+    module.def("read_files", [](const Text<Strings>& files, const std::string& root) {
         return in_context(root, py::none(), [&](ConfigContext& context) {
-            return project::read_referenced_files(files, context, project::SizeLimit::prose);
+            return make_text(
+                project::read_referenced_files(files.value, context, project::SizeLimit::prose));
         });
     });
-    module.def("expand_data_patterns", &project::expand_data_patterns);
-    module.def("find_license_files", [](const std::optional<Strings>& patterns) {
-        return with_warnings(
-            [&](ConfigContext& context) { return project::find_license_files(patterns, context); });
+    module.def("expand_data_patterns", [](const Text<Strings>& patterns, const std::string& root) {
+        return from_text(project::expand_data_patterns(patterns.value, root));
+    });
+    module.def("find_license_files", [](const Text<std::optional<Strings>>& patterns) {
+        return with_warnings([&](ConfigContext& context) {
+            return from_text(project::find_license_files(patterns.value, context));
+        });
     });
 
     bind_repair(module, "accept_version", &project::accept_version);

@@ -17,7 +17,7 @@ py::object from_plain_config(const ConfigValue& value) {
         case ConfigKind::boolean:
             return py::bool_(value.truth);
         case ConfigKind::text:
-            return py::cast(value.text);
+            return make_text(value.text);
         case ConfigKind::integer:
             return py::int_(py::str(value.text));
         case ConfigKind::real:
@@ -38,7 +38,7 @@ py::object from_plain_config(const ConfigValue& value) {
         case ConfigKind::table: {
             py::dict members;
             for (const ConfigValue& member : value.items) {
-                members[py::cast(member.key)] = from_config(member);
+                members[make_text(member.key)] = from_config(member);
             }
             return members;
         }
@@ -59,7 +59,7 @@ py::object from_config(const ConfigValue& value) {
 ConfigValue to_config(py::handle source) {
     ConfigValue value;
     if (py::isinstance<py::str>(source)) {
-        return ConfigValue::of_text(source.cast<std::string>());
+        return ConfigValue::of_text(text_of(source));
     }
     if (py::isinstance<py::bool_>(source)) {
         return ConfigValue::of_boolean(source.cast<bool>());
@@ -67,7 +67,7 @@ ConfigValue to_config(py::handle source) {
     if (py::isinstance<py::dict>(source)) {
         value.kind = ConfigKind::table;
         for (const auto& [key, member] : source.cast<py::dict>()) {
-            value.add(key.cast<std::string>(), to_config(member));
+            value.add(text_of(key), to_config(member));
         }
     } else if (py::isinstance<py::list>(source) || py::isinstance<py::tuple>(source)) {
         value.kind = ConfigKind::list;

@@ -4,7 +4,7 @@
 #include "python/binding.hpp"
 
 PYEXT_RECORD(pyext::project::ConfigFolders, distutils, home);
-PYEXT_RECORD(pyext::project::ConfigEdit, section, key, value);
+PYEXT_RECORD_WITH_TEXT(pyext::project::ConfigEdit, "section key value", section, key, value);
 
 namespace pyext::python {
 
@@ -22,13 +22,15 @@ PYEXT_BINDINGS(ini, module) {
         for (const auto& section : project::read_ini(file)) {
             py::dict options;
             for (const auto& option : section.options) {
-                options[py::cast(option.key)] = option.value;
+                options[make_text(option.key)] = make_text(option.value);
             }
-            sections[py::cast(section.name)] = options;
+            sections[make_text(section.name)] = options;
         }
         return sections;
     });
-    module.def("line_of", &project::ini_line_of);
+    module.def("line_of", [](const std::string& file, const Text<>& section, const Text<>& key) {
+        return project::ini_line_of(file, section.value, key.value);
+    });
 }
 
 }  // namespace pyext::python

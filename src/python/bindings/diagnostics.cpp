@@ -19,12 +19,13 @@ PYEXT_BINDINGS(colour, module) {
 }
 
 PYEXT_BINDINGS(legacy, module) {
-    module.def("message", [](const std::string& name, const std::string& detail) {
+    module.def("message", [](const std::string& name, const Text<>& detail) {
         const project::LegacyApi* const api = project::find_legacy_api(name);
-        return project::legacy_message(api != nullptr ? *api : throw py::key_error(name), detail);
+        return make_text(project::legacy_message(api != nullptr ? *api : throw py::key_error(name),
+                                                 detail.value));
     });
-    module.def("python2_syntax", &project::python2_syntax);
-    module.def("python2_name", &project::python2_name);
+    module.def("python2_syntax", on_text(&project::python2_syntax));
+    module.def("python2_name", on_text(&project::python2_name));
 }
 
 }  // namespace pyext::python

@@ -24,8 +24,8 @@ std::optional<std::string> variable_that_dropped_optimisation(py::handle compile
 }  // namespace
 
 PYEXT_BINDINGS(extensions, module) {
-    module.def("module_file", &commands::module_file);
-    module.def("init_function_stem", &commands::init_function_stem);
+    module.def("module_file", on_text(&commands::module_file));
+    module.def("init_function_stem", on_text(&commands::init_function_stem));
     // A file that is changed from now on will be later than this.
     module.def("file_clock_ns", [] { return os::file_clock_ns() - 1; });
     module.def("is_already_built", &commands::is_already_built);

@@ -6,6 +6,7 @@
 #include "commands/build/writable_place.hpp"
 #include "commands/copy_file.hpp"
 #include "commands/release_tree.hpp"
+#include "os/names.hpp"
 #include "os/temporary.hpp"
 #include "project/files/glob.hpp"
 #include "project/files/logical_lines.hpp"
@@ -15,7 +16,7 @@
 
 PYEXT_RECORD(pyext::project::LineRules, strip_comments, skip_blanks, lstrip_ws, rstrip_ws,
              join_lines, collapse_join);
-PYEXT_RECORD(pyext::project::LogicalLine, text, first, last, unfinished);
+PYEXT_RECORD_WITH_TEXT(pyext::project::LogicalLine, "text", text, first, last, unfinished);
 
 namespace pyext::python {
 namespace {
@@ -76,28 +77,27 @@ PYEXT_BINDINGS(files, module) {
     bind_copying(module);
     module.def(
         "glob",
-        [](const std::string& pattern, bool recursive, bool hidden) {
-            return project::glob(pattern, {recursive, hidden});
+        [](const Text<>& pattern, bool recursive, bool hidden) {
+            return project::glob(os::text_as_sought_name(pattern.value), {recursive, hidden});
         },
         "pattern"_a, "recursive"_a = false, "hidden"_a = false);
-    module.def("has_magic", &project::Wildcard::has_magic);
-    module.def("escape", &project::Wildcard::escape);
+    module.def("has_magic", on_text(&project::Wildcard::has_magic));
+    module.def("escape", on_text(&project::Wildcard::escape));
     module.def("files_below", [](const std::string& folder) {
         project::FolderReader reader;
         return project::files_below(folder, reader);
     });
-    module.def("convert_path", &project::convert_path);
+    module.def("convert_path", on_text(&project::convert_path));
     module.def("writable_place", &commands::writable_place);
     module.def("original_place", &commands::original_place);
     module.def("remove_tree", &os::remove_tree, without_gil());
-    module.def("publish", [](const std::string& file, const std::string& content) {
-        os::publish_file(file, content);
+    module.def("publish", [](const std::string& file, const Text<>& content) {
+        os::publish_file(file, content.value);
     });
-    module.def("read_logical_line",
-               [](const py::object& read, const project::LineRules& rules, int lines_read) {
-                   return project::read_logical_line([&] { return read().cast<std::string>(); },
-                                                     rules, lines_read);
-               });
+    module.def("read_logical_line", [](const py::object& read, const project::LineRules& rules,
+                                       int lines_read) {
+        return project::read_logical_line([&] { return text_of(read()); }, rules, lines_read);
+    });
 }
 
 }  // namespace pyext::python

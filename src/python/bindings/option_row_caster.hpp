@@ -14,18 +14,18 @@ struct pybind11::detail::type_caster<pyext::project::OptionRow> {
         if (row.size() < 3 || row.size() > 4 || !isinstance<str>(row[0])) {
             throw pyext::Error(pyext::ErrorKind::getopt,
                                "an option is described by (long name, letter or None, help), not " +
-                                   pyext::text::printable(repr(source).cast<std::string>()));
+                                   pyext::text::printable(pyext::python::text_of(repr(source))));
         }
-        value.spelling = row[0].cast<std::string>();
+        value.spelling = pyext::python::text_of(row[0]);
         if (!row[1].is_none()) {
-            value.letter = str(row[1]).cast<std::string>();
+            value.letter = pyext::python::text_of(str(row[1]));
         }
-        value.help = row[2].is_none() ? "" : str(row[2]).cast<std::string>();
+        value.help = row[2].is_none() ? "" : pyext::python::text_of(str(row[2]));
         return true;
     }
 
     static handle cast(const pyext::project::OptionRow& row, return_value_policy /*policy*/,
                        handle /*parent*/) {
-        return pybind11::make_tuple(row.spelling, row.letter, row.help).release();
+        return pyext::python::text_tuple(row.spelling, row.letter, row.help).release();
     }
 };

@@ -4,7 +4,8 @@
 #include "python/bindings/zip_options.hpp"
 #include "python/current_build.hpp"
 
-PYEXT_RECORD(pyext::project::BuildSystem, requirements, backend, backend_path);
+PYEXT_RECORD_WITH_TEXT(pyext::project::BuildSystem, "requirements backend", requirements, backend,
+                       backend_path);
 
 namespace pyext::python {
 

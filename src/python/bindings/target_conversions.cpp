@@ -72,6 +72,11 @@ auto if_understood(const Read& read) -> std::optional<decltype(read())> {
         return std::nullopt;
     } catch (const py::builtin_exception&) {
         return std::nullopt;
+    } catch (const py::error_already_set& raised) {
+        if (!raised.matches(PyExc_UnicodeEncodeError)) {
+            throw;
+        }
+        return std::nullopt;
     }
 }
 

@@ -19,7 +19,7 @@ toolchain::ExtraArguments extra_arguments(py::handle before, py::handle after, b
 
 void bind_command_lines(py::module_& module) {
     using namespace toolchain;
-    module.def("split_quoted", &split_quoted);
+    module.def("split_quoted", on_text(&split_quoted));
     module.def("configured_executables",
                [](const py::object& python, const py::object& environment) {
                    return configured_executables(as_variables(python), as_variables(environment));
@@ -85,13 +85,13 @@ void bind_toolchain_files(py::module_& module) {
     module.def("find_in_folders", &find_in_folders);
     module.def("require_source", &require_source);
     module.def("translated_sources", &translated_sources);
-    module.def("function_call_program", &function_call_program);
+    module.def("function_call_program", on_text(&function_call_program));
     module.def("function_use_program", [](std::string_view function, bool declare, bool call) {
         return function_use_program(function, {declare, call});
     });
     module.def("write_probe",
-               [](const std::string& file, std::string_view body, const Strings& headers) {
-                   os::write_file(file, program_with_headers(body, headers));
+               [](const std::string& file, const Text<>& body, const Text<Strings>& headers) {
+                   os::write_file(file, program_with_headers(body.value, headers.value));
                });
 }
 

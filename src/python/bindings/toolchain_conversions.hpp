@@ -45,7 +45,7 @@ inline std::vector<toolchain::Macro> as_macros(py::handle definitions) {
         if (size != 1 && size != 2) {
             throw Error(ErrorKind::type,
                         "a macro must be (name, value), (name, None) or (name,), not " +
-                            text::printable(py::repr(entry).cast<std::string>()));
+                            text::printable(text_of(py::repr(entry))));
         }
         const auto parts = py::reinterpret_borrow<py::tuple>(entry);
         macros.push_back({.action = size == 1 ? Macro::Action::undefine : Macro::Action::define,

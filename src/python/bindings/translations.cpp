@@ -3,9 +3,9 @@
 #include "commands/cython/translation_batch.hpp"
 #include "python/bindings/jobs.hpp"
 
-PYEXT_RECORD(pyext::commands::TranslationRequest, source, settings, places);
+PYEXT_RECORD_WITH_TEXT(pyext::commands::TranslationRequest, "settings", source, settings, places);
 PYEXT_RECORD(pyext::commands::TranslationTask, source, is_certain);
-PYEXT_RECORD(pyext::commands::TranslationOutput, files, output, errors);
+PYEXT_RECORD_WITH_TEXT(pyext::commands::TranslationOutput, "output errors", files, output, errors);
 
 namespace pyext::python {
 namespace {
@@ -52,9 +52,10 @@ py::object record_functions(TranslationRecord& record) {
         [&](const std::string& path, bool is_written) { return record.locate(path, is_written); });
     functions.attr("move") = py::cpp_function(
         [&](const std::string& from, const std::string& to) { return record.move(from, to); });
-    functions.attr("finish") =
-        py::cpp_function([&](const std::string& c_file, const std::string& output,
-                             const std::string& errors) { record.finish(c_file, output, errors); });
+    functions.attr("finish") = py::cpp_function(
+        [&](const std::string& c_file, const Text<>& output, const Text<>& errors) {
+            record.finish(c_file, output.value, errors.value);
+        });
     return functions;
 }
 

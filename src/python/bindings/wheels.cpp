@@ -6,6 +6,7 @@
 #include "commands/wheel/direct_wheel.hpp"
 #include "commands/wheel/dist_info.hpp"
 #include "commands/wheel/staging.hpp"
+#include "os/names.hpp"
 #include "python/binding.hpp"
 #include "python/bindings/zip_options.hpp"
 #include "standards/tags.hpp"
@@ -13,8 +14,9 @@
 PYEXT_RECORD(pyext::standards::Interpreter, minor, abiflags, soabi, platform, is_32_bit);
 PYEXT_RECORD(pyext::standards::TagRequest, root_is_pure, universal, python_tag, py_limited_api,
              plat_name, plat_name_supplied);
-PYEXT_RECORD(pyext::commands::WheelSources, data_dir, dist_info, lib, lib_place, scripts, headers,
-             data_files, egg_info, licence_files, ready_dist_info, description);
+PYEXT_RECORD_WITH_TEXT(pyext::commands::WheelSources, "description", data_dir, dist_info, lib,
+                       lib_place, scripts, headers, data_files, egg_info, licence_files,
+                       ready_dist_info, description);
 
 namespace pyext::python {
 namespace {
@@ -36,7 +38,7 @@ void write_listed_zip(const std::string& path,
     std::vector<archive::ZipMember> members;
     members.reserve(files.size());
     for (const auto& [name, file] : files) {
-        members.push_back({name, file});
+        members.push_back({os::name_as_text(name), file});
     }
     archive::write_zip(path, members, zip_options(is_stored));
 }
@@ -81,9 +83,9 @@ PYEXT_BINDINGS(wheels, module) {
     module.def("platform_tag", &standards::platform_tag);
     module.def("check_limited_api", &standards::check_limited_api);
     module.def("choose_tag", &choose_tag_parts);
-    module.def("lenient_version", &commands::lenient_version);
+    module.def("lenient_version", on_text(&commands::lenient_version));
     module.def("check_build_number", &commands::check_build_number);
-    module.def("describe", &describe_wheel);
+    module.def("describe", on_text(&describe_wheel));
     module.def("egg_info_to_dist_info", &commands::egg_info_to_dist_info);
     module.def("mark_staging", &commands::mark_staging);
     module.def("discard_marked_staging", &commands::discard_marked_staging);

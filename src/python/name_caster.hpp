@@ -9,10 +9,11 @@
 
 namespace pyext::python {
 
-/// Accepts str, bytes and os.PathLike. Lone surrogates become the bytes that they stand for.
-bool load_text(pybind11::handle source, std::string& text);
-/// Bytes that are not UTF-8 become lone surrogates, as in file names.
-pybind11::handle make_text(std::string_view text);
+/// As `os.fsencode`, whose UnicodeEncodeError it throws. False if `source` is no str, bytes or
+/// os.PathLike.
+bool load_name(pybind11::handle source, std::string& name);
+/// As `os.fsdecode`.
+pybind11::handle make_name(std::string_view name);
 
 }  // namespace pyext::python
 
@@ -22,20 +23,20 @@ namespace detail {
 template <typename Type, typename Enable>
 class type_caster;
 
-struct lenient_text_caster {
+struct name_caster {
     static constexpr auto name = const_name("str");
     static constexpr std::size_t UTF_N = 8;  // Read by the caster for `char`.
 
-    bool load(handle source, bool /*convert*/) { return pyext::python::load_text(source, value); }
-    static handle cast(std::string_view text, return_value_policy /*policy*/, handle /*parent*/) {
-        return pyext::python::make_text(text);
+    bool load(handle source, bool /*convert*/) { return pyext::python::load_name(source, value); }
+    static handle cast(std::string_view bytes, return_value_policy /*policy*/, handle /*parent*/) {
+        return pyext::python::make_name(bytes);
     }
 
     std::string value;
 };
 
 template <>
-class type_caster<std::string, void> : public lenient_text_caster {
+class type_caster<std::string, void> : public name_caster {
 public:
     template <typename Wanted>
     using cast_op_type = movable_cast_op_type<Wanted>;
@@ -47,7 +48,7 @@ public:
 
 /// For parameters and results only: the view dies with the call, so never `cast<string_view>()`.
 template <>
-class type_caster<std::string_view, void> : public lenient_text_caster {
+class type_caster<std::string_view, void> : public name_caster {
 public:
     template <typename>
     using cast_op_type = std::string_view;
