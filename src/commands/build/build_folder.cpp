@@ -3,24 +3,20 @@
 #include <map>
 
 #include "commands/build/freshness.hpp"
-#include "os/files.hpp"
 #include "os/path.hpp"
-#include "os/temporary.hpp"
 
 namespace pyext::commands {
 namespace {
 
-constexpr std::string_view state_file_prefix = ".pyext-state-";
-
-std::string state_file_for(const std::string& build_base, const std::string& folder) {
-    const std::string base = path::absolute(build_base);
+/// Empty if no state is kept for `folder`.
+std::string base_for_state(const std::string& build_base, const std::string& folder) {
+    std::string base = path::absolute(build_base);
     // A base that holds the project holds its sources too.
     if (folder == base || !path::is_within(folder, base) ||
         path::is_within(path::current_directory(), base)) {
         return {};
     }
-    const std::string name = text::replace(path::relative(folder, base), "/", "%");
-    return path::join(base, std::string(state_file_prefix) + name);
+    return base;
 }
 
 }  // namespace
@@ -30,7 +26,7 @@ BuildFolder::BuildFolder(const std::string& build_base, const std::string& folde
     static std::map<std::string, std::shared_ptr<BuildState>> states;
     std::shared_ptr<BuildState>& state = states[absolute_];
     if (!state) {
-        state = std::make_shared<BuildState>(absolute_, state_file_for(build_base, absolute_));
+        state = std::make_shared<BuildState>(absolute_, base_for_state(build_base, absolute_));
     }
     state_ = state;
 }
@@ -82,14 +78,6 @@ void BuildFolder::fill(const std::string& owner, std::vector<Copy> copies, CopyO
         copy.when = force ? CopyWhen::always : copy.when;
     }
     copy_files(copies, options);
-}
-
-void forget_build_state(const std::string& build_base) {
-    for (const os::DirectoryEntry& entry : os::list_directory(build_base)) {
-        if (entry.name.starts_with(state_file_prefix) || os::is_temporary_name(entry.name)) {
-            os::remove_tree(path::join(build_base, entry.name));
-        }
-    }
 }
 
 }  // namespace pyext::commands

@@ -37,7 +37,4 @@ private:
     std::shared_ptr<BuildState> state_;
 };
 
-/// Deletes the state of every folder in `build_base`.
-void forget_build_state(const std::string& build_base);
-
 }  // namespace pyext::commands

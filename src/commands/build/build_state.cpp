@@ -4,9 +4,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "commands/build/freshness.hpp"
+#include "commands/build/state_place.hpp"
 #include "commands/wheel/staging.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
@@ -22,21 +24,29 @@ constexpr std::uint64_t largest_state = std::uint64_t{256} << 20U;
 
 }  // namespace
 
-BuildState::BuildState(std::string folder, std::string file)
-    : folder_(std::move(folder)), file_(std::move(file)) {
-    load();
+BuildState::BuildState(std::string folder, std::string base)
+    : folder_(std::move(folder)), base_(std::move(base)) {
+    if (!base_.empty()) {
+        move_state_out_of(base_);
+        load();
+    }
     has_earlier_records_ = !records_.empty();
 }
 
+std::string BuildState::file() const {
+    return state_file_for(base_, text::replace(path::relative(folder_, base_), "/", "%"));
+}
+
 void BuildState::load() {
-    const os::FileStatus found = os::status(file_);
+    const std::string place = file();
+    const os::FileStatus found = os::status(place);
     if (found.type == os::FileType::missing) {
         return;
     }
     // Another build may have had its turn in this tree since this one started.
-    note_other_build(found.changed_ns);
+    note_other_build(std::min(found.modified_ns, found.changed_ns));
     const bool can_read = found.type == os::FileType::regular && found.size <= largest_state;
-    StoredState stored = decode_state(can_read ? os::read_file_if_present(file_).value_or("") : "");
+    StoredState stored = decode_state(can_read ? os::read_file_if_present(place).value_or("") : "");
     records_ = std::move(stored.files);
     if (!stored.is_whole) {
         recover();
@@ -45,26 +55,26 @@ void BuildState::load() {
 
 void BuildState::recover() {
     log::warning(fmt::format(
-        "{} is damaged or from another version of pyext, so what earlier builds left in {} is "
-        "built again",
-        text::quoted(path::relative(file_)), text::quoted(path::relative(folder_))));
+        "pyext's list of the files in {} is damaged or from another version, so what earlier "
+        "builds left there is built again",
+        text::quoted(path::relative(folder_))));
     for (const archive::ZipMember& found : staged_members(folder_)) {
         if (!records_.contains(found.name)) {
             withdraw(records_.try_emplace(found.name).first);
         }
     }
-    if (os::is_directory(file_)) {
-        os::remove_tree(file_);
+    if (os::is_directory(file())) {
+        os::remove_tree(file());
     }
     save();
 }
 
 void BuildState::save() {
-    if (file_.empty() || (records_.empty() && !os::exists(file_))) {
+    if (base_.empty() || (records_.empty() && !os::exists(file()))) {
         return;
     }
-    os::make_directories(path::dirname(file_));
-    os::publish_file(file_, encode_state(records_));
+    os::make_directories(base_);
+    os::publish_file(file(), encode_state(records_));
     can_append_ = true;
 }
 
@@ -86,8 +96,8 @@ void BuildState::claim(const std::string& owner, const Strings& names) {
         }
     }
     // The script may have removed the whole build folder since the last write.
-    if (can_append_ && os::is_file(file_)) {
-        os::Descriptor::open(file_, O_WRONLY | O_APPEND).write_all(additions);
+    if (const std::string place = can_append_ ? file() : ""; os::is_file(place)) {
+        os::Descriptor::open(place, O_WRONLY | O_APPEND).write_all(additions);
     } else {
         save();
     }
@@ -96,9 +106,9 @@ void BuildState::claim(const std::string& owner, const Strings& names) {
 void BuildState::make_room_for(const std::string& name) {
     for (std::string parent = path::dirname(name); !parent.empty();
          parent = path::dirname(parent)) {
-        if (const auto file = records_.find(parent);
-            file != records_.end() && !file->second.claimed) {
-            withdraw(file);
+        if (const auto above = records_.find(parent);
+            above != records_.end() && !above->second.claimed) {
+            withdraw(above);
         }
     }
     const std::string inside = name + "/";

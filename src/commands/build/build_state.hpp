@@ -15,8 +15,9 @@ namespace pyext::commands {
 /// removed, so that the build is as good as a clean one.
 class BuildState {
 public:
-    /// Both paths are absolute. With an empty `file`, nothing is remembered between runs.
-    BuildState(std::string folder, std::string file);
+    /// Both paths are absolute, and `base` holds `folder`; see state_place.hpp. With an empty
+    /// `base`, nothing is remembered between runs.
+    BuildState(std::string folder, std::string base);
 
     [[nodiscard]] bool is_claimed(const std::string& name) const;
 
@@ -28,6 +29,8 @@ public:
     void settle(std::string_view owner);
 
 private:
+    /// It changes if the script makes the base anew. Empty while there is none.
+    [[nodiscard]] std::string file() const;
     void load();
     void recover();
     void save();
@@ -35,7 +38,7 @@ private:
     BuiltFiles::iterator withdraw(BuiltFiles::iterator entry);
 
     std::string folder_;
-    std::string file_;
+    std::string base_;
     BuiltFiles records_;
     bool has_earlier_records_ = false;
     bool can_append_ = false;

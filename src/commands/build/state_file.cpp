@@ -12,7 +12,8 @@ namespace pyext::commands {
 namespace {
 
 constexpr std::string_view first_state_heading = "pyext build state 1";
-constexpr std::string_view state_heading = "pyext build state 2 ";
+constexpr std::string_view second_state_heading = "pyext build state 2 ";
+constexpr std::string_view state_heading = "pyext build state 3 ";
 constexpr std::string_view record_end("\0", 1);
 
 std::string_view take_state_field(std::string_view& rest) {
@@ -22,7 +23,7 @@ std::string_view take_state_field(std::string_view& rest) {
 }
 
 std::optional<long long> promised_records(std::string_view heading) {
-    if (heading.starts_with(state_heading)) {
+    if (heading.starts_with(state_heading) || heading.starts_with(second_state_heading)) {
         return text::to_integer(heading.substr(state_heading.size()));
     }
     return heading == first_state_heading ? std::optional(0) : std::nullopt;

@@ -8,7 +8,7 @@
 /// How a `BuildState` is stored: a heading with the format's version and the number of records that
 /// were saved with it, then records that each end in a null byte: `CHECKSUM OWNER SIZE TIME NAME`.
 /// More may be appended, and a later one replaces an earlier one of the same name. Version 1 has
-/// no number in its heading.
+/// no number in its heading, and version 2 differs only in its place.
 namespace pyext::commands {
 
 struct BuiltFile {

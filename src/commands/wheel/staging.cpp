@@ -1,5 +1,6 @@
 #include "commands/wheel/staging.hpp"
 
+#include "commands/build/state_place.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
@@ -9,8 +10,13 @@ namespace {
 
 using archive::ZipMember;
 
+std::string staging_base(const std::string& staging) {
+    return path::dirname(path::absolute(staging));
+}
+
 std::string staging_mark(const std::string& staging) {
-    return path::normalize(staging) + ".pyext-staging";
+    return state_file_for(staging_base(staging),
+                          path::basename(path::absolute(staging)) + "%staging");
 }
 
 void add_staged(const std::string& folder, const std::string& name_start,
@@ -36,14 +42,19 @@ std::vector<ZipMember> staged_members(const std::string& staging) {
 }
 
 void mark_staging(const std::string& staging) {
-    os::make_directories(path::dirname(staging_mark(staging)));
+    os::make_directories(staging_base(staging));
     os::write_file(staging_mark(staging), "");
 }
 
 void discard_marked_staging(const std::string& staging) {
-    if (os::exists(staging_mark(staging))) {
-        os::remove_tree(staging);
-        os::remove_tree(staging_mark(staging));
+    move_state_out_of(staging_base(staging));
+    // Before version 3 of the build state, the mark was beside the folder.
+    for (const std::string& mark :
+         {staging_mark(staging), path::normalize(staging) + ".pyext-staging"}) {
+        if (os::exists(mark)) {
+            os::remove_tree(staging);
+            os::remove_tree(mark);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ namespace pyext::commands {
 /// The files of a staging folder. As in `os.walk`, links to folders are not entered.
 [[nodiscard]] std::vector<archive::ZipMember> staged_members(const std::string& staging);
 
-/// Notes, beside the folder, that pyext has started to fill it.
+/// Notes in the build state that pyext has started to fill it.
 void mark_staging(const std::string& staging);
 
 /// Removes a marked folder: one that was kept, or left by a build that failed or was killed.

@@ -2,6 +2,7 @@
 
 #include "commands/build/build_folder.hpp"
 #include "commands/build/build_layout.hpp"
+#include "commands/build/state_place.hpp"
 #include "commands/egg/egg_info.hpp"
 #include "python/binding.hpp"
 
@@ -36,10 +37,12 @@ PYEXT_BINDINGS(package_files, module) {
     module.def("require_namespace_declaration", &commands::require_namespace_declaration);
     module.def("package_modules", &commands::package_modules);
     module.def("warn_of_miscased_keys", &commands::warn_of_miscased_keys);
-    module.def("find_data_files", [](const Strings& patterns, bool recursive) {
-        return commands::find_data_files(patterns, {.recursive = recursive});
+    module.def("find_data_files", [](const Text<Strings>& patterns, bool recursive) {
+        return commands::find_data_files(sought_names(patterns), {.recursive = recursive});
     });
-    module.def("exclude_data_files", &commands::exclude_data_files);
+    module.def("exclude_data_files", [](Strings files, const Text<Strings>& patterns) {
+        return commands::exclude_data_files(std::move(files), sought_names(patterns));
+    });
     module.def("names_relative_to", &commands::names_relative_to);
     module.def("require_relative", &commands::require_relative);
     module.def("without_build_files", &commands::without_build_files);

@@ -138,7 +138,7 @@ def test_a_damaged_state_is_named_and_replaced(project):
     write_setup(project.write(PACKAGE))
     expected = built(project)
     project.write({"build/.pyext-state-lib": b"\0\xff nonsense"})
-    assert "'build/.pyext-state-lib' is damaged" in project.pyext("setup.py", "build").stderr
+    assert "the files in 'build/lib' is damaged" in project.pyext("setup.py", "build").stderr
     assert "damaged" not in project.pyext("setup.py", "build").stderr
     assert built(project) == expected
 

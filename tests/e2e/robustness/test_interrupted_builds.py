@@ -251,11 +251,13 @@ DAMAGE = {
 
 
 def test_a_damaged_state_and_cache_give_the_clean_result(project):
+    project.env["XDG_STATE_HOME"] = project.scratch / "state"
     story = Story(project, "staged")
     for name, damage in DAMAGE.items():
         project.restore()
         project.run(*story.argv)
-        stored = [*project.path.glob("build/.pyext-state-*"), *project.cache.rglob("*")]
+        key = os.getxattr(project / "build", "user.pyext.state").decode()
+        stored = [*project.scratch.glob(f"state/*/*/{key}/*"), *project.cache.rglob("*")]
         for file in filter(os.path.isfile, stored):
             file.write_bytes(damage(file.read_bytes()))
         story.check(name, 0)
