@@ -3,7 +3,7 @@
 #include "cli/hosting.hpp"
 #include "cli/project_source.hpp"
 #include "cli/subcommand.hpp"
-#include "commands/source_copy.hpp"
+#include "commands/copy/source_copy.hpp"
 #include "os/environment.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -55,10 +55,13 @@ int stage_project(const Steps& steps, const settings::Settings& settings, const 
     }
     const std::string project = path::real(source);
     const std::string root = commands::tree_to_copy(project, settings.value("project-root"));
-    const std::string mirror = path::join(work, path::basename(root));
-    staged = path::normalize(path::join(mirror, path::relative(project, root)));
+    const commands::Mirror mirror{.root = root, .top = work};
+    staged = mirror.of(project);
+    if (settings.value("project-root")) {
+        os::set_variable("PYEXT_COPY_FOLDER", path::dirname(mirror.of(root)));
+    }
     return steps.run([&] {
-        commands::copy_for_clean_build(root, mirror);
+        commands::copy_for_clean_build(mirror);
         return 0;
     });
 }
@@ -72,12 +75,9 @@ int build_in_private_folder(const TargetPython& target, settings::Settings setti
                                          ? path::relative(request.output)
                                          : request.output;
     const Steps steps;
-    const os::TemporaryDirectory work;
-    if (settings.value("project-root")) {
-        os::set_variable("PYEXT_COPY_FOLDER", path::real(work.path()));
-    }
+    const os::TemporaryDirectory work(commands::place_for_copies());
     std::string staged;
-    int status = stage_project(steps, settings, request.source, path::real(work.path()), staged);
+    int status = stage_project(steps, settings, request.source, work.path(), staged);
     // Each archive gets a fresh interpreter, as with any PEP 517 frontend.
     for (auto kind = request.kinds.begin(); status == 0 && kind != request.kinds.end(); ++kind) {
         status = steps.run([&] {

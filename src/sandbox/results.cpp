@@ -68,6 +68,13 @@ os::Descriptor open_result(const os::Descriptor& folder, const std::string& name
     refuse_export(text::quoted(name) + " " + problem);
 }
 
+bool is_earlier_archive(const Delivery& delivery, const os::Descriptor& folder,
+                        const std::string& name) {
+    const auto before = delivery.earlier.find(name);
+    const os::Descriptor file = open_beneath(folder, name, O_PATH);
+    return before != delivery.earlier.end() && file.is_open() && os::status(file) == before->second;
+}
+
 void require_plain_destination(const Delivery& delivery) {
     if (!delivery.is_named && os::is_symlink(delivery.outside)) {
         refuse_export(text::quoted(delivery.outside) +
@@ -108,13 +115,19 @@ Delivery default_delivery(const std::string& directory) {
     if (os::is_symlink(inside)) {
         os::remove_tree(inside);
     }
-    // Whatever is found there afterwards is then this build's.
+    // Whatever else is found there afterwards is then this build's.
+    Delivery delivery{.inside = inside, .outside = outside};
     for (const os::DirectoryEntry& entry : os::list_directory(inside)) {
-        if (format_named_by(entry.name) != nullptr) {
+        if (format_named_by(entry.name) == nullptr) {
+            continue;
+        }
+        if (entry.type == os::FileType::regular && !entry.is_symlink) {
+            delivery.earlier[entry.name] = os::status(path::join(inside, entry.name));
+        } else {
             os::remove_tree(path::join(inside, entry.name));
         }
     }
-    return {.inside = inside, .outside = outside};
+    return delivery;
 }
 
 Delivery new_delivery(const Sandbox& sandbox, const std::string& outside) {
@@ -173,7 +186,7 @@ Strings deliver(const Sandbox& sandbox, const std::vector<Delivery>& deliveries)
         Strings names = names_in(folder);
         std::ranges::sort(names);
         for (const std::string& name : names) {
-            if (format_named_by(name) != nullptr) {
+            if (format_named_by(name) != nullptr && !is_earlier_archive(delivery, folder, name)) {
                 require_plain_destination(delivery);
                 results.emplace_back(open_result(folder, name), path::join(delivery.outside, name));
             }

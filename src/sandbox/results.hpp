@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "os/files.hpp"
 #include "os/text.hpp"
 #include "sandbox/sandbox.hpp"
 
@@ -15,13 +17,15 @@ struct Delivery {
     std::string inside;
     std::string outside;
     bool is_named = false;  ///< The user gave `outside`, which may then be a link.
+    /// Archives that were there before, by name. Git may track them, so they stay in the copy.
+    std::map<std::string, os::FileStatus> earlier{};
 };
 
 /// Throws the error for a result that must not come out.
 [[noreturn]] void refuse_export(const std::string& reason);
 
 /// From `dist` in the copy's folder `directory` to `dist` in the current one. Call it before the
-/// build, as it clears earlier archives out of the copy.
+/// build, as it notes the earlier archives.
 [[nodiscard]] Delivery default_delivery(const std::string& directory);
 
 /// A new empty folder for the build, whose archives go to `outside`. Throws `ErrorKind::usage` if

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <future>
 
-#include "commands/source_copy.hpp"
+#include "commands/build/state_place.hpp"
+#include "commands/copy/source_copy.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
@@ -38,6 +40,22 @@ Strings search_path_entries(const os::Environment& variables, const std::string&
     const auto found = variables.find(name);
     return found == variables.end() || found->second.empty() ? Strings()
                                                              : text::split(found->second, ":");
+}
+
+/// A script that cannot ask git may go on with a made-up version.
+void explain_missing_history(const commands::CopyReport& report) {
+    const auto warn = [](const std::string& place, const std::string& remedy) {
+        log::warning(fmt::format(
+            "git needs {}, which is outside the sandbox, so a version from git will be wrong "
+            "(allow with {}{})",
+            text::quoted(place), remedy, text::display_command({"--allow-read", place})));
+    };
+    if (const std::string& top = report.unreachable_checkout; !top.empty()) {
+        warn(top, text::display_command({"--project-root", top}) + " or ");
+    }
+    for (const std::string& place : report.unreachable) {
+        warn(place, "");
+    }
 }
 
 }  // namespace
@@ -73,6 +91,7 @@ Sandbox::Sandbox(Request request)
     const std::string copy = inside(project());
     policy_.grant(os::is_file(copy) ? path::dirname(copy) : copy, Access::own);
     policy_.grant(workspace_.writable(), Access::own);
+    policy_.grant(workspace_.short_temporary(), Access::own);
     grant_allowed(request_.allow_read, Access::read, "--allow-read");
     grant_allowed(request_.allow_write, Access::write, "--allow-write");
     if (request_.trusted_cache && request_.has_own_cache) {
@@ -108,10 +127,34 @@ void Sandbox::make_copy() {
     for (const std::string& path : request_.allow_write) {
         omitted.push_back(path::real(path));
     }
-    const auto omit = [&](const std::string& path) { return text::is_among(path, omitted); };
-    if (const auto shared = commands::copy_for_build(project(), inside(project()), omit)) {
-        grant_reading({*shared});
+    // Git's pointers can lead straight into the middle of one.
+    const auto omit = [&](const std::string& real) {
+        return std::ranges::any_of(omitted, [&](const std::string& each) {
+            return !each.empty() && path::is_within(real, each) &&
+                   !path::is_within(project(), each);
+        });
+    };
+    Strings allowed = request_.allow_read;
+    extend(allowed, request_.allow_write);
+    std::ranges::transform(allowed, allowed.begin(), path::real);
+    const auto may_read = [&](const std::string& real) {
+        return std::ranges::any_of(
+            allowed, [&](const std::string& each) { return path::is_within(real, each); });
+    };
+    const commands::Mirror mirror{project(), workspace_.mirror_of("/"), may_read};
+    commands::CopyReport report = commands::copy_for_confined_build(mirror, omit);
+    std::erase_if(report.shared, omit);
+    grant_reading(report.shared);
+    for (const std::string& repository : report.repositories) {
+        policy_.grant(mirror.of(repository), Access::own);
     }
+    for (const std::string& link : report.links) {
+        policy_.show_link(link);
+    }
+    for (const std::string& base : report.build_bases) {
+        commands::carry_state(base, mirror.of(base), workspace_.state());
+    }
+    explain_missing_history(report);
 }
 
 void Sandbox::grant_allowed(const Strings& paths, Access access, std::string_view flag) {
@@ -128,7 +171,8 @@ void Sandbox::grant_allowed(const Strings& paths, Access access, std::string_vie
         }
         // So that a relative path from the copy reaches it too.
         const std::string mirror = workspace_.mirror_of(real);
-        if (!os::exists(mirror)) {
+        // The project's links can lead from the mirror to real folders.
+        if (!os::exists(mirror) && path::real(mirror) == mirror) {
             os::make_directories(path::dirname(mirror));
             if (::symlink(real.c_str(), mirror.c_str()) == 0) {
                 policy_.grant(mirror, access);
@@ -166,7 +210,8 @@ os::Environment Sandbox::environment_for(const Command& command) const {
         variables["PYEXT_COPY_FOLDER"] = workspace_.mirror_of("/");
     }
     variables["HOME"] = workspace_.home();
-    variables["TMPDIR"] = workspace_.temporary();
+    variables["TMPDIR"] = workspace_.short_temporary();
+    variables["XDG_STATE_HOME"] = workspace_.state();
     variables["PWD"] = command.directory;
     // These files can hold credentials, and Git gives up if it sees them but may not read them.
     variables["GIT_CONFIG_NOSYSTEM"] = variables["GIT_ATTR_NOSYSTEM"] = "1";

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "commands/source_copy.hpp"
+#include "commands/copy/source_copy.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"

@@ -8,6 +8,7 @@
 
 #include <functional>
 
+#include "commands/copy/source_copy.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -17,7 +18,7 @@
 namespace pyext::sandbox {
 
 Workspace::Workspace(std::string_view key) {
-    const std::string parent = path::real(os::system_temporary_directory());
+    const std::string parent = commands::place_for_copies();
     const std::size_t hash = std::hash<std::string>()(fmt::format("{} {}", ::getuid(), key));
     if (!claim(path::join(parent, fmt::format("pyext-{:016x}", hash))) &&
         !claim(path::join(parent, "pyext-" + os::random_name()))) {
@@ -27,9 +28,22 @@ Workspace::Workspace(std::string_view key) {
          {temporary(), home(), outbox(), shared_memory(), system_temporary()}) {
         os::make_directories(folder);
     }
+    constexpr std::size_t longest_temporary = 40;
+    const std::string link = path::real("/tmp") + "/pyext-" + os::random_name();
+    if (temporary().size() > longest_temporary &&
+        ::symlink(temporary().c_str(), link.c_str()) == 0) {
+        shortcut_ = link;
+    }
 }
 
-Workspace::~Workspace() { remove_tree(root_); }
+Workspace::~Workspace() { remove(); }
+
+void Workspace::remove() const {
+    if (!shortcut_.empty()) {
+        ::unlink(shortcut_.c_str());
+    }
+    remove_tree(root_);
+}
 
 /// The name can be guessed, so a folder that is already there must prove to be this user's.
 bool Workspace::claim(const std::string& folder) {

@@ -17,14 +17,21 @@ public:
     ~Workspace();
 
     [[nodiscard]] const std::string& root() const { return root_; }
-    /// Holds the next three.
+    /// Holds the next four.
     [[nodiscard]] std::string writable() const { return root_ + "/w"; }
-    /// The build's `TMPDIR`.
+    /// Where the build's `TMPDIR` leads.
     [[nodiscard]] std::string temporary() const { return root_ + "/w/tmp"; }
     /// The build's `HOME`, which starts empty.
     [[nodiscard]] std::string home() const { return root_ + "/w/home"; }
+    /// The build's `XDG_STATE_HOME`.
+    [[nodiscard]] std::string state() const { return root_ + "/w/state"; }
     /// For archives on their way out.
     [[nodiscard]] std::string outbox() const { return root_ + "/w/out"; }
+    /// The build's `TMPDIR`: `temporary`, or a link to it if that is long. The path of a Unix
+    /// socket has at most 107 bytes, and programs make theirs in there.
+    [[nodiscard]] std::string short_temporary() const {
+        return shortcut_.empty() ? temporary() : shortcut_;
+    }
     /// What the build sees as /dev/shm.
     [[nodiscard]] std::string shared_memory() const { return root_ + "/shm"; }
     /// What the build sees as /tmp under `namespaces`.
@@ -39,10 +46,14 @@ public:
     /// Whoever holds this descriptor keeps other builds out of the folder.
     [[nodiscard]] int lock() const { return lock_.get(); }
 
+    /// Removes everything. No build may be running.
+    void remove() const;
+
 private:
     bool claim(const std::string& folder);
 
     std::string root_;
+    std::string shortcut_;
     os::Descriptor lock_;
 };
 

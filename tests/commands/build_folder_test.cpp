@@ -5,7 +5,8 @@
 
 #include "commands/build/package_files.hpp"
 #include "commands/build/script_copy.hpp"
-#include "commands/source_copy.hpp"
+#include "commands/build/state_place.hpp"
+#include "commands/copy/source_copy.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::commands {
@@ -14,9 +15,7 @@ namespace {
 /// Each `BuildState` stands for one run.
 class StoredBuildState : public ::testing::Test {
 protected:
-    [[nodiscard]] BuildState next_run() const {
-        return {scratch.path() + "/lib", scratch.path() + "/state"};
-    }
+    [[nodiscard]] BuildState next_run() const { return {scratch.path() + "/lib", scratch.path()}; }
 
     void build(const Strings& names) const {
         BuildState state = next_run();
@@ -56,7 +55,8 @@ TEST_F(StoredBuildState, AFileAndAFolderCanChangePlaces) {
 
 TEST_F(StoredBuildState, DamageCostsOnlyTheFilesWithoutARecord) {
     build({"a.py", "b.py"});
-    scratch.write("state", text::replace(os::read_file("state"), "a.py", "x.py"));
+    const std::string state = state_file_for(scratch.path(), "lib");
+    os::write_file(state, text::replace(os::read_file(state), "a.py", "x.py"));
     static_cast<void>(next_run());
     EXPECT_FALSE(os::exists("lib/a.py"));
     EXPECT_TRUE(os::exists("lib/b.py"));
@@ -142,9 +142,12 @@ TEST(SourceCopy, KeepsSourcesAndLeavesBuildOutput) {
         scratch.write(name, name);
     }
     ASSERT_EQ(::symlink("../outside", "p/link"), 0);
-    copy_for_clean_build(path::real("p"), path::real("work/deep/p"));
-    EXPECT_EQ(project::glob("work/deep/p/*/*"), Strings{"work/deep/p/build/tool.py"});
-    EXPECT_EQ(os::read_file("work/deep/p/link"), "outside");
+    const Mirror mirror{.root = path::real("p"), .top = path::real("work")};
+    copy_for_clean_build(mirror);
+    const std::string copy = mirror.of(mirror.root);
+    EXPECT_EQ(project::glob(copy + "/*/*"), Strings{copy + "/build/tool.py"});
+    EXPECT_EQ(os::read_link(copy + "/link"), "../outside");
+    EXPECT_EQ(os::read_file(copy + "/link"), "outside");
 }
 
 }  // namespace

@@ -97,6 +97,7 @@ std::string PathClassifier::show_path(const std::string& real) const {
 
 std::string PathClassifier::show_text(std::string text) const {
     const sandbox::Workspace& workspace = box_.workspace();
+    text = text::replace(text, workspace.short_temporary(), workspace.temporary());
     if (!text::contains(text, workspace.root())) {
         return text;
     }

@@ -123,7 +123,7 @@ void keep(int line, const Workspace& workspace, const std::function<void()>& bec
     kill_descendants();
     pollfd other_end{.fd = line, .events = 0, .revents = 0};
     if (::poll(&other_end, 1, 0) > 0) {
-        remove_tree(workspace.root());
+        workspace.remove();
     }
 }
 

@@ -50,6 +50,12 @@ void Policy::grant(const std::string& path, Access access) {
     }
 }
 
+void Policy::show_link(const std::string& path) {
+    if (const auto target = os::read_link(path)) {
+        links_[path] = *target;
+    }
+}
+
 void Policy::grant_real(const std::string& real, Access access) {
     if (permits(real, access)) {
         return;

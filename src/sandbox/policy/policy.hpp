@@ -29,6 +29,8 @@ public:
     void grant(const std::string& path, Access access);
     /// Grants reading of all below `path` but `hidden`, which is a real path.
     void grant_reading_around(const std::string& path, const std::string& hidden);
+    /// Lets the build see the symbolic link `path`, which grants nothing at its other end.
+    void show_link(const std::string& path);
     void allow_network() { has_network_ = true; }
 
     /// The access to a path that holds no symbolic link; nothing if it is out of reach.

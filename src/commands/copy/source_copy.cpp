@@ -1,0 +1,105 @@
+#include "commands/copy/source_copy.hpp"
+
+#include <unistd.h>
+
+#include "commands/copy/checkout_copy.hpp"
+#include "os/error.hpp"
+#include "os/file_system.hpp"
+#include "os/log.hpp"
+#include "os/temporary.hpp"
+#include "project/files/discovery.hpp"
+
+namespace pyext::commands {
+namespace {
+
+/// Whether `folder` holds Python environments, which are large and do not work elsewhere.
+bool is_environment_folder(const std::string& folder) {
+    return text::is_among(path::basename(folder), {".tox", ".nox"}) ||
+           os::is_file(path::join(folder, "pyvenv.cfg")) ||
+           os::is_directory(path::join(folder, "conda-meta"));
+}
+
+CopyReport copy_project(const Mirror& mirror, const PathTest& is_hidden,
+                        const PathTest& is_leftover, const std::string& ignore_patterns) {
+    const auto main = os::is_directory(mirror.root) ? Checkout::around(mirror.root) : std::nullopt;
+    const auto is_dispensable = [&](const std::string& source) {
+        return source != mirror.root && mirror.is_inside(source) &&
+               (is_leftover(source) ||
+                (path::dirname(source) == mirror.root && is_environment_folder(source)));
+    };
+    const Strings tracked = main ? main->tracked_below(mirror.root) : Strings();
+    CopyReport report;
+    TreeCopier copier(mirror, {is_hidden, is_dispensable, tracked}, report);
+    copier.add(mirror.root, TreeCopier::Content::all);
+    copier.flush();
+
+    Strings tops = copier.checkouts();
+    if (main && main->top != mirror.root) {
+        tops.insert(tops.begin(), main->top);
+    }
+    for (const std::string& top : tops) {
+        const auto checkout = Checkout::at(top);
+        if (!checkout) {
+            continue;
+        }
+        if (const auto refused = refused_part(*checkout, mirror); !refused) {
+            copy_checkout(*checkout, mirror, copier, report);
+            add_ignore_patterns(*checkout, mirror, ignore_patterns);
+        } else if (mirror.is_inside(top)) {
+            report.unreachable.push_back(*refused);
+        } else if (!tracked.empty()) {
+            report.unreachable_checkout = top;
+        }
+    }
+    follow_alternates(mirror, report);
+    copier.connect_links();
+    return report;
+}
+
+bool is_never(const std::string& /*path*/) { return false; }
+
+}  // namespace
+
+std::string tree_to_copy(const std::string& project,
+                         const std::optional<std::string>& project_root) {
+    std::string root = path::real(project_root.value_or(project));
+    if (!path::is_within(project, root)) {
+        throw Error(ErrorKind::usage, "--project-root " + text::quoted(root) + " does not hold " +
+                                          text::quoted(project));
+    }
+    return root;
+}
+
+std::string place_for_copies() {
+    std::string usual = path::real(os::system_temporary_directory());
+    if (!os::forbids_programs(usual)) {
+        return usual;
+    }
+    for (const char* const other : {"/var/tmp", "/tmp"}) {
+        if (::access(other, W_OK) == 0 && !os::forbids_programs(other)) {
+            return path::real(other);
+        }
+    }
+    log::warning(text::quoted(usual) +
+                 " is mounted noexec, so the project's own programs cannot run in its copy; set "
+                 "TMPDIR to another folder");
+    return usual;
+}
+
+CopyReport copy_for_confined_build(const Mirror& mirror, const PathTest& is_hidden) {
+    return copy_project(mirror, is_hidden, is_never, user_ignore_patterns());
+}
+
+void copy_for_clean_build(const Mirror& mirror) {
+    // Some projects keep sources in build/ or dist/, so only what builds put there is left out.
+    const project::NameFilter leftovers({"build/lib", "build/lib.*-*", "build/temp.*-*",
+                                         "build/bdist.*-*", "build/scripts-[0-9]*",
+                                         "build/.pyext-*", "dist/*.whl", "dist/*.tar.gz"});
+    const std::size_t root_length = path::join(mirror.root, "").size();
+    const auto is_leftover = [&](const std::string& source) {
+        return leftovers.matches(source.substr(root_length));
+    };
+    copy_project(mirror, is_never, is_leftover, "");
+}
+
+}  // namespace pyext::commands

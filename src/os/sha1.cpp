@@ -1,0 +1,20 @@
+// The low-level calls, for the reasons in sha256.cpp.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include "os/sha1.hpp"
+
+#include <openssl/sha.h>
+
+#include <array>
+
+namespace pyext::os {
+
+std::string sha1(std::string_view bytes) {
+    SHA_CTX state;
+    std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
+    SHA1_Init(&state);
+    SHA1_Update(&state, bytes.data(), bytes.size());
+    SHA1_Final(digest.data(), &state);
+    return {digest.begin(), digest.end()};
+}
+
+}  // namespace pyext::os
