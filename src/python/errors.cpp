@@ -59,7 +59,7 @@ constexpr auto library_classes = std::to_array<LibraryClass>({
 });
 
 py::object make_library_exception(const project::ConfigError& error) {
-    const std::string message = error.what();
+    const py::object message = make_text(error.what());
     if (error.fault() == ConfigFault::encoding) {
         return py::handle(PyExc_UnicodeDecodeError)("utf-8", py::bytes(), 0, 0, message);
     }

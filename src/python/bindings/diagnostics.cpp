@@ -15,7 +15,7 @@ PYEXT_BINDINGS(remedies, module) {
 
 PYEXT_BINDINGS(colour, module) {
     module.def("is_shown_on", &log::has_colours);
-    module.def("paint_labels", &colour::paint_labels);
+    module.def("paint_labels", on_text(&colour::paint_labels));
 }
 
 PYEXT_BINDINGS(legacy, module) {
