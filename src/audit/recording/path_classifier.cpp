@@ -55,7 +55,10 @@ Zone PathClassifier::zone_of(const std::string& real) const {
             return Zone::home;
         }
         if (path::is_within(real, workspace.mirror_of("/"))) {
-            return Zone::outside;
+            // Beside the copy of a folder, the build owns only the copy of its Git repository.
+            const bool is_repository = os::is_directory(box_.project()) &&
+                                       box_.policy().permits(real, sandbox::Access::own);
+            return is_repository ? Zone::above_project : Zone::outside;
         }
         return Zone::scratch;
     }

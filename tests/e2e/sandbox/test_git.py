@@ -138,7 +138,7 @@ def test_an_audit_sees_the_version_of_a_worktree(project, backend):
     make_checkout(project, *CHECKOUTS["worktree"])
     check = "assert subprocess.getoutput('git describe') == 'v1'\n"
     project.write({"../other/setup.py": SCRIPT + check})
-    project.pyext("audit", f"--sandbox={backend}", ".")
+    assert "[file/" not in project.pyext("audit", f"--sandbox={backend}", ".").stdout
 
 
 def test_no_program_of_the_projects_runs_outside(project, confined):
