@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
-
-from pyext._process import search_path_with_startup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,50 +19,32 @@ def _argv_of(command: Any, shell: Any = False) -> list[str]:
     return [*(("sh", "-c") if shell else ()), *map(os.fsdecode, words)]
 
 
-def prepare(command: Any, directory: Any, environment: Any, can_inherit: bool = False) -> Any:
-    """The environment to run `command` in, and the descriptors that it must inherit."""
+def prepare(command: Any, directory: Any, environment: Any, shell: Any = False) -> tuple[Any, Any]:
+    """The command to run instead, in the same form, and the variables that it gets."""
     from pyext._engine import children
 
-    argv = _argv_of(command)
-    if environment is not None and argv[:1] == [sys.executable]:
-        # With variables of the script's own choosing, the child would otherwise have no setuptools.
-        inherited = os.fsdecode(environment.get("PYTHONPATH", ""))
-        environment = {**environment, "PYTHONPATH": search_path_with_startup(inherited)}
     try:
         given = None if environment is None else dict(environment)
-        changed, descriptors = children.prepare(argv, given, directory, can_inherit)
+        argv, variables = children.prepare(_argv_of(command, shell), given, directory)
     except TypeError:  # The caller has its own words for such arguments.
-        return environment, []
-    return environment if changed is None else changed, descriptors
-
-
-def _prepare(argv: list[str], options: dict[str, Any]) -> None:
-    """Changes Popen's `options` so that a build tool has the cache and the job pool's slots."""
-    can_inherit = bool(options.get("close_fds", True))
-    environment, descriptors = prepare(argv, options.get("cwd"), options.get("env"), can_inherit)
-    if environment is not None:
-        options["env"] = environment
-    if descriptors:
-        options["pass_fds"] = (*options.get("pass_fds", ()), *descriptors)
+        return command, environment
+    if argv is not None:
+        command = argv[2:] if shell else argv
+    return command, environment if variables is None else variables
 
 
 def run_shell_line(system: Callable[[Any], int], command: Any) -> int:
-    """`os.system`, whose shell takes variables and descriptors only from this process's own."""
+    """`os.system`, whose shell takes its variables only from this process's own."""
     before = dict(os.environ)
-    options: dict[str, Any] = {"env": before, "pass_fds": ()}
-    _prepare(_argv_of(command, shell=True), options)
-    added = dict(options["env"].items() - before.items())
-    os.environ.update(added)
-    for descriptor in options["pass_fds"]:
-        os.set_inheritable(descriptor, True)
+    line, variables = prepare(command, None, before, shell=True)
+    added = dict(variables.items() - before.items())
+    for name, value in added.items():
+        os.putenv(name, value)
     try:
-        return system(command)
+        return system(command if line is command else line[0])
     finally:
-        for descriptor in options["pass_fds"]:
-            os.set_inheritable(descriptor, False)
         for name in added:
-            os.environ.pop(name, None)
-        os.environ.update({name: before[name] for name in added.keys() & before})
+            os.putenv(name, before[name]) if name in before else os.unsetenv(name)
 
 
 def adapt(subprocess: ModuleType) -> None:
@@ -75,9 +54,12 @@ def adapt(subprocess: ModuleType) -> None:
 
     @functools.wraps(start)
     def __init__(self: Any, args: Any, *more: Any, **options: Any) -> None:
-        # From the sixth on, positional arguments may be those that `_prepare` gives by name.
-        if len(more) < 6:
-            _prepare(_argv_of(args, options.get("shell")), options)
-        start(self, args, *more, **options)
+        command = args
+        # From the eighth on, positional arguments are those that are read by name here.
+        if len(more) < 8:
+            place = options.get("cwd"), options.get("env"), options.get("shell")
+            command, options["env"] = prepare(args, *place)
+        start(self, command, *more, **options)
+        self.args = args
 
     subprocess.Popen.__init__ = __init__

@@ -25,11 +25,10 @@ def spawn(cmd: Any, *older: Any, env: Any = None, **kwargs: Any) -> None:
         _legacy.warn("dry_run")
     if dropped.get("dry_run"):
         return
-    argv = [cmd] if isinstance(cmd, str) else list(cmd)
-    env, _ = prepare(argv, kwargs.get("cwd"), env)
     if kwargs:
         _run_outside_the_pool(cmd, env=env, **kwargs)
     else:
+        argv, env = prepare([cmd] if isinstance(cmd, str) else list(cmd), None, env)
         jobs.run(argv, None if env is None else dict(env))
 
 

@@ -212,4 +212,5 @@ def activate() -> None:
     for name in ADAPTERS.keys() & sys.modules.keys():
         __import__(f"pyext.adapters.{ADAPTERS[name]}", fromlist=["adapt"]).adapt(sys.modules[name])
     os.environ["PYTHONPATH"] = _process.search_path_with_startup(os.environ.get("PYTHONPATH", ""))
+    _process.keep_hook_for_children()
     _lifetime.start_early()

@@ -2,6 +2,10 @@
 
 import os
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 PACKAGE = os.path.dirname(os.path.abspath(__file__))
 SHIM = os.path.join(PACKAGE, "_shim")
 STARTUP = os.path.join(PACKAGE, "_startup")
@@ -14,6 +18,28 @@ ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext
 # script cannot lose them.
 variables_at_activation: "dict[str, str] | None" = None
 activation_time_ns = 0
+
+
+def keep_hook_for_children() -> None:
+    """Whatever the script does to `os.environ`, its children get the hook and pyext's settings.
+
+    Only the variables that they inherit are affected; `os.environ` shows what the script has set.
+    """
+    put, unset = os.putenv, os.unsetenv
+
+    def putenv(name: "Any", value: "Any", /) -> None:
+        if name in ("PYTHONPATH", b"PYTHONPATH"):
+            value = search_path_with_startup(os.fsdecode(value))
+        put(name, value)
+
+    def unsetenv(name: "Any", /) -> None:
+        text = os.fsdecode(name)
+        if text == "PYTHONPATH":
+            put(name, STARTUP)
+        elif not (text.startswith("PYEXT_") and text in (variables_at_activation or ())):
+            unset(name)
+
+    os.putenv, os.unsetenv = putenv, unsetenv
 
 
 def search_path_with_startup(inherited: str) -> str:

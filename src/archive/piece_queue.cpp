@@ -11,6 +11,7 @@
 #include "archive/module_pieces.hpp"
 #include "os/descriptor.hpp"
 #include "os/error.hpp"
+#include "os/threads.hpp"
 
 namespace pyext::archive {
 namespace {
@@ -46,7 +47,7 @@ PieceQueue::PieceQueue(const std::vector<ZipMember>& members,
     while (workers_.size() + 1 <
            std::min<std::uint64_t>(options.threads, total / bytes_worth_a_thread)) {
         try {
-            workers_.emplace_back([this] { work(); });
+            workers_.push_back(os::start_thread([this] { work(); }));
         } catch (const std::system_error&) {
             break;  // At the process limit, the taker does the work.
         }

@@ -16,7 +16,7 @@ namespace {
 constexpr int status_of_signal_zero = 128;
 
 [[noreturn]] void become_step(const std::function<int()>& step, const sigset_t& mask) {
-    os::die_with_parent();
+    os::die_with_parent(SIGKILL);
     ::pthread_sigmask(SIG_SETMASK, &mask, nullptr);
     int status = 1;
     try {

@@ -5,6 +5,8 @@
 #include <system_error>
 #include <thread>
 
+#include "os/threads.hpp"
+
 namespace pyext::exec {
 namespace {
 
@@ -20,15 +22,17 @@ public:
         for (std::size_t index = 0; index < jobs.size(); ++index) {
             order_.emplace_back(-jobs[index].priority(), index);
         }
-        std::ranges::sort(order_);
     }
 
     std::optional<Failure> perform(unsigned width) {
+        if (width > 1) {
+            std::ranges::sort(order_);
+        }
         {
             std::vector<std::jthread> helpers;
             try {
                 while (helpers.size() + 1 < std::min<std::size_t>(width, jobs_.size())) {
-                    helpers.emplace_back([this] { work(); });
+                    helpers.push_back(os::start_thread<std::jthread>([this] { work(); }));
                 }
             } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer will do.
             }

@@ -2,12 +2,29 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
+#include "exec/progress/report_formats.hpp"
 #include "exec/schedule/out_of_memory.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
 
 namespace pyext::exec {
+namespace {
+
+/// A stored message may be from a build on a terminal.
+std::string as_shown(std::string errors, const ParsedCommand& command) {
+    const auto asks_for_colours = [](const std::string& word) {
+        return word.starts_with("-f") && text::contains(word, "color");
+    };
+    if (!command.context().has_colours && std::ranges::none_of(command.argv, asks_for_colours)) {
+        return without_colours(errors);
+    }
+    return errors;
+}
+
+}  // namespace
 
 std::optional<Failure> Builder::perform(Job& job, InputSnapshot& snapshot,
                                         std::atomic<std::size_t>& waiting, Cancel& cancel) {
@@ -18,7 +35,7 @@ std::optional<Failure> Builder::perform(Job& job, InputSnapshot& snapshot,
         job.slot.release();
         os::write_fully(STDOUT_FILENO, ended.output);
         if (!ended.errors.empty()) {
-            log::relay(ended.errors);
+            log::relay(as_shown(ended.errors, job.command));
         }
         if (ended.status != 0) {
             failure = job.describe_failure(ended);
@@ -36,20 +53,29 @@ std::optional<Failure> Builder::perform(Job& job, InputSnapshot& snapshot,
 }
 
 ProcessResult Builder::produce(Job& job, InputSnapshot& snapshot, Cancel& cancel) {
-    const Why problem = look_ahead_->await(job.claim, snapshot, cancel);
+    const Why problem = look_ahead_->await(job.claim, cancel);
     job.step = Step::of(job.command);
     job.step.why = obstacle_to_caching(job.command);
-    if (job.step.why) {
+    const bool is_traceable = (job.command.is_compile() || job.command.is_link()) &&
+                              !job.command.has_own_cache &&
+                              runner_->can_trace(job.command.context());
+    if (!is_traceable) {
         return schedule(job, cancel, [&] { return runner_->run(job.command, cancel); });
     }
     const Key key(job.command, snapshot);
-    if (auto ended = reuse(job, key, snapshot)) {
+    const bool is_cacheable = !job.step.why;
+    if (auto ended = is_cacheable ? reuse(job, key, snapshot) : std::nullopt) {
         return std::move(*ended);
     }
-    job.step.guess = look_ahead_->note_miss(job.claim, problem);
+    if (auto ended = skip(job, key, snapshot)) {
+        return std::move(*ended);
+    }
+    if (is_cacheable) {
+        job.step.guess = look_ahead_->note_miss(job.claim, problem);
+    }
     return schedule(job, cancel, [&] {
-        auto ended = run_and_keep(job, key, snapshot, cancel);
-        return ended ? std::move(*ended) : runner_->run(job.command, cancel);
+        auto ended = is_cacheable ? run_and_keep(job, key, snapshot, cancel) : std::nullopt;
+        return ended ? std::move(*ended) : run_in_place(job, key, snapshot, cancel);
     });
 }
 
@@ -94,8 +120,10 @@ ProcessResult Builder::schedule(Job& job, Cancel& cancel,
     ProcessResult ended =
         can_repeat ? retry_if_out_of_memory(*pool_, job.slot, job.step.label, cancel, attempt)
                    : attempt();
-    job.step.start = ended.start;
-    job.step.seconds = ended.seconds;
+    if (job.step.guess.reason != Reason::adopted) {
+        job.step.start = ended.start;
+        job.step.seconds = ended.seconds;
+    }
     return ended;
 }
 
@@ -127,7 +155,91 @@ std::optional<ProcessResult> Builder::run_and_keep(Job& job, const Key& key,
         return std::nullopt;
     }
     log_->remember(job.command, key, Cost{run.process.seconds, run.process.peak_memory});
+    const Reason reason = job.step.not_kept.reason;
+    if (run.seen && (reason == Reason::clock || reason == Reason::untraced ||
+                     reason == Reason::launcher || reason == Reason::unsupported)) {
+        record_in_place(job, key, run.process, std::move(*run.seen), snapshot);
+    }
     return run.process;
+}
+
+bool Builder::may_skip(const ParsedCommand& command) const {
+    return command.context().depends && results_->outlasts_the_build();
+}
+
+/// What cannot be cached need still not run while its output is in place and up to date.
+std::optional<ProcessResult> Builder::skip(Job& job, const Key& key, InputSnapshot& snapshot) {
+    if (!may_skip(job.command) ||
+        !os::exists(job.command.context().resolve(job.command.output()))) {
+        return std::nullopt;
+    }
+    // An earlier command of this call may have written what this one reads.
+    InputSnapshot now = snapshot.renewed();
+    const auto record = results_->find(key.in_place(job.command, now), now).result;
+    if (!record) {
+        return std::nullopt;
+    }
+    job.step.settle(std::nullopt);
+    job.step.why = {Reason::up_to_date};
+    return ProcessResult{.output = record->output_text, .errors = record->error_text};
+}
+
+void Builder::record_in_place(const Job& job, const Key& key, const ProcessResult& ended,
+                              std::vector<Dependency> seen, InputSnapshot& snapshot) {
+    InputSnapshot now = snapshot.renewed();
+    if (!may_skip(job.command) || Key(job.command, now).digest != key.digest) {
+        return;
+    }
+    Result record{
+        .dependencies = std::move(seen), .output_text = ended.output, .error_text = ended.errors};
+    if (!record.dependencies
+             .emplace_back(now.inspect(DependencyKind::content, job.command.output()))
+             .value.empty()) {
+        results_->keep(key.in_place(job.command, now), record, ResultCache::Reach::later_builds,
+                       now);
+    }
+}
+
+ProcessResult Builder::run_in_place(Job& job, const Key& key, InputSnapshot& snapshot,
+                                    Cancel& cancel) {
+    const ParsedCommand& command = job.command;
+    if (!command.is_wrapper() && !may_skip(command)) {
+        return runner_->run(command, cancel);
+    }
+    InPlaceRun run;
+    try {
+        const auto on_unwrapped = [&](const Strings& argv) {
+            look_ahead_->note_unwrapped(command, argv);
+        };
+        run = runner_->run_in_place(command, snapshot, on_unwrapped, cancel);
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::system) {
+            throw;
+        }
+        return runner_->run(command, cancel);
+    }
+    if (run.inner) {
+        take_over(job, *run.inner);
+    } else if (run.seen) {
+        record_in_place(job, key, run.process, std::move(*run.seen), snapshot);
+    }
+    return run.process;
+}
+
+/// A wrapper's step is shown as that of the compiler that it has started.
+void Builder::take_over(Job& job, const Step& inner) {
+    const auto& guess = job.claim.run;
+    job.step.why = inner.why;
+    job.step.not_kept = inner.not_kept;
+    if (inner.is_reused) {
+        job.step.settle(guess && guess->has_finished()
+                            ? results_->take_work_ahead(guess->outcome().key)
+                            : std::nullopt);
+    } else if (guess) {
+        job.step.guess = guess->has_finished() && guess->outcome().problem
+                             ? guess->outcome().problem
+                             : Why{Reason::outdated};
+    }
 }
 
 }  // namespace pyext::exec

@@ -31,11 +31,19 @@ private:
     [[nodiscard]] ProcessResult produce(Job& job, InputSnapshot& snapshot, Cancel& cancel);
     [[nodiscard]] std::optional<ProcessResult> reuse(Job& job, const Key& key,
                                                      InputSnapshot& snapshot);
+    [[nodiscard]] std::optional<ProcessResult> skip(Job& job, const Key& key,
+                                                    InputSnapshot& snapshot);
     [[nodiscard]] ProcessResult schedule(Job& job, Cancel& cancel,
                                          const std::function<ProcessResult()>& attempt);
     [[nodiscard]] std::optional<ProcessResult> run_and_keep(Job& job, const Key& key,
                                                             InputSnapshot& snapshot,
                                                             Cancel& cancel);
+    [[nodiscard]] ProcessResult run_in_place(Job& job, const Key& key, InputSnapshot& snapshot,
+                                             Cancel& cancel);
+    [[nodiscard]] bool may_skip(const ParsedCommand& command) const;
+    void record_in_place(const Job& job, const Key& key, const ProcessResult& ended,
+                         std::vector<Dependency> seen, InputSnapshot& snapshot);
+    void take_over(Job& job, const Step& inner);
 
     Pool* pool_;
     CommandRunner* runner_;

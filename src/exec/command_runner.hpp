@@ -6,6 +6,7 @@
 #include "exec/cache/key.hpp"
 #include "exec/cache/result.hpp"
 #include "exec/command/child.hpp"
+#include "exec/progress/step.hpp"
 
 namespace pyext::exec {
 
@@ -17,11 +18,13 @@ struct TracedRun {
     /// Why the result is right for this moment only.
     Why doubt{};
     bool is_remote = false;
+    /// Where there is doubt: what would show that it is out of date. See `seen_dependencies`.
+    std::optional<std::vector<Dependency>> seen{};
     std::shared_ptr<const void> files{};  ///< The private files last as long as this.
 };
 
 /// Names an input of a running command that has changed since it was read; no reason if none has.
-using OutdatedCheck = std::function<Why(InputSnapshot& now, bool have_variables_changed)>;
+using OutdatedCheck = std::function<Why(InputSnapshot& now)>;
 
 struct TraceRequest {
     const ParsedCommand& command;
@@ -30,6 +33,17 @@ struct TraceRequest {
     /// Set for a guess. It is called just before the command starts; any thread may use the check.
     std::function<void(OutdatedCheck)> on_guess_start{};
 };
+
+/// A compile or link that has run just as it is.
+struct InPlaceRun {
+    ProcessResult process{};
+    std::optional<std::vector<Dependency>> seen{};  ///< As for a `TracedRun`.
+    /// Of the compiler that a wrapper has started, if that went through the cache.
+    std::optional<Step> inner{};
+};
+
+/// Is told the command that a wrapper has started, as soon as that is known.
+using OnUnwrapped = std::function<void(const Strings& argv)>;
 
 /// Runs commands, each in a slot that the caller holds. Everything that decides what runs, and
 /// when, is on the other side of this interface. Thread-safe.
@@ -44,7 +58,12 @@ public:
     [[nodiscard]] virtual ProcessResult run(const ParsedCommand& command, Cancel& cancel) = 0;
 
     [[nodiscard]] virtual bool can_trace(const Context& context) const = 0;
-    /// Also throws `ErrorKind::system`, if there is no room for the private files or the trace.
+    /// These also throw `ErrorKind::system`, before the command starts, if there is no room for the
+    /// private files or the trace.
+    [[nodiscard]] virtual InPlaceRun run_in_place(const ParsedCommand& command,
+                                                  const InputSnapshot& snapshot,
+                                                  const OnUnwrapped& on_unwrapped,
+                                                  Cancel& cancel) = 0;
     [[nodiscard]] virtual TracedRun run_traced(const TraceRequest& request, Cancel& cancel) = 0;
 };
 

@@ -24,6 +24,14 @@ std::vector<Action> actions_of(const std::vector<Strings>& commands,
     return actions;
 }
 
+/// A job holds its streams, its trace and the lock of its folder, and opens a few files at a time.
+std::uint64_t jobs_within(std::uint64_t descriptors) {
+    constexpr std::uint64_t for_the_script = 32;
+    constexpr std::uint64_t for_each_job = 10;
+    return std::max<std::uint64_t>(
+        (descriptors - std::min(descriptors, for_the_script)) / for_each_job, 1);
+}
+
 std::optional<unsigned> jobs_in_makeflags(const std::string& makeflags) {
     std::optional<unsigned> jobs;
     for (const std::string& word : text::split(makeflags)) {
@@ -64,19 +72,25 @@ Executor::Executor(settings::Settings settings, std::shared_ptr<store::Store> ca
       options_(Options::of(settings_)),
       cache_(std::move(cache)),
       runner_(runner ? std::move(runner)
-                     : std::make_unique<ProcessRunner>(pool_, folder_, headers_)) {}
+                     : std::make_unique<ProcessRunner>(
+                           pool_, folder_, headers_,
+                           std::bind_front(&Executor::describe_build, this))) {}
 
 std::unique_ptr<Executor> Executor::joining(const OuterBuild& outer) {
     settings::Settings settings(os::overlay(outer.settings, os::current_environment()));
     // Whether the tool that started this process took a token for it cannot be known.
-    settings.set("jobs", std::to_string(outer.slots));
+    settings.set("jobs", std::to_string(std::max(outer.slots, 1U)));
     auto executor =
         std::make_unique<Executor>(settings, store::open_cache(settings, store::Warnings::silent));
     executor->outer_ = outer;
     executor->options_.force = outer.force;
     executor->folder_.adopt(outer.folder);
-    executor->progress_.forward_to(OuterBuild::steps_file(outer.folder));
-    executor->pool_.share(path::join(outer.folder, "slots"), outer.slots);
+    executor->progress_.forward_to(outer.steps_file);
+    if (outer.slots != 0) {
+        executor->pool_.share(path::join(outer.folder, "slots"), outer.slots);
+    } else {
+        executor->options_.launcher.clear();
+    }
     return executor;
 }
 
@@ -94,11 +108,13 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
         context.build_folder = outer_->build_folder;
         context.environment_folders = outer_->environment_folders;
         context.copy_folder = outer_->copy_folder;
+        context.passes_descriptors = true;
     }
     Options& options = context.options = options_;
     options.force |= force_;
     const bool is_first = !std::exchange(has_prepared_, true);
     if (is_first) {
+        affordable_jobs_ = jobs_within(os::spare_descriptors());
         // A build that reuses everything makes no temporary folder, which would do this.
         os::remove_abandoned(context.temporary_directory());
     }
@@ -112,7 +128,8 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
     for (const auto& wish : {outer_jobs_, context.foreign_jobs, parallel_, options.jobs}) {
         size = wish.value_or(size);
     }
-    pool_.resize(size, options.memory);
+    pool_.resize(static_cast<unsigned>(std::min<std::uint64_t>(size, affordable_jobs_)),
+                 options.memory);
     return std::make_shared<const Context>(std::move(context));
 }
 
@@ -125,7 +142,7 @@ std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
     std::deque<Job> jobs;
     std::vector<const ParsedCommand*> parsed;
     for (Action& action : actions) {
-        ParsedCommand command = headers_.parse(std::move(action));
+        ParsedCommand command = parse(std::move(action));
         const Cost cost = log_.estimate(command);
         parsed.push_back(&jobs.emplace_back(std::move(command), cost, pool_).command);
     }
@@ -135,7 +152,9 @@ std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
         jobs[index].set_claim(std::move(claims[index]));
     }
     InputSnapshot snapshot = results_.snapshot(context);
-    return perform_all(builder_, jobs, pool_.size(), snapshot, cancel);
+    const bool are_independent = std::ranges::all_of(
+        jobs, [](const Job& job) { return job.command.invocation.is_independent; });
+    return perform_all(builder_, jobs, are_independent ? pool_.size() : 1, snapshot, cancel);
 }
 
 void Executor::expect(const std::vector<std::vector<Strings>>& groups,
@@ -161,17 +180,22 @@ void Executor::start_early(const Strings& argv,
 }
 
 os::Environment Executor::launcher_variables(const Context& context) {
+    return describe_build(context).publish();
+}
+
+OuterBuild Executor::describe_build(const Context& context) {
     os::Environment settings = settings_.variables();
     settings["PYEXT_CACHE_DIR"] = settings_.cache_directory().value_or("");
-    return OuterBuild{.folder = folder_.path(context),
-                      .settings = std::move(settings),
-                      .slots = slots(),
-                      .force = context.options.force,
-                      .package_folder = context.package_folder,
-                      .build_folder = context.build_folder,
-                      .environment_folders = context.environment_folders,
-                      .copy_folder = context.copy_folder}
-        .publish();
+    const std::string folder = folder_.path(context);
+    return {.folder = folder,
+            .steps_file = path::join(folder, "steps"),
+            .settings = std::move(settings),
+            .slots = slots(),
+            .force = context.options.force,
+            .package_folder = context.package_folder,
+            .build_folder = context.build_folder,
+            .environment_folders = context.environment_folders,
+            .copy_folder = context.copy_folder};
 }
 
 os::Environment Executor::cmake_variables(const Context& context, unsigned jobs) {
@@ -189,10 +213,7 @@ void Executor::prepare_build_tool(os::Launch& launch, const Context& context) {
         // CMake may have written their files, with pyext's launcher in them.
         launch.environment = os::overlay(context.environment, launcher_variables(context));
     }
-}
-
-void Executor::share_slots(os::Launch& launch, const Context& context) {
-    offer_jobserver(launch, context, pool_, folder_);
+    give_job_count(launch, slots());
 }
 
 void Executor::finish() {
@@ -204,7 +225,7 @@ void Executor::finish() {
     look_ahead_.stop();
     early_start_.save();
     if (const auto folder = folder_.path_if_made(); folder && !outer_) {
-        for (Step& step : decode_steps(os::read_regular_file(OuterBuild::steps_file(*folder)))) {
+        for (Step& step : decode_steps(os::read_regular_file(path::join(*folder, "steps")))) {
             progress_.add_quietly(std::move(step));
         }
     }

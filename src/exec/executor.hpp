@@ -26,8 +26,13 @@ public:
     /// Completes a context for the calls below, and sizes the pool by it.
     [[nodiscard]] std::shared_ptr<const Context> prepare(Context context);
 
-    /// Runs `commands` in parallel, longest first, and prints the output of each whole. After a
-    /// failure no further one starts; of several, the first in order is given.
+    [[nodiscard]] ParsedCommand parse(Action action) const {
+        return headers_.parse(std::move(action));
+    }
+
+    /// Runs `commands`, and prints the output of each whole. If all are independent compiles they
+    /// run in parallel, longest first, and else in order. After a failure no further one starts; of
+    /// several, the first in order is given.
     [[nodiscard]] std::optional<Failure> run(const std::vector<Strings>& commands,
                                              const std::shared_ptr<const Context>& context,
                                              Cancel& cancel);
@@ -55,10 +60,8 @@ public:
     [[nodiscard]] os::Environment cmake_variables(const Context& context, unsigned jobs);
     /// The variables by which launchers find this build.
     [[nodiscard]] os::Environment launcher_variables(const Context& context);
-    /// Readies a build tool that will run in `context`, so that it uses the cache.
+    /// Readies a build tool that will run in `context`, so that it uses the cache and the cores.
     void prepare_build_tool(os::Launch& launch, const Context& context);
-    /// Lets it share the slots too.
-    void share_slots(os::Launch& launch, const Context& context);
 
     /// For work that is no command, and is run by its owner.
     [[nodiscard]] Pool& pool() { return pool_; }
@@ -72,6 +75,7 @@ public:
 private:
     class Call;
 
+    [[nodiscard]] OuterBuild describe_build(const Context& context);
     void account_for(const std::vector<Step>& steps);
 
     settings::Settings settings_;
@@ -95,6 +99,7 @@ private:
     bool force_ = false;
     bool has_prepared_ = false;
     std::optional<unsigned> outer_jobs_;
+    std::uint64_t affordable_jobs_ = 1;
 };
 
 }  // namespace pyext::exec

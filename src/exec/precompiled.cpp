@@ -20,15 +20,10 @@ bool can_use_header(const ParsedCommand& command) {
                word.starts_with("-x") || word == "-MP" ||
                (word.starts_with("-g") && word.ends_with("3"));
     };
-    if (command.refusal || command.invocation.program_words != 1 || command.has_own_cache ||
-        command.invocation.names_dependency_target ||
-        std::ranges::any_of(command.argv, is_in_the_way)) {
-        return false;
-    }
-    const auto program = os::find_program(command.argv.front(), command.context().variable("PATH"));
-    const std::string name = path::basename(path::real(program.value_or("")));
-    return !text::contains(name, "clang") &&
-           (text::contains(name, "g++") || text::contains(name, "gcc") || name.ends_with("c++"));
+    return !command.refusal && command.compiler == toolchain::ProgramKind::gcc &&
+           !command.has_own_cache && !command.is_remote &&
+           !command.invocation.names_dependency_target &&
+           std::ranges::none_of(command.argv, is_in_the_way);
 }
 
 /// The same command, with nothing left in it that is particular to one source.
@@ -44,6 +39,7 @@ ParsedCommand header_command(const ParsedCommand& command) {
     *source = "opening.cpp";
     action.argv.insert(source, {"-x", "c++-header"});
     ParsedCommand header(std::move(action));
+    header.compiler = command.compiler;
     header.opening = command.opening;
     return header;
 }
@@ -80,10 +76,11 @@ void PrecompiledHeaders::forget() {
     openings_.clear();
 }
 
-ParsedCommand PrecompiledHeaders::parse(Action action) const {
+ParsedCommand PrecompiledHeaders::parse(Action action, Use use) const {
     ParsedCommand command(std::move(action));
+    command.recognise([this](const std::string& file) { return results_->kind_of(file); });
     const std::scoped_lock lock(lock_);
-    if (command.is_compile() && !openings_.empty()) {
+    if (use == Use::as_planned && command.is_compile() && !openings_.empty()) {
         const std::string source = command.context().resolve(command.source());
         const auto planned = openings_.find(path::normalize(source));
         if (planned != openings_.end() && can_use_header(command) &&

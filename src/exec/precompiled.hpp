@@ -29,8 +29,10 @@ public:
     void plan(const std::vector<Action>& actions);
     void forget();
 
+    /// The launcher below a wrapper knows of no plan.
+    enum class Use : std::uint8_t { as_planned, never };
     /// The command for `action`, with its opening if it is to use a header.
-    [[nodiscard]] ParsedCommand parse(Action action) const;
+    [[nodiscard]] ParsedCommand parse(Action action, Use use = Use::as_planned) const;
 
     /// Finds the header, makes it, or waits for the job that is making it. Nothing if it cannot be
     /// made. The caller holds a slot.

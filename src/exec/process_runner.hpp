@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exec/command_runner.hpp"
+#include "exec/nested/outer_build.hpp"
 #include "exec/precompiled.hpp"
 #include "exec/schedule/pool.hpp"
 
@@ -9,17 +10,28 @@ namespace pyext::exec {
 /// Runs commands as child processes.
 class ProcessRunner final : public CommandRunner {
 public:
-    ProcessRunner(Pool& pool, SharedFolder& folder, PrecompiledHeaders& headers)
-        : pool_(&pool), folder_(&folder), headers_(&headers) {}
+    using DescribeBuild = std::function<OuterBuild(const Context&)>;
+
+    ProcessRunner(Pool& pool, SharedFolder& folder, PrecompiledHeaders& headers,
+                  DescribeBuild describe_build)
+        : pool_(&pool),
+          folder_(&folder),
+          headers_(&headers),
+          describe_build_(std::move(describe_build)) {}
 
     ProcessResult run(const ParsedCommand& command, Cancel& cancel) override;
     [[nodiscard]] bool can_trace(const Context& context) const override;
+    InPlaceRun run_in_place(const ParsedCommand& command, const InputSnapshot& snapshot,
+                            const OnUnwrapped& on_unwrapped, Cancel& cancel) override;
     TracedRun run_traced(const TraceRequest& request, Cancel& cancel) override;
 
 private:
+    [[nodiscard]] std::string private_parent(const Context& context) const;
+
     Pool* pool_;
     SharedFolder* folder_;
     PrecompiledHeaders* headers_;
+    DescribeBuild describe_build_;
 };
 
 }  // namespace pyext::exec

@@ -1,6 +1,7 @@
 #include "os/machine.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -109,6 +110,12 @@ std::uint64_t available_memory() {
         bytes = std::min(bytes, cgroup_headroom(folder).value_or(bytes));
     }
     return bytes;
+}
+
+std::uint64_t spare_descriptors() {
+    rlimit limit{};
+    ::getrlimit(RLIMIT_NOFILE, &limit);
+    return limit.rlim_cur - std::min<std::uint64_t>(limit.rlim_cur, open_descriptors().size());
 }
 
 std::string processor_identity() { return processor_identity(read_regular_file("/proc/cpuinfo")); }

@@ -26,6 +26,9 @@ namespace pyext::os {
 /// What the cgroup at `folder` still allows; nothing if it has no limit.
 [[nodiscard]] std::optional<std::uint64_t> cgroup_headroom(const std::string& folder);
 
+/// How many more descriptors this process may open.
+[[nodiscard]] std::uint64_t spare_descriptors();
+
 /// The model and features of the first processor; empty if they are unknown.
 [[nodiscard]] std::string processor_identity();
 /// The same, from the text of /proc/cpuinfo.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "os/machine.hpp"
+#include "os/threads.hpp"
 
 namespace pyext::os {
 void parallel_for(std::size_t count, std::size_t grain,
@@ -42,7 +43,7 @@ void parallel_for(std::size_t count, std::size_t grain, unsigned max_threads,
     std::vector<std::thread> threads;
     while (threads.size() + 1 < wanted) {
         try {
-            threads.emplace_back(work);
+            threads.push_back(start_thread(work));
         } catch (const std::system_error&) {
             break;  // At the process limit, the threads that did start share the work.
         }

@@ -1,14 +1,13 @@
 #include "os/process.hpp"
 
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <system_error>
 
+#include "os/child_process.hpp"
 #include "os/descriptor.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -16,9 +15,6 @@
 #include "os/remedies.hpp"
 
 namespace pyext::os {
-namespace {
-
-constexpr const char* default_search_path = "/bin:/usr/bin";
 
 Error cannot_start(const std::string& program, int code) {
     const Error error(ErrorKind::exec, "cannot run " + text::quoted(program) + ": " +
@@ -26,54 +22,6 @@ Error cannot_start(const std::string& program, int code) {
     const auto remedy = code == ENOENT ? remedy_for_program(program) : std::nullopt;
     return remedy ? error.with_hint(*remedy) : error;
 }
-
-/// The program as the child will see it, after it has changed folder.
-std::string locate(const Launch& launch, const Environment& environment) {
-    const std::string& name = launch.argv.front();
-    if (text::contains(name, "/")) {
-        return name;
-    }
-    const auto variable = environment.find("PATH");
-    for (const std::string& folder :
-         text::split(variable == environment.end() ? default_search_path : variable->second, ":")) {
-        std::string candidate = path::join(folder.empty() ? "." : folder, name);
-        if (is_executable_file(path::join(launch.directory, candidate))) {
-            return candidate;
-        }
-    }
-    throw cannot_start(name, ENOENT);
-}
-
-void configure(posix_spawn_file_actions_t& actions, const Launch& launch) {
-    for (const auto& [from, to] :
-         {std::pair{launch.input, STDIN_FILENO}, std::pair{launch.output, STDOUT_FILENO},
-          std::pair{launch.errors, STDERR_FILENO}}) {
-        if (from >= 0) {
-            posix_spawn_file_actions_adddup2(&actions, from, to);
-        }
-    }
-    for (const int descriptor : launch.inherited) {
-        posix_spawn_file_actions_adddup2(&actions, descriptor, descriptor);
-    }
-    if (!launch.directory.empty()) {
-        posix_spawn_file_actions_addchdir_np(&actions, launch.directory.c_str());
-    }
-}
-
-void configure(posix_spawnattr_t& attributes, const Launch& launch) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    // Python ignores these two, and an ignored signal stays ignored across exec.
-    sigaddset(&signals, SIGPIPE);
-    sigaddset(&signals, SIGXFSZ);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    const int group = launch.own_group ? POSIX_SPAWN_SETPGROUP : 0;
-    posix_spawnattr_setflags(
-        &attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | group));
-}
-
-}  // namespace
 
 std::optional<std::string> find_program(const std::string& name, std::string_view search_path) {
     for (const std::string& folder :
@@ -109,52 +57,26 @@ Strings environment_entries(const Environment& environment) {
     return entries;
 }
 
-pid_t start_process(const Launch& launch) {
-    if (launch.argv.empty()) {
-        throw Error(ErrorKind::exec, "cannot run an empty command");
-    }
-    const Environment environment =
-        launch.environment ? *launch.environment : current_environment();
-    const std::string program = locate(launch, environment);
-    const Strings entries = environment_entries(environment);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    configure(actions, launch);
-    configure(attributes, launch);
-    pid_t child = 0;
-    const int code = posix_spawn(&child, program.c_str(), &actions, &attributes,
-                                 c_array(launch.argv).data(), c_array(entries).data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (code != 0) {
-        throw cannot_start(launch.argv.front(), code);
-    }
-    return child;
-}
-
-int wait_for_process(pid_t child) {
-    int status = 0;
-    if (TEMP_FAILURE_RETRY(::waitpid(child, &status, 0)) < 0) {
-        throw Error::system("cannot wait for process", std::to_string(child));
-    }
-    return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
-}
-
 Finished capture_output(Launch launch) {
     Pipe pipe = make_pipe();
     launch.output = pipe.writer.get();
-    const pid_t child = start_process(launch);
+    ChildProcess child(launch);
     pipe.writer.reset();
     std::string output = pipe.reader.read_all();
-    return {.status = wait_for_process(child), .output = std::move(output)};
+    return {.status = child.wait().status, .output = std::move(output)};
 }
 
-pid_t fork_unseen() { return static_cast<pid_t>(::syscall(SYS_clone, 0, 0, 0, 0, 0)); }
+pid_t fork_unseen() {
+#ifdef PYEXT_THREAD_SANITIZER  // It has to know of every fork.
+    return ::fork();
+#else
+    const auto child = static_cast<pid_t>(::syscall(SYS_clone, 0, 0, 0, 0, 0));
+    // QEMU, under which wheels for other processors are built, has only the usual fork.
+    return child < 0 && errno == EINVAL ? ::fork() : child;
+#endif
+}
 
-void die_with_parent() { ::prctl(PR_SET_PDEATHSIG, SIGKILL); }
+void die_with_parent(int signal) { ::prctl(PR_SET_PDEATHSIG, signal); }
 
 pid_t thread_id() { return static_cast<pid_t>(::syscall(SYS_gettid)); }
 

@@ -8,9 +8,15 @@
 #include <vector>
 
 #include "os/environment.hpp"
+#include "os/error.hpp"
 #include "os/text.hpp"
 
 namespace pyext::os {
+
+inline constexpr const char* default_search_path = "/bin:/usr/bin";
+
+/// For a program that exec has refused with the error number `code`.
+[[nodiscard]] Error cannot_start(const std::string& program, int code);
 
 /// Looks `name` up as execvp does. A name with a slash is only checked.
 [[nodiscard]] std::optional<std::string> find_program(const std::string& name,
@@ -33,13 +39,9 @@ struct Launch {
     int output = -1;
     int errors = -1;
     bool own_group = false;  ///< Lead a new process group, so that its children can be signalled.
-    std::vector<int> inherited{};  ///< Close-on-exec descriptors that this child keeps.
+    std::vector<int> inherited{};  ///< What the child keeps besides its standard streams.
+    bool inherits_all = false;     ///< It also keeps all that are not close-on-exec.
 };
-
-/// Starts a child with default signal handling. Throws `ErrorKind::exec` if it cannot start.
-[[nodiscard]] pid_t start_process(const Launch& launch);
-/// The exit status, or minus the number of the signal that ended it.
-[[nodiscard]] int wait_for_process(pid_t child);
 
 struct Finished {
     int status = 0;
@@ -48,10 +50,11 @@ struct Finished {
 /// Runs a child to its end and collects its standard output.
 [[nodiscard]] Finished capture_output(Launch launch);
 
-/// fork(2), but the child's end sends no signal, and only a wait with `__WCLONE` sees it.
+/// fork(2), but the child's end sends no signal, and only a wait with `__WALL` sees it. No
+/// fork handler runs, so where there are threads the child must not allocate or lock.
 [[nodiscard]] pid_t fork_unseen();
-/// From now on this process is killed when its parent ends.
-void die_with_parent();
+/// From now on this process gets `signal` when the thread that started it ends.
+void die_with_parent(int signal);
 
 /// The kernel's number for the calling thread.
 [[nodiscard]] pid_t thread_id();

@@ -22,6 +22,14 @@ SharedMemory::SharedMemory(const char* name, std::size_t size)
     }
 }
 
+SharedMemory::SharedMemory(std::size_t size)
+    : size_(size),
+      data_(::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)) {
+    if (data_ == MAP_FAILED) {
+        throw Error::system("cannot create", "shared memory");
+    }
+}
+
 SharedMemory::~SharedMemory() { ::munmap(data_, size_); }
 
 }  // namespace pyext::os

@@ -10,6 +10,8 @@ namespace pyext::preload {
 
 /// "DESCRIPTOR INODE PATH". The path serves children of a parent that closes descriptors.
 inline constexpr const char* log_variable = "PYEXT_FILE_LOG";
+/// Set by the launcher for the one program that it runs after all.
+inline constexpr const char* declined_variable = "PYEXT_DECLINED";
 inline constexpr std::uint64_t log_capacity = std::uint64_t{64} << 20U;
 inline constexpr std::size_t longest_path = 4096;
 
@@ -20,6 +22,14 @@ struct LogHeader {
     /// If not empty, a folder of replacements for objects and sources, each named by
     /// `redirect_name`.
     std::array<char, longest_path> redirects;
+    /// Set for a guess, which must not run a script that poses as a part of the toolchain.
+    bool forbids_scripts;
+    /// Below a wrapper: the words, each ending in a null byte, of the command that is to stand in
+    /// for a compiler. It gets the value of `log_variable`, the compiler's path and the compiler's
+    /// argv.
+    std::array<char, 4 * longest_path> launcher;
+    /// That is done only where an argument ends like this.
+    std::array<char, 256> output_name;
 };
 
 enum class Operation : std::uint8_t {

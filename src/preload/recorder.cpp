@@ -1,7 +1,6 @@
 #include "preload/recorder.hpp"
 
 #include <link.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -12,6 +11,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+
+#include "preload/interception.hpp"
 
 namespace pyext::preload {
 namespace {
@@ -159,17 +160,18 @@ bool is_attached() {
             this_program = append(LogRecord{}, program_invocation_name);
             note_change_of_directory();
             // For a script this is the script, and `argv[0]` is its interpreter.
-            // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            append_loaded(reinterpret_cast<const char*>(::getauxval(AT_EXECFN)));
+            append_loaded(started_file());
             append_loaded_libraries();
         }
     }
     return shared_log != nullptr;
 }
 
-[[gnu::constructor]] void on_start() {
+[[gnu::constructor]] void on_start(int count, char** argv) {
     const KeptErrno kept;
-    static_cast<void>(is_attached());
+    if (is_attached()) {
+        intercept(*shared_log, count, argv);
+    }
 }
 
 /// Plug-ins are loaded without a call that could be hooked.
@@ -207,7 +209,7 @@ void note_path(Operation operation, int directory, const char* path, Answer answ
 
 void note_resolution(const char* path, const char* real) {
     const KeptErrno kept;
-    if (std::strcmp(path, real) != 0 && is_attached()) {
+    if (is_attached()) {
         LogRecord record{};
         record.operation = Operation::resolved;
         append(record, path, '\0', real);

@@ -11,6 +11,7 @@ namespace {
 struct CurrentBuild {
     std::optional<settings::Settings> settings;
     std::string copy_folder;
+    std::string temporary_folder;
     std::optional<std::shared_ptr<store::Store>> cache;
     /// Never destroyed, since a daemon thread may be inside it.
     exec::Executor* executor = nullptr;
@@ -31,6 +32,11 @@ os::Environment variables_at_activation() {
     const py::object variables =
         py::module_::import("pyext._process").attr("variables_at_activation");
     return variables.is_none() ? os::current_environment() : variables.cast<os::Environment>();
+}
+
+std::optional<Strings>& target_depends() {
+    thread_local std::optional<Strings> depends;
+    return depends;
 }
 
 const settings::Settings& current_settings() {
@@ -57,7 +63,12 @@ exec::Executor& current_executor() {
 
 void use_settings(const settings::Settings& settings) {
     CurrentBuild& build = current_build();
-    build.copy_folder = os::value_in(variables_at_activation(), "PYEXT_COPY_FOLDER");
+    const os::Environment variables = variables_at_activation();
+    build.copy_folder = os::value_in(variables, "PYEXT_COPY_FOLDER");
+    if (const std::string folder = os::value_in(variables, "TMPDIR");
+        !folder.empty() && !build.settings) {
+        build.temporary_folder = path::absolute(folder);
+    }
     if (build.settings == settings) {
         return;
     }
@@ -80,7 +91,10 @@ bool join_outer_build() {
 
 std::shared_ptr<const exec::Context> capture_context(const std::optional<os::Environment>& env,
                                                      const std::optional<std::string>& directory) {
+    const bool is_portable = current_settings().enabled("portable-paths");
     exec::Context context = exec::Context::current();
+    context.temporary_folder = current_build().temporary_folder;
+    context.depends = target_depends();
     if (env) {
         context.environment = *env;
     }
@@ -90,7 +104,7 @@ std::shared_ptr<const exec::Context> capture_context(const std::optional<os::Env
     context.copy_folder = current_build().copy_folder;
     context.package_folder =
         path::dirname(py::module_::import("pyext._engine").attr("__file__").cast<std::string>());
-    if (current_settings().enabled("portable-paths")) {
+    if (is_portable) {
         const py::module_ sys = py::module_::import("sys");
         Strings import_path;
         for (const py::handle entry : sys.attr("path")) {

@@ -25,6 +25,9 @@ bool join_outer_build();
 
 [[nodiscard]] os::Environment variables_at_activation();
 
+/// The `depends` of the extension or library that this thread is building, if it is building one.
+[[nodiscard]] std::optional<Strings>& target_depends();
+
 /// The context of a job that is issued now. It also sizes the pool.
 std::shared_ptr<const exec::Context> capture_context(
     const std::optional<os::Environment>& env = {},

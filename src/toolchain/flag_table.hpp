@@ -21,8 +21,12 @@ enum class FlagRole : std::uint8_t {
     no_debug,
     opaque_output,  ///< Compresses parts of the output, so that it cannot be searched for paths.
     host_processor,
-    passed_on,    ///< Carries flags for the preprocessor, the assembler or the linker.
-    unsupported,  ///< Writes further files, or makes the output depend on its own path.
+    passed_on,  ///< Carries flags for the preprocessor, the assembler or the linker.
+    language,
+    records_command,  ///< Clang, unlike GCC, puts the output's path into the output.
+    modules,          ///< Sources read files that earlier ones have written. Also unsupported.
+    /// Any flag without a row. It may write further files, load code, or record the output's path.
+    unsupported,
 };
 
 enum class FlagForm : std::uint8_t {
@@ -38,21 +42,22 @@ struct Flag {
     FlagRole role;
 };
 
-/// The row for `word`; a plain one if there is none.
+/// The row for `word`; an unsupported one if there is none.
 [[nodiscard]] Flag find_flag(std::string_view word);
 
-/// Whether a flag for the preprocessor, assembler or linker writes further files or varies by run.
-[[nodiscard]] bool is_unsupported_tool_flag(std::string_view word);
+/// Whether a word for the preprocessor, assembler or linker is a value, or a flag that is known to
+/// write no further file and to give the same result each time.
+[[nodiscard]] bool is_known_tool_word(std::string_view word);
 
 enum class ProgramRole : std::uint8_t {
     unknown,
     toolchain,  ///< A compiler, assembler or linker, or a part of one.
     caching_launcher,
     remote_launcher,
-    python,
 };
 
-/// By name: the folder, a target prefix and a version suffix make no difference.
+/// By name, which is enough to parse a command but not to trust it: the folder, a target prefix and
+/// a version suffix make no difference.
 [[nodiscard]] ProgramRole program_role(std::string_view program);
 
 }  // namespace pyext::toolchain

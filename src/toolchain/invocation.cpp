@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "os/path.hpp"
 #include "toolchain/flag_table.hpp"
@@ -19,10 +20,14 @@ bool is_understood_source(std::string_view path) {
     return is_cxx_source(path) || has_suffix_among(path, {".c", ".m", ".mm", ".s", ".S", ".sx"});
 }
 
+bool is_device_source(std::string_view path) {
+    return has_suffix_among(path, {".cu", ".hip", ".sycl"});
+}
+
 bool is_any_source(std::string_view path) {
-    return is_understood_source(path) ||
-           has_suffix_among(text::lower(path),
-                            {".cu", ".hip", ".sycl", ".f", ".f90", ".f95", ".i", ".ii"});
+    return is_understood_source(path) || is_device_source(path) ||
+           has_suffix_among(text::lower(path), {".f", ".for", ".f77", ".f90", ".f95", ".f03",
+                                                ".f08", ".i", ".ii", ".cppm", ".ixx"});
 }
 
 bool is_linker_input(std::string_view path) { return has_suffix_among(path, {".o", ".a", ".so"}); }
@@ -83,6 +88,7 @@ private:
         result_.writes_dependencies |= role == FlagRole::dependencies;
         result_.names_dependency_target |= role == FlagRole::dependency_target;
         result_.has_opaque_output |= role == FlagRole::opaque_output;
+        has_modules_ |= role == FlagRole::modules;
         result_.targets_host_processor |= role == FlagRole::host_processor;
         if (role == FlagRole::debug || role == FlagRole::no_debug) {
             result_.has_debug_information = role == FlagRole::debug;
@@ -96,17 +102,47 @@ private:
         } else if (role == FlagRole::prefix_map) {
             result_.mapped_folders.emplace_back(text::rpartition(value.read(argv_), "=").before);
         } else if (role == FlagRole::passed_on) {
-            read_tool_flags(word, value.read(argv_));
-        } else if (role == FlagRole::unsupported || role == FlagRole::output ||
-                   role == FlagRole::dependency_file) {
+            read_tool_flags(word, value);
+        } else if (role == FlagRole::language) {
+            read_language(word, value.read(argv_));
+        } else if (role == FlagRole::records_command) {
+            result_.unsupported_by_clang = word;
+        } else if (role == FlagRole::unsupported || role == FlagRole::modules ||
+                   role == FlagRole::output || role == FlagRole::dependency_file) {
             refuse(word);
         }
     }
 
-    void read_tool_flags(const std::string& word, const std::string& flags) {
+    void read_language(const std::string& word, const std::string& language) {
+        // Clang's precompiled headers hold the times of their inputs.
+        if (text::is_among(language, {"c-header", "c++-header"})) {
+            result_.unsupported_by_clang = word + " " + language;
+            makes_header_ = true;
+        } else if (!text::is_among(language, {"c", "c++", "objective-c", "objective-c++",
+                                              "assembler", "assembler-with-cpp", "none"})) {
+            other_language_ = language;
+            refuse(word + " " + language);
+        }
+    }
+
+    void read_tool_flags(const std::string& word, ValuePlace value) {
+        constexpr std::string_view rules_flag = "--dependency-file";
+        const std::string flags = value.read(argv_);
         result_.has_opaque_output |= text::contains(flags, "compress-debug-sections");
-        if (std::ranges::any_of(text::split(flags, ","), is_unsupported_tool_flag)) {
-            refuse(word);
+        const Strings pieces = text::split(flags, ",");
+        for (const std::string& piece : pieces) {
+            const bool names_rules = piece.starts_with(std::string(rules_flag) + "=");
+            if (std::exchange(awaits_linker_rules_, piece == rules_flag) || names_rules) {
+                // The name must end the word, to be replaced there.
+                if (linker_rules_ || &piece != &pieces.back()) {
+                    refuse(word);
+                }
+                linker_rules_ = {value.word,
+                                 value.offset + (names_rules ? rules_flag.size() + 1 : 0)};
+            } else if (!awaits_linker_rules_ && !is_known_tool_word(piece)) {
+                refuse(word);
+            }
+            value.offset += piece.size() + 1;
         }
     }
 
@@ -114,12 +150,20 @@ private:
         auto& inputs = result_.inputs;
         const auto source = std::ranges::find_if(
             inputs, [&](std::size_t word) { return is_any_source(argv_[word]); });
-        if (source == inputs.end()) {
+        if (source == inputs.end() && inputs.size() != 1) {
             return;
         }
         result_.kind = Invocation::Kind::compile;
-        std::iter_swap(inputs.begin(), source);
-        if (inputs.size() > 1 || !is_understood_source(argv_[inputs.front()])) {
+        if (source != inputs.end()) {
+            std::iter_swap(inputs.begin(), source);
+        }
+        const std::string& file = argv_[inputs.front()];
+        result_.is_c_family = is_understood_source(file) && other_language_.empty();
+        const bool is_for_device =
+            is_device_source(file) || text::is_among(other_language_, {"cu", "cuda", "hip"});
+        result_.is_independent =
+            (result_.is_c_family || is_for_device) && !has_modules_ && !makes_header_;
+        if (inputs.size() > 1 || !is_understood_source(file)) {
             refuse(argv_[inputs.back()]);
         }
     }
@@ -138,9 +182,10 @@ private:
                 refuse(argv_[word]);
             }
         }
-        // Only a compile heeds these.
-        result_.writes_dependencies = false;
-        result_.dependency_file.reset();
+        // Only a compile heeds the driver's own flags for this.
+        result_.writes_dependencies = linker_rules_.has_value();
+        result_.names_dependency_target = false;
+        result_.dependency_file = linker_rules_;
     }
 
     const Strings& argv_;
@@ -149,6 +194,11 @@ private:
     bool has_output_ = false;
     bool is_compile_only_ = false;
     bool is_other_mode_ = false;
+    bool has_modules_ = false;
+    bool makes_header_ = false;
+    std::string other_language_;
+    bool awaits_linker_rules_ = false;
+    std::optional<ValuePlace> linker_rules_;
 };
 
 }  // namespace

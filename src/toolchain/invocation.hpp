@@ -47,6 +47,12 @@ struct Invocation {
     bool targets_host_processor = false;
     /// The first word because of which the command must run just as it is; empty if none.
     std::string unsupported{};
+    /// The same, if the compiler is Clang.
+    std::string unsupported_by_clang{};
+    /// Whether a compile's source is C, C++, Objective-C or assembly.
+    bool is_c_family = false;
+    /// Whether it is a compile that no other can depend on, unlike one of Fortran or C++ modules.
+    bool is_independent = false;
 };
 
 [[nodiscard]] Invocation analyse(const Strings& argv);

@@ -70,6 +70,19 @@ std::vector<std::string_view> command_texts(std::string_view line) {
     return texts;
 }
 
+std::size_t end_of_word(std::string_view line, std::size_t at) {
+    for (; at < line.size() && !text::contains(" \t\n;&|()<>`", line.substr(at, 1)); ++at) {
+        if (line[at] == '\\') {
+            ++at;
+        } else if (const char quote = line[at]; quote == '\'' || quote == '"') {
+            for (++at; at < line.size() && line[at] != quote; ++at) {
+                at += quote == '"' && line[at] == '\\' ? 1 : 0;
+            }
+        }
+    }
+    return std::min(at, line.size());
+}
+
 /// Moves the `NAME=VALUE` words that a command starts with out of its argv.
 void take_assignments(PlainCommand& command) {
     Strings& argv = command.argv;
@@ -91,8 +104,40 @@ std::optional<Strings> shell_words(std::string_view command) {
     return words && !words->empty() && !text::contains(words->front(), "=") ? words : std::nullopt;
 }
 
+bool is_shell_line(const Strings& argv) {
+    return argv.size() >= 3 && argv[0].ends_with("sh") && argv[1] == "-c";
+}
+
+std::string shell_quoted(std::string_view word) {
+    return "'" + text::replace(word, "'", "'\\''") + "'";
+}
+
+std::vector<ShellWord> written_words(std::string_view line) {
+    line = line.substr(0, line.find("<<"));
+    std::vector<ShellWord> words;
+    bool awaits_program = true;
+    for (std::size_t at = 0; at < line.size();) {
+        const std::size_t end = end_of_word(line, at);
+        if (end == at) {
+            const bool joins_streams = line[at] == '&' && at != 0 && line[at - 1] == '>';
+            awaits_program |= text::contains(";&|(`\n", line.substr(at, 1)) && !joins_streams;
+            ++at;
+            continue;
+        }
+        const std::string_view word = line.substr(at, end - at);
+        const bool is_assignment = awaits_program && text::contains(word, "=");
+        const bool is_prefix = text::is_among(
+            word, {"env", "export", "exec", "time", "nice", "if", "then", "else", "do", "!", "{"});
+        const bool is_program = awaits_program && !is_assignment && !is_prefix;
+        words.push_back({word, is_program, is_assignment});
+        awaits_program &= !is_program;
+        at = end;
+    }
+    return words;
+}
+
 std::vector<PlainCommand> plain_commands(const Strings& argv, const std::string& directory) {
-    if (argv.size() != 3 || argv[1] != "-c" || !argv[0].ends_with("sh")) {
+    if (!is_shell_line(argv)) {
         return {{argv, directory}};
     }
     std::vector<PlainCommand> commands;

@@ -15,6 +15,21 @@ namespace pyext::toolchain {
 /// of a shell than its quoting, such as a variable, a pattern or a redirection.
 std::optional<Strings> shell_words(std::string_view command);
 
+/// Whether `argv` is `sh -c LINE`, with any shell.
+[[nodiscard]] bool is_shell_line(const Strings& argv);
+
+/// `word` as one word of a shell line.
+[[nodiscard]] std::string shell_quoted(std::string_view word);
+
+struct ShellWord {
+    std::string_view text;  ///< As it is written; a part of the line.
+    bool is_program;
+    bool is_assignment;  ///< Before a program, or after `env` or `export`.
+};
+
+/// The words of `line`, up to any here-document.
+[[nodiscard]] std::vector<ShellWord> written_words(std::string_view line);
+
 struct PlainCommand {
     Strings argv{};
     std::string directory{};

@@ -90,16 +90,19 @@ TEST_F(Stored, AnyDamageToAnEntryIsNoticed) {
     const Result result{.dependencies = {snapshot.inspect(DependencyKind::type, "a.c")},
                         .outputs = {{store::digest_of("a"), true}},
                         .error_text = "warning"};
-    const std::string bytes = encode_entry(result, snapshot.prefixes());
-    EXPECT_EQ(decode_entry(bytes, snapshot.prefixes()).value().dependencies, result.dependencies);
+    const std::string bytes = encode_entry("key", result, snapshot.prefixes());
+    EXPECT_EQ(decode_entry("key", bytes, snapshot.prefixes()).value().dependencies,
+              result.dependencies);
+    EXPECT_FALSE(decode_entry("another key", bytes, snapshot.prefixes()));
     for (std::size_t index = 0; index < bytes.size(); ++index) {
         std::string flipped = bytes;
         flipped[index] ^= 1;
-        EXPECT_FALSE(decode_entry(flipped, snapshot.prefixes()));
-        EXPECT_FALSE(decode_entry(bytes.substr(0, index), snapshot.prefixes()));
+        EXPECT_FALSE(decode_entry("key", flipped, snapshot.prefixes()));
+        EXPECT_FALSE(decode_entry("key", bytes.substr(0, index), snapshot.prefixes()));
     }
-    EXPECT_FALSE(decode_entry(encode_entry({.outputs = {{"../../elsewhere"}}}, snapshot.prefixes()),
-                              snapshot.prefixes()));
+    EXPECT_FALSE(decode_entry(
+        "key", encode_entry("key", {.outputs = {{"../../elsewhere"}}}, snapshot.prefixes()),
+        snapshot.prefixes()));
 }
 
 TEST(Steps, SurviveATornTail) {

@@ -60,9 +60,11 @@ TEST_F(Executing, ThreadsGetRightResultsWhateverWasGuessed) {
 }
 
 TEST_F(Executing, ReportsTheFirstFailureInOrder) {
-    const auto failure = run({{"sh", "-c", "until [ -e late ]; do sleep 0.01; done; exit 3"},
-                              {"sh", "-c", ": > late; exit 4"}});
-    EXPECT_EQ(failure.value().status, 3);
+    scratch.write("slow.cpp", "#include <string>\nmistake");
+    scratch.write("quick.c", "#error");
+    const Strings slow = {"cc", "-c", "slow.cpp", "-o", "slow.o"};
+    EXPECT_EQ(run({slow, {"cc", "-c", "quick.c", "-o", "quick.o"}}).value().argv, slow);
+    EXPECT_EQ(run({{"sh", "-c", "exit 3"}, {"sh", "-c", "exit 4"}}).value().status, 3);
     EXPECT_EQ(run({{"no-such-program"}}).value().status, std::nullopt);
     EXPECT_TRUE(text::contains(run({{"sh", "-c", "kill -SEGV $$"}}).value().message, "signal 11"));
 }

@@ -19,13 +19,21 @@ class FakeRunner final : public exec::CommandRunner {
 public:
     exec::ProcessResult run(const exec::ParsedCommand& command, exec::Cancel& cancel) override {
         exec::ProcessResult ended = pass(command, "", cancel);
-        if (ended.status == 0 && !command.refusal) {
+        if (ended.status == 0) {
             os::write_file(command.output(), output_of(command));
         }
         return ended;
     }
 
     [[nodiscard]] bool can_trace(const exec::Context& /*context*/) const override { return true; }
+
+    exec::InPlaceRun run_in_place(const exec::ParsedCommand& command,
+                                  const exec::InputSnapshot& snapshot,
+                                  const exec::OnUnwrapped& /*on_unwrapped*/,
+                                  exec::Cancel& cancel) override {
+        return {run(command, cancel),
+                std::vector{snapshot.renewed().inspect(exec::DependencyKind::content, "config.h")}};
+    }
 
     exec::TracedRun run_traced(const exec::TraceRequest& request, exec::Cancel& cancel) override {
         exec::InputSnapshot now = request.snapshot.renewed();
@@ -34,7 +42,7 @@ public:
         os::write_file(file, output_of(request.command));
         const std::vector dependencies = {now.inspect(exec::DependencyKind::content, "config.h")};
         if (request.on_guess_start) {
-            request.on_guess_start([dependencies](exec::InputSnapshot& later, bool) {
+            request.on_guess_start([dependencies](exec::InputSnapshot& later) {
                 return later.first_broken(dependencies);
             });
         }

@@ -71,21 +71,19 @@ TEST(Pool, BacksOffAndRunsAKilledJobAlone) {
 
 TEST(Pool, SharesSlotsThroughAJobserver) {
     const testing::Scratch scratch;
-    Pool server;
-    server.resize(3);
-    std::deque<Pool::Slot> served;
-    const Jobserver& jobserver = server.serve(scratch.path() + "/fifo");
-
-    for (const auto form : {Jobserver::Form::path, Jobserver::Form::descriptors}) {
+    const std::string fifo = scratch.path() + "/fifo";
+    Jobserver server = Jobserver::serve(fifo);
+    server.add_slots(2);
+    for (const std::string& option : {server.option(), "--jobserver-auth=fifo:" + fifo}) {
         Pool client;
         client.resize(8);
-        client.join(Jobserver::join("-k -j3 " + *jobserver.option(form) + " -- A=1").value());
+        client.join(Jobserver::join("-k -j3 " + option + " -- A=1").value());
         std::deque<Pool::Slot> joined;
         EXPECT_EQ(fill(client, joined, real_work), 3);
-        EXPECT_EQ(fill(server, served, real_work), 1);
+        EXPECT_FALSE(server.hold(1));
         joined.clear();
-        EXPECT_EQ(fill(server, served, real_work), 2);
-        served.clear();
+        EXPECT_TRUE(server.hold(2));
+        server.hold(0);
     }
 }
 

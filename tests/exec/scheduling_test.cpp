@@ -50,11 +50,44 @@ protected:
     std::shared_ptr<const Context> context;
 };
 
-TEST_F(Scheduling, TheLongestStartsFirstAndAFailureStopsTheRest) {
-    start(1);
+TEST_F(Scheduling, TheLongestStartFirst) {
+    start(2);
+    runner->hold("b.c");
+    runner->hold("c.c");
+    auto outcome = run_aside({compile("a", 10), compile("b", 1000), compile("c", 9000)});
+    runner->await("b.c");
+    runner->await("c.c");
+    EXPECT_EQ(runner->count("a.c"), 0);
+    runner->release("b.c");
+    runner->release("c.c");
+    EXPECT_FALSE(outcome.get());
+}
+
+TEST_F(Scheduling, ModulesGoInOrderAndAFailureStopsTheRest) {
+    start(4);
     runner->end_with("b.c", {1});
-    EXPECT_EQ(run({compile("a", 10), compile("b", 1000), compile("c", 9000)}).value().status, 1);
-    EXPECT_THAT(runner->events(), ElementsAre("c.c", "ended c.c", "b.c", "ended b.c"));
+    const auto failure =
+        run({compile("a", 10, "-fmodules-ts"), compile("b", 1000), compile("c", 9000)});
+    EXPECT_EQ(failure.value().status, 1);
+    EXPECT_THAT(runner->events(), ElementsAre("a.c", "ended a.c", "b.c", "ended b.c"));
+}
+
+TEST_F(Scheduling, WhatCannotBeCachedIsSkippedWhileItIsUpToDate) {
+    start(1);
+    Context building = Context::current();
+    building.depends = {"extra.txt"};
+    context = executor->prepare(building);
+    const auto runs_after = [&](const char* file) {
+        scratch.write(file, "edited");
+        EXPECT_FALSE(run({compile("a", 1, "--coverage")}));
+        return runner->count("a.c");
+    };
+    EXPECT_EQ(runs_after("unrelated"), 1);
+    EXPECT_EQ(runs_after("another"), 1);
+    EXPECT_EQ(runs_after("extra.txt"), 2);
+    EXPECT_EQ(runs_after("config.h"), 3);
+    EXPECT_EQ(runs_after("a.c"), 4);
+    EXPECT_EQ(runs_after("a.o"), 5);
 }
 
 TEST_F(Scheduling, AResultIsReusedUntilADependencyChanges) {

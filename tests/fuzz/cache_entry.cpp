@@ -20,11 +20,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace pyext::fuzz;
     const std::string_view input = as_text(data, size);
     const PrefixMap prefixes(Context{});
-    static_cast<void>(decode_entry(input, prefixes));
+    static_cast<void>(decode_entry("key", input, prefixes));
     static_cast<void>(decode_steps(input));
 
-    if (const auto result = decode_entry(sealed(entry_tag, input), prefixes)) {
-        const auto again = decode_entry(encode_entry(*result, prefixes), prefixes);
+    const std::string empty_entry = encode_entry("key", {}, prefixes);
+    if (const auto result = decode_entry(
+            "key", sealed(empty_entry.substr(0, empty_entry.find("key") + 3), input), prefixes)) {
+        const auto again = decode_entry("key", encode_entry("key", *result, prefixes), prefixes);
         require(again && again->dependencies == result->dependencies &&
                 again->error_text == result->error_text);
     }

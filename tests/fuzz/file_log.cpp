@@ -24,9 +24,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     require(::pwrite(memory, &used, sizeof used, offsetof(preload::LogHeader, used)) >= 0);
     require(::pwrite(memory, data, size, sizeof(preload::LogHeader)) >= 0);
 
+    const exec::FileAccesses accesses(
+        log, [](const std::string&) { return toolchain::ProgramKind::tool; });
     // A log that does not end on a whole record must never pass for the complete list.
-    require(size % 8 == 0 || !exec::FileAccesses(log).is_complete);
-    for (const auto& [path, use] : exec::FileAccesses(log).uses) {
+    require(size % 8 == 0 || !accesses.is_complete);
+    for (const auto& [path, use] : accesses.uses) {
         require(text::contains(fuzz::as_text(data, size), path));
     }
     return 0;

@@ -4,16 +4,19 @@ import base64
 import csv
 import dataclasses
 import difflib
+import functools
 import hashlib
 import os
 import re
 import shlex
 import shutil
+import subprocess
 import tempfile
 import time
 import zipfile
 from pathlib import Path
 
+from harness.environment import DEV_HOME, locked
 from harness.project import Result
 
 DEFAULT_ARGS = ("setup.py", "bdist_wheel")
@@ -21,10 +24,6 @@ RECORDED_TOOLS = re.compile(r"([\w]+-linux-gnu-)?(cc|c\+\+|gcc|g\+\+|ar|gcc-ar)|
 # What CMake and rustc add to the names of their own temporary files.
 RANDOM_NAMES = re.compile(r"(?<=cmTC_)\w{5}|(?<=TryCompile-)\w{6}|(?<=/rustc)\w{6}(?=/)")
 DEPENDENCY_FILE_OPTIONS = ("-MF", "-MT", "-MQ")
-RECORDER = """#!/bin/sh
-printf '%s\\0' {name} "$@" > {log}/$$
-exec {real} "$@"
-"""
 
 
 @dataclasses.dataclass
@@ -116,35 +115,43 @@ def _options(argv):
     return argv[0], len(argv), [word for word in argv if word.startswith("-") and "/" not in word]
 
 
-def _install_recorders(project):
-    """Puts a recording wrapper for each compiler in a folder, to go first on PATH."""
-    folder, log = project.scratch / "recorders", project.scratch / "commands"
+@functools.cache
+def _recorder():
+    source = Path(__file__).with_name("recorder.c")
+    library = DEV_HOME / f"recorder-{hashlib.sha256(source.read_bytes()).hexdigest()[:8]}.so"
+    with locked(library):
+        if not library.exists():
+            subprocess.run(["gcc", "-shared", "-fPIC", source, "-o", library], check=True)
+    return library
+
+
+def recording(log):
+    """The variables under which `recorded_commands(log)` tells what has run from now on."""
     shutil.rmtree(log, ignore_errors=True)
     log.mkdir()
-    if not folder.exists():
-        folder.mkdir()
-        for name in filter(RECORDED_TOOLS.fullmatch, os.listdir("/usr/bin")):
-            script = RECORDER.format(name=name, log=shlex.quote(str(log)), real=f"/usr/bin/{name}")
-            (folder / name).write_text(script)
-            (folder / name).chmod(0o755)
-    return folder, log
+    return {"LD_PRELOAD": _recorder(), "RECORDED_COMMANDS": log}
+
+
+def recorded_commands(log):
+    commands = []
+    for file in log.iterdir():
+        program, *rest = os.fsdecode(file.read_bytes()).split("\0")[:-1] or [""]
+        if RECORDED_TOOLS.fullmatch(os.path.basename(program)):
+            commands.append([os.path.basename(program), *rest])
+    return commands
 
 
 def _build(project, run, args, env):
     """Builds the tree that `project.save()` remembered."""
     project.restore()
-    folder, log = _install_recorders(project)
-    variables = project.environment(env)
+    log = project.scratch / "commands"
     temporary = tempfile.mkdtemp(dir=project.scratch)
-    env = {"TMPDIR": temporary, **(env or {}), "PATH": f"{folder}:{variables['PATH']}"}
+    env = {"TMPDIR": temporary, **(env or {}), **recording(log)}
     started = time.perf_counter()
     result = run(*args, env=env)
     seconds = time.perf_counter() - started
-    commands = [os.fsdecode(Path(file).read_bytes()).split("\0")[:-1] for file in log.iterdir()]
     wheel = project.wheel()
-    return Build(
-        result, seconds, [argv for argv in commands if argv], wheel.name, read_wheel(wheel)
-    )
+    return Build(result, seconds, recorded_commands(log), wheel.name, read_wheel(wheel))
 
 
 def build_with_setuptools(project, *args, env=None):

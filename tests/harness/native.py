@@ -32,9 +32,11 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)
 
+def entries():
+    return glob.glob(os.path.join(os.environ["PYEXT_CACHE_DIR"], "results-v*/entries/*/*/*"))
+
 def wait_for_results(count):
-    entries = os.path.join(os.environ["PYEXT_CACHE_DIR"], "results-v*/entries/*/*/*")
-    wait_until(lambda: len(glob.glob(entries)) >= count)
+    wait_until(lambda: len(entries()) >= count)
 
 def write(name, text):
     with open(name, "w") as file:
@@ -163,3 +165,15 @@ def overlap_logger(project, gather):
 def most_at_once(project):
     marks = (project.scratch / "overlaps").read_text().split()
     return max(itertools.accumulate(1 if mark == "+" else -1 for mark in marks))
+
+
+def one_module(project, code, options="", **files):
+    setup = script(f'[Extension("m", ["m.c"], {options})]')
+    return project.write({"setup.py": setup, "m.c": code, **files})
+
+
+def settle(project, expected, *options, env=None):
+    """Builds twice, so that the cache is known to be in use."""
+    build(project, *options, env=env)
+    assert {step.why for step in build(project, *options, env=env).values()} == {"cached"}
+    assert value(project) == expected

@@ -1,10 +1,12 @@
 #include "os/process.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/wait.h>
 
 #include <atomic>
 #include <csignal>
 
+#include "os/child_process.hpp"
 #include "os/machine.hpp"
 #include "os/parallel.hpp"
 #include "support/scratch.hpp"
@@ -24,8 +26,25 @@ TEST(Process, UsesTheGivenFolderAndEnvironment) {
 
 TEST(Process, ReportsSignalsAndMissingPrograms) {
     EXPECT_EQ(capture_output({.argv = {"sh", "-c", "kill -TERM $$"}}).status, -SIGTERM);
-    EXPECT_EQ(testing::error_of([] { (void)start_process({.argv = {"no-such-program"}}); }),
+    EXPECT_EQ(testing::error_of([] { (void)capture_output({.argv = {"no-such-program"}}); }),
               "cannot run 'no-such-program': No such file or directory");
+}
+
+TEST(Process, IsHiddenFromWaitAndSurvivesAnIgnoredSignal) {
+    const auto before = std::signal(SIGCHLD, SIG_IGN);
+    EXPECT_EQ(capture_output({.argv = {"sh", "-c", "exit 5"}}).status, 5);
+    static_cast<void>(std::signal(SIGCHLD, before));
+    ChildProcess child({.argv = {"true"}});
+    EXPECT_EQ(::wait(nullptr), -1);
+    EXPECT_EQ(child.wait().status, 0);
+}
+
+TEST(Process, InheritsOnlyTheDescriptorsThatItIsGiven) {
+    const Descriptor open(::dup2(STDERR_FILENO, 77));
+    const Strings probe = {"test", "-e", "/proc/self/fd/77"};
+    EXPECT_EQ(capture_output({.argv = probe}).status, 1);
+    EXPECT_EQ(capture_output({.argv = probe, .inherited = {77}}).status, 0);
+    EXPECT_EQ(capture_output({.argv = probe, .inherits_all = true}).status, 0);
 }
 
 TEST(Cores, ReadsBothKindsOfQuota) {

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 # Innermost last: cffi runs a whole build from inside another.
 _running: list[Plan] = []
 
+_building: list[Building] = []
+
 # Per thread, because some scripts call build_extension from threads of their own.
 _thread_state = _thread._local()
 
@@ -71,14 +73,26 @@ class Building:
         _thread_state.target, _thread_state.moved = self.target, None
         if self.plan and (index := self.plan.current) is not None:
             _thread_state.moved = self.plan.engine.moved_objects(index)
+        _building.append(self)
+        jobs.set_depends(_depends_of(self.target))
 
     def __exit__(self, failure: object, *_: object) -> None:
+        jobs.set_depends(None)
+        _building.remove(self)
+        # A later target may name an object by its usual path. Another thread's may be using it.
+        if _thread_state.moved and not _building:
+            plans.copy_to_usual_paths(_thread_state.moved)
         _thread_state.target = _thread_state.moved = None
         if plan := self.plan:
             index = plan.index_of.get(id(self.target))
             has_more = index is None or plan.engine.finish(index)
             if plan.ends_with_its_targets and (failure or not has_more):
                 plan.__exit__()
+
+
+def _depends_of(target: Any) -> list[str] | None:
+    depends = getattr(target, "depends", None)
+    return [str(file) for file in depends] if isinstance(depends, (list, tuple)) else None
 
 
 def job_count(command: Any) -> int | None:

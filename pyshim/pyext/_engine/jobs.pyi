@@ -18,6 +18,9 @@ def expect(
 
 def forget() -> None: ...
 def configure(parallel: int | None = None, force: bool = False) -> None: ...
+def set_depends(depends: Sequence[str] | None, /) -> None:
+    """This thread starts or ends a target, in which a command that is up to date is skipped."""
+
 def slots() -> int: ...
 def launcher() -> list[str]:
     """The words that send another tool's compile through the cache; empty if there are none."""

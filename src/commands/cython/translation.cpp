@@ -65,7 +65,7 @@ std::shared_ptr<const exec::Context> translation_context(exec::Context context) 
 }
 
 TranslationKey::TranslationKey(const TranslationRequest& request, const exec::Context& context)
-    : lines{"translation=" PYEXT_VERSION} {
+    : lines{"translation=" PYEXT_VERSION " 2"} {
     const exec::PrefixMap prefixes(context);
     lines.push_back("source=" + prefixes.hide(request.source));
     extend(lines, request.settings);
@@ -87,6 +87,9 @@ std::string encode_output_names(const Strings& names, const exec::PrefixMap& pre
 std::optional<Strings> output_names(const exec::Result& result, const exec::PrefixMap& prefixes) {
     const std::string bytes =
         result.outputs.empty() ? "" : os::read_regular_file(result.outputs.front().file);
+    if (result.outputs.empty() || store::digest_of(bytes) != result.outputs.front().digest) {
+        return std::nullopt;
+    }
     store::Decoder decoder(output_names_tag, bytes);
     Strings names;
     for (std::size_t left = decoder.count(); left > 0; --left) {

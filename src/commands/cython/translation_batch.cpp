@@ -8,6 +8,7 @@
 
 #include "os/error.hpp"
 #include "os/path.hpp"
+#include "os/threads.hpp"
 #include "store/digest.hpp"
 
 namespace pyext::commands {
@@ -81,12 +82,12 @@ TranslationBatch::Task* TranslationBatch::next_task() {
 
 void TranslationBatch::add_worker(bool takes_guesses) {
     try {
-        threads_.emplace_back([this, takes_guesses] {
+        threads_.push_back(os::start_thread([this, takes_guesses] {
             try {
                 work(takes_guesses);
             } catch (const Error&) {  // NOLINT(bugprone-empty-catch): cancelled while waiting.
             }
-        });
+        }));
     } catch (const std::system_error&) {
         cancel_.request();
     }

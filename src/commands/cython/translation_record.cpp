@@ -106,13 +106,13 @@ void TranslationRecord::finish(const std::string& c_file, std::string output, st
         result.pin_if_placed(now);
     }
     os::write_file(path::join(folder_, record_file_name),
-                   exec::encode_entry(result, now.prefixes()));
+                   exec::encode_entry({}, result, now.prefixes()));
 }
 
 std::optional<exec::Result> TranslationRecord::collect(const std::string& folder,
                                                        const exec::PrefixMap& prefixes) {
-    auto result =
-        exec::decode_entry(os::read_regular_file(path::join(folder, record_file_name)), prefixes);
+    auto result = exec::decode_entry(
+        {}, os::read_regular_file(path::join(folder, record_file_name)), prefixes);
     for (std::size_t index = 0; result && index < result->outputs.size(); ++index) {
         result->outputs[index].file = numbered_output(folder, index);
     }

@@ -11,7 +11,8 @@
 namespace pyext::exec {
 namespace {
 
-constexpr std::string_view digest_note_tag = "pyext digest 1\n";
+constexpr std::string_view digest_note_tag = "pyext digest 2\n";
+constexpr std::string_view program_note_tag = "pyext program 1\n";
 constexpr std::uint64_t smallest_noted_file = std::uint64_t{1} << 20U;
 constexpr std::int64_t youngest_noted_file_ns = 600 * preload::nanoseconds_per_second;
 
@@ -36,16 +37,38 @@ Content read_noted_content(const std::string& path, const os::FileStatus& status
                                      status.modified_ns, status.changed_ns, path));
     const std::string bytes = notes.get(store::RecordKind::digest, key);
     store::Decoder decoder(digest_note_tag, bytes);
-    if (std::string digest = decoder.text(); decoder.is_sound()) {
+    const bool is_for_this = decoder.text() == key;
+    if (std::string digest = decoder.text(); is_for_this && decoder.is_sound()) {
         return {std::move(digest), status};
     }
     Content content = read_content(path, status);
     if (content.status == status) {
         store::Encoder encoder(digest_note_tag);
+        encoder.text(key);
         encoder.text(content.digest);
         notes.put(store::RecordKind::digest, key, std::move(encoder).seal());
     }
     return content;
+}
+
+toolchain::ProgramKind read_noted_kind(const std::string& path, const std::string& digest,
+                                       store::Store& notes) {
+    const std::string key =
+        store::digest_of_fields({std::string(program_note_tag), PYEXT_VERSION, digest});
+    const std::string bytes = notes.get(store::RecordKind::digest, key);
+    store::Decoder decoder(program_note_tag, bytes);
+    const bool is_for_this = decoder.text() == key;
+    const auto number =
+        decoder.number_up_to(static_cast<std::uint64_t>(toolchain::last_program_kind));
+    if (is_for_this && decoder.is_sound()) {
+        return static_cast<toolchain::ProgramKind>(number);
+    }
+    const toolchain::ProgramKind kind = toolchain::recognise_program(path);
+    store::Encoder encoder(program_note_tag);
+    encoder.text(key);
+    encoder.number(static_cast<std::uint64_t>(kind));
+    notes.put(store::RecordKind::digest, key, std::move(encoder).seal());
+    return kind;
 }
 
 }  // namespace
@@ -69,6 +92,25 @@ Content DigestCache::content_of(const std::string& path, const os::FileStatus& s
     const std::scoped_lock lock(lock_);
     known_[identity] = content;
     return content;
+}
+
+toolchain::ProgramKind DigestCache::kind_of(const std::string& path) {
+    const os::FileStatus status = os::status(path);
+    const std::string digest = content_of(path, status).digest;
+    if (digest.empty()) {
+        return toolchain::ProgramKind::unknown;
+    }
+    {
+        const std::scoped_lock lock(lock_);
+        if (const auto found = kinds_.find(digest); found != kinds_.end()) {
+            return found->second;
+        }
+    }
+    const bool is_noted = store_ != nullptr && status.size >= smallest_noted_file;
+    const auto kind =
+        is_noted ? read_noted_kind(path, digest, *store_) : toolchain::recognise_program(path);
+    const std::scoped_lock lock(lock_);
+    return kinds_[digest] = kind;
 }
 
 }  // namespace pyext::exec

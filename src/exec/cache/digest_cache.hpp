@@ -8,6 +8,7 @@
 
 #include "os/files.hpp"
 #include "store/store.hpp"
+#include "toolchain/program_kind.hpp"
 
 namespace pyext::exec {
 
@@ -25,11 +26,14 @@ public:
 
     /// `status` is the file's present one.
     [[nodiscard]] Content content_of(const std::string& path, const os::FileStatus& status);
+    /// What the executable at `path` is, remembered in the same way.
+    [[nodiscard]] toolchain::ProgramKind kind_of(const std::string& path);
 
 private:
     store::Store* store_;
     std::mutex lock_;
     std::map<std::pair<std::uint64_t, std::uint64_t>, Content> known_;
+    std::map<std::string, toolchain::ProgramKind> kinds_;  ///< By digest.
 };
 
 }  // namespace pyext::exec

@@ -37,7 +37,7 @@ bool locate_outputs(store::Store& store, Result& result) {
 Lookup find_entry(store::Store& store, const std::string& key, InputSnapshot& snapshot) {
     Why newest_why;
     for (const std::string& entry : store.variants(RecordKind::entry, key)) {
-        auto result = decode_entry(store.get(RecordKind::entry, entry), snapshot.prefixes());
+        auto result = decode_entry(key, store.get(RecordKind::entry, entry), snapshot.prefixes());
         Why why = result ? snapshot.first_broken(result->dependencies) : Why{Reason::damaged_entry};
         if (!why && locate_outputs(store, *result)) {
             for (const store::Blob& output : result->outputs) {
@@ -62,7 +62,7 @@ bool put_entry(store::Store& store, const std::string& key, Result& result,
     }
     // A store that is too small for an output has dropped it already.
     return store.put(RecordKind::entry, path::join(key, entry_name(result, prefixes)),
-                     encode_entry(result, prefixes)) &&
+                     encode_entry(key, result, prefixes)) &&
            locate_outputs(store, result);
 }
 

@@ -1,7 +1,10 @@
 #include "exec/cache/input_snapshot.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "os/machine.hpp"
 #include "os/path.hpp"
@@ -20,6 +23,11 @@ constexpr auto incidental_prefixes = std::to_array<std::string_view>({
 // clang-format on
 
 constexpr auto type_names = std::to_array<std::string_view>({"", "file", "folder", "other"});
+
+std::string_view type_name(const os::FileStatus& status) {
+    const bool is_program = status.type == os::FileType::regular && (status.mode & 0111U) != 0;
+    return is_program ? "program" : type_names.at(static_cast<std::size_t>(status.type));
+}
 
 std::string listing_digest(const std::string& folder, std::string_view start = {}) {
     Strings names;
@@ -52,6 +60,9 @@ Why explain_change(const Dependency& before, const Dependency& now) {
             return {Reason::variable_changed, before.subject};
         case DependencyKind::place:
             return {Reason::folder_changed};
+        case DependencyKind::sameness:
+            return {Reason::input_changed,
+                    std::string(text::rpartition(before.subject, "\n").after)};
         default:
             break;
     }
@@ -93,15 +104,32 @@ os::FileStatus InputSnapshot::status(const std::string& path) {
     return statuses_.try_emplace(path, status).first->second;
 }
 
-std::string InputSnapshot::find_program(const std::string& name) {
+std::string InputSnapshot::find_programs(const std::string& name) {
+    std::string found;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> seen;
     for (const std::string& folder : text::split(context_->variable("PATH"), ":")) {
-        std::string candidate = path::join(folder, name);
-        if (const os::FileStatus found = status(candidate);
-            found.type == os::FileType::regular && (found.mode & 0111U) != 0) {
-            return candidate;
+        const std::string candidate = path::join(folder, name);
+        const os::FileStatus file = status(candidate);
+        if (file.type != os::FileType::missing && seen.emplace(file.device, file.inode).second) {
+            found += std::string(type_name(file)) + " " + candidate + "\n";
         }
     }
-    return {};
+    return found;
+}
+
+/// For `#pragma once`, Clang knows a file by its inode, and GCC by its content and its second.
+std::string InputSnapshot::sameness_of(const Strings& paths) {
+    constexpr std::int64_t second_ns = 1'000'000'000;
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::size_t> files;
+    std::map<std::int64_t, std::size_t> seconds;
+    std::string classes;
+    for (const std::string& path : paths) {
+        const os::FileStatus file = status(path);
+        classes += fmt::format(
+            "{}/{} ", files.try_emplace({file.device, file.inode}, files.size()).first->second,
+            seconds.try_emplace(file.modified_ns / second_ns, seconds.size()).first->second);
+    }
+    return classes;
 }
 
 std::string InputSnapshot::environment_digest() const {
@@ -118,7 +146,7 @@ Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subjec
     Dependency dependency{kind, subject};
     switch (kind) {
         case DependencyKind::type:
-            dependency.value = type_names.at(static_cast<std::size_t>(status(subject).type));
+            dependency.value = type_name(status(subject));
             break;
         case DependencyKind::content:
         case DependencyKind::tool: {
@@ -139,7 +167,10 @@ Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subjec
                 listing_digest(path::dirname(locate(subject)), path::basename(subject));
             break;
         case DependencyKind::program:
-            dependency.value = find_program(subject);
+            dependency.value = find_programs(subject);
+            break;
+        case DependencyKind::sameness:
+            dependency.value = sameness_of(text::split(subject, "\n"));
             break;
         case DependencyKind::alias:
             dependency.value = path::real(locate(subject));

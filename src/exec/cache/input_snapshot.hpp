@@ -21,15 +21,16 @@ enum class DependencyKind : std::uint8_t {
     content,      ///< A file's digest.
     tool,         ///< The same, for a program or a library that it loads.
     listing,      ///< The names in a folder.
-    program,      ///< Where a name leads on `PATH`.
+    program,      ///< Every file of that name on `PATH`, in order.
     alias,        ///< A path's real path.
     variable,     ///< One variable's digest.
     environment,  ///< The digest of all variables that could matter.
     place,        ///< The folders in which the command ran.
     completions,  ///< The names in a folder that start like the subject's.
     processor,    ///< The model and features of this machine's.
+    sameness,     ///< Which of several paths, one to a line, are one file, or have one time.
 };
-inline constexpr DependencyKind last_dependency_kind = DependencyKind::processor;
+inline constexpr DependencyKind last_dependency_kind = DependencyKind::sameness;
 
 /// Something that was true when a command ran, and must still be for its result to be right.
 struct Dependency {
@@ -61,12 +62,16 @@ public:
 
     [[nodiscard]] os::FileStatus status(const std::string& path);
     [[nodiscard]] Dependency inspect(DependencyKind kind, const std::string& subject = {});
+    [[nodiscard]] toolchain::ProgramKind kind_of(const std::string& executable) const {
+        return digests_->kind_of(context_->resolve(executable));
+    }
     /// No reason if they all hold.
     [[nodiscard]] Why first_broken(const std::vector<Dependency>& dependencies);
 
 private:
     [[nodiscard]] std::string locate(const std::string& path) const;
-    [[nodiscard]] std::string find_program(const std::string& name);
+    [[nodiscard]] std::string find_programs(const std::string& name);
+    [[nodiscard]] std::string sameness_of(const Strings& paths);
     [[nodiscard]] std::string environment_digest() const;
 
     std::shared_ptr<const Context> context_;

@@ -35,11 +35,8 @@ Strings key_words(const ParsedCommand& command, const PrefixMap& prefixes) {
     for (const std::size_t word : invocation.path_words) {
         words[word] = prefixes.hide(words[word]);
     }
-    // The program's words, and the maps that were put after them.
-    const std::size_t added = command.argv.size() - command.action.argv.size();
-    for (std::size_t word = 0; word < std::min(invocation.program_words + added, words.size());
-         ++word) {
-        if (word < invocation.program_words || words[word].starts_with("-ffile-prefix-map=")) {
+    for (std::size_t word = 0; word < words.size(); ++word) {
+        if (word < invocation.program_words || text::is_among(words[word], command.own_maps)) {
             words[word] = prefixes.hide(words[word]);
         }
     }
@@ -48,7 +45,8 @@ Strings key_words(const ParsedCommand& command, const PrefixMap& prefixes) {
 
 }  // namespace
 
-Key::Key(const ParsedCommand& command, InputSnapshot& snapshot) : lines{"version " PYEXT_VERSION} {
+Key::Key(const ParsedCommand& command, InputSnapshot& snapshot)
+    : lines{"version " PYEXT_VERSION " 2"} {
     const PrefixMap& prefixes = snapshot.prefixes();
     const toolchain::Invocation& invocation = command.invocation;
     bool is_placed = command.has_foreign_map || invocation.has_opaque_output;
@@ -81,6 +79,15 @@ Key::Key(const ParsedCommand& command, InputSnapshot& snapshot) : lines{"version
         lines.push_back("input " + content + " " + input_name(command, input, prefixes));
     }
     digest = store::digest_of_fields(lines);
+}
+
+std::string Key::in_place(const ParsedCommand& command, InputSnapshot& snapshot) const {
+    Strings fields = {"in place", digest, command.context().directory};
+    extend(fields, command.argv);
+    for (const std::string& file : command.context().depends.value_or(Strings())) {
+        extend(fields, {file, snapshot.inspect(DependencyKind::content, file).value});
+    }
+    return store::digest_of_fields(fields);
 }
 
 Why Key::difference_from(const Strings& earlier, const PrefixMap& prefixes) const {

@@ -21,6 +21,9 @@ struct Key {
     /// Why the lines are not the whole story.
     Why doubt{};
 
+    /// For the record of a run of `command` that left its outputs in place.
+    [[nodiscard]] std::string in_place(const ParsedCommand& command, InputSnapshot& snapshot) const;
+
     /// How this differs from the key that had `earlier` as its lines; no reason if it does not.
     [[nodiscard]] Why difference_from(const Strings& earlier, const PrefixMap& prefixes) const;
 };

@@ -81,8 +81,9 @@ bool Result::publish(const ParsedCommand& command) const {
     return true;
 }
 
-std::string encode_entry(const Result& result, const PrefixMap& prefixes) {
+std::string encode_entry(const std::string& key, const Result& result, const PrefixMap& prefixes) {
     store::Encoder encoder(entry_tag);
+    encoder.text(key);
     encoder.number(result.dependencies.size());
     for (const Dependency& dependency : result.dependencies) {
         encode_dependency(encoder, dependency, prefixes);
@@ -99,8 +100,12 @@ std::string encode_entry(const Result& result, const PrefixMap& prefixes) {
     return std::move(encoder).seal();
 }
 
-std::optional<Result> decode_entry(std::string_view bytes, const PrefixMap& prefixes) {
+std::optional<Result> decode_entry(const std::string& key, std::string_view bytes,
+                                   const PrefixMap& prefixes) {
     store::Decoder decoder(entry_tag, bytes);
+    if (decoder.text() != key) {
+        return std::nullopt;
+    }
     Result result;
     for (std::size_t left = decoder.count(); left > 0; --left) {
         result.dependencies.push_back(decode_dependency(decoder, prefixes));

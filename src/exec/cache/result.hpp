@@ -27,11 +27,13 @@ struct Result {
     [[nodiscard]] bool publish(const ParsedCommand& command) const;
 };
 
-inline constexpr std::string_view entry_tag = "pyext result 1\n";
+inline constexpr std::string_view entry_tag = "pyext result 2\n";
 
-/// A cache entry, in which `prefixes` appear as tokens.
-[[nodiscard]] std::string encode_entry(const Result& result, const PrefixMap& prefixes);
-/// Nothing if the bytes are damaged or of another version.
-[[nodiscard]] std::optional<Result> decode_entry(std::string_view bytes, const PrefixMap& prefixes);
+/// A cache entry for `key`, in which `prefixes` appear as tokens.
+[[nodiscard]] std::string encode_entry(const std::string& key, const Result& result,
+                                       const PrefixMap& prefixes);
+/// Nothing if the bytes are damaged, of another version or for another key.
+[[nodiscard]] std::optional<Result> decode_entry(const std::string& key, std::string_view bytes,
+                                                 const PrefixMap& prefixes);
 
 }  // namespace pyext::exec

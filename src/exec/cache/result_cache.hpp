@@ -13,15 +13,6 @@
 
 namespace pyext::exec {
 
-/// How a result came about that was made before the script asked for it.
-struct WorkAhead {
-    double start = 0;
-    Cost cost{};
-    Why why{};       ///< It had to be made.
-    Why not_kept{};  ///< Later builds will not have it.
-    bool was_guess = true;
-};
-
 /// Where results are found and kept: the cache, and for those that this build will ask for but the
 /// cache cannot hold, a store in the shared folder. Thread-safe.
 class ResultCache {
@@ -37,6 +28,10 @@ public:
 
     [[nodiscard]] InputSnapshot snapshot(std::shared_ptr<const Context> context,
                                          Redirects redirects = {});
+
+    [[nodiscard]] toolchain::ProgramKind kind_of(const std::string& executable) {
+        return digests_.kind_of(executable);
+    }
 
     /// A miss has no reason if the cache has never seen `key`.
     [[nodiscard]] Lookup find(const std::string& key, InputSnapshot& snapshot) const;

@@ -1,7 +1,11 @@
 #include "exec/command/action.hpp"
 
+#include <unistd.h>
+
 #include "os/files.hpp"
+#include "os/log.hpp"
 #include "os/path.hpp"
+#include "os/temporary.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -40,7 +44,9 @@ Context Context::current() {
     return {.directory = directory,
             .environment = os::current_environment(),
             .foreign_jobs = foreign_job_count(),
-            .build_folder = directory};
+            .build_folder = directory,
+            .temporary_folder = path::absolute(os::system_temporary_directory()),
+            .has_colours = log::has_colours(STDERR_FILENO)};
 }
 
 std::string Context::variable(std::string_view name) const {
@@ -57,8 +63,9 @@ std::string Context::logical_directory() const {
 }
 
 std::string Context::temporary_directory() const {
-    const std::string named = variable("TMPDIR");
-    return !named.empty() && os::is_directory(resolve(named)) ? resolve(named) : "/tmp";
+    return path::is_absolute(temporary_folder) && os::is_directory(temporary_folder)
+               ? temporary_folder
+               : "/tmp";
 }
 
 }  // namespace pyext::exec

@@ -37,6 +37,14 @@ struct Context {
     std::string build_folder{};              ///< Mapped by `--portable-paths`; usually `directory`.
     Strings environment_folders{};           ///< The build environment, mapped likewise.
     std::string copy_folder{};  ///< Where pyext has copied a tree that reaches above it; likewise.
+    /// For pyext's own files. It stays the same if the script changes `TMPDIR`, since the script
+    /// may list or remove that folder.
+    std::string temporary_folder{};
+    bool has_colours = false;         ///< Errors go to a terminal that shows them.
+    bool passes_descriptors = false;  ///< In a launcher, where they are the build tool's.
+    /// The `depends` of the extension being built. Only there does setuptools skip what is up to
+    /// date.
+    std::optional<Strings> depends{};
     std::string package_folder{};  ///< Holds the file logger; empty if there is none.
 
     /// This process's folder and variables.
@@ -48,7 +56,7 @@ struct Context {
     [[nodiscard]] std::string resolve(std::string_view path) const;
     /// What compilers record as their folder: `PWD` if that leads to `directory`.
     [[nodiscard]] std::string logical_directory() const;
-    /// Absolute.
+    /// `temporary_folder`, or `/tmp` if that is none.
     [[nodiscard]] std::string temporary_directory() const;
 };
 

@@ -2,81 +2,20 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 
+#include "os/child_process.hpp"
 #include "os/clock.hpp"
 #include "os/descriptor.hpp"
-#include "os/error.hpp"
-#include "os/lifeline.hpp"
+#include "os/terminal.hpp"
 
 namespace pyext::exec {
 namespace {
 
-using ChildClock = std::chrono::steady_clock;
-
-/// Time for a compiler driver to remove its temporary files.
-constexpr std::chrono::milliseconds termination_grace{300};
 constexpr std::chrono::microseconds first_nap{50};
-
-/// A started command, which is stopped unless it was seen to end.
-class RunningChild {
-public:
-    explicit RunningChild(os::Launch launch) {
-        launch.inherited.push_back(lifeline_.child_end());
-        id_ = os::start_process(launch);
-        target_ = launch.own_group ? -id_ : id_;
-        lifeline_.attach(target_);
-    }
-    RunningChild(const RunningChild&) = delete;
-    RunningChild& operator=(const RunningChild&) = delete;
-    ~RunningChild() {
-        if (id_ != 0) {
-            stop();
-        }
-    }
-
-    /// False while it runs.
-    bool collect(ProcessResult& ended) {
-        int status = 0;
-        rusage usage{};
-        const pid_t found = TEMP_FAILURE_RETRY(::wait4(id_, &status, WNOHANG, &usage));
-        if (found == 0) {
-            return false;
-        }
-        id_ = 0;
-        if (found < 0) {
-            throw Error(ErrorKind::exec, "the exit status of a command was lost")
-                .with_hint("do not ignore SIGCHLD or wait for unknown children while building");
-        }
-        ended.status = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
-        ended.peak_memory = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
-        return true;
-    }
-
-private:
-    /// The leader is reaped last, so that its number cannot pass to a stranger meanwhile.
-    void stop() const {
-        ::kill(target_, SIGTERM);
-        const auto deadline = ChildClock::now() + termination_grace;
-        siginfo_t exit{};
-        while (::waitid(P_PID, static_cast<id_t>(id_), &exit, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-               exit.si_pid == 0 && ChildClock::now() < deadline) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        }
-        ::kill(target_, SIGKILL);
-        TEMP_FAILURE_RETRY(::waitpid(id_, nullptr, 0));
-    }
-
-    os::Lifeline lifeline_;
-    pid_t id_ = 0;
-    pid_t target_ = 0;
-};
 
 struct Capture {
     os::Pipe pipe;
@@ -95,10 +34,13 @@ bool read_captures(std::array<Capture, 2>& captures, std::chrono::milliseconds p
     std::array<char, 16384> buffer{};
     for (std::size_t index = 0; index < captures.size(); ++index) {
         if (watched[index].revents != 0) {
-            const std::size_t count = captures[index].pipe.reader.read_some(buffer);
-            captures[index].text->append(buffer.data(), count);
-            if (count == 0) {
-                captures[index].pipe.reader.reset();
+            os::Descriptor& reader = captures[index].pipe.reader;
+            const ssize_t count =
+                TEMP_FAILURE_RETRY(::read(reader.get(), buffer.data(), buffer.size()));
+            if (count > 0) {
+                captures[index].text->append(buffer.data(), static_cast<std::size_t>(count));
+            } else {
+                reader.reset();
             }
         }
     }
@@ -107,28 +49,35 @@ bool read_captures(std::array<Capture, 2>& captures, std::chrono::milliseconds p
 
 }  // namespace
 
-ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel) {
+ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel,
+                        const std::function<void()>& meanwhile) {
     ProcessResult ended;
     std::array<Capture, 2> captures{{{{}, &ended.output}, {{}, &ended.errors}}};
     os::Descriptor no_input;
-    if (streams == Streams::captured) {
+    if (streams != Streams::inherited) {
         no_input = os::Descriptor::open("/dev/null", O_RDONLY);
         captures[0].pipe = os::make_pipe();
-        captures[1].pipe = os::make_pipe();
+        captures[1].pipe =
+            streams == Streams::coloured ? os::make_terminal_pipe() : os::make_pipe();
         launch.input = no_input.get();
         launch.output = captures[0].pipe.writer.get();
         launch.errors = captures[1].pipe.writer.get();
     }
     // Outside the terminal's foreground group, a command that reads from it would be suspended.
-    launch.own_group = streams == Streams::captured || ::isatty(STDIN_FILENO) == 0;
+    launch.own_group = streams != Streams::inherited || ::isatty(STDIN_FILENO) == 0;
 
     cancel.check();
     ended.start = os::monotonic_seconds();
-    RunningChild child(std::move(launch));
+    os::ChildProcess child(launch);
+    no_input.reset();
     captures[0].pipe.writer.reset();
     captures[1].pipe.writer.reset();
     // The end of the output is no sign of the end of the command: a fork may hold the pipes.
-    for (auto nap = first_nap; !child.collect(ended); cancel.check()) {
+    std::optional<os::Exit> exit;
+    for (auto nap = first_nap; !(exit = child.poll()); cancel.check()) {
+        if (meanwhile) {
+            meanwhile();
+        }
         if (captures[0].pipe.reader.is_open() || captures[1].pipe.reader.is_open()) {
             read_captures(captures, cancel_tick);
         } else {
@@ -139,6 +88,8 @@ ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel) {
     while (read_captures(captures, {})) {
         cancel.check();
     }
+    ended.status = exit->status;
+    ended.peak_memory = exit->peak_memory;
     ended.seconds = os::monotonic_seconds() - ended.start;
     return ended;
 }

@@ -10,6 +10,7 @@ namespace pyext::exec {
 
 enum class Streams : std::uint8_t {
     captured,   ///< No input; the output is collected.
+    coloured,   ///< The same, but errors go to a terminal, so that a compiler colours them.
     inherited,  ///< For commands that may run long or talk to the user.
 };
 
@@ -24,6 +25,8 @@ struct ProcessResult {
 
 /// Runs a command to its end. If the wait is cancelled, or if this process dies in any way, the
 /// command and all its children are stopped. Throws `ErrorKind::exec` if it cannot start.
-[[nodiscard]] ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel);
+/// `meanwhile` is called now and then while it runs.
+[[nodiscard]] ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel,
+                                      const std::function<void()>& meanwhile = {});
 
 }  // namespace pyext::exec

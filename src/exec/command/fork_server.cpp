@@ -84,7 +84,6 @@ void end_worker(pid_t worker) {
 }
 
 void serve_orders(int socket, const ForkServer::Hooks& hooks) {
-    ::setpgid(0, 0);
     static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
     blank_descriptors_except(socket);
     hooks.prepare();
@@ -108,6 +107,8 @@ void serve_orders(int socket, const ForkServer::Hooks& hooks) {
     for (const auto& [task, worker] : workers) {
         end_worker(worker);
     }
+    // Unlike closing, this reaches the other side while a fork holds the socket too.
+    ::shutdown(socket, SHUT_RDWR);
 }
 
 }  // namespace
@@ -119,30 +120,36 @@ ForkServer::ForkServer(const Hooks& hooks) {
     }
     socket_ = os::Descriptor(ends[0]);
     const os::Descriptor servers_end(ends[1]);
-    server_ = hooks.fork();
-    if (server_ < 0) {
+    group_ = hooks.fork();
+    if (group_ < 0) {
         throw Error::system("cannot start", "a worker");
     }
-    if (server_ == 0) {
+    if (group_ == 0) {
         // Nothing may unwind into the frames that were copied from the parent.
         try {
-            socket_.reset();
-            serve_orders(servers_end.get(), hooks);
+            // The server is a grandchild, which the script's own `wait` cannot meet.
+            ::setpgid(0, 0);
+            if (::fork() == 0) {
+                socket_.reset();
+                serve_orders(servers_end.get(), hooks);
+            }
         } catch (...) {
             ::_exit(1);
         }
         ::_exit(0);
     }
-    ::setpgid(server_, server_);
+    TEMP_FAILURE_RETRY(::waitpid(group_, nullptr, 0));
 }
 
 ForkServer::~ForkServer() {
     // A server that is ready collects its own workers. One that is not has none, and may take long.
-    if (char sign = 0; ::recv(socket_.get(), &sign, 1, MSG_DONTWAIT) < 0) {
-        ::kill(-server_, SIGKILL);
+    char sign = 0;
+    if (::recv(socket_.get(), &sign, 1, MSG_DONTWAIT) < 0) {
+        ::kill(-group_, SIGKILL);
     }
-    ::shutdown(socket_.get(), SHUT_RDWR);
-    TEMP_FAILURE_RETRY(::waitpid(server_, nullptr, 0));
+    ::shutdown(socket_.get(), SHUT_WR);
+    while (TEMP_FAILURE_RETRY(::recv(socket_.get(), &sign, 1, 0)) > 0) {
+    }
 }
 
 os::Descriptor ForkServer::start(std::size_t task) const {

@@ -38,7 +38,7 @@ public:
 
 private:
     os::Descriptor socket_;
-    pid_t server_ = 0;
+    pid_t group_ = 0;  ///< Of the server and its workers.
 };
 
 }  // namespace pyext::exec

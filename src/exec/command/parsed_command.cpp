@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "exec/command/prefix_map.hpp"
+#include "os/files.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
 #include "toolchain/flag_table.hpp"
@@ -21,12 +22,54 @@ ParsedCommand::ParsedCommand(Action issued)
     if (argv.size() != action.argv.size()) {
         invocation = toolchain::analyse(argv);
     }
-    for (std::size_t word = 0; word < std::min(invocation.program_words, argv.size()); ++word) {
-        const toolchain::ProgramRole role = toolchain::program_role(argv[word]);
-        has_own_cache |= role == toolchain::ProgramRole::caching_launcher;
-        is_remote |= role == toolchain::ProgramRole::remote_launcher;
-    }
     refusal = find_refusal();
+}
+
+bool ParsedCommand::note_launcher(const std::string& program) {
+    const toolchain::ProgramRole role = toolchain::program_role(program);
+    has_own_cache |= role == toolchain::ProgramRole::caching_launcher;
+    is_remote |= role == toolchain::ProgramRole::remote_launcher;
+    return role == toolchain::ProgramRole::caching_launcher ||
+           role == toolchain::ProgramRole::remote_launcher;
+}
+
+void ParsedCommand::recognise(
+    const std::function<toolchain::ProgramKind(const std::string&)>& kind_of) {
+    using toolchain::ProgramKind;
+    if (invocation.kind == Kind::other) {
+        return;
+    }
+    const std::string& name = argv[invocation.program_words - 1];
+    std::size_t launchers = 0;
+    for (std::size_t word = 0; word + 1 < invocation.program_words; ++word) {
+        launchers += note_launcher(argv[word]) ? 1 : 0;
+    }
+    Strings candidates = {name};
+    if (!text::contains(name, "/")) {
+        candidates.clear();
+    }
+    for (const std::string& folder : text::split(context().variable("PATH"), ":")) {
+        candidates.push_back(path::join(folder, path::basename(name)));
+    }
+    // A launcher may pose as a compiler, through a link; it then runs the next one on PATH.
+    for (const std::string& candidate : candidates) {
+        const std::string file = context().resolve(candidate);
+        if (((candidate == name && text::contains(name, "/")) || os::is_executable_file(file)) &&
+            !note_launcher(path::real(file))) {
+            const ProgramKind kind = kind_of(file);
+            const bool is_driver = kind == ProgramKind::gcc || kind == ProgramKind::clang;
+            compiler = is_driver && launchers + 1 == invocation.program_words
+                           ? kind
+                           : ProgramKind::unknown;
+            break;
+        }
+    }
+    if (!refusal && compiler == ProgramKind::unknown) {
+        refusal = is_wrapper() ? Why{Reason::wrapper, argv.front()} : Why{Reason::launcher};
+    } else if (!refusal && compiler == ProgramKind::clang &&
+               !invocation.unsupported_by_clang.empty()) {
+        refusal = {Reason::unsupported, invocation.unsupported_by_clang};
+    }
 }
 
 void ParsedCommand::add_prefix_maps() {
@@ -34,8 +77,7 @@ void ParsedCommand::add_prefix_maps() {
         return;
     }
     // nvcc and compilers for other languages need not know the flag.
-    const bool takes_maps = !is_compile() || invocation.inputs.size() == 1;
-    if (!takes_maps || (is_compile() && invocation.unsupported == source())) {
+    if (is_compile() && (invocation.inputs.size() != 1 || !invocation.is_c_family)) {
         return;
     }
     const PrefixMap prefixes(context());
@@ -44,11 +86,14 @@ void ParsedCommand::add_prefix_maps() {
         const auto covers_root = [&](const std::string& from) {
             return root.folder.starts_with(from);
         };
-        if (std::ranges::any_of(invocation.mapped_folders, covers_root)) {
+        std::string map = "-ffile-prefix-map=" + root.folder + "=" + std::string(root.replacement);
+        // Below a wrapper they are there already.
+        if (text::is_among(map, argv)) {
+            own_maps.push_back(std::move(map));
+        } else if (std::ranges::any_of(invocation.mapped_folders, covers_root)) {
             has_foreign_map = true;
         } else {
-            maps.push_back("-ffile-prefix-map=" + root.folder + "=" +
-                           std::string(root.replacement));
+            maps.push_back(own_maps.emplace_back(std::move(map)));
         }
     }
     // In front, so that a narrower map among the flags still wins.
@@ -70,7 +115,8 @@ Why ParsedCommand::find_refusal() const {
     if (!invocation.unsupported.empty()) {
         return {Reason::unsupported, invocation.unsupported};
     }
-    for (const char* name : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "GCC_COMPARE_DEBUG"}) {
+    for (const char* name : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "GCC_COMPARE_DEBUG",
+                             "CCC_OVERRIDE_OPTIONS"}) {
         if (context().environment.contains(name)) {
             return {Reason::unsupported, name};
         }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "exec/command/action.hpp"
 #include "exec/command/reason.hpp"
 #include "toolchain/invocation.hpp"
+#include "toolchain/program_kind.hpp"
 
 namespace pyext::exec {
 
@@ -21,11 +23,24 @@ struct ParsedCommand {
     /// The role of any launcher among the program's words.
     bool has_own_cache = false;
     bool is_remote = false;
+    /// `gcc` or `clang`, behind any launcher; else it is a wrapper. `recognise` sets it.
+    toolchain::ProgramKind compiler = toolchain::ProgramKind::unknown;
+    /// The words by which `--portable-paths` maps folders.
+    Strings own_maps{};
     /// Whether `--portable-paths` left a folder to a map that the flags already had.
     bool has_foreign_map = false;
     /// The includes that are to come from a precompiled header; usually none.
     std::string opening{};
 
+    /// Finds out what the program really is, by `kind_of` its file, and refuses any but a known
+    /// one.
+    void recognise(const std::function<toolchain::ProgramKind(const std::string&)>& kind_of);
+
+    /// Whether its program is no compiler that is known, but may start one.
+    [[nodiscard]] bool is_wrapper() const {
+        return invocation.kind != Kind::other && compiler == toolchain::ProgramKind::unknown &&
+               !has_own_cache && !is_remote;
+    }
     [[nodiscard]] const Context& context() const { return *action.context; }
     [[nodiscard]] bool is_compile() const { return invocation.kind == Kind::compile; }
     [[nodiscard]] bool is_link() const { return invocation.kind == Kind::link; }
@@ -45,6 +60,7 @@ private:
     using Kind = toolchain::Invocation::Kind;
     void add_prefix_maps();
     void add_launcher();
+    [[nodiscard]] bool note_launcher(const std::string& program);
     [[nodiscard]] Why find_refusal() const;
 };
 

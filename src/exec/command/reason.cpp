@@ -45,6 +45,8 @@ constexpr auto reason_names = std::to_array<ReasonName>({
     {Reason::extra_output, "extra-output"},
     {Reason::names_its_output, "names-its-output"},
     {Reason::cache_unwritable, "cache-unwritable"},
+    {Reason::wrapper, "wrapper"},
+    {Reason::up_to_date, "up-to-date"},
 });
 static_assert(reason_names.size() == static_cast<std::size_t>(last_reason) + 1);
 

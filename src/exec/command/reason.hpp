@@ -43,9 +43,11 @@ enum class Reason : std::uint8_t {
     extra_output,
     names_its_output,
     cache_unwritable,
+    wrapper,
+    up_to_date,
 };
 
-inline constexpr Reason last_reason = Reason::cache_unwritable;
+inline constexpr Reason last_reason = Reason::up_to_date;
 
 /// As `--explain` spells it, such as "input-changed".
 [[nodiscard]] std::string_view name_of(Reason reason);

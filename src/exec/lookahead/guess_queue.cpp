@@ -19,6 +19,11 @@ std::string issue_name(const ParsedCommand& command) {
     return command.signature() + command.context().resolve(command.output());
 }
 
+Strings program_of(const ParsedCommand& command) {
+    return {command.argv.begin(),
+            command.argv.begin() + static_cast<std::ptrdiff_t>(command.invocation.program_words)};
+}
+
 bool is_unclaimed_and_running(const SpeculativeRun& run) {
     return !run.has_finished() && !run.is_claimed();
 }
@@ -36,13 +41,35 @@ ParsedCommand GuessQueue::command_of(const Guess& guess) const {
     return headers_->parse(std::move(action));
 }
 
+ParsedCommand GuessQueue::unwrapped(ParsedCommand command) const {
+    const auto wrapper = command.is_wrapper() && command.is_compile()
+                             ? wrappers_.find(program_of(command))
+                             : wrappers_.end();
+    return wrapper == wrappers_.end()
+               ? std::move(command)
+               : headers_->parse({wrapper->second.apply(command.argv, ""), command.action.context},
+                                 PrecompiledHeaders::Use::never);
+}
+
+void GuessQueue::note_unwrapped(const ParsedCommand& outer, const Strings& inner) {
+    const ArgumentPatch patch(outer.argv, inner, "");
+    if (outer.is_compile() && wrappers_.try_emplace(program_of(outer), patch).second) {
+        for (Guess& guess : guesses_) {
+            if (!guess.is_claimed) {
+                predict(guess);
+            }
+        }
+    }
+}
+
 void GuessQueue::predict(Guess& guess) {
     const ParsedCommand command = command_of(guess);
     guess.signature = command.signature();
-    guess.is_runnable = !command.refusal;
+    guess.is_runnable = !unwrapped(command).refusal;
     const auto run = runs_.find(guess.signature);
     guess.run = run == runs_.end() ? nullptr : run->second;
-    if (!guess.is_claimed && guess.is_runnable && issued_outputs_.contains(issue_name(command))) {
+    if (!guess.is_claimed && (guess.is_runnable || command.is_wrapper()) &&
+        issued_outputs_.contains(issue_name(command))) {
         guess.is_claimed = true;
         --unclaimed_;
     }
@@ -108,7 +135,9 @@ void GuessQueue::clear() {
             run->cancel();
         }
     }
+    auto wrappers = std::move(wrappers_);
     *this = GuessQueue(*headers_, *log_);
+    wrappers_ = std::move(wrappers);
 }
 
 void GuessQueue::cancel_unwanted() {
@@ -270,7 +299,7 @@ std::shared_ptr<SpeculativeRun> GuessQueue::start(Guess& guess, Pool::Slot& slot
         }
     }
     const auto run =
-        std::make_shared<SpeculativeRun>(command_of(guess), std::move(redirects), slot);
+        std::make_shared<SpeculativeRun>(unwrapped(command_of(guess)), std::move(redirects), slot);
     runs_[guess.signature] = run;
     const auto [first, last] = by_subject_.equal_range(guess.subject);
     for (auto entry = first; entry != last; ++entry) {
@@ -291,6 +320,7 @@ void GuessQueue::note_finished(const SpeculativeRun& run) {
             continue;
         }
         if (outcome.problem.reason == Reason::untraced ||
+            outcome.problem.reason == Reason::wrapper ||
             outcome.problem.reason == Reason::network) {
             unwatchable_kinds_.insert(guess.kind);
         } else if (outcome.problem.reason == Reason::changed_while_running &&

@@ -46,7 +46,7 @@ public:
     void expect(const std::vector<std::vector<Action>>& groups);
     /// See `Executor::locate_source`.
     void locate_source(const std::string& source, const std::string& file);
-    /// Cancels every guess, and forgets all.
+    /// Cancels every guess, and forgets all but what wrappers do.
     void clear();
 
     /// Strikes the real commands off, and corrects the rest by the way in which they differ.
@@ -54,6 +54,9 @@ public:
     /// A guess turned out stale or wrong, so the script has changed something. Finished guesses are
     /// checked again, and repeated if need be.
     void distrust();
+    /// The wrapper of `outer` has started `inner`. Its other commands are guessed as it would
+    /// change them; the wrapper itself never runs for a guess.
+    void note_unwrapped(const ParsedCommand& outer, const Strings& inner);
     /// Cancels the youngest guess, to be run again later, unless one is already on its way out.
     void yield();
 
@@ -72,6 +75,7 @@ private:
     };
 
     [[nodiscard]] ParsedCommand command_of(const Guess& guess) const;
+    [[nodiscard]] ParsedCommand unwrapped(ParsedCommand command) const;
     void predict(Guess& guess);
     [[nodiscard]] std::string file_of(const Guess& guess) const;
     void look_for_source(Guess& guess) const;
@@ -88,6 +92,7 @@ private:
     std::map<std::string, std::shared_ptr<SpeculativeRun>> runs_;  ///< By signature.
     std::shared_ptr<SpeculativeRun> yielding_;
     std::map<std::string, PatchChooser> patches_;  ///< By kind.
+    std::map<Strings, ArgumentPatch> wrappers_;    ///< By the words of the program.
     std::map<std::string, std::string> located_sources_;
     std::set<std::string> issued_outputs_;
     std::set<std::string> unwatchable_kinds_;

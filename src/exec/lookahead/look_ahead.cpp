@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <system_error>
-#include <thread>
 
 #include "os/error.hpp"
+#include "os/threads.hpp"
 
 namespace pyext::exec {
 
@@ -32,8 +32,14 @@ void LookAhead::locate_source(const std::string& source, const std::string& file
     add_worker();
 }
 
-Why LookAhead::await(const Claim& claim, InputSnapshot& real, Cancel& cancel) {
-    return claim.run ? claim.run->await(*results_, real, cancel).problem : claim.why;
+void LookAhead::note_unwrapped(const ParsedCommand& outer, const Strings& inner) {
+    const std::scoped_lock lock(lock_);
+    guesses_.note_unwrapped(outer, inner);
+    add_worker();
+}
+
+Why LookAhead::await(const Claim& claim, Cancel& cancel) {
+    return claim.run ? claim.run->await(*results_, cancel).problem : claim.why;
 }
 
 Why LookAhead::note_miss(const Claim& claim, const Why& problem) {
@@ -93,7 +99,7 @@ void LookAhead::add_worker() {
     };
     try {
         // One at a time: a worker that finds work adds the next.
-        std::thread([this, leave, cancel = cancel_] {
+        os::start_thread([this, leave, cancel = cancel_] {
             std::unique_lock lock(lock_);
             work(lock, *cancel);
             leave(cancel);

@@ -21,11 +21,12 @@ public:
     void expect(const std::vector<std::vector<Action>>& groups);
     [[nodiscard]] std::vector<Claim> claim(const std::vector<const ParsedCommand*>& commands);
     void locate_source(const std::string& source, const std::string& file);
+    void note_unwrapped(const ParsedCommand& outer, const Strings& inner);
     [[nodiscard]] std::size_t unclaimed() const;
 
     /// Waits for the guess that `claim` holds, whose result is then in the cache. Gives the reason
-    /// if it has none. `real` is the snapshot of the job that waits.
-    [[nodiscard]] Why await(const Claim& claim, InputSnapshot& real, Cancel& cancel);
+    /// if it has none.
+    [[nodiscard]] Why await(const Claim& claim, Cancel& cancel);
     /// The job's look-up has missed after all. Gives the reason why look-ahead did not help.
     [[nodiscard]] Why note_miss(const Claim& claim, const Why& problem);
     /// The job finds no free slot.

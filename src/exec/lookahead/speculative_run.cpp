@@ -32,7 +32,7 @@ SpeculativeRun::Outcome SpeculativeRun::attempt(CommandRunner& runner, ResultCac
     work.cost = {run.process.seconds, run.process.peak_memory};
     work.not_kept = results.keep(key.digest, run, ResultCache::Reach::both, snapshot);
     results.note_work_ahead(key.digest, std::move(work));
-    return {run.result.outputs.front().file};
+    return {.output_file = run.result.outputs.front().file, .key = key.digest};
 }
 
 void SpeculativeRun::perform(CommandRunner& runner, ResultCache& results, const BuildLog& log) {
@@ -59,14 +59,11 @@ void SpeculativeRun::claim() {
     }
 }
 
-SpeculativeRun::Outcome SpeculativeRun::await(ResultCache& results, InputSnapshot& real,
-                                              Cancel& cancel) {
+SpeculativeRun::Outcome SpeculativeRun::await(ResultCache& results, Cancel& cancel) {
     std::unique_lock lock(lock_);
     if (first_outdated_) {
         InputSnapshot now = results.snapshot(context_, redirects_);
-        const bool have_variables_changed =
-            now.inspect(DependencyKind::environment) != real.inspect(DependencyKind::environment);
-        if (Why outdated = first_outdated_(now, have_variables_changed)) {
+        if (Why outdated = first_outdated_(now)) {
             cancel_.request();
             return {.problem = {Reason::outdated, std::move(outdated.detail)}};
         }

@@ -22,6 +22,7 @@ public:
         /// Where its first output is stored; empty if nothing was.
         std::string output_file{};
         Why problem{};
+        std::string key{};  ///< Of the result that it has made.
     };
 
     /// `slot` is held until `perform` returns.
@@ -33,9 +34,8 @@ public:
     /// A real job needs this: it counts as real work from now on.
     void claim();
     void cancel() { cancel_.request(); }
-    /// Waits for the end, or cancels it at once if it has read what has changed since. `real` is
-    /// the snapshot of the job that waits.
-    [[nodiscard]] Outcome await(ResultCache& results, InputSnapshot& real, Cancel& cancel);
+    /// Waits for the end, or cancels it at once if it has read what has changed since.
+    [[nodiscard]] Outcome await(ResultCache& results, Cancel& cancel);
 
     [[nodiscard]] bool is_claimed() const { return is_claimed_; }
     [[nodiscard]] bool has_finished() const { return has_finished_; }

@@ -1,17 +1,20 @@
 #include "exec/nested/child_tools.hpp"
 
-#include <fmt/core.h>
+#include <fcntl.h>
 
 #include <algorithm>
 #include <array>
 
-#include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "store/digest.hpp"
+#include "toolchain/shell.hpp"
 
 namespace pyext::exec {
 namespace {
+
+using toolchain::is_shell_line;
+using toolchain::PlainCommand;
+using toolchain::ShellWord;
 
 constexpr auto build_tools = std::to_array<std::pair<std::string_view, BuildTool>>({
     {"cmake", BuildTool::cmake},
@@ -22,74 +25,174 @@ constexpr auto build_tools = std::to_array<std::pair<std::string_view, BuildTool
     {"cargo", BuildTool::cargo},
 });
 
-bool is_shell_line(const Strings& argv) {
-    return argv.size() > 2 && argv[0].ends_with("sh") && argv[1] == "-c";
+bool is_make(std::string_view program) {
+    return text::is_among(path::basename(program), {"make", "gmake"});
+}
+bool is_ninja(std::string_view program) {
+    return text::is_among(path::basename(program), {"ninja", "ninja-build"});
 }
 
-/// Whether the command starts a build tool that has no job count of its own. A goal such as
-/// `install` is often not safe in parallel, and `clean` never is beside another.
-bool welcomes_jobserver(const Strings& argv, const Context& context) {
-    const bool is_shell = is_shell_line(argv);
-    const Strings words = is_shell ? text::split(argv[2]) : argv;
-    const auto is_tool = [&](const std::string& word) {
-        const std::string name = path::basename(word);
-        return text::is_among(name, {"make", "gmake", "ninja", "cargo"}) ||
-               (name == "cmake" && text::is_among("--build", words) &&
-                context.variable("CMAKE_BUILD_PARALLEL_LEVEL").empty());
-    };
-    const auto has_own_way = [](const std::string& word) {
-        return word.starts_with("-j") || word.starts_with("--jobs") ||
-               word.starts_with("--parallel") ||
-               text::is_among(text::strip(word, ";"),
-                              {"install", "clean", "distclean", "check", "test"});
-    };
-    const std::string makeflags = context.variable("MAKEFLAGS");
-    const bool has_inherited_count =
-        text::contains(makeflags, "-j") && !text::contains(makeflags, "--jobserver");
-    return !words.empty() &&
-           (is_shell ? std::ranges::any_of(words, is_tool) : is_tool(words.front())) &&
-           std::ranges::none_of(words, has_own_way) && !has_inherited_count;
+/// Where the tool's name is: first, or after `python -m`.
+std::size_t tool_word(const Strings& argv) { return argv.size() > 2 && argv[1] == "-m" ? 2 : 0; }
+
+std::string start_of(const std::string& file) {
+    std::array<char, 512> start{};
+    const os::Descriptor opened(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    return os::status(opened).type == os::FileType::regular
+               ? std::string(start.data(), opened.read_some(start))
+               : "";
 }
 
-/// The `make` that a build would run takes the path of a jobserver from version 4.4 on.
-bool has_modern_make(const Context& context) {
-    const auto make = os::find_program("make", context.variable("PATH"));
-    return !make || store::file_mentions(*make, {"jobserver-style"});
+/// Empty if an earlier command may be about to write it.
+std::string makefile_in(const std::string& folder) {
+    for (const char* const name : {"GNUmakefile", "makefile", "Makefile", "Makefile.in"}) {
+        if (os::exists(path::join(folder, name))) {
+            return path::join(folder, name);
+        }
+    }
+    return {};
+}
+
+/// A hand-written Makefile often lacks dependencies, several goals would run side by side, and a
+/// goal such as `install` is often unsafe even in a generated one.
+bool is_safe_in_parallel(const PlainCommand& make, bool follows_cmake) {
+    std::string folder = make.directory;
+    Strings goals;
+    for (std::size_t index = 1; index < make.argv.size(); ++index) {
+        const std::string& word = make.argv[index];
+        if (word.starts_with("-C") && (word.size() > 2 || index + 1 < make.argv.size())) {
+            folder = path::join(folder, word.size() > 2 ? word.substr(2) : make.argv[++index]);
+        } else if (word.starts_with('-') &&
+                   !text::is_among(word, {"-s", "-k", "-w", "--silent", "--no-print-directory"})) {
+            return false;
+        } else if (!word.starts_with('-') && !text::contains(word, "=")) {
+            goals.push_back(word);
+        }
+    }
+    const std::string file = makefile_in(folder);
+    const std::string start = start_of(file);
+    const bool is_cmakes =
+        file.empty() ? follows_cmake : start.starts_with("# CMAKE generated file");
+    const bool is_plain_goal = goals.empty() || goals.front() == "all";
+    const auto is_in_goal = [&](std::string_view name) {
+        return text::contains(goals.front(), name);
+    };
+    return goals.size() <= 1 && !make.assignments.contains("MAKEFLAGS") &&
+           (is_cmakes ? is_plain_goal || !text::any_listed("install clean test check", is_in_goal)
+                      : is_plain_goal && text::contains(start, "generated by automake"));
+}
+
+/// Only if every make of the command is understood.
+bool are_makes_safe_in_parallel(const os::Launch& launch, std::size_t make_count) {
+    bool follows_cmake = false;
+    std::size_t safe = 0;
+    for (const PlainCommand& command : toolchain::plain_commands(launch.argv, launch.directory)) {
+        follows_cmake |= build_tool_in(command.argv) == BuildTool::cmake;
+        safe +=
+            is_make(command.argv.front()) && is_safe_in_parallel(command, follows_cmake) ? 1 : 0;
+    }
+    return safe == make_count;
+}
+
+std::string_view unquoted(const ShellWord& word) { return text::strip(word.text, "'\""); }
+
+/// `line` with what `replace` gives in the place of each word.
+template <typename Replace>
+std::string edited(std::string_view line, Replace replace) {
+    std::string result;
+    std::size_t copied = 0;
+    for (const ShellWord& word : toolchain::written_words(line)) {
+        const auto start = static_cast<std::size_t>(word.text.data() - line.data());
+        result.append(line.substr(copied, start - copied)).append(replace(word));
+        copied = start + word.text.size();
+    }
+    return result.append(line.substr(copied));
 }
 
 }  // namespace
 
 BuildTool build_tool_in(const Strings& argv) {
-    const bool is_module = argv.size() > 2 && argv[1] == "-m";
-    const std::string program = argv.empty() ? "" : path::basename(argv[is_module ? 2 : 0]);
+    const std::string program = argv.empty() ? "" : path::basename(argv[tool_word(argv)]);
     for (const auto& [name, tool] : build_tools) {
         if (is_shell_line(argv) ? text::contains(argv[2], name) : program == name) {
             return tool;
         }
     }
-    return BuildTool::none;
+    return is_ninja(program) ? BuildTool::make_or_ninja : BuildTool::none;
 }
 
-void offer_jobserver(os::Launch& launch, const Context& context, Pool& pool,
-                     SharedFolder& folder) try {
-    if (!welcomes_jobserver(launch.argv, context) || pool.size() < 2) {
+void give_job_count(os::Launch& launch, unsigned jobs) {
+    Strings& argv = launch.argv;
+    if (build_tool_in(argv) == BuildTool::cargo) {
+        launch.environment->emplace("CARGO_BUILD_JOBS", std::to_string(jobs));
+    }
+    // It goes first, so that a count of ninja's own still wins.
+    const std::string flag = "-j" + std::to_string(jobs);
+    const bool may_help_make =
+        jobs > 1 && !text::contains(os::value_in(*launch.environment, "MAKEFLAGS"), "j");
+    if (!is_shell_line(argv)) {
+        const std::size_t tool = tool_word(argv);
+        if (is_ninja(argv[tool]) ||
+            (is_make(argv[tool]) && may_help_make && are_makes_safe_in_parallel(launch, 1))) {
+            argv.insert(argv.begin() + static_cast<std::ptrdiff_t>(tool) + 1, flag);
+        }
         return;
     }
-    const bool is_ninja = path::basename(launch.argv.front()) == "ninja";
-    const Jobserver& server = pool.serve(path::join(folder.path(context), "jobserver"));
-    std::optional<std::string> option;
-    if (is_ninja || has_modern_make(context)) {
-        option = server.option(Jobserver::Form::path);
+    const auto makes = std::ranges::count_if(
+        toolchain::written_words(argv[2]),
+        [](const ShellWord& word) { return word.is_program && is_make(unquoted(word)); });
+    const bool helps_make =
+        may_help_make && are_makes_safe_in_parallel(launch, static_cast<std::size_t>(makes));
+    argv[2] = edited(argv[2], [&](const ShellWord& word) {
+        const bool is_helped = is_ninja(unquoted(word)) || (helps_make && is_make(unquoted(word)));
+        return std::string(word.text) + (word.is_program && is_helped ? " " + flag : "");
+    });
+}
+
+bool may_start_python(const os::Launch& launch) {
+    const Strings& argv = launch.argv;
+    const auto names_python = [](const std::string& word) {
+        return path::basename(word).starts_with("python");
+    };
+    if (argv.empty()) {
+        return false;
     }
-    if (!option) {
-        option = server.option(Jobserver::Form::descriptors);
-        launch.inherited = server.descriptors();
+    if (argv[0].ends_with("sh") || build_tool_in(argv) != BuildTool::none ||
+        std::ranges::any_of(argv, names_python)) {
+        return true;
     }
-    // The last mention counts, and variable assignments come after all options.
-    std::string& makeflags = (*launch.environment)["MAKEFLAGS"];
-    makeflags.insert(std::min(makeflags.find(" -- "), makeflags.size()),
-                     fmt::format(" -j{} {}", pool.size(), *option));
-} catch (const Error&) {  // NOLINT(bugprone-empty-catch): the tool runs as it would without pyext.
+    const auto found = os::find_program(argv[0], os::value_in(*launch.environment, "PATH"));
+    return start_of(path::join(launch.directory, found.value_or(argv[0]))).starts_with("#!");
+}
+
+void keep_on_python_path(os::Launch& launch, const std::string& folder) {
+    constexpr std::string_view assignment = "PYTHONPATH=";
+    // An empty entry would stand for the current folder.
+    const auto before = [](const std::string& first, std::string_view rest) {
+        return text::strip(rest, "'\"").empty() ? first : first + ":" + std::string(rest);
+    };
+    const auto reassigned = [&](const std::string& first, std::string_view word) {
+        return std::string(assignment) + before(first, word.substr(assignment.size()));
+    };
+    std::string& value = (*launch.environment)["PYTHONPATH"];
+    if (!text::is_among(folder, text::split(value, ":"))) {
+        value = before(folder, value);
+    }
+    Strings& argv = launch.argv;
+    if (is_shell_line(argv)) {
+        argv[2] = edited(argv[2], [&](const ShellWord& word) {
+            return word.is_assignment && word.text.starts_with(assignment)
+                       ? reassigned(toolchain::shell_quoted(folder), word.text)
+                       : std::string(word.text);
+        });
+    } else if (path::basename(argv[0]) == "env") {
+        for (std::size_t word = 1;
+             word < argv.size() && (argv[word].starts_with('-') || text::contains(argv[word], "="));
+             ++word) {
+            argv[word] =
+                argv[word].starts_with(assignment) ? reassigned(folder, argv[word]) : argv[word];
+        }
+    }
 }
 
 }  // namespace pyext::exec

@@ -15,10 +15,13 @@ constexpr const char* shared_folder_variable = "PYEXT_SHARED_FOLDER";
 }  // namespace
 
 std::optional<OuterBuild> OuterBuild::find(const os::Environment& environment) {
-    OuterBuild build{.folder = os::value_in(environment, shared_folder_variable)};
-    const std::string bytes =
-        build.folder.empty() ? "" : os::read_regular_file(path::join(build.folder, "build"));
+    const std::string folder = os::value_in(environment, shared_folder_variable);
+    return decode(folder.empty() ? "" : os::read_regular_file(path::join(folder, "build")));
+}
+
+std::optional<OuterBuild> OuterBuild::decode(std::string_view bytes) {
     store::Decoder decoder(outer_build_tag, bytes);
+    OuterBuild build{.folder = decoder.text(), .steps_file = decoder.text()};
     for (const std::string& entry : decoder.texts()) {
         const auto [name, value, found] = text::partition(entry, "=");
         build.settings.emplace(name, value);
@@ -32,8 +35,10 @@ std::optional<OuterBuild> OuterBuild::find(const os::Environment& environment) {
     return decoder.is_sound() ? std::optional(std::move(build)) : std::nullopt;
 }
 
-os::Environment OuterBuild::publish() const {
+std::string OuterBuild::encode() const {
     store::Encoder encoder(outer_build_tag);
+    encoder.text(folder);
+    encoder.text(steps_file);
     encoder.texts(os::environment_entries(settings));
     encoder.number(slots);
     encoder.number(force ? 1 : 0);
@@ -41,12 +46,12 @@ os::Environment OuterBuild::publish() const {
     encoder.text(build_folder);
     encoder.texts(environment_folders);
     encoder.text(copy_folder);
-    os::publish_file(path::join(folder, "build"), std::move(encoder).seal());
-    return {{shared_folder_variable, folder}};
+    return std::move(encoder).seal();
 }
 
-std::string OuterBuild::steps_file(const std::string& folder) {
-    return path::join(folder, "steps");
+os::Environment OuterBuild::publish() const {
+    os::publish_file(path::join(folder, "build"), encode());
+    return {{shared_folder_variable, folder}};
 }
 
 Strings launcher_command(const Context& context) {

@@ -8,10 +8,12 @@
 namespace pyext::exec {
 
 /// A build, as the processes below its CMake, make or ninja see it: `pyext launch`, and `cython`.
+/// The same serves below a wrapper.
 struct OuterBuild {
-    std::string folder{};  ///< Its shared folder.
+    std::string folder{};      ///< Its shared folder.
+    std::string steps_file{};  ///< Where the processes below leave their steps.
     os::Environment settings{};
-    unsigned slots = 1;
+    unsigned slots = 0;  ///< Those that the processes below share; 0 if they have one already.
     bool force = false;
     std::string package_folder{};
     std::string build_folder{};
@@ -23,8 +25,8 @@ struct OuterBuild {
     /// Gives the variables that lead to this one.
     [[nodiscard]] os::Environment publish() const;
 
-    /// Where the processes below leave their steps.
-    [[nodiscard]] static std::string steps_file(const std::string& folder);
+    [[nodiscard]] std::string encode() const;
+    [[nodiscard]] static std::optional<OuterBuild> decode(std::string_view bytes);
 };
 
 /// The words to put before a compiler; empty if the `pyext` executable cannot be found.

@@ -43,6 +43,21 @@ std::string closing_line(const std::vector<Step>& steps, double seconds) {
     return line;
 }
 
+std::string without_colours(std::string_view messages) {
+    std::string plain;
+    while (true) {
+        const std::size_t start = std::min(messages.find("\x1b["), messages.find("\x1b]8;"));
+        plain += messages.substr(0, start);
+        if (start == std::string_view::npos) {
+            return plain;
+        }
+        const std::size_t end = messages[start + 1] == '['
+                                    ? messages.find_first_not_of("0123456789;", start + 2)
+                                    : messages.find_first_of("\a\\", start);
+        messages.remove_prefix(std::min(end, messages.size() - 1) + 1);
+    }
+}
+
 std::string timeline_json(std::vector<Step> steps, double origin) {
     std::ranges::sort(steps, {}, &Step::start);
     std::vector<long long> row_ends;

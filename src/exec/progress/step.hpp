@@ -5,12 +5,21 @@
 #include <string_view>
 #include <vector>
 
-#include "exec/cache/result_cache.hpp"
+#include "exec/cache/build_log.hpp"
 #include "exec/command/parsed_command.hpp"
 #include "exec/command/reason.hpp"
 #include "os/clock.hpp"
 
 namespace pyext::exec {
+
+/// How a result came about that was made before the script asked for it.
+struct WorkAhead {
+    double start = 0;
+    Cost cost{};
+    Why why{};       ///< It had to be made.
+    Why not_kept{};  ///< Later builds will not have it.
+    bool was_guess = true;
+};
 
 /// One thing that a build did or reused.
 struct Step {

@@ -56,11 +56,7 @@ std::optional<Jobserver> Jobserver::open(const std::string& path) {
 std::optional<Jobserver> Jobserver::join(std::string_view makeflags) {
     const std::string address = jobserver_address(makeflags);
     if (const auto [scheme, path, found] = text::partition(address, ":"); scheme == "fifo") {
-        auto server = open(std::string(path));
-        if (server) {
-            server->path_ = path;
-        }
-        return server;
+        return open(std::string(path));
     }
     // make closes the descriptors for commands that it does not know to be builds, and their
     // numbers may since have gone to other files.
@@ -77,7 +73,6 @@ Jobserver Jobserver::serve(const std::string& path) {
     if (!server) {
         throw Error::system("cannot create the jobserver", path);
     }
-    server->path_ = path;
     return std::move(*server);
 }
 
@@ -92,19 +87,13 @@ bool Jobserver::hold(std::size_t count) {
     return tokens_.size() == count;
 }
 
-void Jobserver::add_slots(std::size_t count, std::size_t held) {
+void Jobserver::add_slots(std::size_t count) {
     tokens_.append(std::min(count, most_tokens), '+');
-    hold(held);
+    hold(0);
 }
 
-std::optional<std::string> Jobserver::option(Form form) const {
-    if (form == Form::descriptors) {
-        return fmt::format("--jobserver-auth={},{}", child_reader_.get(), child_writer_.get());
-    }
-    if (path_.empty() || text::contains(path_, " ")) {
-        return std::nullopt;
-    }
-    return "--jobserver-auth=fifo:" + path_;
+std::string Jobserver::option() const {
+    return fmt::format("--jobserver-auth={},{}", child_reader_.get(), child_writer_.get());
 }
 
 std::vector<int> Jobserver::descriptors() const {

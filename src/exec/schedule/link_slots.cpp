@@ -34,7 +34,7 @@ LinkSlots::LinkSlots(const ParsedCommand& command, Pool& pool) {
             const std::string& place =
                 folder_.emplace(command.context().temporary_directory()).path();
             server_.emplace(Jobserver::serve(path::join(place, "jobserver")))
-                .add_slots(slots_.size(), 0);
+                .add_slots(slots_.size());
         }
     } catch (const Error&) {
         slots_.clear();
@@ -44,8 +44,8 @@ LinkSlots::LinkSlots(const ParsedCommand& command, Pool& pool) {
 void LinkSlots::offer_to(os::Launch& launch) const {
     if (server_) {
         // GCC 12 reads only the first jobserver that is mentioned, and only descriptors.
-        (*launch.environment)["MAKEFLAGS"] = fmt::format(
-            " -j{} {}", slots_.size() + 1, *server_->option(Jobserver::Form::descriptors));
+        (*launch.environment)["MAKEFLAGS"] =
+            fmt::format(" -j{} {}", slots_.size() + 1, server_->option());
         std::ranges::copy(server_->descriptors(), std::back_inserter(launch.inherited));
     }
 }

@@ -104,15 +104,6 @@ void Pool::join(Jobserver server) {
     jobserver_ = std::move(server);
 }
 
-const Jobserver& Pool::serve(const std::string& path) {
-    const std::scoped_lock lock(lock_);
-    if (!jobserver_) {
-        jobserver_ = Jobserver::serve(path);
-        jobserver_->add_slots(limit() - 1, std::max<std::size_t>(running_.size(), 1) - 1);
-    }
-    return *jobserver_;
-}
-
 void Pool::share(std::string path, unsigned count) {
     const std::scoped_lock lock(lock_);
     shared_file_ = std::move(path);

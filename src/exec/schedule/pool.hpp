@@ -68,8 +68,6 @@ public:
 
     /// Every slot but the first now needs a token from `server`.
     void join(Jobserver server);
-    /// The jobserver that was joined, or else a new one at `path` that shares this pool's slots.
-    [[nodiscard]] const Jobserver& serve(const std::string& path);
     /// Every job now also needs one of the `count` slots that processes share through `path`.
     void share(std::string path, unsigned count);
 

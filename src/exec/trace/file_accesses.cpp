@@ -10,7 +10,7 @@ namespace pyext::exec {
 namespace {
 
 using preload::Operation;
-using toolchain::ProgramRole;
+using toolchain::ProgramKind;
 
 /// Tools read these to size their thread pools and to make up temporary names.
 constexpr auto machine_state_paths =
@@ -24,15 +24,14 @@ bool is_machine_state(std::string_view path) {
 
 class LogReader {
 public:
-    explicit LogReader(FileAccesses& accesses) : accesses_(accesses) {}
+    LogReader(FileAccesses& accesses, const FileAccesses::KindOf& kind_of)
+        : accesses_(accesses), kind_of_(kind_of) {}
 
     void read(const FileLog::Entry& entry) {
         Program& program = programs_[entry.program];
         switch (entry.operation) {
             case Operation::started:
                 --unstarted_;
-                set_role(program, toolchain::program_role(entry.subject));
-                note_partition_runner(program, path::basename(entry.subject));
                 break;
             case Operation::launched:
                 ++unstarted_;
@@ -44,8 +43,8 @@ public:
                 --unstarted_;
                 break;
             case Operation::written:
-                written_.insert(entry.subject);
-                if (program.role == ProgramRole::toolchain) {
+                accesses_.written.insert(entry.subject);
+                if (program.role == Role::toolchain) {
                     accesses_.written_by_toolchain.insert(entry.subject);
                 }
                 break;
@@ -56,13 +55,15 @@ public:
                 accesses_.variables.insert(entry.subject);
                 break;
             case Operation::clock:
-                accesses_.read_clock |= program.role == ProgramRole::toolchain;
+                accesses_.read_clock |= program.role == Role::toolchain;
                 break;
             case Operation::network:
-                accesses_.used_network |= program.role != ProgramRole::remote_launcher;
+                accesses_.used_network |= program.role != Role::remote_launcher;
                 break;
             case Operation::loaded:
-                unmask(program, entry.subject);
+                if (program.role == Role::unnamed) {
+                    program.role = role_of(entry.subject);
+                }
                 [[fallthrough]];
             case Operation::read:
             case Operation::listed:
@@ -78,56 +79,58 @@ public:
         accesses_.is_complete &= unstarted_ == 0;
         // Looking for a file and then making it is no dependence. Reading and then changing it is.
         std::erase_if(accesses_.uses, [this](const auto& use) {
-            return use.second.operation == Operation::probed && written_.contains(use.first);
+            return use.second.operation == Operation::probed &&
+                   accesses_.written.contains(use.first);
         });
     }
 
 private:
+    enum class Role : std::uint8_t {
+        unnamed,
+        unknown,
+        toolchain,
+        partition_runner,
+        remote_launcher
+    };
     struct Program {
-        ProgramRole role = ProgramRole::unknown;
-        bool has_named_executable = false;
-        bool runs_partitions = false;
+        Role role = Role::unnamed;  ///< The first file that it loads is its executable.
     };
 
-    void set_role(Program& program, ProgramRole role) {
-        program.role = role;
-        accesses_.has_wrapper |= role != ProgramRole::toolchain;
-        accesses_.has_caching_launcher |= role == ProgramRole::caching_launcher;
-        accesses_.has_remote_launcher |= role == ProgramRole::remote_launcher;
-    }
-
-    /// GCC runs the jobs of a link-time optimisation through make, which lists the temporary folder
-    /// in search of implicit rules that it does not need.
-    void note_partition_runner(Program& program, std::string_view name) {
-        has_link_time_optimiser_ |= name == "lto-wrapper";
-        program.runs_partitions = has_link_time_optimiser_ && (name == "make" || name == "gmake");
-    }
-
-    /// A launcher may pose as a compiler, through a link with the compiler's name.
-    void unmask(Program& program, std::string_view file) {
-        if (std::exchange(program.has_named_executable, true) || !path::is_absolute(file)) {
-            return;
+    Role role_of(std::string_view executable) {
+        accesses_.executables.insert(executable);
+        const ProgramKind kind = kind_of_(std::string(executable));
+        has_link_time_optimiser_ |= kind == ProgramKind::link_time_optimiser;
+        if (kind != ProgramKind::unknown) {
+            return Role::toolchain;
         }
-        const ProgramRole role = toolchain::program_role(path::real(file));
-        if (role == ProgramRole::caching_launcher || role == ProgramRole::remote_launcher) {
-            set_role(program, role);
+        // GCC runs the jobs of a link-time optimisation through a Makefile of its own.
+        if (has_link_time_optimiser_ &&
+            text::is_among(path::basename(executable), {"make", "gmake", "sh", "touch", "mv"})) {
+            return Role::partition_runner;
         }
+        if (toolchain::program_role(path::real(executable)) ==
+            toolchain::ProgramRole::remote_launcher) {
+            return Role::remote_launcher;
+        }
+        if (accesses_.unknown_program.empty()) {
+            accesses_.unknown_program = executable;
+        }
+        return Role::unknown;
     }
 
     void add_use(const FileLog::Entry& entry, const Program& program) {
-        if (written_.contains(entry.subject) || is_machine_state(entry.subject)) {
+        if (accesses_.written.contains(entry.subject) || is_machine_state(entry.subject)) {
             return;
         }
         FileAccesses::Use& use = accesses_.uses[entry.subject];
         use.was_found |= entry.answer == preload::Answer::found;
         use.was_missing |= entry.answer == preload::Answer::missing;
-        // Python lists the folder of a wrapper script only to look for modules in it.
+        // make lists the temporary folder in search of implicit rules that it does not need.
         const bool is_mere_probe =
             entry.operation == Operation::probed ||
-            (entry.operation == Operation::listed &&
-             (program.role == ProgramRole::python || program.runs_partitions)) ||
+            (entry.operation == Operation::listed && program.role == Role::partition_runner) ||
             (entry.operation == Operation::read && entry.status.type == os::FileType::directory &&
-             program.role == ProgramRole::toolchain);
+             program.role == Role::toolchain);
         if (is_mere_probe) {
             return;
         }
@@ -138,20 +141,30 @@ private:
     }
 
     FileAccesses& accesses_;
+    const FileAccesses::KindOf& kind_of_;
     std::map<std::uint32_t, Program> programs_;
-    std::set<std::string_view> written_;
     bool has_link_time_optimiser_ = false;
     int unstarted_ = 1;  ///< The command itself.
 };
 
 }  // namespace
 
-FileAccesses::FileAccesses(const FileLog& log) {
-    LogReader reader(*this);
+FileAccesses::FileAccesses(const FileLog& log, const KindOf& kind_of) {
+    LogReader reader(*this, kind_of);
     for (const FileLog::Entry& entry : log.entries()) {
         reader.read(entry);
     }
     reader.finish();
+}
+
+void FileAccesses::forget(const Strings& prefixes) {
+    const auto is_forgotten = [&](std::string_view path) {
+        return std::ranges::any_of(
+            prefixes, [&](const std::string& prefix) { return path.starts_with(prefix); });
+    };
+    std::erase_if(uses, [&](const auto& use) { return is_forgotten(use.first); });
+    std::erase_if(written, is_forgotten);
+    std::erase_if(written_by_toolchain, is_forgotten);
 }
 
 Why FileAccesses::first_outdated(InputSnapshot& snapshot) const {

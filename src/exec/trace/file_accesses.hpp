@@ -14,7 +14,8 @@ namespace pyext::exec {
 /// A file log, summed up: what a command took from the world, without its own temporary files.
 /// It points into the log.
 struct FileAccesses {
-    explicit FileAccesses(const FileLog& log);
+    using KindOf = std::function<toolchain::ProgramKind(const std::string& executable)>;
+    FileAccesses(const FileLog& log, const KindOf& kind_of);
 
     struct Use {
         /// The most telling of `loaded`, `read`, `listed` and `probed`.
@@ -30,17 +31,19 @@ struct FileAccesses {
     std::map<std::string_view, std::string_view> real_paths;
     std::set<std::string_view> variables;
     std::set<std::string_view> searched_programs;
-    /// By compilers and linkers. A wrapper's own files, such as a log, are its own affair.
+    std::set<std::string_view> executables;
+    std::set<std::string_view> written;
+    /// By compilers and linkers, as opposed to a wrapper that keeps a log.
     std::set<std::string_view> written_by_toolchain;
 
-    /// Whether a program took part that may read variables without asking the C library.
-    bool has_wrapper = false;
-    bool has_caching_launcher = false;
-    bool has_remote_launcher = false;
+    /// The first program that is no known part of a toolchain, of which the log cannot tell all.
+    std::string_view unknown_program;
     bool is_complete = true;
     bool read_clock = false;
     bool used_network = false;
 
+    /// Drops the paths that start with one of `prefixes`.
+    void forget(const Strings& prefixes);
     /// A path that is no longer as the command found it; no reason if there is none.
     [[nodiscard]] Why first_outdated(InputSnapshot& snapshot) const;
 };

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "os/path.hpp"
+
 namespace pyext::exec {
 namespace {
 
@@ -29,6 +31,14 @@ FileLog::FileLog(const std::string& directory, const std::string& redirect_folde
     header_->directory_device = folder.device;
     header_->directory_inode = folder.inode;
     redirect_folder.copy(header_->redirects.data(), header_->redirects.size() - 1);
+}
+
+void FileLog::intercept_compilers(const Strings& launcher, const std::string& output) {
+    const std::string words = text::join(launcher, std::string(1, '\0'));
+    if (words.size() + 2 <= header_->launcher.size()) {
+        words.copy(header_->launcher.data(), words.size());
+        path::basename(output).copy(header_->output_name.data(), header_->output_name.size() - 1);
+    }
 }
 
 void FileLog::attach(os::Launch& launch, const std::string& library) const {

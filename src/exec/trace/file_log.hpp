@@ -27,6 +27,10 @@ public:
     /// Throws if the system has no shared memory to give.
     FileLog(const std::string& directory, const std::string& redirect_folder);
 
+    void forbid_scripts() { header_->forbids_scripts = true; }
+    /// Has a compiler that is started to make `output` replaced by `launcher`; see `LogHeader`.
+    void intercept_compilers(const Strings& launcher, const std::string& output);
+
     /// Makes the command load `library` and write here.
     void attach(os::Launch& launch, const std::string& library) const;
 

@@ -13,9 +13,29 @@ namespace {
 constexpr auto unseen_variables = std::to_array<std::string_view>(
     {"LD_LIBRARY_PATH", "LD_PRELOAD", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"});
 
+bool is_system_header(std::string_view path) {
+    return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
+}
+
+/// Clang takes further flags from configuration files that it finds by itself.
+std::string unsupported_in_configuration(const std::string& file) {
+    Strings argv = {"clang", "-c", "a.c", "-o", "a.o"};
+    for (const std::string& line : text::splitlines(os::read_regular_file(file))) {
+        for (const std::string& word : text::split(text::partition(line, "#").before)) {
+            // An included file is seen being read too, and `$` marks a flag for links only.
+            if (!word.starts_with('@')) {
+                argv.push_back(word.substr(word.starts_with('$') ? 1 : 0));
+            }
+        }
+    }
+    const toolchain::Invocation invocation = toolchain::analyse(argv);
+    return invocation.unsupported.empty() ? invocation.unsupported_by_clang
+                                          : invocation.unsupported;
+}
+
 Why doubt_about(const FileAccesses& accesses, const Key& key, InputSnapshot& snapshot) {
-    if (accesses.has_caching_launcher) {
-        return {Reason::launcher};
+    if (!accesses.unknown_program.empty()) {
+        return {Reason::wrapper, std::string(accesses.unknown_program)};
     }
     const auto was_read = [&](const auto& input) {
         const auto use = accesses.uses.find(input.first);
@@ -54,12 +74,7 @@ public:
           programs_(searched_programs()) {
         const Context& context = command.context();
         for (const std::string& folder : text::split(context.variable("PATH"), ":")) {
-            const auto names_folder = [&](const std::string& word) {
-                return word.starts_with('-') && text::contains(word, folder);
-            };
-            if (path::is_absolute(folder) && std::ranges::none_of(command.argv, names_folder)) {
-                program_folders_.insert(path::normalize(folder));
-            }
+            program_folders_.insert(path::normalize(folder));
         }
         given_folders_ = {context.directory, context.logical_directory(),
                           path::normalize(context.variable("TMPDIR"))};
@@ -74,14 +89,13 @@ public:
             }
             if (use.operation == preload::Operation::read) {
                 pin_if_names_root(path);
+                check_configuration(path);
             }
         }
-        for (const auto& [alias, real] : accesses_.real_paths) {
-            const auto use = accesses_.uses.find(real);
-            if (use != accesses_.uses.end() && use->second.operation == preload::Operation::read) {
-                found_.dependencies.push_back(
-                    {DependencyKind::alias, std::string(alias), std::string(real)});
-            }
+        add_real_paths();
+        add_library_search();
+        if (command_.is_compile()) {
+            add_twins();
         }
         for (const std::string& name : programs_) {
             add(DependencyKind::program, name);
@@ -118,20 +132,78 @@ private:
         for (const std::string_view name : names) {
             const bool names_root =
                 snapshot_.prefixes().is_mentioned_in(command_.context().variable(name));
-            // A Python wrapper asks for its import path, which is part of the whole environment.
-            if (!is_incidental_variable(name) && !(names_root && name.starts_with("PYTHON"))) {
+            if (!is_incidental_variable(name)) {
                 add(DependencyKind::variable, std::string(name));
                 is_placed_ |= names_root;
             }
         }
-        if (accesses_.has_wrapper) {
-            add(DependencyKind::environment);
-            add(DependencyKind::processor);  // It may have added -march=native.
-            is_placed_ |= !command_.context().options.portable_paths;
+    }
+
+    /// A compiler finds its headers and its parts from where it really is.
+    void add_real_paths() {
+        for (const std::string_view executable : accesses_.executables) {
+            add(DependencyKind::alias, std::string(executable));
+        }
+        for (const auto& [alias, real] : accesses_.real_paths) {
+            const auto use = accesses_.uses.find(real);
+            const bool is_plain = alias == real;
+            if (use != accesses_.uses.end() && use->second.operation == preload::Operation::read &&
+                !(is_plain && is_system_header(real))) {
+                found_.dependencies.push_back({DependencyKind::alias, std::string(alias),
+                                               std::string(real),
+                                               is_plain ? use->second.status : os::FileStatus{}});
+            }
         }
     }
 
+    /// The loader's own search is not seen.
+    void add_library_search() {
+        const std::string folders = command_.context().variable("LD_LIBRARY_PATH");
+        for (const auto& [path, use] : accesses_.uses) {
+            if (!folders.empty() && use.operation == preload::Operation::loaded &&
+                !accesses_.executables.contains(path)) {
+                for (const std::string& folder : text::split(folders, ":")) {
+                    add(DependencyKind::type, path::join(folder, path::basename(path)));
+                }
+            }
+        }
+    }
+
+    /// Whether headers with one content count as one under `#pragma once` is up to the file system.
+    void add_twins() {
+        std::map<std::string, Strings> by_content;
+        for (const Dependency& dependency : found_.dependencies) {
+            if (dependency.kind == DependencyKind::content) {
+                by_content[dependency.value].push_back(dependency.subject);
+            }
+        }
+        for (const auto& [content, paths] : by_content) {
+            if (paths.size() > 1) {
+                add(DependencyKind::sameness, text::join(paths, "\n"));
+            }
+        }
+    }
+
+    void check_configuration(const std::string& path) {
+        if (command_.compiler == toolchain::ProgramKind::clang && path.ends_with(".cfg")) {
+            if (std::string flag = unsupported_in_configuration(command_.context().resolve(path));
+                !flag.empty()) {
+                found_.doubt = {Reason::unsupported, std::move(flag)};
+            }
+        }
+    }
+
+    /// A search of `PATH` is remembered as a whole, however soon it ended. So a program that comes
+    /// first later is noticed, while unrelated folders may come and go.
+    [[nodiscard]] bool is_on_path(const std::string& path) const {
+        return program_folders_.contains(path::normalize(path::dirname(path))) &&
+               path::basename(path) != "." && !path.ends_with('/');
+    }
+
     void add_use(const std::string& path, const FileAccesses::Use& use) {
+        if (is_on_path(path)) {
+            programs_.insert(path::basename(path));
+        }
         if (use.operation == preload::Operation::probed) {
             add_probe(path, use);
         } else if (use.was_fresh || use.has_varied) {
@@ -146,11 +218,8 @@ private:
         }
     }
 
-    /// A search of `PATH` is remembered by its outcome, so that unrelated folders may come and go.
     void add_probe(const std::string& path, const FileAccesses::Use& use) {
-        if (!use.was_found && program_folders_.contains(path::dirname(path))) {
-            programs_.insert(path::basename(path));
-        } else if (!use.was_found || !text::is_among(path, given_folders_)) {
+        if (!use.was_found || !text::is_among(path, given_folders_)) {
             add(DependencyKind::type, path);
         }
     }
@@ -158,8 +227,7 @@ private:
     /// After a move, a path that is spelt out inside a source would still lead to the old place.
     void pin_if_names_root(const std::string& path) {
         if (!is_placed_ && !found_.doubt && command_.is_compile() &&
-            !snapshot_.prefixes().all().empty() && !path.starts_with("/usr/include/") &&
-            !path.starts_with("/usr/lib/") &&
+            !snapshot_.prefixes().all().empty() && !is_system_header(path) &&
             snapshot_.status(path).type == os::FileType::regular) {
             is_placed_ = store::file_mentions(command_.context().resolve(path),
                                               snapshot_.prefixes().folders());
@@ -178,14 +246,8 @@ private:
 
 }  // namespace
 
-Observation observe(FileAccesses accesses, const ParsedCommand& command, const Key& key,
-                    const Strings& own_paths, InputSnapshot& snapshot) {
-    const auto is_own = [&](std::string_view path) {
-        return std::ranges::any_of(own_paths,
-                                   [&](const std::string& own) { return path.starts_with(own); });
-    };
-    std::erase_if(accesses.uses, [&](const auto& use) { return is_own(use.first); });
-    std::erase_if(accesses.written_by_toolchain, is_own);
+Observation observe(const FileAccesses& accesses, const ParsedCommand& command, const Key& key,
+                    InputSnapshot& snapshot) {
     if (Why doubt = doubt_about(accesses, key, snapshot)) {
         return {.doubt = std::move(doubt)};
     }

@@ -13,10 +13,8 @@ struct Observation {
     Why doubt{};
 };
 
-/// Turns what a finished command did into dependencies. `snapshot` must be younger than the
-/// command's end. Paths that start with one of `own_paths` are pyext's own, and no inputs.
-[[nodiscard]] Observation observe(FileAccesses accesses, const ParsedCommand& command,
-                                  const Key& key, const Strings& own_paths,
-                                  InputSnapshot& snapshot);
+/// Turns what a finished command did into dependencies. `snapshot` must be younger than its end.
+[[nodiscard]] Observation observe(const FileAccesses& accesses, const ParsedCommand& command,
+                                  const Key& key, InputSnapshot& snapshot);
 
 }  // namespace pyext::exec

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "exec/trace/in_place_record.hpp"
 #include "exec/trace/observation.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
@@ -43,20 +44,20 @@ PrivateRun::PrivateRun(const ParsedCommand& command, const std::string& parent,
       own_(path::join(folder_.path(), own_folder_name)),
       output_(path::join(folder_.path(), path::basename(command.output()))),
       rules_(path::without_extension(output_) + ".d"),
-      logger_(path::join(command.context().package_folder, logger_name)),
+      logger_(tracer_path(command.context(), own_)),
       log_(command.context().directory, redirects.empty() ? "" : own_) {
-    const bool is_logger_unspeakable = logger_.find_first_of(" :$") != std::string::npos;
-    if (!redirects.empty() || is_logger_unspeakable || !command.opening.empty()) {
+    if (!redirects.empty() || !command.opening.empty()) {
         os::make_directories(own_);
     }
     for (const auto& [object, file] : redirects) {
         make_link(file, path::join(own_, preload::redirect_name(object).data()));
     }
-    // LD_PRELOAD has no way to quote.
-    if (is_logger_unspeakable) {
-        make_link(logger_, path::join(own_, logger_name));
-        logger_ = path::join(own_, logger_name);
-    }
+}
+
+void PrivateRun::make_speculative() {
+    is_speculative_ = true;
+    log_.forbid_scripts();
+    os::make_directories(own_);
 }
 
 std::string PrivateRun::write_opening() {
@@ -86,6 +87,9 @@ os::Launch PrivateRun::launch() {
     }
     extend(argv_, extra_words_);
     os::Launch launch{argv_, command_.context().directory, command_.context().environment};
+    if (is_speculative_) {
+        (*launch.environment)["TMPDIR"] = own_;
+    }
     if (slots_ != nullptr) {
         slots_->offer_to(launch);
     }
@@ -133,6 +137,9 @@ Why PrivateRun::collect_outputs(Result& result) const {
         result.dependency_rules =
             text::replace(os::read_file_if_present(rules_).value_or(""), as_make_target(output_),
                           as_make_target(command_.output()));
+        // Some linkers do not escape names.
+        result.dependency_rules =
+            text::replace(result.dependency_rules, output_, command_.output());
     }
     return status.size == 0 ? Why{Reason::special_file, command_.output()} : Why{};
 }
@@ -151,9 +158,11 @@ TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel&
         return traced;
     }
     InputSnapshot now = snapshot.renewed();
-    FileAccesses accesses(log_);
-    traced.is_remote |= accesses.has_remote_launcher;
-    Observation seen = observe(std::move(accesses), command_, key, {folder_.path(), logger_}, now);
+    const FileAccesses traced_accesses = accesses(now);
+    Observation seen = observe(traced_accesses, command_, key, now);
+    if (seen.doubt || traced.is_remote) {
+        traced.seen = seen_dependencies(traced_accesses, command_, now);
+    }
     traced.doubt = std::move(seen.doubt);
     result.dependencies = std::move(seen.dependencies);
     if (header_) {
@@ -180,17 +189,28 @@ void PrivateRun::add_header_dependencies(TracedRun& traced, InputSnapshot& snaps
     }
 }
 
-Why PrivateRun::first_outdated(InputSnapshot& snapshot, bool have_variables_changed) const {
-    FileAccesses accesses(log_);
-    if (have_variables_changed && accesses.has_wrapper && !accesses.has_caching_launcher) {
-        return {Reason::variable_changed};
-    }
-    std::erase_if(accesses.uses,
-                  [this](const auto& use) { return use.first.starts_with(folder_.path()); });
-    return accesses.has_caching_launcher ? Why{} : accesses.first_outdated(snapshot);
+FileAccesses PrivateRun::accesses(const InputSnapshot& snapshot) const {
+    FileAccesses found(log_, [&](const std::string& file) { return snapshot.kind_of(file); });
+    found.forget({folder_.path(), logger_});
+    return found;
 }
 
-ProcessResult run_command(os::Launch launch, const ParsedCommand& command, Cancel& cancel) {
+Why PrivateRun::first_outdated(InputSnapshot& snapshot) const {
+    return accesses(snapshot).first_outdated(snapshot);
+}
+
+std::string tracer_path(const Context& context, const std::string& folder) {
+    std::string library = path::join(context.package_folder, logger_name);
+    if (library.find_first_of(" :$") == std::string::npos) {
+        return library;
+    }
+    os::make_directories(folder);
+    make_link(library, path::join(folder, logger_name));
+    return path::join(folder, logger_name);
+}
+
+ProcessResult run_command(os::Launch launch, const ParsedCommand& command, Cancel& cancel,
+                          const std::function<void()>& meanwhile) {
     const bool is_toolchain = command.is_compile() || command.is_link();
     std::optional<os::TemporaryDirectory> folder;
     Strings& argv = launch.argv;
@@ -203,8 +223,10 @@ ProcessResult run_command(os::Launch launch, const ParsedCommand& command, Cance
         argv.erase(rest, argv.end());
         argv.push_back("@" + file);
     }
-    return run_child(std::move(launch), is_toolchain ? Streams::captured : Streams::inherited,
-                     cancel);
+    launch.inherits_all = command.context().passes_descriptors;
+    const Streams captured = command.context().has_colours ? Streams::coloured : Streams::captured;
+    return run_child(std::move(launch), is_toolchain ? captured : Streams::inherited, cancel,
+                     meanwhile);
 }
 
 }  // namespace pyext::exec

@@ -5,6 +5,7 @@
 
 #include "exec/command_runner.hpp"
 #include "exec/schedule/link_slots.hpp"
+#include "exec/trace/file_accesses.hpp"
 #include "exec/trace/file_log.hpp"
 #include "os/temporary.hpp"
 
@@ -28,6 +29,8 @@ public:
     /// Makes the run compile the command's opening, in place of its source.
     void make_header();
     void use_header(const Precompiled& header);
+    /// Keeps the run from anything that the script could notice.
+    void make_speculative();
     /// They must outlast the run.
     void use_slots(const LinkSlots& slots) { slots_ = &slots; }
 
@@ -35,12 +38,13 @@ public:
     [[nodiscard]] TracedRun run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel);
 
     /// From any thread, while it runs: an input that has changed since it was read, if any.
-    [[nodiscard]] Why first_outdated(InputSnapshot& snapshot, bool have_variables_changed) const;
+    [[nodiscard]] Why first_outdated(InputSnapshot& snapshot) const;
 
 private:
     [[nodiscard]] std::string write_opening();
     [[nodiscard]] os::Launch launch();
     [[nodiscard]] std::string without_traces(const std::string& text) const;
+    [[nodiscard]] FileAccesses accesses(const InputSnapshot& snapshot) const;
     [[nodiscard]] Why collect_outputs(Result& result) const;
     void add_header_dependencies(TracedRun& traced, InputSnapshot& snapshot) const;
 
@@ -56,10 +60,15 @@ private:
     std::optional<Precompiled> header_;
     const LinkSlots* slots_ = nullptr;
     bool makes_header_ = false;
+    bool is_speculative_ = false;
 };
 
 /// Runs the command's command as `launch` has it, through a response file if it is too long.
 [[nodiscard]] ProcessResult run_command(os::Launch launch, const ParsedCommand& command,
-                                        Cancel& cancel);
+                                        Cancel& cancel,
+                                        const std::function<void()>& meanwhile = {});
+
+/// The tracer for `context`, or a link to it in `folder` if `LD_PRELOAD` cannot spell its path.
+[[nodiscard]] std::string tracer_path(const Context& context, const std::string& folder);
 
 }  // namespace pyext::exec

@@ -85,7 +85,10 @@ audit::Origin Audited::origin(bool is_direct_only) {
         if (!file.name.empty()) {
             return {{file.name, PyFrame_GetLineNumber(raw)}, route};
         }
-        route = audit::CodeFiles::through(route, file);
+        // The wrapper of `os.putenv` acts for its caller.
+        if (!filename.ends_with("/pyext/_process.py")) {
+            route = audit::CodeFiles::through(route, file);
+        }
         if (is_direct_only && (route != audit::Route::direct || filename != "<string>")) {
             return {{}, route};
         }

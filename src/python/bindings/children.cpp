@@ -4,20 +4,22 @@
 namespace pyext::python {
 namespace {
 
-/// The variables for a command, if they have to change, and the descriptors that it must inherit.
+/// The command's words and variables, each if it has to change.
 py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
-                        const MaybeFolder& directory, bool can_inherit) {
-    os::Launch launch{.argv = argv, .directory = directory.value_or(".")};
+                        const MaybeFolder& directory) {
+    const os::Environment given = env ? *env : os::current_environment();
+    os::Launch launch{.argv = argv, .directory = directory.value_or("."), .environment = given};
     if (exec::build_tool_in(argv) != exec::BuildTool::none) {
         finish_jobs_at_exit();
-        const auto context = capture_context(env);
-        launch.environment = context->environment;
-        current_executor().prepare_build_tool(launch, *context);
-        if (can_inherit) {
-            current_executor().share_slots(launch, *capture_context(launch.environment));
-        }
+        current_executor().prepare_build_tool(launch, *capture_context(env));
     }
-    return py::make_tuple(launch.environment, launch.inherited);
+    if (exec::may_start_python(launch)) {
+        launch.environment = os::overlay(current_settings().variables(), *launch.environment);
+        exec::keep_on_python_path(
+            launch, py::module_::import("pyext._process").attr("STARTUP").cast<std::string>());
+    }
+    return py::make_tuple(launch.argv == argv ? std::nullopt : std::optional(launch.argv),
+                          launch.environment == given ? std::nullopt : launch.environment);
 }
 
 os::Environment cmake_variables(std::optional<unsigned> parallel) {

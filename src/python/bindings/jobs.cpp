@@ -95,6 +95,8 @@ PYEXT_BINDINGS(jobs, module) {
             current_executor().configure(parallel, force);
         },
         "parallel"_a = py::none(), "force"_a = false);
+    module.def("set_depends",
+               [](std::optional<Strings> depends) { target_depends() = std::move(depends); });
     module.def("slots", [] {
         capture_context();
         return current_executor().slots();

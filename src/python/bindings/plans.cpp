@@ -1,6 +1,9 @@
 #include "exec/lookahead/build_plan.hpp"
 #include "exec/lookahead/prediction.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
 #include "python/bindings/target_conversions.hpp"
+#include "store/blob.hpp"
 
 namespace pyext::python {
 namespace {
@@ -34,6 +37,14 @@ std::vector<Strings> predict_compiles(py::handle compiler, const Strings& source
                                   : std::vector<Strings>();
 }
 
+void copy_to_usual_paths(const std::map<std::string, std::string>& moved) {
+    for (const auto& [usual, own] : moved) {
+        if (os::is_file(own) && os::is_directory(path::dirname(usual))) {
+            static_cast<void>(store::Blob::of(own).publish(usual));
+        }
+    }
+}
+
 }  // namespace
 
 PYEXT_BINDINGS(plans, module) {
@@ -45,6 +56,7 @@ PYEXT_BINDINGS(plans, module) {
         .def("reach", &BuildPlan::reach)
         .def("finish", &BuildPlan::finish)
         .def("forget_prediction", &BuildPlan::forget_prediction);
+    module.def("copy_to_usual_paths", &copy_to_usual_paths);
     module.def("predict_target", &predict_target);
     module.def("predict_compiles", &predict_compiles);
 }

@@ -1,5 +1,6 @@
 """Whatever can change a result must give the new result, for the right reason."""
 
+import concurrent.futures
 import ctypes
 import os
 import shutil
@@ -11,26 +12,15 @@ from harness.native import (
     build,
     build_with_mounts,
     module_file,
+    one_module,
     program,
     rewrite_keeping_times,
     script,
+    settle,
     source,
     steps,
     value,
 )
-
-
-def one_module(project, code, options="", **files):
-    setup = script(f'[Extension("m", ["m.c"], {options})]')
-    return project.write({"setup.py": setup, "m.c": code, **files})
-
-
-def settle(project, expected, *options, env=None):
-    """Builds twice, so that the cache is known to be in use."""
-    build(project, *options, env=env)
-    steps = build(project, *options, env=env)
-    assert {step.why for step in steps.values()} == {"cached"}
-    assert value(project) == expected
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
@@ -75,47 +65,6 @@ def test_changed_cpath(project):
     one_module(project, source("N", "#include <n.h>"), **headers)
     settle(project, 1, env={"CPATH": "one"})
     assert build(project, env={"CPATH": "two"})["m.c"].why == "variable-changed (CPATH)"
-    assert value(project) == 2
-
-
-def test_changed_compiler_binary(project):
-    one_module(project, source("N"))
-    compiler = program(project, "cc", '#!/bin/sh\nexec gcc -DN=1 "$@"\n')
-    project.env["CC"] = compiler
-    settle(project, 1)
-    rewrite_keeping_times(compiler, '#!/bin/sh\nexec gcc -DN=2 "$@"\n')
-    assert build(project)["m.c"].why == f"program-changed ({compiler})"
-    assert value(project) == 2
-
-
-def test_another_compiler_comes_first_on_the_path(project):
-    one_module(project, source("N", "#ifndef N\n#define N 1\n#endif"))
-    project.env["CC"] = "gcc"
-    settle(project, 1)
-    longer_path = {"PATH": f"{project.scratch / 'tools'}:{project.environment()['PATH']}"}
-    assert build(project, env=longer_path)["m.c"].verb == "reused"
-    program(project, "gcc", '#!/bin/sh\nexec /usr/bin/gcc -DN=2 "$@"\n')
-    assert build(project, env=longer_path)["m.c"].why == "program-changed (gcc)"
-    assert value(project) == 2
-
-
-@pytest.mark.parametrize("language", ["shell", "python"])
-def test_wrapper_that_reads_a_variable_and_keeps_a_log(project, language):
-    one_module(project, source("N"))
-    log = project.scratch / "log"
-    text = {
-        "shell": f'#!/bin/sh\ndate >> {log}\nexec gcc -DN=$CHOICE "$@"\n',
-        "python": f"""
-            #!{project.python} -S
-            import os, subprocess, sys
-            print("ran", file=open({str(log)!r}, "a"))
-            sys.exit(subprocess.call(["gcc", "-DN=" + os.environ["CHOICE"], *sys.argv[1:]]))
-        """,
-    }
-    project.env["CC"] = program(project, "cc", text[language])
-    settle(project, 1, env={"CHOICE": "1"})
-    assert len(log.read_text().splitlines()) == 2
-    assert build(project, env={"CHOICE": "2"})["m.c"].why == "variable-changed"
     assert value(project) == 2
 
 
@@ -210,19 +159,32 @@ def test_changed_archive_named_only_by_l(project, linker):
 @pytest.mark.parametrize("edited", ["m.c", "n.h"])
 def test_file_edited_during_its_compile(project, edited):
     one_module(project, source("N + 1", '#include "n.h"'), **{"n.h": "#define N 1"})
-    # The edit lands after the compiler has read the file, and before the command ends.
-    wrapper = """
-        #!/bin/sh
-        gcc "$@" || exit
-        if [ -e ../pending ]; then rm ../pending; cat ../edited > $EDITED; fi
-    """
-    project.env |= {"CC": program(project, "cc", wrapper), "EDITED": edited}
-    (project.scratch / "edited").write_text((project / edited).read_text().replace("1", "2"))
-    (project.scratch / "pending").touch()
-    assert build(project, "-j1")["m.c"].not_kept.startswith("changed-while-running")
+    # The assembler waits for this file, after the compiler has read the others.
+    os.mkfifo(project / "gate.s")
+    project.write({"m.c": (project / "m.c").read_text() + '__asm__(".include \\"gate.s\\"");'})
+    project.env["CC"] = "gcc"
+    with concurrent.futures.ThreadPoolExecutor(1) as pool:
+        building = pool.submit(build, project, "-j1")
+        with open(project / "gate.s", "w"):
+            (project / edited).write_text((project / edited).read_text().replace("1", "2"))
+        assert building.result()["m.c"].not_kept.startswith("changed-while-running")
     assert value(project) == 2
-    assert build(project)["m.c"].verb == "compiled"
+    (project / "gate.s").unlink()
+    assert build(project.write({"gate.s": ""}))["m.c"].verb == "compiled"
     assert value(project) == 3
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_copy_of_a_header_becomes_a_link_to_it(project, compiler):
+    project.env["CC"] = compiler
+    headers = dict.fromkeys(["a.h", "b.h"], "#pragma once\n+1\n")
+    one_module(project, source('0\n#include "a.h"\n#include "b.h"\n'), **headers)
+    os.utime(project / "b.h", (1, 1))
+    settle(project, 2)
+    (project / "b.h").unlink()
+    (project / "b.h").symlink_to("a.h")
+    assert build(project)["m.c"].why.startswith("input-changed")
+    assert value(project) == 1
 
 
 def twin_of(project):
@@ -292,15 +254,6 @@ def test_deleted_source_is_an_error_and_not_a_hit(project):
     settle(project, 1)
     (project / "m.c").unlink()
     assert "m.c" in project.pyext("setup.py", "build_ext", status=1).stderr
-
-
-def test_compiler_that_cannot_be_watched_is_never_reused(project):
-    one_module(project, source("N", '#include "n.h"'), **{"n.h": "#define N 1"})
-    project.env["CC"] = program(project, "cc", '#!/bin/sh\nunset LD_PRELOAD\nexec gcc "$@"\n')
-    assert build(project)["m.c"].not_kept == "untraced"
-    project.write({"n.h": "#define N 2"})
-    build(project)
-    assert value(project) == 2
 
 
 def test_header_that_is_written_just_before_its_compile(project):

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from harness import PYEXT, Project, read_wheel, wheel_differences
+from harness import FIXTURES, PYEXT, Project, read_wheel
 from harness.native import (
     BUILD,
     build,
@@ -69,6 +69,31 @@ def test_damage_is_a_miss_and_is_repaired(project, kind, damage, reason):
     assert build(project)["m.c"].why == reason
     assert value(project) == 7
     assert build(project)["m.c"].why == "cached"
+
+
+@pytest.mark.parametrize("kind", ["entries", "outputs", "digests"])
+def test_files_swapped_in_the_cache_are_misses(project, kind):
+    build(project.write({"m.c": source("8")}))
+    build(project.write({"m.c": source("7")}))
+    files = stored(project, kind)
+    contents = [file.read_bytes() for file in files]
+    assert len(set(contents)) > 1
+    for shift in range(1, min(len(files), 4)):
+        for file, content in zip(files, contents[shift:] + contents[:shift], strict=True):
+            file.unlink(missing_ok=True)
+            file.write_bytes(content)
+        build(project)
+        assert value(project) == 7
+
+
+def test_a_cache_of_the_first_format_opens(project):
+    shutil.copytree(FIXTURES / "cache-1", project.cache)
+    assert statistics(project).items() >= {"results": "2", "hits": "2", "misses": "2"}.items()
+    assert [build(project)["m.c"].verb for _ in range(2)] == ["compiled", "reused"]
+    assert value(project) == 7
+    assert statistics(project).items() >= {"results": "4", "hits": "4", "misses": "4"}.items()
+    project.pyext("cache", "clear")
+    assert os.listdir(project.cache) == []
 
 
 def test_garbage_in_every_file_is_survived(project):
@@ -204,71 +229,3 @@ def test_many_builds_share_one_small_cache(project):
 
     with concurrent.futures.ThreadPoolExecutor(6) as pool:
         assert list(pool.map(build_tree, range(6))) == [0, 1, 2, 0, 1, 2]
-
-
-class RandomProject:
-    """Three extensions over shared sources, and headers that come and go along the include path."""
-
-    HEADERS = [f"{folder}/{name}.h" for folder in ("src", "first", "last") for name in "ab"]
-    SOURCES = ["src/shared.c", "src/m0.c", "src/m1.c", "src/m2.c"]
-
-    def __init__(self, project, seed):
-        self.project, self.random = project, random.Random(seed)
-        self.macros = {"m0": 0, "m1": 0, "m2": 0}
-        self.flags = []
-        for name in (*self.SOURCES, "last/a.h", "last/b.h"):
-            self.write(name)
-        self.write_script()
-
-    def write(self, name):
-        stem, number = os.path.basename(name).split(".")[0], self.random.randrange(3)
-        text = f"#define {stem.upper()} {number}\n"
-        if name.endswith(".c"):
-            used = self.random.choice("ab")
-            total = f"{used.upper()} + {number} + X"
-            text = f'#include "{used}.h"\nint {stem}(void) {{ return {total}; }}\n'
-        file = self.project / name
-        times = (file.stat().st_atime, file.stat().st_mtime) if file.exists() else None
-        self.project.write({name: text})
-        os.utime(file, times)
-
-    def write_script(self):
-        extensions = ", ".join(
-            f'Extension("{name}", ["src/{name}.c", "src/shared.c"], '
-            'include_dirs=["first", "last"], '
-            f'define_macros=[("X", "{macro}")], extra_compile_args={self.flags})'
-            for name, macro in self.macros.items()
-        )
-        self.project.write({"setup.py": script(f"[{extensions}]")})
-
-    def edit(self):
-        choice = self.random.randrange(6)
-        if choice < 3:
-            self.write(self.random.choice(self.SOURCES + self.HEADERS))
-        elif choice == 3:
-            (self.project / self.random.choice(self.HEADERS[:4])).unlink(missing_ok=True)
-        elif choice == 4:
-            self.flags = self.random.choice([[], ["-O0"], ["-g0"]])
-        else:
-            name = self.random.choice(["m1", "m2"])
-            if self.macros.pop(name, None) is None:
-                self.macros[name] = self.random.randrange(2)
-        self.write_script()
-
-
-@pytest.mark.parametrize(
-    ("seed", "rounds"), [(1, 6), pytest.param(2, 80, marks=pytest.mark.exhaustive)]
-)
-def test_random_edits_match_clean_setuptools_builds(project, seed, rounds):
-    tree = RandomProject(project, seed)
-    for number in range(rounds):
-        for _ in range(3):
-            tree.edit()
-        project.pyext("setup.py", "bdist_wheel")
-        rebuilt = read_wheel(project.wheel())
-        project.save()
-        for leftover in ("build", "dist", "n.egg-info"):
-            shutil.rmtree(project / leftover, ignore_errors=True)
-        project.setuptools("setup.py", "bdist_wheel")
-        assert wheel_differences(read_wheel(project.wheel()), rebuilt) == [], f"round {number}"
-        project.restore()

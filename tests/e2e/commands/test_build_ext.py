@@ -1,7 +1,9 @@
 """build_ext and build_clib, against setuptools and through their deliberate differences."""
 
+import concurrent.futures
 import os
 import shutil
+import time
 
 import pytest
 
@@ -134,22 +136,18 @@ def test_a_shared_source_has_an_object_for_each_extension(project):
     assert values_in_wheel(project, "a", "b", "c") == [0, 1, 2]
 
 
-def rendezvous_compiler(project):
-    """A CC whose compiles succeed only once two of them have been running at the same time."""
-    script = project.scratch / "meeting-gcc"
-    script.write_text(f"""#!/bin/sh
-        case " $* " in *" -c "*)
-            touch {project.scratch}/arrived.$$
-            for _ in $(seq 400); do
-                [ $(ls {project.scratch}/arrived.* | wc -l) -ge 2 ] && exec gcc "$@"
-                sleep 0.05
-            done
-            exit 1
-        esac
-        exec gcc "$@"
-        """)
-    script.chmod(0o755)
-    return {"CC": script}
+def build_with_a_held_up(project, *args):
+    """`a.c` cannot finish compiling before another result is in the cache."""
+    gate = project / "gate.h"
+    project.write({"a.c": f'#include "gate.h"\n{returning(1)}', "open.h": ""})
+    os.mkfifo(gate)
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        build = pool.submit(project.pyext, *args, timeout=120)
+        while not build.done() and not list(project.cache.glob("*/entries/*/*/*")):
+            time.sleep(0.02)
+        with open(gate, "rb+", buffering=0):
+            os.replace(project / "open.h", gate)
+        build.result()
 
 
 OVERRIDES = {
@@ -179,7 +177,7 @@ OVERRIDES = {
 
 @pytest.mark.parametrize("override", OVERRIDES)
 def test_extensions_compile_side_by_side(project, override):
-    project.write({"a.c": returning(1), "b.c": returning(2)})
+    project.write({"b.c": returning(2)})
     write_script(
         project,
         f"""
@@ -190,14 +188,14 @@ def test_extensions_compile_side_by_side(project, override):
               ext_modules=[Extension(name, [name + ".c"]) for name in "ab"])
         """,
     )
-    project.pyext("-j2", "setup.py", "bdist_wheel", env=rendezvous_compiler(project))
+    build_with_a_held_up(project, "-j2", "setup.py", "bdist_wheel")
     assert values_in_wheel(project, "a", "b") == [1, 2]
 
 
 def test_the_sources_of_one_extension_compile_side_by_side(project):
-    project.write({"a.c": returning(1), "b.c": returning(2, "b")})
-    write_script(project, ONE.replace('"a.c"', '"b.c", "a.c"'))
-    project.pyext("setup.py", "build_ext", "-j4", env=rendezvous_compiler(project))
+    project.write({"b.c": returning(2, "b")})
+    write_script(project, ONE.replace('"a.c"', '"a.c", "b.c"'))
+    build_with_a_held_up(project, "setup.py", "build_ext", "-j4")
     assert list((project / "build").rglob("a.*.so"))
 
 

@@ -8,6 +8,7 @@ import textwrap
 import pytest
 
 from harness import LIBRARY, TOOLS, compare, layer, read_wheel
+from harness.compare import recorded_commands, recording
 
 OWN_BACKEND = '[build-system]\nrequires = []\nbuild-backend = "pyext.build_meta"\n'
 ECHO = """
@@ -16,7 +17,6 @@ ECHO = """
     print("argv:", *sys.argv[1:])
     setup(name="p", version="1", py_modules=["m"], setup_requires=["absent>=2"])
 """
-LOGGING_COMPILER = '#!/bin/sh\necho "$@" >> "$COMPILER_LOG"\nexec gcc "$@"\n'
 
 
 @pytest.fixture
@@ -68,15 +68,13 @@ def stand_in(project, *options):
 
 def watch_compiles(project):
     """Returns a function that gives the compiles since it was last called."""
-    log, compiler = project.scratch / "compiles", project.scratch / "gcc"
-    compiler.write_text(LOGGING_COMPILER.replace("$COMPILER_LOG", str(log)))
-    compiler.chmod(0o755)
-    project.env["CC"] = compiler
+    log = project.scratch / "commands"
+    project.env |= recording(log)
 
     def drain():
-        lines = log.read_text().splitlines() if log.exists() else []
-        log.write_text("")
-        return [line for line in lines if " -c " in line and "native" in line]
+        commands = recorded_commands(log)
+        recording(log)
+        return [argv for argv in commands if "-c" in argv and "native.c" in argv]
 
     return drain
 

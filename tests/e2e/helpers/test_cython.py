@@ -6,6 +6,7 @@ import re
 import pytest
 
 from harness import compare
+from harness.compare import recording
 from harness.environment import minor_version
 
 QUICK = {"CFLAGS": "-O0 -g0", "CXXFLAGS": "-O0 -g0"}
@@ -193,13 +194,14 @@ def test_each_call_sees_the_inputs_that_the_script_has_just_written(project):
 
 # The script holds the first real compile back until the second module's has been seen.
 WAITING_SCRIPT = f"""
-    import os, time
+    import os, pathlib, time
     from Cython.Build import cythonize
     from setuptools import Extension, setup
     from setuptools.command.build_ext import build_ext
 
     def wait_for_compiler():
-        while not os.path.exists(os.environ["SIGN"]):
+        log = pathlib.Path(os.environ["RECORDED_COMMANDS"])
+        while not any(b"-fPIC" in command.read_bytes() for command in log.iterdir()):
             time.sleep(0.02)
 
     class waiting(build_ext):
@@ -210,7 +212,6 @@ WAITING_SCRIPT = f"""
 
     modules = {EXTENSIONS}[:1]
 """
-SIGNING_COMPILER = '#!/bin/sh\n: > "$SIGN"\nexec gcc "$@"\n'
 
 
 @pytest.mark.parametrize(
@@ -222,12 +223,8 @@ SIGNING_COMPILER = '#!/bin/sh\n: > "$SIGN"\nexec gcc "$@"\n'
     ids=["before it is in the tree", "before setup is called"],
 )
 def test_finished_c_is_compiled_ahead(project, ending):
-    files = {"setup.py": f"{WAITING_SCRIPT}    {ending}\n", "signing-cc": SIGNING_COMPILER}
-    project.write(files | MODULES)
-    (project / "signing-cc").chmod(0o755)
-    env = {"CC": project / "signing-cc", "SIGN": project.scratch / "sign", **QUICK}
-    # A wrapper may read any variable, and setup() would add this one after the guess.
-    env["PLAT"] = "linux"
+    project.write({"setup.py": f"{WAITING_SCRIPT}    {ending}\n", **MODULES})
+    env = recording(project.scratch / "commands") | QUICK
     assert (
         steps(project, "build_ext", env=env, timeout=300)["a.c"]["args"]["look-ahead"] == "adopted"
     )

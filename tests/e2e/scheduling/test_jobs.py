@@ -68,9 +68,33 @@ def test_pool_follows_the_affinity(project):
     assert project.run("taskset", "-c", core, PYEXT, "size.py").stdout == "1\n"
 
 
-def test_longest_source_starts_first(project):
+def test_one_job_keeps_the_scripts_order(project):
     with_sources(project, 3).write({"s1.c": "int s1;" + " " * 100_000})
-    assert next(iter(build(project, "-j1"))) == "s1.c"
+    assert list(build(project, "-j1")) == ["s0.c", "s1.c", "s2.c", "m"]
+
+
+def test_sources_that_import_each_other_keep_the_scripts_order(project):
+    padding = "".join(f"int pad{n}() {{ return {n}; }}\n" for n in range(200))
+    flags = 'extra_compile_args=["-std=c++20", "-fmodules-ts"]'
+    project.env["CXX"] = "g++"
+    project.write(
+        {
+            "setup.py": script(f'[Extension("m", ["a.cpp", "b.cpp"], {flags})]'),
+            "a.cpp": "export module first;\nexport int one() { return 1; }\n",
+            "b.cpp": 'import first;\nextern "C" int value() { return one() + 1; }\n' + padding,
+        }
+    )
+    build(project, "-j4")
+    assert value(project) == 2
+
+
+def test_many_jobs_fit_into_few_descriptors(project):
+    with_sources(project, 40)
+    project.env["CC"] = overlap_logger(project, gather=4)
+    options = "-j64", "--job-memory=20000"
+    project.run("sh", "-c", 'ulimit -n 100; exec "$@"', "-", PYEXT, *options, *BUILD)
+    assert 4 <= most_at_once(project) <= 6
+    assert value(project) == 1
 
 
 def test_each_output_is_printed_whole(project):
@@ -115,6 +139,27 @@ def test_terminal_gets_one_line(project):
     os.close(terminal)
     assert re.search(r"\r\x1b\[K\[\d/3\] compiling s\d.c\r", shown)
     assert not re.search(r"\[\d/3\][^\r]*\r\n", shown)
+
+
+def test_compiler_keeps_its_colours_on_a_terminal_and_nowhere_else(project):
+    with_sources(project, 1).write({"s0.c": source("1", "#warning mind")})
+
+    def shown(**variables):
+        screen, terminal = pty.openpty()
+        variables = project.environment({"TERM": "xterm", "NO_COLOR": None} | variables)
+        subprocess.run(
+            [PYEXT, *BUILD], cwd=project.path, env=variables, stderr=terminal, check=True
+        )
+        text = os.read(screen, 65536).decode()
+        os.close(screen)
+        os.close(terminal)
+        return next(line for line in text.split("\n") if "mind" in line)
+
+    assert "35m" in shown()
+    assert "35m" not in shown(NO_COLOR="1")
+    logged = project.pyext(*BUILD).stderr
+    assert "s0.c:1:2: warning: #warning mind" in logged
+    assert "\x1b" not in logged
 
 
 STUCK_COMPILER = """

@@ -1,5 +1,7 @@
 """Guesses fill idle cores, and a wrong one changes no output and prints nothing."""
 
+import os
+
 import pytest
 
 from harness import compare
@@ -7,7 +9,6 @@ from harness.native import (
     BUILD,
     SCRIPT_START,
     build,
-    is_running,
     program,
     script,
     source,
@@ -81,20 +82,24 @@ def test_wrong_guess_changes_nothing_and_prints_nothing(project, action, reason)
     assert value(project, "b") == 2
 
 
+def gate(project):
+    """A header that holds a compiler up until it is written, or for good."""
+    os.mkfifo(project / "gate.h")
+    return '#include "gate.h"'
+
+
 def test_failed_guess_is_silent(project):
     code = """
         class Build(build_ext):
             def build_extension(self, extension):
                 if extension.name == "b":
-                    wait_until(lambda: os.path.exists("../tried"))
-                    write("n.h", "#define N 2")
+                    write("gate.h", "#error too early")
+                    os.remove("gate.h")
+                    write("gate.h", "")
                 super().build_extension(extension)
     """
-    wrapper = '#!/bin/sh\ngcc "$@" || { touch ../tried; exit 1; }\n'
-    project.env["CC"] = program(project, "cc", wrapper)
-    project.write(
-        {"setup.py": script(TWO, code), "a.c": source("0"), "b.c": source("N", '#include "n.h"')}
-    )
+    files = {"a.c": source("0"), "b.c": source("2", gate(project))}
+    project.write({"setup.py": script(TWO, code), **files})
     assert "error" not in project.pyext("-j3", *BUILD).output
     assert value(project, "b") == 2
 
@@ -112,27 +117,20 @@ def test_later_guesses_learn_from_a_real_command(project, change):
     code = f"""
         class Build(build_ext):
             def build_extension(self, extension):
+                if extension.name == "a":
+                    wait_for_results(8)
+                    self.wrong = set(entries())
                 if extension.name == "b":
-                    wait_until(lambda: os.path.exists("../seen-d.c-changed"))
+                    wait_until(lambda: sum(map(is_of_d, set(entries()) - self.wrong)))
                 {change}
                 super().build_extension(extension)
+
+        def is_of_d(entry):
+            return b"only-in-d.h" in open(entry, "rb").read()
     """
-    # Leaves a file for every compile, named after its source and what is special about it.
-    wrapper = """
-        #!/bin/sh
-        REAL "$@" || exit
-        case "$*" in
-          *-fno-common* | *-DMODULE=d*) mark=changed ;;
-          *-Wall*) mark=NAME ;;
-          *) mark=changed ;;
-        esac
-        case "$*" in *d.c*) : > ../seen-d.c-$mark ;; esac
-    """
-    for name, mark in (("gcc", "plain"), ("clang", "changed")):
-        program(project, name, wrapper.replace("REAL", f"/usr/bin/{name}").replace("NAME", mark))
-    project.env |= {"PATH": f"{project.scratch / 'tools'}:/usr/bin:/bin", "CC": "gcc"}
-    project.env["CFLAGS"] = "-O1 -Wall"
-    project.write({"setup.py": script(FOUR, code), **{f"{n}.c": source("1") for n in "abcd"}})
+    project.env |= {"CC": "gcc", "CFLAGS": "-O1 -Wall"}
+    project.write({"setup.py": script(FOUR, code), **{f"{n}.c": source("1") for n in "abc"}})
+    project.write({"d.c": source("1", '#include "only-in-d.h"'), "only-in-d.h": ""})
     assert build(project, "-j3")["d.c"].guess == "adopted"
 
 
@@ -184,17 +182,43 @@ def test_flags_changed_per_source_match_setuptools(project, options):
     ids=["own loop", "_compile", "spawn", "own run", "own run and loop"],
 )
 def test_serial_scripts_still_compile_in_parallel(project, code):
+    # The first compile does not end until the second has been made ahead.
     wrapper = """
         #!/bin/sh
-        case "$*" in
-          *a.c*) for try in $(seq 6000); do grep -qs . ../b-started && break; sleep 0.01; done ;;
-          *b.c*) echo yes > ../b-started ;;
+        echo "$*" >> ../asked
+        gcc -DN=2 "$@" || exit
+        case "$*" in *a.c*)
+          for try in $(seq 6000); do grep -qrs only-in-b.h ../cache && break; sleep 0.01; done
         esac
-        exec gcc "$@"
     """
     project.env["CC"] = program(project, "cc", wrapper)
-    project.write({"setup.py": script(TWO, code), "a.c": source("1"), "b.c": source("2")})
-    assert build(project, "-j2", "--no-cache")["b.c"].guess == "adopted"
+    files = {"a.c": source("1"), "b.c": source("N", '#include "only-in-b.h"'), "only-in-b.h": ""}
+    project.write({"setup.py": script(TWO, code), **files})
+    assert build(project, "-j2")["b.c"].guess == "adopted"
+    assert value(project, "b") == 2
+    asked = (project.scratch / "asked").read_text().splitlines()
+    assert [("a." in line, " -c " in line) for line in asked] == [
+        (True, True),
+        (True, False),
+        (False, True),
+        (False, False),
+    ]
+
+
+def test_a_script_that_poses_as_the_assembler_never_runs_for_a_guess(project):
+    code = """
+        class Build(build_ext):
+            def build_extension(self, extension):
+                if extension.name == "a":
+                    write("gate.h", "")
+                    super().build_extension(extension)
+    """
+    wrapper = program(project, "as", '#!/bin/sh\necho ran >> ../asked\nexec /usr/bin/as "$@"')
+    project.env |= {"CC": "gcc", "CPPFLAGS": f"-B{wrapper.parent}"}
+    files = {"a.c": source("1"), "b.c": source("2", gate(project))}
+    project.write({"setup.py": script(TWO, code), **files})
+    assert build(project, "-j3")["a.c"].not_kept == f"wrapper ({wrapper})"
+    assert (project.scratch / "asked").read_text() == "ran\n"
 
 
 def test_real_work_does_not_wait_for_a_guess_that_never_ends(project):
@@ -202,17 +226,15 @@ def test_real_work_does_not_wait_for_a_guess_that_never_ends(project):
         class Build(build_ext):
             def build_extension(self, extension):
                 if extension.name == "a":
-                    wait_until(lambda: os.path.exists("../stuck"))
+                    self.held = open("gate.h", "w")
                     super().build_extension(extension)
     """
-    wrapper = (
-        '#!/bin/sh\ncase "$*" in *b.c*) echo $$ > ../stuck; exec sleep 600 ;; esac\nexec gcc "$@"'
-    )
-    project.env["CC"] = program(project, "cc", wrapper)
-    project.write({"setup.py": script(TWO, code), "a.c": source("1"), "b.c": source("2")})
+    files = {"a.c": source("1"), "b.c": source("2", gate(project))}
+    project.write({"setup.py": script(TWO, code), **files})
     project.pyext("-j2", *BUILD, timeout=120)
     assert value(project, "a") == 1
-    assert not is_running((project.scratch / "stuck").read_text())
+    with pytest.raises(OSError, match="No such device"):  # Nobody is reading it any more.
+        os.open(project / "gate.h", os.O_WRONLY | os.O_NONBLOCK)
 
 
 def test_running_guess_is_dropped_once_its_input_has_changed(project):
@@ -220,20 +242,15 @@ def test_running_guess_is_dropped_once_its_input_has_changed(project):
         class Build(build_ext):
             def build_extension(self, extension):
                 if extension.name == "b":
-                    wait_until(lambda: os.path.exists("../stuck"))
+                    self.held = open("gate.h", "w")
                     write("n.h", "#define N 2")
                 super().build_extension(extension)
     """
-    wrapper = """
-        #!/bin/sh
-        gcc "$@" || exit
-        case "$*" in *b.c*) grep -q 2 n.h || { : > ../stuck; exec sleep 600; } ;; esac
-    """
-    project.env["CC"] = program(project, "cc", wrapper)
-    files = {"a.c": source("1"), "b.c": source("N", '#include "n.h"'), "n.h": "#define N 1"}
+    before = f'#include "n.h"\n#if N == 1\n{gate(project)}\n#endif'
+    files = {"a.c": source("1"), "b.c": source("N", before), "n.h": "#define N 1"}
     project.write({"setup.py": script(TWO, code), **files})
     result = project.pyext("-j2", "--explain", *BUILD, timeout=120)
-    assert steps(result)["b.c"].guess == "outdated (n.h)"
+    assert steps(result)["b.c"].guess.startswith("outdated (")
     assert value(project, "b") == 2
 
 

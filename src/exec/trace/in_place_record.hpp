@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "exec/command/parsed_command.hpp"
+#include "exec/trace/file_accesses.hpp"
+
+namespace pyext::exec {
+
+/// What must stay the same for a command that cannot be cached to be up to date, as far as its
+/// trace tells. Its output is not among them. Nothing if an input changed while it ran.
+[[nodiscard]] std::optional<std::vector<Dependency>> seen_dependencies(const FileAccesses& accesses,
+                                                                       const ParsedCommand& command,
+                                                                       InputSnapshot& snapshot);
+
+}  // namespace pyext::exec

@@ -1,0 +1,59 @@
+#include "toolchain/program_kind.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <memory>
+
+#include "os/files.hpp"
+#include "os/text.hpp"
+
+namespace pyext::toolchain {
+namespace {
+
+struct Signature {
+    ProgramKind kind;
+    /// Texts that the program holds. The bars are taken out; they keep pyext from holding them too.
+    std::array<std::string_view, 2> texts;
+};
+
+// The first match counts, and the largest programs come first.
+constexpr auto signatures = std::to_array<Signature>({
+    {ProgramKind::tool, {"compiled by |GNU C version"}},
+    {ProgramKind::clang, {"CCC_OVERRIDE|_OPTIONS", "-cc1|as"}},
+    {ProgramKind::gcc, {"%(cc1|_options)"}},
+    {ProgramKind::tool, {"GNU |assembler"}},
+    {ProgramKind::tool, {"collect2 |version"}},
+    {ProgramKind::tool, {"GNU |ld %s"}},
+    {ProgramKind::tool, {"GNU |gold"}},
+    {ProgramKind::tool, {"lld is a |generic driver"}},
+    {ProgramKind::tool, {"mold-|wrapper.so"}},
+    {ProgramKind::link_time_optimiser, {"COLLECT_GCC|_OPTIONS", "-fl|trans"}},
+});
+
+}  // namespace
+
+ProgramKind recognise_program(const std::string& file) {
+    const os::Descriptor opened(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    const std::size_t size = os::status(opened).size;
+    void* const bytes = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, opened.get(), 0);
+    if (bytes == MAP_FAILED) {
+        return ProgramKind::unknown;
+    }
+    const std::shared_ptr<void> mapping(bytes, [size](void* mapped) { ::munmap(mapped, size); });
+    if (!std::string_view(static_cast<const char*>(bytes), size).starts_with("\177ELF")) {
+        return ProgramKind::unknown;
+    }
+    const auto is_held = [&](std::string_view spelled) {
+        const std::string wanted = text::replace(spelled, "|", "");
+        return ::memmem(bytes, size, wanted.data(), wanted.size()) != nullptr;
+    };
+    const auto* const found = std::ranges::find_if(
+        signatures, [&](const Signature& row) { return std::ranges::all_of(row.texts, is_held); });
+    return found == signatures.end() ? ProgramKind::unknown : found->kind;
+}
+
+}  // namespace pyext::toolchain
