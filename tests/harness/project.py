@@ -66,6 +66,7 @@ class Project:
     def environment(self, env=None, oracle=None):
         variables = build_environment(self.python, self.layers, oracle)
         variables |= {"PYEXT_PYTHON": self.python, "PYEXT_CACHE_DIR": self.cache}
+        variables["XDG_STATE_HOME"] = self.scratch / "state"
         variables |= self.env | (env or {})
         return {name: str(value) for name, value in variables.items() if value is not None}
 

@@ -251,7 +251,6 @@ DAMAGE = {
 
 
 def test_a_damaged_state_and_cache_give_the_clean_result(project):
-    project.env["XDG_STATE_HOME"] = project.scratch / "state"
     story = Story(project, "staged")
     for name, damage in DAMAGE.items():
         project.restore()
