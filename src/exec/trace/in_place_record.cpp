@@ -53,7 +53,9 @@ void add_named_files(const ParsedCommand& command, InputSnapshot& snapshot,
                      std::vector<Dependency>& found) {
     for (const std::string& word : command.argv) {
         for (const std::string& piece : text::split(text::replace(word, "=", ","), ",")) {
-            if (!piece.empty() && snapshot.status(piece).type == os::FileType::regular) {
+            const bool is_output = piece == command.output() || piece == command.dependency_file();
+            if (!piece.empty() && !is_output &&
+                snapshot.status(piece).type == os::FileType::regular) {
                 found.push_back(snapshot.inspect(DependencyKind::content, piece));
             }
         }

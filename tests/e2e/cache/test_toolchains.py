@@ -188,6 +188,7 @@ def test_what_cannot_be_cached_is_skipped_while_it_is_up_to_date(project, cause)
     assert [rebuilt(project) for _ in range(3)] == [True, False, False]
     assert rebuilt(project.write({"n.h": "#define N 2"}))
     assert value(project) == 2
+    assert not rebuilt(project)
     assert rebuilt(project.write({"notes.txt": "new"}))
     assert not rebuilt(project)
     os.remove(project / "objects/m.o")

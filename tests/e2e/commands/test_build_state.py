@@ -15,7 +15,6 @@ SCRIPT = "from setuptools import setup\nsetup(name='demo', version='1', packages
 
 @pytest.fixture
 def project(project):
-    project.env["XDG_STATE_HOME"] = project.scratch / "state"
     return project.write(MODULES | {"setup.py": SCRIPT})
 
 
