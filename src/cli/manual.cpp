@@ -193,7 +193,7 @@ std::string options_page() {
         page += fmt::format("\n## `pyext {}`\n\n{}.\n", term_of(subcommand), subcommand.summary);
         if (!subcommand.options.empty()) {
             page += "\n| Option | Does |\n|---|---|\n" +
-                    rows_of(subcommand.options, [&](auto term, auto help) {
+                    rows_of(subcommand.options, [&](const auto& term, const auto& help) {
                         return fmt::format("| `{}` | {} |\n", cell(term), cell(help));
                     });
         }

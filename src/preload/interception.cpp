@@ -68,8 +68,8 @@ void become_launcher(const LogHeader& log, int count, char** argv) {
 }  // namespace
 
 const char* started_file() {
-    return reinterpret_cast<const char*>(
-        ::getauxval(AT_EXECFN));  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
 }
 
 void intercept(const LogHeader& log, int count, char** argv) {

@@ -94,7 +94,8 @@ bool load_name(py::handle source, std::string& name) {
 }
 
 py::handle make_name(std::string_view name) {
-    return steal_or_throw(PyUnicode_DecodeFSDefaultAndSize(name.data(), std::ssize(name)))
+    return steal_or_throw(
+               PyUnicode_DecodeFSDefaultAndSize(name.data(), static_cast<Py_ssize_t>(name.size())))
         .release();
 }
 
@@ -102,7 +103,7 @@ py::object with_encoded_text(py::handle source) { return with_encoded_items(sour
 
 py::object make_text(std::string_view text) {
     return keeping_surrogates([&](const char* handler) {
-        return PyUnicode_DecodeUTF8(text.data(), std::ssize(text), handler);
+        return PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), handler);
     });
 }
 

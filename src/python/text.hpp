@@ -78,6 +78,7 @@ using TextArgument =
 /// For `def`: `function`, with all its arguments and its result as `Text`.
 template <typename Result, typename... Arguments>
 auto on_text(Result (*function)(Arguments...)) {
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): moved if `function` takes a value.
     return [function](TextArgument<Arguments>... arguments) {
         if constexpr (std::is_void_v<Result>) {
             function(std::move(arguments.value)...);

@@ -10,7 +10,7 @@ namespace {
 /// Gives `body` a right checksum, or nothing would get past it.
 std::string sealed(std::string_view tag, std::string_view body) {
     const std::string record = std::string(tag).append(body);
-    return record + store::digest_of(record);
+    return record + pyext::store::digest_of(record);
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ bool add_headers(const std::string& folder, InputSnapshot& snapshot, std::size_t
         const std::string file = path::join(folder, entry.name);
         const bool is_folder = entry.type == os::FileType::directory && !entry.is_symlink &&
                                !entry.name.starts_with('.');
-        if (++searched > most_entries_searched ||
+        ++searched;
+        if (searched > most_entries_searched ||
             (is_folder && !add_headers(file, snapshot, searched, found))) {
             return false;
         }
