@@ -19,7 +19,9 @@ namespace pyext::os {
 Error cannot_start(const std::string& program, int code) {
     const Error error(ErrorKind::exec, "cannot run " + text::quoted(program) + ": " +
                                            std::generic_category().message(code));
-    const auto remedy = code == ENOENT ? remedy_for_program(program) : std::nullopt;
+    // A missing folder or interpreter gives the same code.
+    const bool is_missing = code == ENOENT && !find_program(program);
+    const auto remedy = is_missing ? remedy_for_program(program) : std::nullopt;
     return remedy ? error.with_hint(*remedy) : error;
 }
 

@@ -28,6 +28,9 @@ TEST(Process, ReportsSignalsAndMissingPrograms) {
     EXPECT_EQ(capture_output({.argv = {"sh", "-c", "kill -TERM $$"}}).status, -SIGTERM);
     EXPECT_EQ(testing::error_of([] { (void)capture_output({.argv = {"no-such-program"}}); }),
               "cannot run 'no-such-program': No such file or directory");
+    const Launch misplaced{.argv = {"gcc"}, .directory = "/no/such/folder"};
+    EXPECT_EQ(testing::error_of([&] { (void)capture_output(misplaced); }),
+              "cannot run 'gcc': No such file or directory");
 }
 
 TEST(Process, IsHiddenFromWaitAndSurvivesAnIgnoredSignal) {
