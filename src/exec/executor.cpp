@@ -87,11 +87,17 @@ std::unique_ptr<Executor> Executor::joining(const OuterBuild& outer) {
     executor->folder_.adopt(outer.folder);
     executor->progress_.forward_to(outer.steps_file);
     if (outer.slots != 0) {
-        executor->pool_.share(path::join(outer.folder, "slots"), outer.slots);
+        executor->share_slots(outer.slots_file, outer.slots);
     } else {
         executor->options_.launcher.clear();
     }
     return executor;
+}
+
+void Executor::share_slots(const std::string& file, unsigned count) {
+    slots_file_ = file;
+    shared_slots_ = count;
+    pool_.share(file, count);
 }
 
 void Executor::configure(std::optional<unsigned> parallel, bool force) {
@@ -189,8 +195,9 @@ OuterBuild Executor::describe_build(const Context& context) {
     const std::string folder = folder_.path(context);
     return {.folder = folder,
             .steps_file = path::join(folder, "steps"),
+            .slots_file = slots_file_.empty() ? path::join(folder, "slots") : slots_file_,
             .settings = std::move(settings),
-            .slots = slots(),
+            .slots = slots_file_.empty() ? slots() : shared_slots_,
             .force = context.options.force,
             .package_folder = context.package_folder,
             .build_folder = context.build_folder,
@@ -216,7 +223,7 @@ void Executor::prepare_build_tool(os::Launch& launch, const Context& context) {
     give_job_count(launch, slots());
 }
 
-void Executor::finish() {
+std::vector<Step> Executor::finish() {
     {
         std::unique_lock lock(lock_);
         std::ranges::for_each(calls_, &Cancel::request);
@@ -229,8 +236,10 @@ void Executor::finish() {
             progress_.add_quietly(std::move(step));
         }
     }
-    account_for(progress_.finish());
+    std::vector<Step> steps = progress_.finish();
+    account_for(steps);
     folder_.remove();
+    return steps;
 }
 
 void Executor::account_for(const std::vector<Step>& steps) {

@@ -21,6 +21,8 @@ public:
     /// Works for `outer`: it shares that build's slots and settings, and reports to it.
     [[nodiscard]] static std::unique_ptr<Executor> joining(const OuterBuild& outer);
 
+    /// Every job now also needs one of the `count` slots that builds share through `file`.
+    void share_slots(const std::string& file, unsigned count);
     /// A script's own `-j`, which yields to pyext's, and its `--force`.
     void configure(std::optional<unsigned> parallel, bool force);
     /// Completes a context for the calls below, and sizes the pool by it.
@@ -69,8 +71,9 @@ public:
     [[nodiscard]] BuildLog& log() { return log_; }
     void report(Step step) { progress_.add(std::move(step)); }
 
-    /// Stops all that still runs, reports, and removes temporary files.
-    void finish();
+    /// Stops all that still runs, reports, and removes temporary files. Gives the steps since the
+    /// last call.
+    std::vector<Step> finish();
 
 private:
     class Call;
@@ -92,6 +95,8 @@ private:
     Builder builder_{pool_, *runner_, results_, log_, look_ahead_, progress_};
     EarlyStart early_start_{cache_.get()};
     std::optional<OuterBuild> outer_;
+    std::string slots_file_;
+    unsigned shared_slots_ = 0;
     std::mutex lock_;
     std::condition_variable call_ended_;
     std::multiset<Cancel*> calls_;

@@ -38,7 +38,7 @@ Failure Job::describe_failure(const ProcessResult& ended) const {
             "optimisation or debug level for {}.",
             os::available_memory() / 1'000'000, text::quoted(step.label));
     }
-    return {command.action.argv, ended.status, std::move(message), was_killed(ended)};
+    return {command.action.argv, ended.status, std::move(message), was_killed(ended), ended.errors};
 }
 
 }  // namespace pyext::exec

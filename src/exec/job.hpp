@@ -13,6 +13,7 @@ struct Failure {
     std::optional<int> status;  ///< Nothing if it could not run.
     std::string message;
     bool was_killed = false;
+    std::string errors{};  ///< What a compiler or linker printed.
 };
 
 /// A command that the script has asked for.

@@ -9,7 +9,7 @@
 namespace pyext::exec {
 namespace {
 
-constexpr std::string_view outer_build_tag = "pyext build 2\n";
+constexpr std::string_view outer_build_tag = "pyext build 3\n";
 constexpr const char* shared_folder_variable = "PYEXT_SHARED_FOLDER";
 
 }  // namespace
@@ -21,7 +21,8 @@ std::optional<OuterBuild> OuterBuild::find(const os::Environment& environment) {
 
 std::optional<OuterBuild> OuterBuild::decode(std::string_view bytes) {
     store::Decoder decoder(outer_build_tag, bytes);
-    OuterBuild build{.folder = decoder.text(), .steps_file = decoder.text()};
+    OuterBuild build{
+        .folder = decoder.text(), .steps_file = decoder.text(), .slots_file = decoder.text()};
     for (const std::string& entry : decoder.texts()) {
         const auto [name, value, found] = text::partition(entry, "=");
         build.settings.emplace(name, value);
@@ -39,6 +40,7 @@ std::string OuterBuild::encode() const {
     store::Encoder encoder(outer_build_tag);
     encoder.text(folder);
     encoder.text(steps_file);
+    encoder.text(slots_file);
     encoder.texts(os::environment_entries(settings));
     encoder.number(slots);
     encoder.number(force ? 1 : 0);

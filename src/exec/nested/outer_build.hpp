@@ -12,6 +12,7 @@ namespace pyext::exec {
 struct OuterBuild {
     std::string folder{};      ///< Its shared folder.
     std::string steps_file{};  ///< Where the processes below leave their steps.
+    std::string slots_file{};  ///< Where they lock their slots.
     os::Environment settings{};
     unsigned slots = 0;  ///< Those that the processes below share; 0 if they have one already.
     bool force = false;
