@@ -8,6 +8,7 @@
 #include "os/files.hpp"
 #include "os/parallel.hpp"
 #include "os/path.hpp"
+#include "os/text.hpp"
 
 namespace pyext::os {
 namespace {
