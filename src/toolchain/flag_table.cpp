@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "os/path.hpp"
 #include "os/text.hpp"

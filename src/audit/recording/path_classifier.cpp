@@ -1,5 +1,7 @@
 #include "audit/recording/path_classifier.hpp"
 
+#include <algorithm>
+
 #include "audit/words.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"

@@ -1,5 +1,6 @@
 #include "audit/recording/wheel_inspection.hpp"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <map>

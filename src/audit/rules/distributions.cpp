@@ -1,5 +1,6 @@
 #include "audit/rules/distributions.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "audit/words.hpp"

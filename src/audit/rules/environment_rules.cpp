@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "audit/rules/checks.hpp"
 #include "audit/words.hpp"
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "audit/rules/checks.hpp"
 #include "audit/rules/deprecations.hpp"
 #include "audit/words.hpp"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "audit/recording/links.hpp"
 #include "audit/rules/checks.hpp"
 #include "audit/rules/programs.hpp"

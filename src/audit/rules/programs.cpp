@@ -1,5 +1,6 @@
 #include "audit/rules/programs.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "audit/words.hpp"
