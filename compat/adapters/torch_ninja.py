@@ -14,24 +14,23 @@ from pyext._engine import extensions, jobs
 
 
 def adapt(cpp_extension: ModuleType) -> None:
-    _keep_launcher_for_nvcc(cpp_extension)
+    _leave_out_launchers(cpp_extension)
     _take_over_ninja(cpp_extension)
 
 
-def _keep_launcher_for_nvcc(cpp_extension: ModuleType) -> None:
+def _leave_out_launchers(cpp_extension: ModuleType) -> None:
     """Unasked, torch puts a ccache or sccache from PATH before each compiler.
 
     Behind one, a compile gets neither pyext's cache nor a precompiled header, so the wheel's bytes
-    would depend on what happens to be installed. pyext has neither for nvcc.
+    would depend on what happens to be installed.
     """
     if wrap := getattr(cpp_extension, "_wrap_compiler", None):
 
         @functools.wraps(wrap)
-        def wrap_nvcc(compiler: str | list[str]) -> Any:
-            words = [compiler] if isinstance(compiler, str) else compiler
-            return wrap(compiler) if any("nvcc" in word for word in words) else words
+        def as_it_is(compiler: str | list[str]) -> list[str]:
+            return [compiler] if isinstance(compiler, str) else compiler
 
-        vars(cpp_extension)["_wrap_compiler"] = wrap_nvcc
+        vars(cpp_extension)["_wrap_compiler"] = as_it_is
 
 
 def _take_over_ninja(cpp_extension: ModuleType) -> None:
@@ -41,22 +40,23 @@ def _take_over_ninja(cpp_extension: ModuleType) -> None:
 
     @functools.wraps(run_ninja)
     def run_on_the_pool(build_directory: str, *args: Any, **kwargs: Any) -> None:
-        # A file that also links, as for `load()` or CUDA's device link, is left to ninja.
-        if commands := extensions.ninja_compiles(build_directory):
-            _compile(commands, build_directory)
+        # A file that also links, a module, as for `load()`, is left to ninja.
+        if batches := extensions.ninja_compiles(build_directory):
+            _compile(batches, build_directory)
         else:
             run_ninja(build_directory, *args, **kwargs)
 
     vars(cpp_extension)["_run_ninja_build"] = run_on_the_pool
 
 
-def _compile(commands: list[list[str]], directory: str) -> None:
+def _compile(batches: list[list[list[str]]], directory: str) -> None:
     from distutils.compilers import _plan
     from distutils.errors import DistutilsExecError
 
-    _plan.compiling_with_ninja(commands, directory)
+    _plan.compiling_with_ninja(batches[0], directory)
     try:
-        jobs.run_all(commands, directory=directory)
+        for commands in batches:
+            jobs.run_all(commands, directory=directory)
     except DistutilsExecError as error:
         # torch's class for this, which an optional extension does not get over.
         failure: Any = RuntimeError(str(error))

@@ -70,6 +70,27 @@ std::string describe_compiler(const TargetPython& target, const std::string& var
     return first_line_from(argv);
 }
 
+/// Looks where torch does.
+std::string describe_nvcc() {
+    Strings candidates = {"nvcc", "/usr/local/cuda/bin/nvcc"};
+    for (const char* variable : {"CUDA_PATH", "CUDA_HOME"}) {
+        if (const auto home = os::get_variable(variable)) {
+            candidates.insert(candidates.begin(), path::join(*home, "bin/nvcc"));
+        }
+    }
+    for (const std::string& candidate : candidates) {
+        if (const auto file = os::find_program(candidate)) {
+            const std::string printed = os::capture_output({.argv = {*file, "--version"}}).output;
+            const auto [start, rest, found] = text::partition(printed, ", release ");
+            if (!found) {
+                throw Error(ErrorKind::exec, text::quoted(*file) + " does not tell its version");
+            }
+            return fmt::format("release {}, {}", text::partition(rest, "\n").before, *file);
+        }
+    }
+    return "not found; only CUDA sources need it";
+}
+
 /// Only the whole set-up tells: a kernel may grant a namespace and then refuse its mounts.
 std::string try_sandbox(const TargetPython& target, const settings::Settings& settings,
                         sandbox::Backend backend) {
@@ -114,6 +135,7 @@ int run_doctor(const Arguments& arguments) {
     can_build &= examine("headers", [&] { return describe_headers(target); });
     can_build &= examine("C compiler", [&] { return describe_compiler(target, "CC"); });
     examine("C++ compiler", [&] { return describe_compiler(target, "CXX"); });
+    examine("nvcc", describe_nvcc);
     for (const auto backend : {sandbox::Backend::namespaces, sandbox::Backend::landlock}) {
         examine(fmt::format("sandbox {}", sandbox::name_of(backend)),
                 [&] { return try_sandbox(target, settings, backend); });

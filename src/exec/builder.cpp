@@ -6,6 +6,7 @@
 
 #include "exec/progress/report_formats.hpp"
 #include "exec/schedule/out_of_memory.hpp"
+#include "exec/trace/input_journal.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
@@ -39,6 +40,7 @@ std::optional<Failure> Builder::perform(Job& job, InputSnapshot& snapshot,
         }
         if (ended.status != 0) {
             failure = job.describe_failure(ended);
+            journal_failure(job.command);
         }
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::interrupted) {
@@ -60,6 +62,7 @@ ProcessResult Builder::produce(Job& job, InputSnapshot& snapshot, Cancel& cancel
                               !job.command.has_own_cache &&
                               runner_->can_trace(job.command.context());
     if (!is_traceable) {
+        journal_inputs(job.command, {}, snapshot);
         return schedule(job, cancel, [&] { return runner_->run(job.command, cancel); });
     }
     const Key key(job.command, snapshot);
@@ -106,6 +109,7 @@ std::optional<ProcessResult> Builder::reuse(Job& job, const Key& key, InputSnaps
         job.step.why = {Reason::damaged_entry};
         return std::nullopt;
     }
+    journal_inputs(job.command, result->dependencies, snapshot);
     const auto ahead = results_->take_work_ahead(key.digest);
     job.step.settle(ahead);
     log_->remember(job.command, key, ahead ? std::optional(ahead->cost) : std::nullopt);
@@ -114,7 +118,7 @@ std::optional<ProcessResult> Builder::reuse(Job& job, const Key& key, InputSnaps
 
 ProcessResult Builder::schedule(Job& job, Cancel& cancel,
                                 const std::function<ProcessResult()>& attempt) {
-    job.slot.take(job.cost.memory, cancel, [&] { look_ahead_->make_room_for(job.claim); });
+    job.slot.take(memory_need(job.cost), cancel, [&] { look_ahead_->make_room_for(job.claim); });
     // Any other command may have had effects that must not happen twice.
     const bool can_repeat = job.command.is_compile() || job.command.is_link();
     ProcessResult ended =
@@ -131,12 +135,13 @@ ProcessResult Builder::schedule(Job& job, Cancel& cancel,
 std::optional<ProcessResult> Builder::run_and_keep(Job& job, const Key& key,
                                                    InputSnapshot& snapshot, Cancel& cancel) {
     const bool uses_header = !job.command.opening.empty();
-    if (!results_->outlasts_the_build() && !uses_header) {
+    if (!results_->outlasts_the_build() && !uses_header && !job.command.has_stages() &&
+        !has_journal(job.command.context())) {
         return std::nullopt;
     }
     TracedRun run;
     try {
-        run = runner_->run_traced({job.command, key, snapshot}, cancel);
+        run = runner_->run_traced({job.command, key, snapshot, {}, memory_need(job.cost)}, cancel);
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::system) {
             throw;
@@ -150,14 +155,17 @@ std::optional<ProcessResult> Builder::run_and_keep(Job& job, const Key& key,
                                   (uses_header && text::contains(errors, "PCH"));
         return is_our_fault ? std::nullopt : std::optional(run.process);
     }
+    job.step.reused_parts = run.reused_parts;
     job.step.not_kept = results_->keep(key.digest, run, ResultCache::Reach::later_builds, snapshot);
     if (!run.result.publish(job.command)) {
         return std::nullopt;
     }
+    journal_inputs(job.command, run.seen.value_or(run.result.dependencies), snapshot);
     log_->remember(job.command, key, Cost{run.process.seconds, run.process.peak_memory});
     const Reason reason = job.step.not_kept.reason;
     if (run.seen && (reason == Reason::clock || reason == Reason::untraced ||
-                     reason == Reason::launcher || reason == Reason::unsupported)) {
+                     reason == Reason::launcher || reason == Reason::unsupported ||
+                     (reason == Reason::wrapper && job.command.invocation.is_nvcc))) {
         record_in_place(job, key, run.process, std::move(*run.seen), snapshot);
     }
     return run.process;
@@ -179,6 +187,7 @@ std::optional<ProcessResult> Builder::skip(Job& job, const Key& key, InputSnapsh
     if (!record) {
         return std::nullopt;
     }
+    journal_inputs(job.command, record->dependencies, now);
     job.step.settle(std::nullopt);
     job.step.why = {Reason::up_to_date};
     return ProcessResult{.output = record->output_text, .errors = record->error_text};
@@ -203,7 +212,7 @@ void Builder::record_in_place(const Job& job, const Key& key, const ProcessResul
 ProcessResult Builder::run_in_place(Job& job, const Key& key, InputSnapshot& snapshot,
                                     Cancel& cancel) {
     const ParsedCommand& command = job.command;
-    if (!command.is_wrapper() && !may_skip(command)) {
+    if (!command.is_wrapper() && !may_skip(command) && !has_journal(command.context())) {
         return runner_->run(command, cancel);
     }
     InPlaceRun run;
@@ -211,7 +220,7 @@ ProcessResult Builder::run_in_place(Job& job, const Key& key, InputSnapshot& sna
         const auto on_unwrapped = [&](const Strings& argv) {
             look_ahead_->note_unwrapped(command, argv);
         };
-        run = runner_->run_in_place(command, snapshot, on_unwrapped, cancel);
+        run = runner_->run_in_place(command, snapshot, memory_need(job.cost), on_unwrapped, cancel);
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::system) {
             throw;
@@ -220,10 +229,28 @@ ProcessResult Builder::run_in_place(Job& job, const Key& key, InputSnapshot& sna
     }
     if (run.inner) {
         take_over(job, *run.inner);
-    } else if (run.seen) {
+    } else if (run.process.status == 0) {
+        journal_inputs(command, run.seen.value_or(std::vector<Dependency>()), snapshot);
+    }
+    if (run.seen && (!run.inner || add_inner_dependencies(run, snapshot, command))) {
         record_in_place(job, key, run.process, std::move(*run.seen), snapshot);
     }
     return run.process;
+}
+
+/// nvcc takes so long that a wrapper of it is not started while its output is up to date. False if
+/// the cache cannot tell what nvcc has read.
+bool Builder::add_inner_dependencies(InPlaceRun& run, const InputSnapshot& snapshot,
+                                     const ParsedCommand& wrapper) {
+    ParsedCommand inner({run.inner_command, wrapper.action.context});
+    inner.recognise([this](const std::string& file) { return results_->kind_of(file); });
+    InputSnapshot now = snapshot.renewed();
+    const Key key(inner, now);
+    const auto result = results_->find(key.digest, now).result;
+    if (result) {
+        std::ranges::copy(result->dependencies, std::back_inserter(*run.seen));
+    }
+    return result.has_value();
 }
 
 /// A wrapper's step is shown as that of the compiler that it has started.
@@ -231,6 +258,7 @@ void Builder::take_over(Job& job, const Step& inner) {
     const auto& guess = job.claim.run;
     job.step.why = inner.why;
     job.step.not_kept = inner.not_kept;
+    job.step.reused_parts = inner.reused_parts;
     if (inner.is_reused) {
         job.step.settle(guess && guess->has_finished()
                             ? results_->take_work_ahead(guess->outcome().key)

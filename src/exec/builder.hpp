@@ -43,6 +43,8 @@ private:
     [[nodiscard]] bool may_skip(const ParsedCommand& command) const;
     void record_in_place(const Job& job, const Key& key, const ProcessResult& ended,
                          std::vector<Dependency> seen, InputSnapshot& snapshot);
+    [[nodiscard]] bool add_inner_dependencies(InPlaceRun& run, const InputSnapshot& snapshot,
+                                              const ParsedCommand& wrapper);
     void take_over(Job& job, const Step& inner);
 
     Pool* pool_;

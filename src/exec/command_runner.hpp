@@ -7,8 +7,13 @@
 #include "exec/cache/result.hpp"
 #include "exec/command/child.hpp"
 #include "exec/progress/step.hpp"
+#include "exec/schedule/pool.hpp"
 
 namespace pyext::exec {
+
+[[nodiscard]] inline MemoryNeed memory_need(const Cost& cost) {
+    return {cost.memory, cost.is_provisional};
+}
 
 /// A compile or link that has run with its inputs traced and its outputs in private files.
 struct TracedRun {
@@ -21,6 +26,7 @@ struct TracedRun {
     /// Where there is doubt: what would show that it is out of date. See `seen_dependencies`.
     std::optional<std::vector<Dependency>> seen{};
     std::shared_ptr<const void> files{};  ///< The private files last as long as this.
+    Strings reused_parts{};               ///< See `Step`.
 };
 
 /// Names an input of a running command that has changed since it was read; no reason if none has.
@@ -32,6 +38,9 @@ struct TraceRequest {
     const InputSnapshot& snapshot;  ///< The one from which the key was made.
     /// Set for a guess. It is called just before the command starts; any thread may use the check.
     std::function<void(OutdatedCheck)> on_guess_start{};
+    /// What each part of the command needs, if it spreads over idle slots, and whether it may now.
+    MemoryNeed memory{};
+    std::function<bool()> may_spread{};
 };
 
 /// A compile or link that has run just as it is.
@@ -40,6 +49,7 @@ struct InPlaceRun {
     std::optional<std::vector<Dependency>> seen{};  ///< As for a `TracedRun`.
     /// Of the compiler that a wrapper has started, if that went through the cache.
     std::optional<Step> inner{};
+    Strings inner_command{};
 };
 
 /// Is told the command that a wrapper has started, as soon as that is known.
@@ -61,7 +71,7 @@ public:
     /// These also throw `ErrorKind::system`, before the command starts, if there is no room for the
     /// private files or the trace.
     [[nodiscard]] virtual InPlaceRun run_in_place(const ParsedCommand& command,
-                                                  const InputSnapshot& snapshot,
+                                                  const InputSnapshot& snapshot, MemoryNeed memory,
                                                   const OnUnwrapped& on_unwrapped,
                                                   Cancel& cancel) = 0;
     [[nodiscard]] virtual TracedRun run_traced(const TraceRequest& request, Cancel& cancel) = 0;

@@ -73,7 +73,7 @@ Executor::Executor(settings::Settings settings, std::shared_ptr<store::Store> ca
       cache_(std::move(cache)),
       runner_(runner ? std::move(runner)
                      : std::make_unique<ProcessRunner>(
-                           pool_, folder_, headers_,
+                           pool_, folder_, headers_, results_,
                            std::bind_front(&Executor::describe_build, this))) {}
 
 std::unique_ptr<Executor> Executor::joining(const OuterBuild& outer) {

@@ -47,6 +47,7 @@ ParsedCommand header_command(const ParsedCommand& command) {
 }  // namespace
 
 void PrecompiledHeaders::plan(const std::vector<Action>& actions) {
+    splits_.plan(actions);
     if (actions.size() < fewest_sources || !actions.front().context->options.precompiled_headers) {
         return;
     }
@@ -72,6 +73,7 @@ void PrecompiledHeaders::plan(const std::vector<Action>& actions) {
 }
 
 void PrecompiledHeaders::forget() {
+    splits_.forget();
     const std::scoped_lock lock(lock_);
     openings_.clear();
 }
@@ -88,6 +90,7 @@ ParsedCommand PrecompiledHeaders::parse(Action action, Use use) const {
             command.opening = planned->second;
         }
     }
+    splits_.apply(command);
     return command;
 }
 

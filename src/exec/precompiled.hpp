@@ -9,13 +9,14 @@
 #include <vector>
 
 #include "exec/cache/result_cache.hpp"
+#include "exec/driver/split_plan.hpp"
 #include "exec/progress/progress.hpp"
 #include "exec/trace/private_run.hpp"
 
 namespace pyext::exec {
 
 /// Decides which compiles use a precompiled header, from their sources and flags alone, and makes
-/// each header once. Thread-safe.
+/// each header once. It plans for `--fast` at the same points. Thread-safe.
 class PrecompiledHeaders {
 public:
     /// Making a header takes about one plain compile, during which the others wait, and then saves
@@ -49,6 +50,7 @@ private:
     mutable std::mutex lock_;
     std::map<std::string, std::string> openings_;  ///< By source.
     std::set<std::string> hopeless_;
+    SplitPlan splits_;
 };
 
 }  // namespace pyext::exec

@@ -1,11 +1,34 @@
 #include "exec/process_runner.hpp"
 
+#include "exec/driver/nvcc_driver.hpp"
+#include "exec/driver/split_driver.hpp"
 #include "exec/nested/wrapped_job.hpp"
 #include "exec/schedule/link_slots.hpp"
+#include "exec/schedule/spare_slots.hpp"
 #include "exec/trace/in_place_record.hpp"
+#include "exec/trace/input_journal.hpp"
 #include "os/path.hpp"
+#include "toolchain/partitions.hpp"
 
 namespace pyext::exec {
+namespace {
+
+/// How many slots the compiler below a wrapper could use. It cannot ask for more while it runs.
+std::size_t widest_spread(const ParsedCommand& wrapper) {
+    constexpr std::size_t partitions = 8;
+    const Context& context = wrapper.context();
+    if (context.options.fast && wrapper.source().ends_with(".c") &&
+        toolchain::is_long_source(wrapper.source(), context.resolve(wrapper.source()))) {
+        return partitions;
+    }
+    std::size_t architectures = 0;
+    for (const std::string& word : wrapper.argv) {
+        architectures += text::contains(word, "arch=compute_") ? 1 : 0;
+    }
+    return std::max<std::size_t>(architectures, 1);
+}
+
+}  // namespace
 
 ProcessResult ProcessRunner::run(const ParsedCommand& command, Cancel& cancel) {
     const Context& context = command.context();
@@ -25,7 +48,8 @@ std::string ProcessRunner::private_parent(const Context& context) const {
 }
 
 InPlaceRun ProcessRunner::run_in_place(const ParsedCommand& command, const InputSnapshot& snapshot,
-                                       const OnUnwrapped& on_unwrapped, Cancel& cancel) {
+                                       MemoryNeed memory, const OnUnwrapped& on_unwrapped,
+                                       Cancel& cancel) {
     const Context& context = command.context();
     const os::TemporaryDirectory folder(private_parent(context));
     const std::string tracer = tracer_path(context, folder.path());
@@ -36,8 +60,11 @@ InPlaceRun ProcessRunner::run_in_place(const ParsedCommand& command, const Input
     slots.offer_to(launch);
 
     WrappedJob job(folder.path());
+    SpareSlots lent(*pool_, memory);
     if (command.is_wrapper()) {
-        log.intercept_compilers(job.announce(command, describe_build_(context)), command.output());
+        lent.hold(command.is_compile() ? widest_spread(command) - 1 : 0);
+        log.intercept_compilers(job.announce(command, describe_build_(context), lent.size()),
+                                command.output());
     }
     bool awaits_inner = command.is_wrapper();
     const auto look_for_inner = [&] {
@@ -49,7 +76,13 @@ InPlaceRun ProcessRunner::run_in_place(const ParsedCommand& command, const Input
     InPlaceRun run{.process = run_command(std::move(launch), command, cancel, look_for_inner)};
     look_for_inner();
     run.inner = job.inner_step();
-    if (!run.inner && run.process.status == 0 && context.depends) {
+    run.inner_command = job.inner_command().value_or(Strings());
+    const bool wraps_nvcc = toolchain::analyse(run.inner_command).is_nvcc;
+    if (memory.is_provisional && !(run.inner && run.inner->is_reused)) {
+        pool_->note_measured(run.process.peak_memory);
+    }
+    if ((!run.inner || wraps_nvcc) && run.process.status == 0 &&
+        (context.depends || has_journal(context))) {
         InputSnapshot now = snapshot.renewed();
         FileAccesses accesses(log, [&](const std::string& file) { return now.kind_of(file); });
         accesses.forget({folder.path(), tracer});
@@ -65,6 +98,14 @@ TracedRun ProcessRunner::run_traced(const TraceRequest& request, Cancel& cancel)
                                                   request.snapshot.redirects());
     if (header) {
         run->use_header(*header);
+    }
+    if (command.compiler == toolchain::ProgramKind::nvcc) {
+        run->use_driver([&](DriverJob& job, Cancel& stop) {
+            return drive_nvcc(job, request, *pool_, *results_, stop);
+        });
+    } else if (is_worth_splitting(command, request.snapshot)) {
+        run->use_driver(
+            [&](DriverJob& job, Cancel& stop) { return drive_split(job, request, *pool_, stop); });
     }
     std::optional<LinkSlots> slots;
     if (request.on_guess_start) {

@@ -13,16 +13,18 @@ public:
     using DescribeBuild = std::function<OuterBuild(const Context&)>;
 
     ProcessRunner(Pool& pool, SharedFolder& folder, PrecompiledHeaders& headers,
-                  DescribeBuild describe_build)
+                  ResultCache& results, DescribeBuild describe_build)
         : pool_(&pool),
           folder_(&folder),
           headers_(&headers),
+          results_(&results),
           describe_build_(std::move(describe_build)) {}
 
     ProcessResult run(const ParsedCommand& command, Cancel& cancel) override;
     [[nodiscard]] bool can_trace(const Context& context) const override;
     InPlaceRun run_in_place(const ParsedCommand& command, const InputSnapshot& snapshot,
-                            const OnUnwrapped& on_unwrapped, Cancel& cancel) override;
+                            MemoryNeed memory, const OnUnwrapped& on_unwrapped,
+                            Cancel& cancel) override;
     TracedRun run_traced(const TraceRequest& request, Cancel& cancel) override;
 
 private:
@@ -31,6 +33,7 @@ private:
     Pool* pool_;
     SharedFolder* folder_;
     PrecompiledHeaders* headers_;
+    ResultCache* results_;
     DescribeBuild describe_build_;
 };
 

@@ -75,6 +75,12 @@ PYEXT_EXEC_HOOK(execvpe, on_search_path,
 PYEXT_SPAWN_HOOK(posix_spawn, as_given)
 PYEXT_SPAWN_HOOK(posix_spawnp, on_search_path)
 
+// nvcc starts its stages this way.
+PYEXT_HOOK(int, system, (const char* line)) {
+    note(Operation::launched);
+    return PYEXT_HIDDEN(system)(line);
+}
+
 // Allocators ask for variables while they start, when `dlsym` would need them to allocate.
 PYEXT_HOOK(char*, getenv, (const char* name)) {
     note(Operation::variable, name);

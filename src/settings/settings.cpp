@@ -28,6 +28,8 @@ constexpr auto setting_rows = std::to_array<Setting>({
     {"compile-commands", Kind::path, "FILE", "Write a compilation database for clangd"},
     {"portable-paths", Kind::flag, "", "Keep folder names out of compiled code"},
     {"no-pch", Kind::flag, "", "Never make precompiled headers"},
+    {"fast", Kind::flag, "", "Leave out Python's -g, and spread long compiles over the cores"},
+    {"rebuild", Kind::flag, "", "In an editable install, rebuild extensions on import"},
     {"launcher", Kind::text, "COMMAND", "Run compiles through COMMAND, such as distcc"},
     {"compression-level", Kind::text, "N", "Compress archives from 0 (stored) to 12 (default: 5, and 4 for modules)"},
     {"sandbox", Kind::choice, "namespaces|landlock", "Confine the build", flag_only},

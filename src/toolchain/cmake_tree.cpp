@@ -23,9 +23,9 @@ constexpr auto other_cmake_modes =
                                      "--preset", "--help", "--version", "--find-package"});
 constexpr auto cmake_options_with_value =
     std::to_array<std::string_view>({"-S", "-B", "-G", "-D", "-U", "-C", "-T", "-A"});
-constexpr auto launcher_variables =
-    std::to_array<const char*>({"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
-                                "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"});
+constexpr auto launcher_variables = std::to_array<const char*>(
+    {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CUDA_COMPILER_LAUNCHER",
+     "CMAKE_CUDA_LINKER_LAUNCHER", "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"});
 
 std::optional<std::string> variable_in(const os::Environment& environment, const char* name) {
     const auto found = environment.find(name);
@@ -76,7 +76,8 @@ std::optional<std::string> reason_to_start_afresh(CMakeCache& cache, const CMake
         made_in && path::real(*made_in) != path::real(call.build_dir)) {
         return "the folder has moved";
     }
-    for (const char* name : {"CMAKE_MAKE_PROGRAM", "CMAKE_C_COMPILER", "CMAKE_CXX_COMPILER"}) {
+    for (const char* name :
+         {"CMAKE_MAKE_PROGRAM", "CMAKE_C_COMPILER", "CMAKE_CXX_COMPILER", "CMAKE_CUDA_COMPILER"}) {
         if (const auto program = cache.lost_program(name)) {
             return text::quoted(*program) + " is gone";
         }

@@ -5,6 +5,8 @@
 #include <initializer_list>
 
 #include "os/error.hpp"
+#include "os/text.hpp"
+#include "toolchain/flag_table.hpp"
 
 namespace pyext::toolchain {
 namespace {
@@ -55,6 +57,13 @@ private:
 };
 
 }  // namespace
+
+std::string without_debug_flags(const std::string& flags) {
+    Strings words = text::split(flags, " ");
+    std::erase_if(words,
+                  [](const std::string& word) { return find_flag(word).role == FlagRole::debug; });
+    return text::join(words, " ");
+}
 
 std::map<std::string, std::string> configured_executables(const Variables& python,
                                                           const Variables& environment) {

@@ -7,6 +7,7 @@
 
 #include "os/path.hpp"
 #include "toolchain/flag_table.hpp"
+#include "toolchain/nvcc/options.hpp"
 
 namespace pyext::toolchain {
 namespace {
@@ -44,6 +45,11 @@ public:
         index_ = static_cast<std::size_t>(
             std::find_if(argv_.begin() + 1, argv_.end(), ends_program) - argv_.begin());
         result_.program_words = index_;
+        for (std::size_t word = 0; word < index_; ++word) {
+            if (argv_[word] == "nvcc" || argv_[word].ends_with("/nvcc")) {
+                return analyse_nvcc(argv_, word + 1);
+            }
+        }
         for (; index_ < argv_.size(); ++index_) {
             read_word(argv_[index_]);
         }

@@ -29,6 +29,8 @@ struct Invocation {
     Kind kind = Kind::other;
     /// The leading words that name the compiler and any launcher, as in `ccache gcc`.
     std::size_t program_words = 1;
+    /// Whether the compiler is called nvcc, and so the words are read as nvcc reads them.
+    bool is_nvcc = false;
     /// Set unless the kind is `other`.
     ValuePlace output{};
     /// The words that name files to compile or link. A compile's source is the first.

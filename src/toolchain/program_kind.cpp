@@ -25,12 +25,17 @@ constexpr auto signatures = std::to_array<Signature>({
     {ProgramKind::tool, {"compiled by |GNU C version"}},
     {ProgramKind::clang, {"CCC_OVERRIDE|_OPTIONS", "-cc1|as"}},
     {ProgramKind::gcc, {"%(cc1|_options)"}},
+    {ProgramKind::nvcc, {"Cuda compiler |driver"}},
+    {ProgramKind::device_tool, {"orig_src|_path_name"}},
+    {ProgramKind::device_tool, {"Ptx optimizing |assembler"}},
+    {ProgramKind::device_tool, {"embedded-|fatbin", "NVIDIA |(R)"}},
     {ProgramKind::tool, {"GNU |assembler"}},
     {ProgramKind::tool, {"collect2 |version"}},
     {ProgramKind::tool, {"GNU |ld %s"}},
     {ProgramKind::tool, {"GNU |gold"}},
     {ProgramKind::tool, {"lld is a |generic driver"}},
     {ProgramKind::tool, {"mold-|wrapper.so"}},
+    {ProgramKind::tool, {"--localize|-symbol", "--add-gnu|-debuglink"}},
     {ProgramKind::link_time_optimiser, {"COLLECT_GCC|_OPTIONS", "-fl|trans"}},
 });
 

@@ -104,6 +104,14 @@ std::optional<Strings> shell_words(std::string_view command) {
     return words && !words->empty() && !text::contains(words->front(), "=") ? words : std::nullopt;
 }
 
+std::optional<Strings> shell_arguments(std::string_view arguments) {
+    return unquoted_words(arguments);
+}
+
+bool is_plain_word(std::string_view word) {
+    return word.find_first_of(" \t,'\"") == std::string_view::npos && unquoted_words(word);
+}
+
 bool is_shell_line(const Strings& argv) {
     return argv.size() >= 3 && argv[0].ends_with("sh") && argv[1] == "-c";
 }

@@ -15,8 +15,14 @@ namespace pyext::toolchain {
 /// of a shell than its quoting, such as a variable, a pattern or a redirection.
 std::optional<Strings> shell_words(std::string_view command);
 
+/// The same for what follows the program, which may be nothing.
+std::optional<Strings> shell_arguments(std::string_view arguments);
+
 /// Whether `argv` is `sh -c LINE`, with any shell.
 [[nodiscard]] bool is_shell_line(const Strings& argv);
+
+/// Whether `word` passes unchanged through a shell, and through a list that commas separate.
+[[nodiscard]] bool is_plain_word(std::string_view word);
 
 /// `word` as one word of a shell line.
 [[nodiscard]] std::string shell_quoted(std::string_view word);

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] bool can_trace(const exec::Context& /*context*/) const override { return true; }
 
     exec::InPlaceRun run_in_place(const exec::ParsedCommand& command,
-                                  const exec::InputSnapshot& snapshot,
+                                  const exec::InputSnapshot& snapshot, exec::MemoryNeed /*memory*/,
                                   const exec::OnUnwrapped& /*on_unwrapped*/,
                                   exec::Cancel& cancel) override {
         return {run(command, cancel),

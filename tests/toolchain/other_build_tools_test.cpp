@@ -4,6 +4,7 @@
 #include "toolchain/cmake_tree.hpp"
 #include "toolchain/ninja_commands.hpp"
 #include "toolchain/shell.hpp"
+#include "toolchain/words.hpp"
 
 namespace pyext::toolchain {
 namespace {
@@ -88,11 +89,12 @@ TEST(CMakeTree, IsForgottenOnlyByACallThatCanMakeItAgain) {
 }
 
 TEST(CMakeVariables, LeaveTheUsersChoices) {
-    EXPECT_THAT(cmake_variables({{"CMAKE_C_COMPILER_LAUNCHER", "mine"}}, 4, {"a", "b"}),
-                ElementsAre(Pair("CMAKE_BUILD_PARALLEL_LEVEL", "4"),
-                            Pair("CMAKE_CXX_COMPILER_LAUNCHER", "a;b"),
-                            Pair("CMAKE_CXX_LINKER_LAUNCHER", "a;b"),
-                            Pair("CMAKE_C_LINKER_LAUNCHER", "a;b")));
+    EXPECT_THAT(
+        cmake_variables({{"CMAKE_C_COMPILER_LAUNCHER", "mine"}}, 4, {"a", "b"}),
+        ElementsAre(
+            Pair("CMAKE_BUILD_PARALLEL_LEVEL", "4"), Pair("CMAKE_CUDA_COMPILER_LAUNCHER", "a;b"),
+            Pair("CMAKE_CUDA_LINKER_LAUNCHER", "a;b"), Pair("CMAKE_CXX_COMPILER_LAUNCHER", "a;b"),
+            Pair("CMAKE_CXX_LINKER_LAUNCHER", "a;b"), Pair("CMAKE_C_LINKER_LAUNCHER", "a;b")));
     EXPECT_THAT(cmake_variables({{"MAKEFLAGS", "-j1"}}, 4, {}), IsEmpty());
 }
 

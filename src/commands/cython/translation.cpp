@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "exec/trace/input_journal.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
@@ -151,6 +152,7 @@ bool Translation::is_current() const {
             return false;
         }
     }
+    exec::journal_inputs(result->dependencies, snapshot);
     return true;
 }
 
@@ -174,6 +176,7 @@ std::optional<TranslationOutput> Translation::deliver(Requester requester) const
     if (requester != Requester::compiler) {
         mark_as_own(names->front(), mark_of(result->outputs[1].digest, requester));
     }
+    exec::journal_inputs(result->dependencies, snapshot);
     report();
     return TranslationOutput{*names, result->output_text, result->error_text};
 } catch (const Error&) {

@@ -19,6 +19,8 @@ struct SourceCost {
 constexpr SourceCost c_cost = {{0.05, 100'000'000}, 2e-5};
 constexpr SourceCost cxx_cost = {{1, 400'000'000}, 6e-5};
 constexpr SourceCost heavy_cost = {{80, 1'900'000'000}, 6e-5};
+constexpr SourceCost device_cost = {{5, 2'000'000'000, true}, 6e-4};
+constexpr SourceCost heavy_device_cost = {{160, 4'000'000'000, true}, 6e-4};
 constexpr Cost link_cost = {0.03, 50'000'000};
 constexpr std::uint64_t preprocessing_memory = 50'000'000;
 
@@ -50,13 +52,17 @@ Cost BuildLog::estimate(const ParsedCommand& command, const std::string& redirec
     }
     const std::string source = command.context().resolve(command.source());
     SourceCost cost = c_cost;
-    if (toolchain::is_cxx_source(source) || source.ends_with(".cu")) {
+    if (source.ends_with(".cu") ||
+        (command.invocation.is_nvcc && text::is_among("cu", command.argv))) {
+        cost = may_include_torch(command) ? heavy_device_cost : device_cost;
+    } else if (toolchain::is_cxx_source(source)) {
         cost = may_include_torch(command) ? heavy_cost : cxx_cost;
     }
     const std::uint64_t size = toolchain::source_size(redirect.empty() ? source : redirect);
     return {cost.base.seconds + (cost.seconds_per_byte * static_cast<double>(size)),
             command.is_remote ? preprocessing_memory
-                              : std::max(cost.base.memory, largest_memory_.load())};
+                              : std::max(cost.base.memory, largest_memory_.load()),
+            cost.base.is_provisional && !command.is_remote};
 }
 
 Why BuildLog::explain_miss(const ParsedCommand& command, const Key& key) const {

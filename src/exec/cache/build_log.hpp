@@ -14,6 +14,8 @@ namespace pyext::exec {
 struct Cost {
     double seconds = 0;
     std::uint64_t memory = 0;
+    /// The memory is a cautious figure for one architecture of device code that has never run.
+    bool is_provisional = false;
 };
 
 struct LastRun {

@@ -12,7 +12,7 @@ namespace pyext::exec {
 namespace {
 
 constexpr std::string_view digest_note_tag = "pyext digest 2\n";
-constexpr std::string_view program_note_tag = "pyext program 1\n";
+constexpr std::string_view program_note_tag = "pyext program 2\n";
 constexpr std::uint64_t smallest_noted_file = std::uint64_t{1} << 20U;
 constexpr std::int64_t youngest_noted_file_ns = 600 * preload::nanoseconds_per_second;
 

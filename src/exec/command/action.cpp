@@ -33,6 +33,7 @@ Options Options::of(const settings::Settings& settings) {
         .explain = settings.enabled("explain"),
         .portable_paths = settings.enabled("portable-paths"),
         .precompiled_headers = !settings.enabled("no-pch"),
+        .fast = settings.enabled("fast"),
         .launcher = text::split(settings.value("launcher").value_or("")),
         .trace_file = settings.value("trace").value_or(""),
         .compile_commands_file = settings.value("compile-commands").value_or(""),

@@ -20,6 +20,7 @@ struct Options {
     bool explain = false;
     bool portable_paths = false;
     bool precompiled_headers = true;
+    bool fast = false;
     Strings launcher{};
     std::string trace_file{};
     std::string compile_commands_file{};

@@ -7,19 +7,26 @@
 #include "os/path.hpp"
 #include "store/digest.hpp"
 #include "toolchain/flag_table.hpp"
+#include "toolchain/nvcc/expansion.hpp"
+#include "toolchain/shell.hpp"
 
 namespace pyext::exec {
 
 ParsedCommand::ParsedCommand(Action issued)
     : action(std::move(issued)), argv(action.argv), invocation(toolchain::analyse(argv)) {
-    // Link-time optimisation compiles during the link.
-    if (is_compile() || (is_link() && invocation.has_opaque_output)) {
+    if (invocation.is_nvcc && invocation.program_words == 1 && invocation.kind != Kind::other) {
+        argv = toolchain::expand_nvcc_command(argv, context().directory, context().environment);
+        invocation = toolchain::analyse(argv);
+    }
+    const std::size_t given_words = argv.size();
+    // Link-time optimisation compiles during the link, and so does a device link.
+    if (is_compile() || (is_link() && (invocation.has_opaque_output || invocation.is_nvcc))) {
         add_prefix_maps();
     }
     if (is_compile()) {
         add_launcher();
     }
-    if (argv.size() != action.argv.size()) {
+    if (argv.size() != given_words) {
         invocation = toolchain::analyse(argv);
     }
     refusal = find_refusal();
@@ -57,7 +64,9 @@ void ParsedCommand::recognise(
         if (((candidate == name && text::contains(name, "/")) || os::is_executable_file(file)) &&
             !note_launcher(path::real(file))) {
             const ProgramKind kind = kind_of(file);
-            const bool is_driver = kind == ProgramKind::gcc || kind == ProgramKind::clang;
+            const bool is_driver = invocation.is_nvcc
+                                       ? kind == ProgramKind::nvcc
+                                       : kind == ProgramKind::gcc || kind == ProgramKind::clang;
             compiler = is_driver && launchers + 1 == invocation.program_words
                            ? kind
                            : ProgramKind::unknown;
@@ -76,8 +85,10 @@ void ParsedCommand::add_prefix_maps() {
     if (!context().options.portable_paths) {
         return;
     }
-    // nvcc and compilers for other languages need not know the flag.
-    if (is_compile() && (invocation.inputs.size() != 1 || !invocation.is_c_family)) {
+    // Compilers for other languages need not know the flag, nor what poses as nvcc.
+    if (invocation.is_nvcc
+            ? !invocation.unsupported.empty()
+            : is_compile() && (invocation.inputs.size() != 1 || !invocation.is_c_family)) {
         return;
     }
     const PrefixMap prefixes(context());
@@ -87,10 +98,12 @@ void ParsedCommand::add_prefix_maps() {
             return root.folder.starts_with(from);
         };
         std::string map = "-ffile-prefix-map=" + root.folder + "=" + std::string(root.replacement);
+        const bool can_be_passed = !invocation.is_nvcc || toolchain::is_plain_word(map);
+        map.insert(0, invocation.is_nvcc ? "-Xcompiler=" : "");
         // Below a wrapper they are there already.
         if (text::is_among(map, argv)) {
             own_maps.push_back(std::move(map));
-        } else if (std::ranges::any_of(invocation.mapped_folders, covers_root)) {
+        } else if (!can_be_passed || std::ranges::any_of(invocation.mapped_folders, covers_root)) {
             has_foreign_map = true;
         } else {
             maps.push_back(own_maps.emplace_back(std::move(map)));
@@ -119,6 +132,12 @@ Why ParsedCommand::find_refusal() const {
                              "CCC_OVERRIDE_OPTIONS"}) {
         if (context().environment.contains(name)) {
             return {Reason::unsupported, name};
+        }
+    }
+    if (invocation.is_nvcc) {
+        if (std::string name = toolchain::unsupported_nvcc_variable(context().environment);
+            !name.empty()) {
+            return {Reason::unsupported, std::move(name)};
         }
     }
     for (const std::string& file : {output(), dependency_file()}) {

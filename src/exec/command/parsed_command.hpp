@@ -10,6 +10,9 @@
 
 namespace pyext::exec {
 
+/// Where a source's partitions are optimised: as a part of its compile, or of the link.
+enum class Split : std::uint8_t { none, into_object, at_link };
+
 /// An action, understood and completed.
 struct ParsedCommand {
     explicit ParsedCommand(Action issued);
@@ -23,12 +26,16 @@ struct ParsedCommand {
     /// The role of any launcher among the program's words.
     bool has_own_cache = false;
     bool is_remote = false;
-    /// `gcc` or `clang`, behind any launcher; else it is a wrapper. `recognise` sets it.
+    /// `gcc`, `clang` or `nvcc`, behind any launcher; else it is a wrapper. `recognise` sets it.
     toolchain::ProgramKind compiler = toolchain::ProgramKind::unknown;
     /// The words by which `--portable-paths` maps folders.
     Strings own_maps{};
     /// Whether `--portable-paths` left a folder to a map that the flags already had.
     bool has_foreign_map = false;
+    /// How `--fast` may split it, if its source turns out to be long.
+    Split split = Split::none;
+    /// For such a link: the plain compile of the object that it is to optimise.
+    Strings split_compile{};
     /// The includes that are to come from a precompiled header; usually none.
     std::string opening{};
 
@@ -40,6 +47,10 @@ struct ParsedCommand {
     [[nodiscard]] bool is_wrapper() const {
         return invocation.kind != Kind::other && compiler == toolchain::ProgramKind::unknown &&
                !has_own_cache && !is_remote;
+    }
+    /// Whether pyext runs the compiler's stages itself, which can change the output's bytes.
+    [[nodiscard]] bool has_stages() const {
+        return compiler == toolchain::ProgramKind::nvcc || split != Split::none;
     }
     [[nodiscard]] const Context& context() const { return *action.context; }
     [[nodiscard]] bool is_compile() const { return invocation.kind == Kind::compile; }

@@ -44,9 +44,11 @@ void EarlyStart::note(const std::vector<const ParsedCommand*>& commands) {
     const std::scoped_lock lock(lock_);
     for (const ParsedCommand* command : commands) {
         const Context& context = command->context();
-        // Alone, a compile would be guessed without the header that it shares with others.
+        // Alone, a compile would be guessed without the header that it shares with others, and
+        // without knowing that it is its extension's only source.
         if (command->is_compile() && !command->refusal && command->opening.empty() &&
-            context.directory == directory_ && !context.options.force) {
+            command->split != Split::at_link && context.directory == directory_ &&
+            !context.options.force) {
             sources_[command->action.argv] = command->source();
         }
     }

@@ -113,13 +113,13 @@ void LookAhead::add_worker() {
 void LookAhead::work(std::unique_lock<std::mutex>& lock, Cancel& cancel) try {
     while (const GuessQueue::Guess* const wanted =
                cancel.is_requested() ? nullptr : guesses_.next()) {
-        const std::uint64_t memory = wanted->cost.memory;
+        const MemoryNeed memory = memory_need(wanted->cost);
         lock.unlock();
         Pool::Slot slot(*pool_, Pool::Urgency::guess);
         slot.take(memory, cancel);
         lock.lock();
         GuessQueue::Guess* const guess = cancel.is_requested() ? nullptr : guesses_.next();
-        if (guess != nullptr && guess->cost.memory <= memory) {
+        if (guess != nullptr && guess->cost.memory <= memory.bytes) {
             const std::shared_ptr<SpeculativeRun> run = guesses_.start(*guess, slot);
             add_worker();
             lock.unlock();

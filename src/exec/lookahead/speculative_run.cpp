@@ -24,10 +24,14 @@ SpeculativeRun::Outcome SpeculativeRun::attempt(CommandRunner& runner, ResultCac
         const std::scoped_lock lock(lock_);
         first_outdated_ = std::move(check);
     };
-    TracedRun run = runner.run_traced({command, key, snapshot, on_start}, cancel_);
+    const auto is_real_work = [this] { return is_claimed(); };
+    TracedRun run = runner.run_traced(
+        {command, key, snapshot, on_start, memory_need(log.estimate(command)), is_real_work},
+        cancel_);
     if (run.doubt) {
         return {.problem = run.doubt};
     }
+    work.reused_parts = run.reused_parts;
     work.start = run.process.start;
     work.cost = {run.process.seconds, run.process.peak_memory};
     work.not_kept = results.keep(key.digest, run, ResultCache::Reach::both, snapshot);

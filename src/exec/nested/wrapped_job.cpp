@@ -23,13 +23,16 @@ std::string WrappedJob::read(const char* name) const {
     return os::read_regular_file(path::join(folder_, name));
 }
 
-Strings WrappedJob::announce(const ParsedCommand& wrapper, OuterBuild build) const {
+Strings WrappedJob::announce(const ParsedCommand& wrapper, OuterBuild build,
+                             std::size_t lent_slots) const {
     const Strings launcher = launcher_command(wrapper.context());
     if (launcher.empty()) {
         return {};
     }
     build.steps_file = path::join(folder_, "steps");
-    build.slots = 0;
+    build.slots_file = path::join(folder_, "slots");
+    build.slots = lent_slots == 0 ? 0 : static_cast<unsigned>(lent_slots) + 1;
+    build.settings.erase("PYEXT_LAUNCHER");
     os::write_file(path::join(folder_, "build"), build.encode());
     os::write_file(path::join(folder_, "work"), work_of(wrapper));
     return {launcher.front(), "unwrap", "--", folder_};

@@ -15,8 +15,10 @@ class WrappedJob {
 public:
     explicit WrappedJob(std::string folder) : folder_(std::move(folder)) {}
 
-    /// Gives the words that start the launcher; none if there is no launcher.
-    [[nodiscard]] Strings announce(const ParsedCommand& wrapper, OuterBuild build) const;
+    /// Gives the words that start the launcher; none if there is no launcher. It may use
+    /// `lent_slots` besides the job's own.
+    [[nodiscard]] Strings announce(const ParsedCommand& wrapper, OuterBuild build,
+                                   std::size_t lent_slots) const;
     [[nodiscard]] std::optional<Strings> inner_command() const;
     [[nodiscard]] std::optional<Step> inner_step() const;
 

@@ -8,7 +8,7 @@
 namespace pyext::exec {
 namespace {
 
-constexpr std::string_view step_tag = "pyext step 1\n";
+constexpr std::string_view step_tag = "pyext step 2\n";
 
 constexpr auto past_tenses = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"compile", "compiled"},
@@ -41,6 +41,7 @@ void Step::settle(const std::optional<WorkAhead>& ahead) {
     seconds = ahead->cost.seconds;
     why = ahead->why;
     not_kept = ahead->not_kept;
+    reused_parts = ahead->reused_parts;
     guess = {ahead->was_guess ? Reason::adopted : Reason::none};
 }
 
@@ -57,6 +58,9 @@ std::string Step::headline() const {
 
 std::string Step::explanation() const {
     std::string line = headline() + ": " + why.describe();
+    if (!reused_parts.empty()) {
+        line += "; from the cache: " + text::printable(text::join(reused_parts, ", "));
+    }
     if (guess) {
         line += "; look-ahead: " + guess.describe();
     }
@@ -69,6 +73,7 @@ std::string Step::explanation() const {
 std::string encode_step(const Step& step) {
     store::Encoder encoder(step_tag);
     encoder.texts(step.argv);
+    encoder.texts(step.reused_parts);
     for (const std::string* text : {&step.kind, &step.label, &step.directory, &step.output}) {
         encoder.text(*text);
     }
@@ -92,6 +97,7 @@ std::vector<Step> decode_steps(std::string_view bytes) {
             rest.substr(0, static_cast<std::size_t>(text::to_integer(length).value_or(0)));
         store::Decoder decoder(step_tag, record);
         Step step{.argv = decoder.texts()};
+        step.reused_parts = decoder.texts();
         for (std::string* text : {&step.kind, &step.label, &step.directory, &step.output}) {
             *text = decoder.text();
         }

@@ -19,6 +19,7 @@ struct WorkAhead {
     Why why{};       ///< It had to be made.
     Why not_kept{};  ///< Later builds will not have it.
     bool was_guess = true;
+    Strings reused_parts{};
 };
 
 /// One thing that a build did or reused.
@@ -32,6 +33,8 @@ struct Step {
     Why why{};       ///< It ran, or did not have to.
     Why guess{};     ///< Look-ahead did or did not help.
     Why not_kept{};  ///< Later builds will not have its result.
+    /// It ran, but these architectures' stages came from the cache.
+    Strings reused_parts{};
 
     // For compiles, as the script issued them.
     Strings argv{};

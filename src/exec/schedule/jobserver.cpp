@@ -92,6 +92,11 @@ void Jobserver::add_slots(std::size_t count) {
     hold(0);
 }
 
+bool Jobserver::remove_slot() {
+    char token = 0;
+    return ::read(own_.get(), &token, 1) == 1;
+}
+
 std::string Jobserver::option() const {
     return fmt::format("--jobserver-auth={},{}", child_reader_.get(), child_writer_.get());
 }

@@ -25,6 +25,8 @@ public:
     bool hold(std::size_t count);
     /// Adds slots to a server.
     void add_slots(std::size_t count);
+    /// Takes a free one out again. False if none is free.
+    bool remove_slot();
 
     /// Names the pipe by its descriptors, which every make understands.
     [[nodiscard]] std::string option() const;

@@ -14,6 +14,7 @@ constexpr auto kill_reports = std::to_array<std::string_view>({
     "Killed signal terminated program",
     "internal compiler error: Killed",
     "terminated with signal 9",
+    "died due to signal 9",
     "unable to execute command: Killed",
 });
 

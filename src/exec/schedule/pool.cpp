@@ -3,12 +3,22 @@
 #include <algorithm>
 #include <utility>
 
+#include "os/files.hpp"
 #include "os/locks.hpp"
+#include "os/temporary.hpp"
 
 namespace pyext::exec {
 namespace {
 
 constexpr std::chrono::milliseconds memory_reading_life{250};
+
+/// Where processes that share slots tell each other the largest peak that they have measured.
+std::string measure_file(const std::string& slots_file) { return slots_file + ".peak"; }
+
+std::uint64_t shared_measure(const std::string& slots_file) {
+    const auto bytes = text::to_integer(os::read_regular_file(measure_file(slots_file)));
+    return static_cast<std::uint64_t>(std::max(bytes.value_or(0), 0LL));
+}
 
 }  // namespace
 
@@ -20,8 +30,7 @@ Pool::Slot::Slot(Pool& pool, Urgency urgency)
 
 Pool::Slot::~Slot() { release(); }
 
-void Pool::Slot::take(std::uint64_t memory, Cancel& cancel,
-                      const std::function<void()>& make_room) {
+void Pool::Slot::take(MemoryNeed memory, Cancel& cancel, const std::function<void()>& make_room) {
     while (true) {
         cancel.check();
         if (try_take(memory)) {
@@ -49,7 +58,7 @@ void Pool::Slot::take_alone(Cancel& cancel) {
     take(0, cancel);
 }
 
-bool Pool::Slot::try_take(std::uint64_t memory) {
+bool Pool::Slot::try_take(MemoryNeed memory) {
     const std::scoped_lock lock(pool_->lock_);
     return pool_->admit(*this, memory);
 }
@@ -99,6 +108,22 @@ void Pool::back_off() {
     ceiling_ = std::max(limit() / 2, 1U);
 }
 
+void Pool::note_measured(std::uint64_t bytes) {
+    const std::scoped_lock lock(lock_);
+    largest_measured_ = std::max(largest_measured_, bytes);
+    if (!shared_file_.empty() && bytes > shared_measure(shared_file_)) {
+        os::publish_file(measure_file(shared_file_), std::to_string(bytes));
+    }
+    changed_.notify_all();
+}
+
+/// With a quarter on top, since the next source or architecture may need more.
+std::uint64_t Pool::bytes_for(MemoryNeed need) const {
+    return need.is_provisional && largest_measured_ != 0
+               ? largest_measured_ + (largest_measured_ / 4)
+               : need.bytes;
+}
+
 void Pool::join(Jobserver server) {
     const std::scoped_lock lock(lock_);
     jobserver_ = std::move(server);
@@ -134,15 +159,19 @@ bool Pool::has_memory_for(std::uint64_t memory) {
     }
     std::uint64_t promised = memory;
     for (const Slot* slot : running_) {
-        promised += slot->memory_;
+        promised += bytes_for(slot->memory_);
     }
     return memory <= memory_now_ && promised <= memory_limit_.value_or(memory_when_idle_);
 }
 
-bool Pool::admit(Slot& slot, std::uint64_t memory) {
+bool Pool::admit(Slot& slot, MemoryNeed need) {
     if (!has_place_for(slot)) {
         return false;
     }
+    if (need.is_provisional && !shared_file_.empty()) {
+        largest_measured_ = std::max(largest_measured_, shared_measure(shared_file_));
+    }
+    const std::uint64_t memory = bytes_for(need);
     const bool fits = has_memory_for(memory);
     if (!running_.empty() && (!fits || (jobserver_ && !jobserver_->hold(running_.size())))) {
         return false;
@@ -160,7 +189,7 @@ bool Pool::admit(Slot& slot, std::uint64_t memory) {
         slot.shared_lock_ = std::move(*lock);
     }
     booked_ -= std::exchange(slot.is_booked_, false) ? 1 : 0;
-    slot.memory_ = memory;
+    slot.memory_ = need;
     running_.push_back(&slot);
     for (Slot* member : running_) {
         member->had_company_ = running_.size() > 1;

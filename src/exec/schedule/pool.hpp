@@ -15,6 +15,16 @@
 
 namespace pyext::exec {
 
+struct MemoryNeed {
+    // NOLINTNEXTLINE(google-explicit-constructor, hicpp-explicit-conversions)
+    MemoryNeed(std::uint64_t expected = 0, bool provisional = false)
+        : bytes(expected), is_provisional(provisional) {}
+
+    std::uint64_t bytes;
+    /// It is a cautious figure for device code, which counts only until some has been measured.
+    bool is_provisional;
+};
+
 /// Decides how many jobs run at once; it runs nothing itself. A job may always start when no other
 /// runs. Guesses get only the slots that no real job has booked, and never the last one.
 class Pool {
@@ -32,12 +42,11 @@ public:
         Slot& operator=(const Slot&) = delete;
         ~Slot();
 
-        /// Waits for room for a job that needs `memory` bytes, calling `make_room` meanwhile.
-        void take(std::uint64_t memory, Cancel& cancel,
-                  const std::function<void()>& make_room = {});
+        /// Waits for room for a job that needs `memory`, calling `make_room` meanwhile.
+        void take(MemoryNeed memory, Cancel& cancel, const std::function<void()>& make_room = {});
         /// Waits until no other job runs, and keeps others from starting.
         void take_alone(Cancel& cancel);
-        [[nodiscard]] bool try_take(std::uint64_t memory);
+        [[nodiscard]] bool try_take(MemoryNeed memory);
         /// Turns a guess into real work.
         void promote();
         /// Gives up the slot or the booking. It may be taken again.
@@ -52,7 +61,7 @@ public:
         bool is_booked_;
         bool is_alone_ = false;
         bool had_company_ = false;
-        std::uint64_t memory_ = 0;
+        MemoryNeed memory_;
         os::Descriptor shared_lock_;
     };
 
@@ -66,6 +75,9 @@ public:
     /// After a job was killed: from now on, half as many run at once.
     void back_off();
 
+    /// A stage of device code has peaked at `bytes`. Provisional needs now follow the largest such.
+    void note_measured(std::uint64_t bytes);
+
     /// Every slot but the first now needs a token from `server`.
     void join(Jobserver server);
     /// Every job now also needs one of the `count` slots that processes share through `path`.
@@ -74,8 +86,9 @@ public:
 private:
     [[nodiscard]] unsigned limit() const { return std::min(size_, ceiling_); }
     [[nodiscard]] bool has_place_for(const Slot& slot) const;
+    [[nodiscard]] std::uint64_t bytes_for(MemoryNeed need) const;
     [[nodiscard]] bool has_memory_for(std::uint64_t memory);
-    [[nodiscard]] bool admit(Slot& slot, std::uint64_t memory);
+    [[nodiscard]] bool admit(Slot& slot, MemoryNeed need);
 
     mutable std::mutex lock_;
     std::condition_variable changed_;
@@ -86,6 +99,7 @@ private:
     std::size_t booked_ = 0;
     std::size_t wanting_solitude_ = 0;
     std::optional<std::uint64_t> memory_limit_;
+    std::uint64_t largest_measured_ = 0;
     std::uint64_t memory_now_ = 0;
     std::uint64_t memory_when_idle_ = 0;
     std::chrono::steady_clock::time_point memory_checked_;

@@ -24,8 +24,8 @@ bool is_machine_state(std::string_view path) {
 
 class LogReader {
 public:
-    LogReader(FileAccesses& accesses, const FileAccesses::KindOf& kind_of)
-        : accesses_(accesses), kind_of_(kind_of) {}
+    LogReader(FileAccesses& accesses, const FileAccesses::KindOf& kind_of, int launches)
+        : accesses_(accesses), kind_of_(kind_of), unstarted_(launches) {}
 
     void read(const FileLog::Entry& entry) {
         Program& program = programs_[entry.program];
@@ -55,14 +55,15 @@ public:
                 accesses_.variables.insert(entry.subject);
                 break;
             case Operation::clock:
-                accesses_.read_clock |= program.role == Role::toolchain;
+                accesses_.read_clock |= program.role == Role::toolchain && !program.is_device_tool;
                 break;
             case Operation::network:
                 accesses_.used_network |= program.role != Role::remote_launcher;
                 break;
             case Operation::loaded:
                 if (program.role == Role::unnamed) {
-                    program.role = role_of(entry.subject);
+                    const ProgramKind kind = kind_of_(std::string(entry.subject));
+                    program = {role_of(entry.subject, kind), kind == ProgramKind::device_tool};
                 }
                 [[fallthrough]];
             case Operation::read:
@@ -94,14 +95,19 @@ private:
     };
     struct Program {
         Role role = Role::unnamed;  ///< The first file that it loads is its executable.
+        /// It reads the clock for the date and time macros, which are gone from its input.
+        bool is_device_tool = false;
     };
 
-    Role role_of(std::string_view executable) {
+    Role role_of(std::string_view executable, ProgramKind kind) {
         accesses_.executables.insert(executable);
-        const ProgramKind kind = kind_of_(std::string(executable));
+        has_nvcc_ |= kind == ProgramKind::nvcc;
         has_link_time_optimiser_ |= kind == ProgramKind::link_time_optimiser;
         if (kind != ProgramKind::unknown) {
             return Role::toolchain;
+        }
+        if (has_nvcc_ && executable == "/bin/sh") {
+            return Role::partition_runner;
         }
         // GCC runs the jobs of a link-time optimisation through a Makefile of its own.
         if (has_link_time_optimiser_ &&
@@ -144,13 +150,14 @@ private:
     const FileAccesses::KindOf& kind_of_;
     std::map<std::uint32_t, Program> programs_;
     bool has_link_time_optimiser_ = false;
-    int unstarted_ = 1;  ///< The command itself.
+    bool has_nvcc_ = false;
+    int unstarted_;
 };
 
 }  // namespace
 
 FileAccesses::FileAccesses(const FileLog& log, const KindOf& kind_of) {
-    LogReader reader(*this, kind_of);
+    LogReader reader(*this, kind_of, std::max(log.launches(), 1));
     for (const FileLog::Entry& entry : log.entries()) {
         reader.read(entry);
     }

@@ -49,6 +49,7 @@ void FileLog::attach(os::Launch& launch, const std::string& library) const {
     std::string& preloads = variables["LD_PRELOAD"];
     preloads = preloads.empty() ? library : library + ":" + preloads;
     launch.inherited.push_back(file.get());
+    ++launches_;
 }
 
 std::vector<FileLog::Entry> FileLog::entries() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,8 @@ public:
 
     /// Makes the command load `library` and write here.
     void attach(os::Launch& launch, const std::string& library) const;
+    /// How many commands it has been attached to.
+    [[nodiscard]] int launches() const { return launches_; }
 
     /// What has been written so far, in order; the command may still be running. The last entry is
     /// `lost` if there was more.
@@ -41,6 +44,7 @@ public:
 private:
     os::SharedMemory memory_;
     preload::LogHeader* header_;
+    mutable std::atomic<int> launches_ = 0;
 };
 
 }  // namespace pyext::exec

@@ -29,7 +29,22 @@ bool add_headers(const std::string& folder, InputSnapshot& snapshot, std::size_t
     return true;
 }
 
-/// For a compiler that was not seen reading its source, any of the project's headers may count.
+/// A plug-in is loaded unseen, but a flag has to name it.
+void add_named_files(const ParsedCommand& command, InputSnapshot& snapshot,
+                     std::vector<Dependency>& found) {
+    for (const std::string& word : command.argv) {
+        for (const std::string& piece : text::split(text::replace(word, "=", ","), ",")) {
+            const bool is_output = piece == command.output() || piece == command.dependency_file();
+            if (!piece.empty() && !is_output &&
+                snapshot.status(piece).type == os::FileType::regular) {
+                found.push_back(snapshot.inspect(DependencyKind::content, piece));
+            }
+        }
+    }
+}
+
+}  // namespace
+
 bool add_project_headers(const ParsedCommand& command, InputSnapshot& snapshot,
                          std::vector<Dependency>& found) {
     const Context& context = command.context();
@@ -48,22 +63,6 @@ bool add_project_headers(const ParsedCommand& command, InputSnapshot& snapshot,
         return add_headers(folder, snapshot, searched, found);
     });
 }
-
-/// A plug-in is loaded unseen, but a flag has to name it.
-void add_named_files(const ParsedCommand& command, InputSnapshot& snapshot,
-                     std::vector<Dependency>& found) {
-    for (const std::string& word : command.argv) {
-        for (const std::string& piece : text::split(text::replace(word, "=", ","), ",")) {
-            const bool is_output = piece == command.output() || piece == command.dependency_file();
-            if (!piece.empty() && !is_output &&
-                snapshot.status(piece).type == os::FileType::regular) {
-                found.push_back(snapshot.inspect(DependencyKind::content, piece));
-            }
-        }
-    }
-}
-
-}  // namespace
 
 std::optional<std::vector<Dependency>> seen_dependencies(const FileAccesses& accesses,
                                                          const ParsedCommand& command,

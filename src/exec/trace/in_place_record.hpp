@@ -14,4 +14,9 @@ namespace pyext::exec {
                                                                        const ParsedCommand& command,
                                                                        InputSnapshot& snapshot);
 
+/// For a compiler that was not seen reading its source, any of the project's headers may count.
+/// False if there are too many to add them all.
+bool add_project_headers(const ParsedCommand& command, InputSnapshot& snapshot,
+                         std::vector<Dependency>& found);
+
 }  // namespace pyext::exec

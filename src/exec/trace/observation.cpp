@@ -33,7 +33,7 @@ std::string unsupported_in_configuration(const std::string& file) {
                                           : invocation.unsupported;
 }
 
-Why doubt_about(const FileAccesses& accesses, const Key& key, InputSnapshot& snapshot) {
+Why doubt_about(const FileAccesses& accesses, const NamedInputs& inputs, InputSnapshot& snapshot) {
     if (!accesses.unknown_program.empty()) {
         return {Reason::wrapper, std::string(accesses.unknown_program)};
     }
@@ -42,7 +42,7 @@ Why doubt_about(const FileAccesses& accesses, const Key& key, InputSnapshot& sna
         return use != accesses.uses.end() && use->second.operation == preload::Operation::read;
     };
     // A program that makes its own system calls starts like any other, and then says nothing.
-    if (!accesses.is_complete || !std::ranges::all_of(key.inputs, was_read)) {
+    if (!accesses.is_complete || !std::ranges::all_of(inputs, was_read)) {
         return {Reason::untraced};
     }
     if (accesses.used_network) {
@@ -56,7 +56,7 @@ Why doubt_about(const FileAccesses& accesses, const Key& key, InputSnapshot& sna
             return {Reason::extra_output, std::string(path)};
         }
     }
-    for (const auto& [path, digest] : key.inputs) {
+    for (const auto& [path, digest] : inputs) {
         if (snapshot.inspect(DependencyKind::content, path).value != digest) {
             return {Reason::changed_while_running, path};
         }
@@ -80,11 +80,11 @@ public:
                           path::normalize(context.variable("TMPDIR"))};
     }
 
-    Observation find(const Key& key) && {
+    Observation find(const NamedInputs& inputs) && {
         add_variables();
         for (const auto& [name, use] : accesses_.uses) {
             const std::string path(name);
-            if (!key.inputs.contains(path)) {
+            if (!inputs.contains(path)) {
                 add_use(path, use);
             }
             if (use.operation == preload::Operation::read) {
@@ -246,12 +246,12 @@ private:
 
 }  // namespace
 
-Observation observe(const FileAccesses& accesses, const ParsedCommand& command, const Key& key,
-                    InputSnapshot& snapshot) {
-    if (Why doubt = doubt_about(accesses, key, snapshot)) {
+Observation observe(const FileAccesses& accesses, const ParsedCommand& command,
+                    const NamedInputs& inputs, InputSnapshot& snapshot) {
+    if (Why doubt = doubt_about(accesses, inputs, snapshot)) {
         return {.doubt = std::move(doubt)};
     }
-    return DependencyFinder(accesses, command, snapshot).find(key);
+    return DependencyFinder(accesses, command, snapshot).find(inputs);
 }
 
 }  // namespace pyext::exec

@@ -13,8 +13,11 @@ struct Observation {
     Why doubt{};
 };
 
+/// The digest of each file that is in the key, and so need be no dependency.
+using NamedInputs = std::map<std::string, std::string>;
+
 /// Turns what a finished command did into dependencies. `snapshot` must be younger than its end.
 [[nodiscard]] Observation observe(const FileAccesses& accesses, const ParsedCommand& command,
-                                  const Key& key, InputSnapshot& snapshot);
+                                  const NamedInputs& inputs, InputSnapshot& snapshot);
 
 }  // namespace pyext::exec

@@ -60,6 +60,11 @@ void PrivateRun::make_speculative() {
     os::make_directories(own_);
 }
 
+void PrivateRun::use_driver(Driver driver) {
+    driver_ = std::move(driver);
+    os::make_directories(own_);
+}
+
 std::string PrivateRun::write_opening() {
     const std::string header = path::join(own_, opening_name);
     os::write_file(header, command_.opening);
@@ -79,13 +84,16 @@ void PrivateRun::use_header(const Precompiled& header) {
     extend(extra_words_, {"-fpch-deps", "-include", opening});
 }
 
-os::Launch PrivateRun::launch() {
+void PrivateRun::complete_argv() {
     const toolchain::Invocation& invocation = command_.invocation;
     invocation.output.write(argv_, output_);
     if (invocation.dependency_file) {
         invocation.dependency_file->write(argv_, rules_);
     }
     extend(argv_, extra_words_);
+}
+
+os::Launch PrivateRun::launch() const {
     os::Launch launch{argv_, command_.context().directory, command_.context().environment};
     if (is_speculative_) {
         (*launch.environment)["TMPDIR"] = own_;
@@ -145,8 +153,12 @@ Why PrivateRun::collect_outputs(Result& result) const {
 }
 
 TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel) {
-    TracedRun traced{.process = run_command(launch(), command_, cancel),
-                     .is_remote = command_.is_remote};
+    complete_argv();
+    DriverJob job{command_, snapshot, argv_, output_, rules_, own_, logger_, log_, is_speculative_};
+    TracedRun traced{
+        .process = driver_ ? driver_(job, cancel) : run_command(launch(), command_, cancel),
+        .is_remote = command_.is_remote,
+        .reused_parts = std::move(job.reused_parts)};
     Result& result = traced.result;
     result.output_text = traced.process.output = without_traces(traced.process.output);
     result.error_text = traced.process.errors = without_traces(traced.process.errors);
@@ -159,12 +171,18 @@ TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel&
     }
     InputSnapshot now = snapshot.renewed();
     const FileAccesses traced_accesses = accesses(now);
-    Observation seen = observe(traced_accesses, command_, key, now);
+    Observation seen = observe(traced_accesses, command_, key.inputs, now);
+    seen.doubt = seen.doubt ? seen.doubt : job.doubt;
     if (seen.doubt || traced.is_remote) {
         traced.seen = seen_dependencies(traced_accesses, command_, now);
     }
     traced.doubt = std::move(seen.doubt);
     result.dependencies = std::move(seen.dependencies);
+    for (Dependency& dependency : job.dependencies) {
+        if (std::ranges::count(result.dependencies, dependency) == 0) {
+            result.dependencies.push_back(std::move(dependency));
+        }
+    }
     if (header_) {
         add_header_dependencies(traced, now);
     }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "exec/command_runner.hpp"
+#include "exec/driver/driver_job.hpp"
 #include "exec/schedule/link_slots.hpp"
 #include "exec/trace/file_accesses.hpp"
 #include "exec/trace/file_log.hpp"
@@ -31,6 +31,8 @@ public:
     void use_header(const Precompiled& header);
     /// Keeps the run from anything that the script could notice.
     void make_speculative();
+    /// Has `driver` make the outputs, in the place of the command's own program.
+    void use_driver(Driver driver);
     /// They must outlast the run.
     void use_slots(const LinkSlots& slots) { slots_ = &slots; }
 
@@ -42,7 +44,8 @@ public:
 
 private:
     [[nodiscard]] std::string write_opening();
-    [[nodiscard]] os::Launch launch();
+    void complete_argv();
+    [[nodiscard]] os::Launch launch() const;
     [[nodiscard]] std::string without_traces(const std::string& text) const;
     [[nodiscard]] FileAccesses accesses(const InputSnapshot& snapshot) const;
     [[nodiscard]] Why collect_outputs(Result& result) const;
@@ -58,6 +61,7 @@ private:
     FileLog log_;
     Strings extra_words_;
     std::optional<Precompiled> header_;
+    Driver driver_;
     const LinkSlots* slots_ = nullptr;
     bool makes_header_ = false;
     bool is_speculative_ = false;

@@ -15,6 +15,10 @@ os::Environment begin_hook(const project::ConfigSettings& config) {
     const settings::Settings before(
         os::overlay(variables_at_activation(), os::current_environment()));
     use_settings(project::with_config_settings(before, config));
+    // The script has yet to run, and what it reads is among the modules' inputs.
+    if (current_settings().enabled("rebuild") && !current_settings().enabled("sandbox")) {
+        py::module_::import("pyext._rebuild.inputs").attr("watch")(config);
+    }
     return current_settings().variables();
 }
 
@@ -23,6 +27,7 @@ os::Environment begin_hook(const project::ConfigSettings& config) {
 PYEXT_BINDINGS(backend, module) {
     module.def("begin_hook", &begin_hook);
     module.def("is_sandboxed", [] { return current_settings().enabled("sandbox"); });
+    module.def("rebuilds_on_import", [] { return current_settings().enabled("rebuild"); });
     module.def("translate_config_settings", &project::translate_config_settings);
     module.def("import_folders", &commands::import_folders);
     module.def("import_locations", &commands::import_locations);

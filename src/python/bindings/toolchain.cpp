@@ -1,6 +1,7 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "python/bindings/toolchain_conversions.hpp"
+#include "python/current_build.hpp"
 #include "toolchain/makefile.hpp"
 #include "toolchain/probes.hpp"
 #include "toolchain/python_layout.hpp"
@@ -22,7 +23,13 @@ void bind_command_lines(py::module_& module) {
     module.def("split_quoted", on_text(&split_quoted));
     module.def("configured_executables",
                [](const py::object& python, const py::object& environment) {
-                   return configured_executables(as_variables(python), as_variables(environment));
+                   const Variables recorded = as_variables(python);
+                   const bool is_fast = current_settings().enabled("fast");
+                   const auto chosen = [&](const std::string& name) {
+                       const auto value = recorded(name);
+                       return value && is_fast ? without_debug_flags(*value) : value;
+                   };
+                   return configured_executables(chosen, as_variables(environment));
                });
     module.def("preprocessor_options", [](py::handle macros, const py::list& include_dirs) {
         Strings folders;

@@ -1,0 +1,140 @@
+#include "exec/driver/split_driver.hpp"
+
+#include <algorithm>
+
+#include "exec/schedule/out_of_memory.hpp"
+#include "exec/schedule/spare_slots.hpp"
+#include "os/path.hpp"
+#include "store/digest.hpp"
+#include "toolchain/partitions.hpp"
+
+namespace pyext::exec {
+namespace {
+
+constexpr std::uint64_t split_partition_memory = 300'000'000;
+
+std::string where_is(const std::string& file, const InputSnapshot& snapshot) {
+    const auto redirect = snapshot.redirects().find(file);
+    return redirect == snapshot.redirects().end() ? snapshot.context().resolve(file)
+                                                  : redirect->second;
+}
+
+std::string output_of(const Strings& compile) {
+    return toolchain::analyse(compile).output.read(compile);
+}
+
+class SplitStages {
+public:
+    SplitStages(DriverJob& job, const TraceRequest& request, Pool& pool, Cancel& cancel)
+        : job_(job), spare_(pool, split_partition_memory, request.may_spread), cancel_(cancel) {}
+
+    ProcessResult run() && {
+        const double start = os::monotonic_seconds();
+        if (job_.command.is_link()) {
+            link();
+        } else if (!compile() && !was_killed(whole_)) {
+            whole_ = {};
+            stage(job_.launch(job_.argv));
+        }
+        whole_.start = start;
+        whole_.seconds = os::monotonic_seconds() - start;
+        return std::move(whole_);
+    }
+
+private:
+    bool stage(os::Launch launch, const std::function<void()>& meanwhile = {}) {
+        add_stage(whole_, job_.run(std::move(launch), job_.log, cancel_, meanwhile));
+        return whole_.status == 0;
+    }
+
+    /// GCC runs the partitions through make. One idle slot at a time is offered to it as a token,
+    /// and a token that lies unused goes back to the pool.
+    bool run_partitions(Strings argv) {
+        Jobserver server = Jobserver::serve(path::join(job_.folder, "jobserver"));
+        os::Launch launch = job_.launch(std::move(argv), {{"MAKEFLAGS", " -j " + server.option()}});
+        launch.inherited = server.descriptors();
+        const bool has_succeeded = stage(std::move(launch), [&] {
+            if (server.remove_slot()) {
+                spare_.hold(std::max<std::size_t>(spare_.size(), 1) - 1);
+            } else if (spare_.hold(spare_.size() + 1)) {
+                server.add_slots(1);
+            }
+        });
+        spare_.hold(0);
+        return has_succeeded;
+    }
+
+    /// Static symbols that cross partitions have become global, and would clash with another
+    /// source's.
+    bool localise_symbols() {
+        const std::string search_path = job_.command.context().variable("PATH");
+        job_.dependencies.push_back(
+            job_.snapshot.renewed().inspect(DependencyKind::program, "objcopy"));
+        return os::find_program("objcopy", search_path) &&
+               stage(job_.launch({"objcopy", "-w", "-L", "*.lto_priv.*", job_.output}));
+    }
+
+    bool compile() {
+        const toolchain::Invocation& invocation = job_.command.invocation;
+        Strings argv = job_.argv;
+        // Without a seed, sections get random names.
+        argv.insert(argv.begin() + static_cast<std::ptrdiff_t>(invocation.program_words),
+                    "-frandom-seed=" + path::basename(job_.output));
+        extend(argv, {"-flto", "-fno-fat-lto-objects"});
+        // Assembly outside of functions may name what is in any partition.
+        if (!stage(job_.launch(argv)) || store::file_mentions(job_.output, {".gnu.lto_.asm"})) {
+            return false;
+        }
+        if (job_.command.split == Split::at_link) {
+            return true;
+        }
+        const std::string parsed = path::join(job_.folder, path::basename(job_.output));
+        os::rename(job_.output, parsed);
+        return run_partitions(
+                   toolchain::partitions_command(job_.argv, invocation, parsed, job_.output)) &&
+               localise_symbols() && !toolchain::needs_own_local_symbol(job_.output);
+    }
+
+    void link() {
+        Strings argv = job_.argv;
+        extend(argv, {"-flto=jobserver", "-g0"});
+        if (run_partitions(argv) ? !toolchain::needs_own_local_symbol(job_.output)
+                                 : was_killed(whole_) || !text::contains(whole_.errors, "lto")) {
+            return;
+        }
+        whole_ = {};
+        Strings compile = job_.command.split_compile;
+        const std::string object = output_of(compile);
+        const std::string plain = path::join(job_.folder, path::basename(object));
+        toolchain::analyse(compile).output.write(compile, plain);
+        argv = job_.argv;
+        std::ranges::replace(argv, object, plain);
+        if (stage(job_.launch(compile))) {
+            stage(job_.launch(argv));
+        }
+    }
+
+    DriverJob& job_;
+    SpareSlots spare_;
+    Cancel& cancel_;
+    ProcessResult whole_;
+};
+
+}  // namespace
+
+bool is_worth_splitting(const ParsedCommand& command, const InputSnapshot& snapshot) {
+    if (command.split == Split::none) {
+        return false;
+    }
+    if (command.is_compile()) {
+        return toolchain::is_long_source(command.source(), where_is(command.source(), snapshot));
+    }
+    const std::string object = where_is(output_of(command.split_compile), snapshot);
+    return os::is_file(object) && store::file_mentions(object, {".gnu.lto_.symtab"});
+}
+
+ProcessResult drive_split(DriverJob& job, const TraceRequest& request, Pool& pool, Cancel& cancel) {
+    return SplitStages(job, request, pool, cancel).run();
+}
+
+}  // namespace pyext::exec

@@ -1,0 +1,113 @@
+#include "toolchain/partitions.hpp"
+
+#include <elf.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "toolchain/source_size.hpp"
+
+namespace pyext::toolchain {
+namespace {
+
+/// Cython's output for a module of a hundred lines has 3,000 and takes about a second.
+constexpr std::ptrdiff_t fewest_statements = 5000;
+constexpr std::uint64_t shortest_included_sources = 400'000;
+
+constexpr std::string_view flags_against_partitions =
+    "-flto -fno-lto -fwhole-program -fno-toplevel-reorder -fno-use-linker-plugin -fuse-ld= "
+    "-fsanitize -Wa, -Xassembler -x -fno-ipa- -fkeep- -Wl,--wrap -Wl,-wrap -Wl,--defsym";
+
+bool has_flag_against_partitions(const Strings& argv) {
+    return std::ranges::any_of(argv, [](const std::string& word) {
+        return text::any_listed(flags_against_partitions,
+                                [&](std::string_view start) { return word.starts_with(start); });
+    });
+}
+
+/// Zeros if it lies outside of `bytes`.
+template <typename Record>
+Record elf_record(std::string_view bytes, std::uint64_t offset) {
+    Record record{};
+    if (offset <= bytes.size() && bytes.size() - offset >= sizeof record) {
+        std::memcpy(&record, bytes.data() + offset, sizeof record);
+    }
+    return record;
+}
+
+}  // namespace
+
+Strings partition_flags() { return {"--param=lto-partitions=8", "--param=lto-min-partition=2000"}; }
+
+bool can_split(const Strings& argv, const Invocation& invocation) {
+    const auto level = std::find_if(argv.rbegin(), argv.rend(),
+                                    [](const std::string& word) { return word.starts_with("-O"); });
+    return invocation.kind == Invocation::Kind::compile && !invocation.has_debug_information &&
+           level != argv.rend() && *level != "-O0" && *level != "-Og" &&
+           !has_flag_against_partitions(argv);
+}
+
+bool can_link_partitions(const Strings& link, const Strings& compile) {
+    const auto family = [](const std::string& program) {
+        return text::replace(text::replace(program, "g++", "gcc"), "c++", "cc");
+    };
+    return family(link.front()) == family(compile.front()) && !has_flag_against_partitions(link);
+}
+
+bool compiles_as_c(const Strings& argv, const Invocation& invocation) {
+    return argv[invocation.inputs.front()].ends_with(".c") &&
+           !text::contains(path::basename(argv[invocation.program_words - 1]), "++");
+}
+
+bool is_long_source(const std::string& source, const std::string& file) {
+    const std::string code = os::read_regular_file(file);
+    const auto includes = [&](std::string_view header) { return text::contains(code, header); };
+    // A table is long too, but has few statements and nothing to optimise.
+    return std::ranges::count(code, ';') >= fewest_statements ||
+           source_size(file) >= code.size() + shortest_included_sources ||
+           (is_cxx_source(source) &&
+            text::any_listed("pybind11/ nanobind/ boost/python", includes));
+}
+
+Strings partitions_command(const Strings& compile, const Invocation& invocation,
+                           const std::string& parsed, const std::string& output) {
+    Strings argv = compile;
+    invocation.output.write(argv, output);
+    argv[invocation.inputs.front()] = parsed;
+    std::erase(argv, "-c");
+    extend(argv, {"-r", "-nostdlib", "-flto=jobserver", "-flinker-output=nolto-rel"});
+    return argv;
+}
+
+bool needs_own_local_symbol(const std::string& file) {
+    const std::string content = os::read_regular_file(file);
+    const std::string_view bytes = content;
+    const auto header = elf_record<Elf64_Ehdr>(bytes, 0);
+    const auto section = [&](std::uint64_t index) {
+        return elf_record<Elf64_Shdr>(bytes, header.e_shoff + (index * sizeof(Elf64_Shdr)));
+    };
+    std::set<std::string_view> locals;
+    for (std::uint64_t index = 0; index < header.e_shnum; ++index) {
+        const Elf64_Shdr table = section(index);
+        const std::uint64_t size =
+            table.sh_type == SHT_SYMTAB ? std::min<std::uint64_t>(table.sh_size, bytes.size()) : 0;
+        // Local symbols come first.
+        for (std::uint64_t at = sizeof(Elf64_Sym); at < size; at += sizeof(Elf64_Sym)) {
+            const auto symbol = elf_record<Elf64_Sym>(bytes, table.sh_offset + at);
+            const std::string_view rest = bytes.substr(std::min<std::uint64_t>(
+                section(table.sh_link).sh_offset + symbol.st_name, bytes.size()));
+            const std::string_view name = rest.substr(0, rest.find('\0'));
+            if (symbol.st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) == STB_LOCAL) {
+                locals.insert(text::partition(name, ".lto_priv.").before);
+            } else if (symbol.st_shndx == SHN_UNDEF && !name.empty() && locals.contains(name)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+}  // namespace pyext::toolchain
