@@ -75,7 +75,19 @@ class editable_wheel(Command):
             # Unlike a temporary folder, a lasting one lets the next install reuse compiles and
             # CMake's work. It is not build/lib, whose files end up in ordinary wheels.
             build_lib = os.path.join(self.get_finalized_command("build").build_base, "editable")
-            outputs = self._run_build_commands(name, staging, build_lib, scratch)
+            if backend.rebuilds_on_import() and self.distribution.has_ext_modules():
+                from pyext._rebuild import editable
+
+                watcher = editable.begin()
+                outputs = self._run_build_commands(name, staging, build_lib, scratch)
+                editable.note_results(watcher, self, outputs[1])
+                # Other processes may be importing through the links that a strategy would renew.
+                if editable.is_rebuilding():
+                    wheels.write(wheel, staging, False)
+                    return wheel
+                editable.add_hook(watcher, name, self.distribution, staging)
+            else:
+                outputs = self._run_build_commands(name, staging, build_lib, scratch)
             strategy = self._select_strategy(name, tag, build_lib)
             with strategy:
                 strategy(links.StagedWheel(staging), *outputs)
