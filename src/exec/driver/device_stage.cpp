@@ -37,6 +37,11 @@ std::string DeviceStage::key(const PrefixMap& prefixes) const {
             fields.push_back(prefixes.hide(word));
         }
     }
+    // Device debug information records the names themselves.
+    if (job_.command.invocation.has_opaque_output) {
+        std::ranges::transform(step_.outputs, std::back_inserter(fields), path::basename);
+        std::ranges::transform(step_.inputs, std::back_inserter(fields), path::basename);
+    }
     for (const auto& [name, value] : plan_.variables) {
         if (!is_incidental_variable(name)) {
             fields.push_back(name + "=" + prefixes.hide(value));
@@ -51,14 +56,14 @@ bool DeviceStage::restore(const Result& result) const {
 
 void DeviceStage::make_outputs_portable() const {
     if (const std::string stub = step_.value_of("--stub_file_name"); os::is_file(stub)) {
-        os::write_file(stub, text::replace(os::read_file(stub), stub,
+        os::write_file(stub, text::replace(folders_.map_directives(os::read_file(stub), "# "), stub,
                                            path::join(intermediate_folder_alias, "stub.c")));
     }
     // Code for link-time optimisation holds the same names, where they cannot be changed.
     const std::string output = step_.value_of("-o");
     if (output.ends_with(".ptx") && text::is_among("-generate-line-info", step_.argv) &&
         step_.value_of("-olto").empty()) {
-        os::write_file(output, folders_.map_line_information(os::read_file(output)));
+        os::write_file(output, folders_.map_directives(os::read_file(output), "\t.file"));
     }
 }
 

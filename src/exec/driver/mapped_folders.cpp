@@ -49,10 +49,10 @@ std::string MappedFolders::map(const std::string& path) const {
     return path;
 }
 
-std::string MappedFolders::map_line_information(std::string_view ptx) const {
-    return with_edited_lines(ptx, "\t.file", [this](std::string_view line) {
-        const auto [directive, rest, found] = text::partition(line, "\"");
-        return found ? std::string(directive) + '"' + map(std::string(rest)) : std::string(line);
+std::string MappedFolders::map_directives(std::string_view code, std::string_view directive) const {
+    return with_edited_lines(code, directive, [this](std::string_view line) {
+        const auto [start, rest, found] = text::partition(line, "\"");
+        return found ? std::string(start) + '"' + map(std::string(rest)) : std::string(line);
     });
 }
 

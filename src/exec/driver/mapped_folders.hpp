@@ -19,8 +19,9 @@ public:
 
     /// What compiled code is to call the file at `path`.
     [[nodiscard]] std::string map(const std::string& path) const;
-    /// Maps the sources that the line information in `ptx` names.
-    [[nodiscard]] std::string map_line_information(std::string_view ptx) const;
+    /// Maps the quoted path on each line of `code` that begins with `directive`.
+    [[nodiscard]] std::string map_directives(std::string_view code,
+                                             std::string_view directive) const;
     /// The digest of a preprocessed source, whichever of these folders its line markers name.
     [[nodiscard]] std::string digest_of_preprocessed(const std::string& file) const;
     /// Whether a file holds the name of one, as text or as PTX spells a string.

@@ -34,7 +34,9 @@ def module_of(project):
 )
 def test_device_code_is_plain_nvccs_and_wheels_do_not_vary(kernels, flags):
     kernels.env |= {"ARCHITECTURES": "80 90", "NVCC_FLAGS": flags}
-    kernels.setuptools("setup.py", "bdist_wheel")
+    # With -G the code holds the names of intermediate files, which vary unless they are kept.
+    kept = {"NVCC_FLAGS": f"{flags} --keep --keep-dir .."} if "-G" in flags else {}
+    kernels.setuptools("setup.py", "bdist_wheel", env=kept)
     expected = device_code(module_of(kernels))
     assert "not kept" not in build(kernels, "-j4")["scale.cu"]
     first = kernels.wheel().read_bytes()
