@@ -22,7 +22,7 @@ include(PythonPackage)
 # A folder sees only the folders that it names, which must be listed before it.
 pyext_layer(os LIBRARIES Boost::filesystem pyext::crypto Threads::Threads ${CMAKE_DL_LIBS})
 pyext_layer(settings USES os)
-pyext_layer(store USES os settings LIBRARIES pyext::xxhash)
+pyext_layer(store USES os settings LIBRARIES pyext::xxhash pyext::deflate pyext::curl)
 pyext_layer(standards USES os)
 pyext_layer(project USES os settings standards LIBRARIES pyext::toml)
 pyext_layer(toolchain USES os)
@@ -43,7 +43,7 @@ target_compile_definitions(pyext_cli PRIVATE PYEXT_MULTIARCH="${CMAKE_LIBRARY_AR
 pyext_sources(launcher_sources src/cli)
 list(FILTER launcher_sources INCLUDE REGEX "/(main|[a-z_]+_command)\\.cpp$")
 add_executable(pyext ${launcher_sources})
-target_link_libraries(pyext PRIVATE pyext_cli)
+target_link_libraries(pyext PRIVATE pyext_cli pyext::json)
 set_target_properties(pyext PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS pyext DESTINATION "${PYEXT_INSTALL_BINDIR}")
 

@@ -32,5 +32,6 @@ OTHER_PEERS = Table(
 SIZES = Table({"Size": "build", **_BESIDE_SETUPTOOLS})
 OVERHEAD = Table({"Build": "build", "Compared with": "peer", "Takes": "result"})
 SCALE = Table({"Project": "build", **_BESIDE_A_PEER})
+SHARED = Table({"With a shared cache": "build", **_BESIDE_A_PEER})
 
-ALL = (COLD, REBUILDS, OTHER_PEERS, SIZES, OVERHEAD, SCALE)
+ALL = (COLD, REBUILDS, OTHER_PEERS, SIZES, OVERHEAD, SCALE, SHARED)

@@ -11,6 +11,7 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "os/shared_library.hpp"
+#include "store/remote/signing.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -103,6 +104,8 @@ int run_python(const TargetPython& target, const settings::Settings& settings,
                const Strings& arguments) {
     const std::string engine = find_engine(target);
     const Hosting hosting = choose_hosting(target, settings);
+    // A mistake in a key file is the user's to hear of, not the script's.
+    static_cast<void>(store::Keys::read(settings));
     add_startup_folder(engine);
     for (const auto& [name, value] : settings.variables()) {
         os::set_variable(name, value);

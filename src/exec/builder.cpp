@@ -100,7 +100,7 @@ Why Builder::obstacle_to_caching(const ParsedCommand& command) const {
 }
 
 std::optional<ProcessResult> Builder::reuse(Job& job, const Key& key, InputSnapshot& snapshot) {
-    const auto [result, why] = results_->find(key.digest, snapshot);
+    const auto [result, why] = results_->find(key, snapshot);
     if (!result) {
         job.step.why = why ? why : log_->explain_miss(job.command, key);
         return std::nullopt;
@@ -156,7 +156,7 @@ std::optional<ProcessResult> Builder::run_and_keep(Job& job, const Key& key,
         return is_our_fault ? std::nullopt : std::optional(run.process);
     }
     job.step.reused_parts = run.reused_parts;
-    job.step.not_kept = results_->keep(key.digest, run, ResultCache::Reach::later_builds, snapshot);
+    job.step.not_kept = results_->keep(key, run, ResultCache::Reach::later_builds, snapshot);
     if (!run.result.publish(job.command)) {
         return std::nullopt;
     }
@@ -183,7 +183,9 @@ std::optional<ProcessResult> Builder::skip(Job& job, const Key& key, InputSnapsh
     }
     // An earlier command of this call may have written what this one reads.
     InputSnapshot now = snapshot.renewed();
-    const auto record = results_->find(key.in_place(job.command, now), now).result;
+    const auto record =
+        results_->find(key.in_place(job.command, now), now, ResultCache::Scope::this_machine)
+            .result;
     if (!record) {
         return std::nullopt;
     }
@@ -246,7 +248,7 @@ bool Builder::add_inner_dependencies(InPlaceRun& run, const InputSnapshot& snaps
     inner.recognise([this](const std::string& file) { return results_->kind_of(file); });
     InputSnapshot now = snapshot.renewed();
     const Key key(inner, now);
-    const auto result = results_->find(key.digest, now).result;
+    const auto result = results_->find(key, now).result;
     if (result) {
         std::ranges::copy(result->dependencies, std::back_inserter(*run.seen));
     }

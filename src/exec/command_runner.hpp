@@ -22,7 +22,6 @@ struct TracedRun {
     Result result{};
     /// Why the result is right for this moment only.
     Why doubt{};
-    bool is_remote = false;
     /// Where there is doubt: what would show that it is out of date. See `seen_dependencies`.
     std::optional<std::vector<Dependency>> seen{};
     std::shared_ptr<const void> files{};  ///< The private files last as long as this.

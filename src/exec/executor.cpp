@@ -6,9 +6,11 @@
 #include "exec/batch.hpp"
 #include "exec/nested/child_tools.hpp"
 #include "exec/process_runner.hpp"
+#include "exec/schedule/distcc_slots.hpp"
 #include "os/machine.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
+#include "store/remote/endpoint.hpp"
 #include "toolchain/cmake_tree.hpp"
 
 namespace pyext::exec {
@@ -85,6 +87,7 @@ std::unique_ptr<Executor> Executor::joining(const OuterBuild& outer) {
     executor->outer_ = outer;
     executor->options_.force = outer.force;
     executor->folder_.adopt(outer.folder);
+    executor->results_.shared().join(outer.folder);
     executor->progress_.forward_to(outer.steps_file);
     if (outer.slots != 0) {
         executor->share_slots(outer.slots_file, outer.slots);
@@ -124,13 +127,23 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
         // A build that reuses everything makes no temporary folder, which would do this.
         os::remove_abandoned(context.temporary_directory());
     }
+    if (cache_ && !outer_) {
+        results_.shared().open(settings_, credentials_, *cache_, context);
+    }
     if (is_first && !options.jobs) {
         if (auto server = Jobserver::join(context.variable("MAKEFLAGS"))) {
             pool_.join(std::move(*server));
             outer_jobs_ = jobs_in_makeflags(context.variable("MAKEFLAGS"));
         }
     }
-    unsigned size = os::usable_cores();
+    if (is_first && !outer_) {
+        distcc_slots_ = distcc_slots(context);
+    }
+    const unsigned cores = os::usable_cores();
+    if (distcc_slots_) {
+        pool_.limit_local_jobs(cores);
+    }
+    unsigned size = distcc_slots_.value_or(cores);
     for (const auto& wish : {outer_jobs_, context.foreign_jobs, parallel_, options.jobs}) {
         size = wish.value_or(size);
     }
@@ -139,10 +152,36 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
     return std::make_shared<const Context>(std::move(context));
 }
 
+/// They get no credentials. Any other program may be the script's way to use them.
+std::shared_ptr<const Context> Executor::for_compilers(
+    const std::shared_ptr<const Context>& context) const {
+    const auto location = settings_.value("remote-cache");
+    if (!location) {
+        return context;
+    }
+    Context confined = *context;
+    std::erase_if(confined.environment, [&](const auto& variable) {
+        return store::is_credential(variable.first, *location);
+    });
+    return std::make_shared<const Context>(std::move(confined));
+}
+
+void Executor::fetch_ahead(const ParsedCommand& command, InputSnapshot& snapshot) {
+    if (results_.shared().fetches_ahead() && command.is_compile() && !command.refusal &&
+        !command.has_own_cache && !command.context().options.force) {
+        if (const Key key(command, snapshot); !key.doubt) {
+            results_.shared().expect(key.address);
+        }
+    }
+}
+
 std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
-                                     const std::shared_ptr<const Context>& context,
-                                     Cancel& cancel) {
+                                     const std::shared_ptr<const Context>& given, Cancel& cancel) {
     const Call call(*this, cancel);
+    const bool has_compiler = std::ranges::any_of(commands, [](const Strings& argv) {
+        return toolchain::analyse(argv).kind != toolchain::Invocation::Kind::other;
+    });
+    const auto context = has_compiler ? for_compilers(given) : given;
     std::vector<Action> actions = actions_of(commands, context);
     headers_.plan(actions);
     std::deque<Job> jobs;
@@ -158,16 +197,28 @@ std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
         jobs[index].set_claim(std::move(claims[index]));
     }
     InputSnapshot snapshot = results_.snapshot(context);
+    for (const Job& job : jobs) {
+        fetch_ahead(job.command, snapshot);
+    }
     const bool are_independent = std::ranges::all_of(
         jobs, [](const Job& job) { return job.command.invocation.is_independent; });
     return perform_all(builder_, jobs, are_independent ? pool_.size() : 1, snapshot, cancel);
 }
 
 void Executor::expect(const std::vector<std::vector<Strings>>& groups,
-                      const std::shared_ptr<const Context>& context) {
+                      const std::shared_ptr<const Context>& given) {
+    const auto context = for_compilers(given);
     std::vector<std::vector<Action>> actions;
     for (const std::vector<Strings>& commands : groups) {
         headers_.plan(actions.emplace_back(actions_of(commands, context)));
+    }
+    if (results_.shared().fetches_ahead()) {
+        InputSnapshot snapshot = results_.snapshot(context);
+        for (const std::vector<Action>& group : actions) {
+            for (const Action& action : group) {
+                fetch_ahead(parse(action), snapshot);
+            }
+        }
     }
     look_ahead_.expect(actions);
 }
@@ -192,7 +243,11 @@ os::Environment Executor::launcher_variables(const Context& context) {
 OuterBuild Executor::describe_build(const Context& context) {
     os::Environment settings = settings_.variables();
     settings["PYEXT_CACHE_DIR"] = settings_.cache_directory().value_or("");
+    // The processes below reach a shared cache through this one.
+    std::erase_if(settings,
+                  [](const auto& variable) { return store::is_credential(variable.first, ""); });
     const std::string folder = folder_.path(context);
+    results_.shared().serve(folder);
     return {.folder = folder,
             .steps_file = path::join(folder, "steps"),
             .slots_file = slots_file_.empty() ? path::join(folder, "slots") : slots_file_,
@@ -236,6 +291,7 @@ std::vector<Step> Executor::finish() {
             progress_.add_quietly(std::move(step));
         }
     }
+    results_.shared().close();
     std::vector<Step> steps = progress_.finish();
     account_for(steps);
     folder_.remove();
@@ -245,9 +301,11 @@ std::vector<Step> Executor::finish() {
 void Executor::account_for(const std::vector<Step>& steps) {
     std::uint64_t hits = 0;
     std::uint64_t misses = 0;
+    std::uint64_t shared_hits = 0;
     for (const Step& step : steps) {
         if (step.kind != "command") {
             ++(step.is_reused ? hits : misses);
+            shared_hits += step.why.reason == Reason::shared_hit ? 1 : 0;
         }
         // Launchers leave this warning to the build, or there would be one for each compile.
         if (cache_ && step.not_kept.reason == Reason::cache_unwritable) {
@@ -255,7 +313,7 @@ void Executor::account_for(const std::vector<Step>& steps) {
         }
     }
     if (cache_ && hits + misses != 0) {
-        cache_->count(hits, misses);
+        cache_->count(hits, misses, shared_hits);
     }
 }
 

@@ -23,6 +23,8 @@ public:
 
     /// Every job now also needs one of the `count` slots that builds share through `file`.
     void share_slots(const std::string& file, unsigned count);
+    /// The variables that lead to the credentials of a shared cache. A script may change its own.
+    void use_credentials(os::Environment variables) { credentials_ = std::move(variables); }
     /// A script's own `-j`, which yields to pyext's, and its `--force`.
     void configure(std::optional<unsigned> parallel, bool force);
     /// Completes a context for the calls below, and sizes the pool by it.
@@ -36,13 +38,13 @@ public:
     /// run in parallel, longest first, and else in order. After a failure no further one starts; of
     /// several, the first in order is given.
     [[nodiscard]] std::optional<Failure> run(const std::vector<Strings>& commands,
-                                             const std::shared_ptr<const Context>& context,
+                                             const std::shared_ptr<const Context>& given,
                                              Cancel& cancel);
 
     /// Replaces the commands that are predicted to come. A group is one extension's compiles and
     /// its link. A compile whose source is missing waits until a later call finds it.
     void expect(const std::vector<std::vector<Strings>>& groups,
-                const std::shared_ptr<const Context>& context);
+                const std::shared_ptr<const Context>& given);
     /// Tells guesses that the bytes which `source` (absolute) will have are in `file` for now.
     /// While `file` is empty they are still being made, and its compile waits.
     void locate_source(const std::string& source, const std::string& file) {
@@ -79,15 +81,19 @@ private:
     class Call;
 
     [[nodiscard]] OuterBuild describe_build(const Context& context);
+    [[nodiscard]] std::shared_ptr<const Context> for_compilers(
+        const std::shared_ptr<const Context>& context) const;
+    void fetch_ahead(const ParsedCommand& command, InputSnapshot& snapshot);
     void account_for(const std::vector<Step>& steps);
 
     settings::Settings settings_;
     Options options_;
+    os::Environment credentials_;
     std::shared_ptr<store::Store> cache_;
     Pool pool_;
     SharedFolder folder_;
     ResultCache results_{cache_.get(), folder_};
-    BuildLog log_{cache_.get()};
+    BuildLog log_{cache_.get(), &results_.shared()};
     Progress progress_{options_};
     PrecompiledHeaders headers_{results_, folder_, progress_};
     std::unique_ptr<CommandRunner> runner_;
@@ -104,6 +110,7 @@ private:
     bool force_ = false;
     bool has_prepared_ = false;
     std::optional<unsigned> outer_jobs_;
+    std::optional<unsigned> distcc_slots_;
     std::uint64_t affordable_jobs_ = 1;
 };
 

@@ -20,7 +20,11 @@ struct Failure {
 struct Job {
     /// Books a slot.
     Job(ParsedCommand issued, Cost estimate, Pool& pool)
-        : command(std::move(issued)), cost(estimate), slot(pool, Pool::Urgency::real) {}
+        : command(std::move(issued)), cost(estimate), slot(pool, Pool::Urgency::real) {
+        if (command.is_remote && command.is_compile()) {
+            slot.send_away();
+        }
+    }
     Job(const Job&) = delete;
     Job& operator=(const Job&) = delete;
     /// Cancels a guess that was claimed and is still running, as nobody else will.

@@ -115,7 +115,7 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
         return std::nullopt;
     }
     InputSnapshot snapshot = before.renewed();
-    auto [result, why] = results_->find(key.digest, snapshot);
+    auto [result, why] = results_->find(key.digest, snapshot, ResultCache::Scope::this_machine);
     const auto is_intact = [&](const store::Blob& output) {
         return snapshot.inspect(DependencyKind::content, output.file).value == output.digest;
     };
@@ -144,7 +144,8 @@ std::optional<Result> PrecompiledHeaders::make(const ParsedCommand& command, con
     }
     Result& result = traced.result;
     const std::string private_file = result.outputs.front().file;
-    step.not_kept = results_->keep(key.digest, result, ResultCache::Reach::both, snapshot);
+    step.not_kept = results_->keep(key.digest, result, ResultCache::Reach::both, snapshot,
+                                   ResultCache::Scope::this_machine);
     step.seconds = os::monotonic_seconds() - step.start;
     progress_->add_quietly(std::move(step));
     return result.outputs.front().file == private_file ? std::nullopt

@@ -4,6 +4,7 @@
 
 #include "os/path.hpp"
 #include "python/binding.hpp"
+#include "python/pythons_openssl.hpp"
 
 namespace pyext::python {
 namespace {
@@ -57,6 +58,10 @@ exec::Executor& current_executor() {
     exec::Executor*& executor = current_build().executor;
     if (executor == nullptr) {
         executor = new exec::Executor(current_settings(), cache);
+        if (current_settings().value("remote-cache")) {
+            load_pythons_openssl("_ssl");
+            executor->use_credentials(variables_at_activation());
+        }
     }
     return *executor;
 }
@@ -104,6 +109,7 @@ std::shared_ptr<const exec::Context> capture_context(const std::optional<os::Env
     context.copy_folder = current_build().copy_folder;
     context.package_folder =
         path::dirname(py::module_::import("pyext._engine").attr("__file__").cast<std::string>());
+    context.python_version = Py_GetVersion();
     if (is_portable) {
         const py::module_ sys = py::module_::import("sys");
         Strings import_path;

@@ -16,6 +16,7 @@
 #include "sandbox/policy/own_cache.hpp"
 #include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/policy/variables.hpp"
+#include "store/remote/endpoint.hpp"
 
 namespace pyext::sandbox {
 namespace {
@@ -217,6 +218,11 @@ os::Environment Sandbox::environment_for(const Command& command) const {
     variables["GIT_CONFIG_NOSYSTEM"] = variables["GIT_ATTR_NOSYSTEM"] = "1";
     variables["PYEXT_PYTHON"] = request_.interpreter;
     variables.erase("PYEXT_SANDBOX");
+    // Whatever `--allow-env` says: a confined build must not write there, nor learn how to.
+    std::erase_if(variables, [&](const auto& variable) {
+        return store::is_credential(variable.first,
+                                    request_.settings.value("remote-cache").value_or(""));
+    });
     if (const std::string base = python_user_base(); os::is_directory(path::join(base, "lib"))) {
         variables["PYTHONUSERBASE"] = base;
     }

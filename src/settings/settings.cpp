@@ -22,6 +22,10 @@ constexpr auto setting_rows = std::to_array<Setting>({
     {"no-cache", Kind::flag, "", "Neither read nor write the cache"},
     {"cache-dir", Kind::path, "DIR", "Keep the cache in DIR", flag_only},
     {"cache-size", Kind::count, "MB", "Keep the cache below this size (default: 5000)", flag_only},
+    {"remote-cache", Kind::url, "URL", "Share results through an HTTP or S3 server, or a folder", flag_only},
+    {"remote-cache-write", Kind::flag, "", "Also upload results to the shared cache", flag_only},
+    {"remote-cache-signing-key", Kind::path, "FILE", "Sign uploads with this Ed25519 key", flag_only},
+    {"remote-cache-public-key", Kind::path, "FILE", "Use only shared results that these keys signed", flag_only},
     {"job-memory", Kind::count, "MB", "Let jobs use this much memory in all (default: what is free)"},
     {"explain", Kind::flag, "", "Say why each thing was built or reused"},
     {"trace", Kind::path, "FILE", "Write a timeline that Perfetto opens"},
@@ -68,6 +72,34 @@ std::string checked_paths(std::string_view value) {
     return text::join(paths, ":");
 }
 
+bool has_scheme(std::string_view value) {
+    const auto [scheme, rest, found] = text::partition(value, "://");
+    return found && !text::contains(scheme, "/");
+}
+
+std::string checked_url(const Setting& setting, std::string_view value) {
+    if (!has_scheme(value)) {
+        return value.empty() ? "" : path::absolute(value);
+    }
+    const auto [spelled, rest, found] = text::partition(value, "://");
+    const std::string scheme = text::lower(spelled);
+    if (scheme == "file" && rest.starts_with('/')) {
+        return path::absolute(rest);
+    }
+    const std::string shown = without_password(value);
+    if (!text::is_among(scheme, {"http", "https", "s3"}) || rest.empty() || rest.starts_with('/')) {
+        reject(setting, shown,
+               "a folder, or a URL that starts with http://HOST, https://HOST or s3://BUCKET");
+    }
+    if (rest.find_first_of("?#") != std::string_view::npos) {
+        reject(setting, shown, "a URL without ? or # (in a password, write %3F and %23)");
+    }
+    if (scheme == "s3" && text::contains(text::partition(rest, "/").before, "@")) {
+        reject(setting, shown, "a bucket without credentials (set AWS_ACCESS_KEY_ID instead)");
+    }
+    return scheme + "://" + std::string(rest);
+}
+
 std::string checked(const Setting& setting, std::string_view value) {
     switch (setting.kind) {
         case Kind::flag:
@@ -85,7 +117,14 @@ std::string checked(const Setting& setting, std::string_view value) {
                 return as_switch(value).value_or(std::string(value));
             }
             reject(setting, value, text::replace(setting.value_name, "|", " or "));
+        case Kind::url:
+            return checked_url(setting, value);
         case Kind::path:
+            if (has_scheme(value)) {
+                reject(setting, without_password(value),
+                       setting.name == "cache-dir" ? "a folder (a server goes in --remote-cache)"
+                                                   : "a path");
+            }
             return path::absolute(value);
         case Kind::paths:
             return checked_paths(value);
@@ -127,6 +166,15 @@ const Setting* find(std::string_view name) {
 
 std::string variable_name(const Setting& setting) {
     return "PYEXT_" + text::upper(text::replace(setting.name, "-", "_"));
+}
+
+std::string without_password(std::string_view url) {
+    if (!has_scheme(url)) {
+        return std::string(url);
+    }
+    const auto [scheme, rest, found] = text::partition(url, "://");
+    const std::string_view place = rest.substr(rest.rfind('@') + 1);
+    return fmt::format("{}://{}", scheme, place.substr(0, place.find_first_of("?#")));
 }
 
 Settings::Settings(const os::Environment& variables, const Settings& given)

@@ -22,6 +22,7 @@ enum class Kind : std::uint8_t {
     choice,  ///< `--name` or `--name=WORD`; one of the words in `value_name`, or a flag's value.
     paths,   ///< Repeatable; separated by colons in the variable.
     names,   ///< The same, not made absolute.
+    url,     ///< An `http`, `https` or `s3` URL, or a folder, which is made absolute.
 };
 
 struct Setting {
@@ -38,6 +39,9 @@ struct Setting {
 /// Null if there is no such row.
 [[nodiscard]] const Setting* find(std::string_view name);
 [[nodiscard]] std::string variable_name(const Setting& setting);
+
+/// A URL as it may be shown: without a user, a password or a query.
+[[nodiscard]] std::string without_password(std::string_view url);
 
 /// The options of one run or one hook. They are read once and passed on, since a script may change
 /// its variables at will. Every value in here is valid.

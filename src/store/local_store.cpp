@@ -58,7 +58,8 @@ void list_stored_files(const std::string& folder, std::vector<StoredFile>& files
 
 CacheCounters decode_counters(std::string_view bytes) {
     Decoder decoder(counters_tag, bytes);
-    return {decoder.number(), decoder.number(), decoder.number()};
+    // A number that an older record lacks reads as 0.
+    return {decoder.number(), decoder.number(), decoder.number(), decoder.number()};
 }
 
 template <typename Change>
@@ -71,7 +72,8 @@ CacheCounters change_counters(const std::string& root, Change change) {
     CacheCounters counters = decode_counters(file.read_all());
     change(counters);
     Encoder encoder(counters_tag);
-    for (const std::uint64_t number : {counters.size, counters.hits, counters.misses}) {
+    for (const std::uint64_t number :
+         {counters.size, counters.hits, counters.misses, counters.shared_hits}) {
         encoder.number(number);
     }
     const std::string bytes = std::move(encoder).seal();
@@ -183,8 +185,8 @@ bool LocalStore::put_file(RecordKind kind, const Blob& blob) {
     });
 }
 
-void LocalStore::count(std::uint64_t hits, std::uint64_t misses) {
-    add_to_counters({.hits = hits, .misses = misses});
+void LocalStore::count(std::uint64_t hits, std::uint64_t misses, std::uint64_t shared_hits) {
+    add_to_counters({.hits = hits, .misses = misses, .shared_hits = shared_hits});
 }
 
 void LocalStore::add_to_counters(const CacheCounters& change) const try {
@@ -192,6 +194,7 @@ void LocalStore::add_to_counters(const CacheCounters& change) const try {
         counters.size += change.size;
         counters.hits += change.hits;
         counters.misses += change.misses;
+        counters.shared_hits += change.shared_hits;
     });
     if (total.size > size_limit_) {
         trim();

@@ -14,6 +14,7 @@ struct CacheCounters {
     std::uint64_t size = 0;  ///< An upper estimate, corrected whenever the cache is trimmed.
     std::uint64_t hits = 0;
     std::uint64_t misses = 0;
+    std::uint64_t shared_hits = 0;  ///< Among the hits.
 };
 
 struct CacheStatistics {
@@ -35,7 +36,7 @@ public:
     bool put(RecordKind kind, const std::string& key, std::string_view bytes) override;
     bool put_file(RecordKind kind, const Blob& blob) override;
     void mark_used(RecordKind kind, const std::string& key) override;
-    void count(std::uint64_t hits, std::uint64_t misses) override;
+    void count(std::uint64_t hits, std::uint64_t misses, std::uint64_t shared_hits) override;
     void warn_of_failed_write(std::string_view cause) override;
 
     [[nodiscard]] CacheStatistics statistics() const;

@@ -46,8 +46,8 @@ public:
 
     /// What was used last is dropped last.
     virtual void mark_used(RecordKind kind, const std::string& key) = 0;
-    /// Adds a build's look-ups to the statistics.
-    virtual void count(std::uint64_t hits, std::uint64_t misses) = 0;
+    /// Adds a build's look-ups to the statistics. `hits` includes the `shared_hits`.
+    virtual void count(std::uint64_t hits, std::uint64_t misses, std::uint64_t shared_hits) = 0;
     /// Tells the user that results are not kept, unless that has been said.
     virtual void warn_of_failed_write(std::string_view cause) = 0;
 };

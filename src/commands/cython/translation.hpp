@@ -78,7 +78,8 @@ private:
 
     std::shared_ptr<const exec::Context> context_;
     exec::Executor* executor_;
-    std::string source_;  ///< Absolute.
+    std::string source_;       ///< Absolute.
+    std::string output_stem_;  ///< The C file's absolute name, without its suffix.
     TranslationKey key_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exec/cache/shared_cache.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
 #include "toolchain/source_size.hpp"
@@ -38,6 +39,11 @@ std::string run_name(const ParsedCommand& command) {
                                     prefixes.hide(subject), prefixes.hide(command.output())});
 }
 
+/// Unlike `run_name`, it is the same in any folder.
+std::string shared_run_name(const ParsedCommand& command) {
+    return text::replace(command.label(), command.context().directory + "/", "");
+}
+
 }  // namespace
 
 Cost BuildLog::estimate(const ParsedCommand& command, const std::string& redirect) const {
@@ -68,7 +74,12 @@ Cost BuildLog::estimate(const ParsedCommand& command, const std::string& redirec
 Why BuildLog::explain_miss(const ParsedCommand& command, const Key& key) const {
     const auto last = last_run(run_name(command));
     if (!last) {
-        return {Reason::first_build};
+        const auto elsewhere = shared_ != nullptr && command.context().options.explain
+                                   ? shared_->key_elsewhere(shared_run_name(command))
+                                   : std::nullopt;
+        const Why why =
+            key.difference_from(elsewhere.value_or(key.lines), PrefixMap(command.context()));
+        return why ? Why{Reason::shared_mismatch, why.describe()} : Why{Reason::first_build};
     }
     const Why why = key.difference_from(last->key_lines, PrefixMap(command.context()));
     return why ? why : Why{Reason::not_in_cache};
@@ -78,6 +89,9 @@ void BuildLog::remember(const ParsedCommand& command, const Key& key,
                         std::optional<Cost> measured) {
     if (measured && measured->memory > largest_memory_) {
         largest_memory_ = measured->memory;
+    }
+    if (shared_ != nullptr) {
+        shared_->note_key(shared_run_name(command), key.lines);
     }
     const std::string name = run_name(command);
     if (!measured) {

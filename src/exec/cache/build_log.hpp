@@ -10,6 +10,8 @@
 
 namespace pyext::exec {
 
+class SharedCache;
+
 /// What a job is expected to take.
 struct Cost {
     double seconds = 0;
@@ -28,7 +30,8 @@ struct LastRun {
 class BuildLog {
 public:
     /// Without a store, nothing is remembered.
-    explicit BuildLog(store::Store* store) : store_(store) {}
+    explicit BuildLog(store::Store* store, SharedCache* shared = nullptr)
+        : store_(store), shared_(shared) {}
 
     /// From the command's last run if there was one, else from its source or its `redirect`.
     [[nodiscard]] Cost estimate(const ParsedCommand& command,
@@ -44,6 +47,7 @@ public:
 
 private:
     store::Store* store_;
+    SharedCache* shared_;
     std::atomic<std::uint64_t> largest_memory_ = 0;
 };
 

@@ -8,16 +8,6 @@ namespace {
 
 using store::RecordKind;
 
-/// Results with the same dependencies replace each other.
-std::string entry_name(const Result& result, const PrefixMap& prefixes) {
-    Strings fields;
-    for (const Dependency& dependency : result.dependencies) {
-        fields.push_back(prefixes.hide(dependency.subject));
-        fields.push_back(prefixes.hide(dependency.value));
-    }
-    return store::digest_of_fields(fields);
-}
-
 /// Points the outputs at their stored copies, if all are there.
 bool locate_outputs(store::Store& store, Result& result) {
     std::vector<store::Blob> located = result.outputs;
@@ -34,11 +24,27 @@ bool locate_outputs(store::Store& store, Result& result) {
 
 }  // namespace
 
-Lookup find_entry(store::Store& store, const std::string& key, InputSnapshot& snapshot) {
+std::string entry_name(const Result& result, const PrefixMap& prefixes) {
+    Strings fields;
+    for (const std::string& folder : result.python_folders) {
+        fields.push_back(prefixes.hide(folder));
+    }
+    for (const Dependency& dependency : result.dependencies) {
+        fields.push_back(prefixes.hide(dependency.subject));
+        fields.push_back(prefixes.hide(dependency.value));
+    }
+    return store::digest_of_fields(fields);
+}
+
+Lookup find_entry(store::Store& store, const std::string& key, InputSnapshot& snapshot,
+                  const ResultCheck& check) {
     Why newest_why;
     for (const std::string& entry : store.variants(RecordKind::entry, key)) {
         auto result = decode_entry(key, store.get(RecordKind::entry, entry), snapshot.prefixes());
-        Why why = result ? snapshot.first_broken(result->dependencies) : Why{Reason::damaged_entry};
+        Why why{Reason::damaged_entry};
+        if (result) {
+            why = check ? check(*result) : snapshot.first_broken(result->dependencies);
+        }
         if (!why && locate_outputs(store, *result)) {
             for (const store::Blob& output : result->outputs) {
                 store.mark_used(RecordKind::output, output.digest);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -16,9 +17,16 @@ struct Lookup {
     Why why{};
 };
 
-/// The outputs of the result are present, but are checked only as they are published.
+/// Why a result does not fit; no reason if it does.
+using ResultCheck = std::function<Why(const Result&)>;
+
+/// Without a `check`, a result fits if its dependencies hold. Its outputs are present, but are
+/// checked only as they are published.
 [[nodiscard]] Lookup find_entry(store::Store& store, const std::string& key,
-                                InputSnapshot& snapshot);
+                                InputSnapshot& snapshot, const ResultCheck& check = {});
+
+/// Tells a key's entries apart. Results with the same dependencies replace each other.
+[[nodiscard]] std::string entry_name(const Result& result, const PrefixMap& prefixes);
 
 /// On success the outputs of `result` name the stored copies.
 bool put_entry(store::Store& store, const std::string& key, Result& result,

@@ -19,7 +19,7 @@ constexpr auto incidental_variables = std::to_array<std::string_view>({
     "MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAX_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL", "TERM",
     "PYTEST_CURRENT_TEST", "PIP_BUILD_TRACKER"});
 constexpr auto incidental_prefixes = std::to_array<std::string_view>({
-    "PYEXT_", "_PYPROJECT_HOOKS_", "SSH_", "XDG_SESSION_"});
+    "PYEXT_", "_PYPROJECT_HOOKS_", "SSH_", "AWS_", "XDG_SESSION_"});
 // clang-format on
 
 constexpr auto type_names = std::to_array<std::string_view>({"", "file", "folder", "other"});

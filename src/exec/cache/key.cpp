@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "exec/cache/python_folders.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
 
@@ -46,11 +47,20 @@ Strings key_words(const ParsedCommand& command, const PrefixMap& prefixes) {
 }  // namespace
 
 Key::Key(const ParsedCommand& command, InputSnapshot& snapshot)
-    : lines{"version " PYEXT_VERSION " 2"} {
+    : lines{"version " PYEXT_VERSION " 3"} {
     const PrefixMap& prefixes = snapshot.prefixes();
     const toolchain::Invocation& invocation = command.invocation;
     bool is_placed = command.has_foreign_map || invocation.has_opaque_output;
-    for (const std::string& word : key_words(command, prefixes)) {
+    Strings words = key_words(command, prefixes);
+    for (const auto& [word, folder] : python_folder_words(command, snapshot)) {
+        if (!text::is_among(folder, python_folders)) {
+            python_folders.push_back(folder);
+        }
+        const auto number = std::ranges::find(python_folders, folder) - python_folders.begin();
+        words[word] = text::replace(command.argv[word], folder,
+                                    "<Python's folder " + std::to_string(number + 1) + ">");
+    }
+    for (const std::string& word : words) {
         is_placed = is_placed || prefixes.is_mentioned_in(word);
         lines.push_back("argument " + word);
     }
@@ -78,7 +88,10 @@ Key::Key(const ParsedCommand& command, InputSnapshot& snapshot)
         inputs[input] = content;
         lines.push_back("input " + content + " " + input_name(command, input, prefixes));
     }
-    digest = store::digest_of_fields(lines);
+    digest = address = store::digest_of_fields(lines);
+    for (const std::string& folder : python_folders) {
+        digest = store::digest_of_fields({digest, prefixes.hide(folder)});
+    }
 }
 
 std::string Key::in_place(const ParsedCommand& command, InputSnapshot& snapshot) const {

@@ -15,6 +15,10 @@ struct Key {
 
     /// The digest and the explanation both come from these, so they cannot disagree.
     Strings lines;
+    /// The lines have a number in place of each of these; see python_folders.hpp.
+    Strings python_folders;
+    /// Of the lines alone. A result under it must be checked against the folders.
+    std::string address;
     std::string digest;
     /// The digest of each file that the command names as an input.
     std::map<std::string, std::string> inputs;

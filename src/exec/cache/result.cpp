@@ -9,6 +9,8 @@
 namespace pyext::exec {
 namespace {
 
+constexpr std::uint64_t most_python_folders = 64;
+
 void encode_dependency(store::Encoder& encoder, const Dependency& dependency,
                        const PrefixMap& prefixes) {
     encoder.number(static_cast<std::uint64_t>(dependency.kind));
@@ -66,7 +68,7 @@ void Result::pin_if_placed(InputSnapshot& snapshot) {
 }
 
 bool Result::publish(const ParsedCommand& command) const {
-    if (outputs.size() != 1) {
+    if (outputs.size() != 1 || (!dependency_rules.empty() && command.dependency_file().empty())) {
         return false;
     }
     const store::Blob& output = outputs.front();
@@ -97,6 +99,12 @@ std::string encode_entry(const std::string& key, const Result& result, const Pre
          {&result.output_text, &result.error_text, &result.dependency_rules}) {
         encoder.text(prefixes.hide(*text));
     }
+    encoder.number(result.python_folders.size());
+    for (const std::string& folder : result.python_folders) {
+        encoder.text(prefixes.hide(folder));
+    }
+    encoder.number(result.uses_python ? 1 : 0);
+    encoder.text(result.origin);
     return std::move(encoder).seal();
 }
 
@@ -116,6 +124,11 @@ std::optional<Result> decode_entry(const std::string& key, std::string_view byte
     for (std::string* text : {&result.output_text, &result.error_text, &result.dependency_rules}) {
         *text = prefixes.reveal(decoder.text());
     }
+    for (std::uint64_t left = decoder.number_up_to(most_python_folders); left > 0; --left) {
+        result.python_folders.push_back(prefixes.reveal(decoder.text()));
+    }
+    result.uses_python = decoder.number_up_to(1) == 1;
+    result.origin = decoder.text();
     // A digest becomes a file name.
     if (!decoder.is_sound() ||
         !std::ranges::all_of(result.outputs, store::is_digest, &store::Blob::digest)) {

@@ -19,6 +19,11 @@ struct Result {
     std::string output_text{};
     std::string error_text{};
     std::string dependency_rules{};  ///< The content of the file that `-MF` names.
+    /// The include folders of the Python that it was made for, and whether it fits no other's.
+    Strings python_folders{};
+    bool uses_python = false;
+    /// Empty if this machine made it; else the `SharedStore::trust` under which it was accepted.
+    std::string origin{};
 
     /// Ties the result to its folders if an output or the rules name them in a way that would not
     /// follow a move.
@@ -27,7 +32,7 @@ struct Result {
     [[nodiscard]] bool publish(const ParsedCommand& command) const;
 };
 
-inline constexpr std::string_view entry_tag = "pyext result 2\n";
+inline constexpr std::string_view entry_tag = "pyext result 3\n";
 
 /// A cache entry for `key`, in which `prefixes` appear as tokens.
 [[nodiscard]] std::string encode_entry(const std::string& key, const Result& result,

@@ -47,6 +47,7 @@ struct Context {
     /// date.
     std::optional<Strings> depends{};
     std::string package_folder{};  ///< Holds the file logger; empty if there is none.
+    std::string python_version{};  ///< `sys.version`; empty below a build tool.
 
     /// This process's folder and variables.
     [[nodiscard]] static Context current();

@@ -47,6 +47,11 @@ constexpr auto reason_names = std::to_array<ReasonName>({
     {Reason::cache_unwritable, "cache-unwritable"},
     {Reason::wrapper, "wrapper"},
     {Reason::up_to_date, "up-to-date"},
+    {Reason::python_changed, "python-changed"},
+    {Reason::shared_hit, "shared-hit"},
+    {Reason::shared_mismatch, "shared-mismatch"},
+    {Reason::shared_unsigned, "shared-unsigned"},
+    {Reason::shared_damaged, "shared-damaged"},
 });
 static_assert(reason_names.size() == static_cast<std::size_t>(last_reason) + 1);
 

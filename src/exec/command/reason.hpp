@@ -45,9 +45,15 @@ enum class Reason : std::uint8_t {
     cache_unwritable,
     wrapper,
     up_to_date,
+
+    python_changed,
+    shared_hit,
+    shared_mismatch,
+    shared_unsigned,
+    shared_damaged,
 };
 
-inline constexpr Reason last_reason = Reason::up_to_date;
+inline constexpr Reason last_reason = Reason::shared_damaged;
 
 /// As `--explain` spells it, such as "input-changed".
 [[nodiscard]] std::string_view name_of(Reason reason);

@@ -65,6 +65,7 @@ void GuessQueue::note_unwrapped(const ParsedCommand& outer, const Strings& inner
 void GuessQueue::predict(Guess& guess) {
     const ParsedCommand command = command_of(guess);
     guess.signature = command.signature();
+    guess.is_remote = command.is_remote && command.is_compile();
     guess.is_runnable = !unwrapped(command).refusal;
     const auto run = runs_.find(guess.signature);
     guess.run = run == runs_.end() ? nullptr : run->second;

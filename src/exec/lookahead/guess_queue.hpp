@@ -32,6 +32,7 @@ public:
         std::string signature{};
         bool is_link = false;
         bool is_runnable = false;
+        bool is_remote = false;
         bool has_source = false;
         bool is_claimed = false;
         int retries = 0;

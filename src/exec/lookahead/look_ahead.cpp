@@ -114,12 +114,17 @@ void LookAhead::work(std::unique_lock<std::mutex>& lock, Cancel& cancel) try {
     while (const GuessQueue::Guess* const wanted =
                cancel.is_requested() ? nullptr : guesses_.next()) {
         const MemoryNeed memory = memory_need(wanted->cost);
+        const bool is_remote = wanted->is_remote;
         lock.unlock();
         Pool::Slot slot(*pool_, Pool::Urgency::guess);
+        if (is_remote) {
+            slot.send_away();
+        }
         slot.take(memory, cancel);
         lock.lock();
         GuessQueue::Guess* const guess = cancel.is_requested() ? nullptr : guesses_.next();
-        if (guess != nullptr && guess->cost.memory <= memory.bytes) {
+        if (guess != nullptr && guess->is_remote == is_remote &&
+            guess->cost.memory <= memory.bytes) {
             const std::shared_ptr<SpeculativeRun> run = guesses_.start(*guess, slot);
             add_worker();
             lock.unlock();

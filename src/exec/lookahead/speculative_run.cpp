@@ -15,9 +15,9 @@ SpeculativeRun::Outcome SpeculativeRun::attempt(CommandRunner& runner, ResultCac
     const ParsedCommand& command = *command_;
     InputSnapshot snapshot = results.snapshot(context_, redirects_);
     const Key key(command, snapshot);
-    const Lookup found = results.find(key.digest, snapshot);
+    const Lookup found = results.find(key, snapshot);
     if (found.result && !found.result->outputs.empty()) {
-        return {found.result->outputs.front().file};
+        return {.output_file = found.result->outputs.front().file, .key = key.digest};
     }
     WorkAhead work{.why = found.why ? found.why : log.explain_miss(command, key)};
     const auto on_start = [this](OutdatedCheck check) {
@@ -34,7 +34,7 @@ SpeculativeRun::Outcome SpeculativeRun::attempt(CommandRunner& runner, ResultCac
     work.reused_parts = run.reused_parts;
     work.start = run.process.start;
     work.cost = {run.process.seconds, run.process.peak_memory};
-    work.not_kept = results.keep(key.digest, run, ResultCache::Reach::both, snapshot);
+    work.not_kept = results.keep(key, run, ResultCache::Reach::both, snapshot);
     results.note_work_ahead(key.digest, std::move(work));
     return {.output_file = run.result.outputs.front().file, .key = key.digest};
 }

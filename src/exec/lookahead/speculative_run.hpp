@@ -22,7 +22,7 @@ public:
         /// Where its first output is stored; empty if nothing was.
         std::string output_file{};
         Why problem{};
-        std::string key{};  ///< Of the result that it has made.
+        std::string key{};  ///< Of the result that it has made or found.
     };
 
     /// `slot` is held until `perform` returns.

@@ -32,8 +32,13 @@ std::string closing_line(const std::vector<Step>& steps, double seconds) {
     if (const auto translated = count("translate", false); translated != 0) {
         line += fmt::format("{} translated, ", translated);
     }
-    line += fmt::format("{} compiled, {} reused in {:.1f} s", count("compile", false),
-                        count("compile", true) + count("translate", true), seconds);
+    const auto shared = std::ranges::count_if(steps, [](const Step& step) {
+        return step.why.reason == Reason::shared_hit && step.kind != "link";
+    });
+    line +=
+        fmt::format("{} compiled, {} reused{} in {:.1f} s", count("compile", false),
+                    count("compile", true) + count("translate", true),
+                    shared == 0 ? "" : fmt::format(" ({} from the shared cache)", shared), seconds);
     const auto slowest = std::ranges::max_element(
         steps, {}, [](const Step& step) { return step.is_reused ? 0 : step.seconds; });
     if (slowest != steps.end() && !slowest->is_reused) {

@@ -31,10 +31,10 @@ Step Step::of(const ParsedCommand& command) {
 }
 
 void Step::settle(const std::optional<WorkAhead>& ahead) {
-    is_reused = !ahead;
-    if (!ahead) {
+    is_reused = !ahead || ahead->why.reason == Reason::shared_hit;
+    if (is_reused) {
         seconds = os::monotonic_seconds() - start;
-        why = {Reason::cached};
+        why = {ahead || why.reason == Reason::shared_hit ? Reason::shared_hit : Reason::cached};
         return;
     }
     start = ahead->start;

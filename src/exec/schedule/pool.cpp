@@ -93,6 +93,11 @@ void Pool::resize(unsigned size, std::optional<std::uint64_t> memory_limit) {
     memory_limit_ = memory_limit;
 }
 
+void Pool::limit_local_jobs(unsigned count) {
+    const std::scoped_lock lock(lock_);
+    local_limit_ = count;
+}
+
 unsigned Pool::size() const {
     const std::scoped_lock lock(lock_);
     return limit();
@@ -138,6 +143,10 @@ void Pool::share(std::string path, unsigned count) {
 bool Pool::has_place_for(const Slot& slot) const {
     if (wanting_solitude_ != 0) {
         return slot.is_alone_ && running_.empty();
+    }
+    if (!slot.is_remote_ &&
+        std::ranges::count(running_, false, &Slot::is_remote_) >= local_limit_) {
+        return false;
     }
     if (slot.urgency_ == Urgency::real) {
         return running_.size() < limit();

@@ -47,6 +47,8 @@ public:
         /// Waits until no other job runs, and keeps others from starting.
         void take_alone(Cancel& cancel);
         [[nodiscard]] bool try_take(MemoryNeed memory);
+        /// Before it is taken: the job runs on another machine, and needs no core here.
+        void send_away() { is_remote_ = true; }
         /// Turns a guess into real work.
         void promote();
         /// Gives up the slot or the booking. It may be taken again.
@@ -60,6 +62,7 @@ public:
         Urgency urgency_;
         bool is_booked_;
         bool is_alone_ = false;
+        bool is_remote_ = false;
         bool had_company_ = false;
         MemoryNeed memory_;
         os::Descriptor shared_lock_;
@@ -68,6 +71,8 @@ public:
     explicit Pool(std::function<std::uint64_t()> free_memory = os::available_memory);
 
     void resize(unsigned size, std::optional<std::uint64_t> memory_limit = std::nullopt);
+    /// Of all jobs, at most `count` may be those that are not sent away.
+    void limit_local_jobs(unsigned count);
     [[nodiscard]] unsigned size() const;
     [[nodiscard]] bool runs_real_work() const;
     /// Makes every waiter look at its `Cancel` now.
@@ -95,6 +100,7 @@ private:
     std::function<std::uint64_t()> free_memory_;
     unsigned size_ = 1;
     unsigned ceiling_ = ~0U;
+    unsigned local_limit_ = ~0U;
     std::vector<Slot*> running_;
     std::size_t booked_ = 0;
     std::size_t wanting_solitude_ = 0;

@@ -52,7 +52,9 @@ public:
                 accesses_.real_paths[entry.subject] = entry.real_path;
                 break;
             case Operation::variable:
-                accesses_.variables.insert(entry.subject);
+                if (program.role != Role::remote_launcher) {
+                    accesses_.variables.insert(entry.subject);
+                }
                 break;
             case Operation::clock:
                 accesses_.read_clock |= program.role == Role::toolchain && !program.is_device_tool;
@@ -125,7 +127,9 @@ private:
     }
 
     void add_use(const FileLog::Entry& entry, const Program& program) {
-        if (accesses_.written.contains(entry.subject) || is_machine_state(entry.subject)) {
+        // distcc's hosts, locks and state say where a compile runs, not what it gives.
+        if (accesses_.written.contains(entry.subject) || is_machine_state(entry.subject) ||
+            (program.role == Role::remote_launcher && entry.operation != Operation::loaded)) {
             return;
         }
         FileAccesses::Use& use = accesses_.uses[entry.subject];

@@ -90,6 +90,7 @@ public:
             if (use.operation == preload::Operation::read) {
                 pin_if_names_root(path);
                 check_configuration(path);
+                check_remote_reads(path);
             }
         }
         add_real_paths();
@@ -190,6 +191,15 @@ private:
                 !flag.empty()) {
                 found_.doubt = {Reason::unsupported, std::move(flag)};
             }
+        }
+    }
+
+    /// What the assembler reads on distcc's host is not seen.
+    void check_remote_reads(const std::string& path) {
+        if (command_.is_remote && command_.is_compile() && !is_system_header(path) &&
+            snapshot_.status(path).type == os::FileType::regular &&
+            store::file_mentions(command_.context().resolve(path), {".incbin", ".include"})) {
+            found_.doubt = {Reason::launcher, path};
         }
     }
 

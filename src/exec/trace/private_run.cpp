@@ -157,7 +157,6 @@ TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel&
     DriverJob job{command_, snapshot, argv_, output_, rules_, own_, logger_, log_, is_speculative_};
     TracedRun traced{
         .process = driver_ ? driver_(job, cancel) : run_command(launch(), command_, cancel),
-        .is_remote = command_.is_remote,
         .reused_parts = std::move(job.reused_parts)};
     Result& result = traced.result;
     result.output_text = traced.process.output = without_traces(traced.process.output);
@@ -173,7 +172,7 @@ TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel&
     const FileAccesses traced_accesses = accesses(now);
     Observation seen = observe(traced_accesses, command_, key.inputs, now);
     seen.doubt = seen.doubt ? seen.doubt : job.doubt;
-    if (seen.doubt || traced.is_remote) {
+    if (seen.doubt) {
         traced.seen = seen_dependencies(traced_accesses, command_, now);
     }
     traced.doubt = std::move(seen.doubt);

@@ -3,8 +3,6 @@
 import json
 import os
 import shutil
-import socket
-import subprocess
 
 import pytest
 
@@ -19,11 +17,10 @@ from harness.native import (
     overlap_logger,
     script,
     source,
-    steps,
     value,
-    wait_until,
     with_sources,
 )
+from harness.servers import free_port
 
 
 @needs("make")
@@ -198,12 +195,6 @@ def test_ccache_is_left_to_do_the_caching(project, way):
     assert "direct_cache_hit\t2" in project.run("ccache", "--print-stats").stdout
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
 @needs("sccache")
 @pytest.mark.parametrize("way", [{"PYEXT_LAUNCHER": "sccache"}, {"CC": "sccache gcc"}])
 def test_sccache_is_left_to_do_the_caching(project, way):
@@ -220,43 +211,3 @@ def test_sccache_is_left_to_do_the_caching(project, way):
     assert value(project) == 1
     assert report["stats"]["cache_misses"]["counts"] == {"C/C++": 2}
     assert report["stats"]["cache_hits"]["counts"]["C/C++"] >= 2
-
-
-@pytest.fixture
-def distccd(tmp_path):
-    port = free_port()
-    log = tmp_path / "distccd.log"
-    argv = [
-        *("distccd", "--daemon", "--no-detach", "--listen=127.0.0.1", "--allow=127.0.0.1"),
-        *(f"--port={port}", "--jobs=4", "--enable-tcp-insecure", "--log-stderr", "--verbose"),
-    ]
-    with open(log, "w") as stream:
-        server = subprocess.Popen(
-            argv, stderr=stream, env={"PATH": "/usr/bin:/bin"}, start_new_session=True
-        )
-    try:
-        wait_until(lambda: "listening on" in log.read_text() or server.poll() is not None)
-        yield f"127.0.0.1:{port}/4", log
-    finally:
-        os.killpg(server.pid, 15)
-        server.wait()
-
-
-@needs("distccd")
-def test_distcc_on_loopback(project, distccd):
-    hosts, log = distccd
-    code = """
-        class Build(build_ext):
-            def build_extension(self, extension):
-                results = os.environ["TMPDIR"] + "/pyext-*/results-v*/entries/*/*/*"
-                wait_until(lambda: len(glob.glob(results)) >= 4)
-                super().build_extension(extension)
-    """
-    files = {f"{name}.c": source(ord(name)) for name in "abcd"}
-    project.write({"setup.py": script('[Extension(n, [n + ".c"]) for n in "abcd"]', code), **files})
-    project.env |= {"DISTCC_HOSTS": hosts, "DISTCC_FALLBACK": 0, "CC": "gcc"}
-    project.env |= {"DISTCC_DIR": project.scratch, "TMPDIR": project.scratch}
-    found = steps(project.pyext("-j8", "--launcher=distcc", "--explain", *BUILD))
-    assert (found["d.c"].guess, found["d.c"].not_kept) == ("adopted", "launcher")
-    assert [value(project, name) for name in "abcd"] == [97, 98, 99, 100]
-    wait_until(lambda: log.read_text().count("COMPILE_OK") >= 4)

@@ -1,0 +1,141 @@
+#include "store/remote/endpoint.hpp"
+
+#include <fmt/core.h>
+
+#include <initializer_list>
+
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
+
+namespace pyext::store {
+namespace {
+
+std::string first_set(const os::Environment& variables,
+                      std::initializer_list<std::string_view> names, std::string otherwise = {}) {
+    for (const std::string_view name : names) {
+        if (std::string value = os::value_in(variables, name); !text::strip(value).empty()) {
+            return std::string(text::strip(value));
+        }
+    }
+    return otherwise;
+}
+
+std::string in_home(const os::Environment& variables, std::string_view name) {
+    const std::string home = os::value_in(variables, "HOME");
+    return home.empty() ? home : path::join(home, name);
+}
+
+/// The values of one section of an AWS file. Those nested below another name are left out.
+os::Environment read_section(const std::string& file, const Strings& section) {
+    os::Environment values;
+    bool is_inside = false;
+    bool is_nested = false;
+    for (const std::string& raw : text::splitlines(text::tidy_text(os::read_regular_file(file)))) {
+        const std::string_view line = text::strip(raw);
+        if (line.empty() || line.starts_with('#') || line.starts_with(';')) {
+            continue;
+        }
+        is_nested = is_nested && text::is_space(raw.front());
+        if (line.starts_with('[')) {
+            is_inside = text::split(text::partition(line.substr(1), "]").before) == section;
+        } else if (const std::size_t at = line.find_first_of("=:");
+                   is_inside && !is_nested && at != std::string_view::npos) {
+            values[text::lower(text::strip(line.substr(0, at)))] = text::strip(line.substr(at + 1));
+            is_nested = at + 1 == line.size();
+        }
+    }
+    return values;
+}
+
+os::Environment read_profile(const os::Environment& variables) {
+    const std::string name = first_set(variables, {"AWS_PROFILE"}, "default");
+    const std::string config =
+        first_set(variables, {"AWS_CONFIG_FILE"}, in_home(variables, ".aws/config"));
+    const std::string credentials = first_set(variables, {"AWS_SHARED_CREDENTIALS_FILE"},
+                                              in_home(variables, ".aws/credentials"));
+    return os::overlay(os::overlay(read_section(config, text::split(name)),
+                                   read_section(config, text::split("profile " + name))),
+                       read_section(credentials, text::split(name)));
+}
+
+/// A signature covers the path as S3 spells it.
+std::string escaped_path(std::string_view path) {
+    std::string escaped;
+    for (const char letter : path) {
+        const bool is_plain = text::is_alnum(letter) || text::contains("/-._~", {&letter, 1});
+        escaped += is_plain ? std::string(1, letter)
+                            : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+    }
+    return escaped;
+}
+
+void describe_s3(Endpoint& endpoint, std::string_view place, const os::Environment& variables) {
+    const os::Environment profile = read_profile(variables);
+    const bool has_variables = !first_set(variables, {"AWS_ACCESS_KEY_ID"}).empty();
+    const auto credential = [&](std::string_view name) {
+        return has_variables ? first_set(variables, {name})
+                             : first_set(profile, {text::lower(name)});
+    };
+    endpoint.access_key = credential("AWS_ACCESS_KEY_ID");
+    endpoint.secret_key = credential("AWS_SECRET_ACCESS_KEY");
+    if (const std::string name = first_set(variables, {"AWS_PROFILE"});
+        endpoint.access_key.empty() && !name.empty()) {
+        throw Error(ErrorKind::platform,
+                    "the AWS profile " + text::quoted(name) + " has no aws_access_key_id");
+    }
+    if (const std::string token = credential("AWS_SESSION_TOKEN"); !token.empty()) {
+        endpoint.headers.push_back("x-amz-security-token: " + token);
+    }
+    endpoint.region = first_set(variables, {"AWS_REGION", "AWS_DEFAULT_REGION"},
+                                first_set(profile, {"region"}, "us-east-1"));
+    endpoint.authorities_file = first_set(
+        variables, {"AWS_CA_BUNDLE"}, first_set(profile, {"ca_bundle"}, endpoint.authorities_file));
+
+    const std::string server = first_set(variables, {"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"},
+                                         first_set(profile, {"endpoint_url"}));
+    const std::string host = "s3." + endpoint.region + ".amazonaws.com" +
+                             (endpoint.region.starts_with("cn-") ? ".cn" : "");
+    const auto [bucket, prefix, has_prefix] = text::partition(place, "/");
+    if (!server.empty()) {
+        endpoint.url = fmt::format("{}/{}", text::strip(server, "/"), escaped_path(place));
+    } else if (text::contains(bucket, ".")) {
+        // Amazon's certificate covers one level of names.
+        endpoint.url = fmt::format("https://{}/{}", host, escaped_path(place));
+    } else {
+        endpoint.url = fmt::format("https://{}.{}/{}", bucket, host, escaped_path(prefix));
+    }
+}
+
+}  // namespace
+
+Endpoint Endpoint::of(const std::string& location, const os::Environment& variables) {
+    Endpoint endpoint{.url = location,
+                      .authorities_file = first_set(
+                          variables, {"CURL_CA_BUNDLE", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"}),
+                      .authorities_folder = first_set(variables, {"SSL_CERT_DIR"}),
+                      .no_proxy = first_set(variables, {"no_proxy", "NO_PROXY"})};
+    if (location.starts_with("s3://")) {
+        describe_s3(endpoint, text::partition(location, "://").after, variables);
+    } else if (const std::string token = first_set(variables, {"PYEXT_REMOTE_CACHE_TOKEN"});
+               !token.empty()) {
+        endpoint.headers.push_back("Authorization: Bearer " + token);
+    } else {
+        endpoint.netrc_file = first_set(variables, {"NETRC"}, in_home(variables, ".netrc"));
+    }
+    if (!endpoint.url.ends_with('/')) {
+        endpoint.url += '/';
+    }
+    const std::string any_proxy = first_set(variables, {"all_proxy", "ALL_PROXY"});
+    endpoint.proxy = endpoint.url.starts_with("https:")
+                         ? first_set(variables, {"https_proxy", "HTTPS_PROXY"}, any_proxy)
+                         : first_set(variables, {"http_proxy"}, any_proxy);
+    return endpoint;
+}
+
+bool is_credential(std::string_view name, std::string_view location) {
+    return name.starts_with("PYEXT_REMOTE_CACHE") ||
+           (location.starts_with("s3://") && name.starts_with("AWS_"));
+}
+
+}  // namespace pyext::store
