@@ -167,6 +167,9 @@ def test_file_edited_during_its_compile(project, edited):
         building = pool.submit(build, project, "-j1")
         with open(project / "gate.s", "w"):
             (project / edited).write_text((project / edited).read_text().replace("1", "2"))
+        # It opens the file twice, and may come to the second time only now.
+        while not concurrent.futures.wait([building], 0.05).done:
+            os.close(os.open(project / "gate.s", os.O_RDWR))
         assert building.result()["m.c"].not_kept.startswith("changed-while-running")
     assert value(project) == 2
     (project / "gate.s").unlink()
