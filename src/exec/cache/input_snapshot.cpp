@@ -203,6 +203,14 @@ Why InputSnapshot::first_broken(const std::vector<Dependency>& dependencies) {
             dependency.status == status(dependency.subject)) {
             continue;
         }
+        // Most paths that a compiler tries are in folders that do not exist, such as `src/bits`.
+        if (dependency.kind == DependencyKind::type && dependency.value.empty() &&
+            !redirects_.contains(dependency.subject)) {
+            const std::string folder = path::dirname(dependency.subject);
+            if (!folder.empty() && status(folder).type == os::FileType::missing) {
+                continue;
+            }
+        }
         if (const Dependency now = inspect(dependency.kind, dependency.subject);
             now.value != dependency.value) {
             return explain_change(dependency, now);
