@@ -15,7 +15,7 @@ import time
 from pyext import _tree_lock
 from pyext._engine import jobs
 from pyext._engine import translations as engine
-from pyext.adapters.cython import _guesses, _outputs, _request, _worker
+from pyext.adapters.cython import _contexts, _guesses, _outputs, _request, _worker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ _OUTPUT_ATTRIBUTES = {
 
 def adapt(module: Any) -> None:
     _outputs.share_run()
+    if module.__name__ == "Cython.Compiler.Main":
+        _contexts.adapt(module.Context)
     for owner, name, replacement in (
         ("Cython.Compiler.Main", "run_pipeline", _run_pipeline),
         ("Cython.Build.Dependencies", "cythonize", _cythonize),
@@ -79,6 +81,7 @@ def _run_pipeline(
     original: Any, source: Any, options: Any, full_module_name: Any = None, context: Any = None
 ) -> Any:
     def translate() -> Any:
+        _contexts.complete(context)
         return original(source, options, full_module_name, context)
 
     if "distutils" not in sys.modules and not _has_joined_a_build():

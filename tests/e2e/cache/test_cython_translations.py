@@ -39,6 +39,15 @@ def reason(project, *options, change=""):
     return found and found.group(1).replace(f"{project.path}/", "")
 
 
+def test_a_reused_translation_does_not_load_the_compiler(tmp_path):
+    project = Project(tmp_path)
+    project.write(FILES).layers = ["cython"]
+    loaded = "cythonize('module.pyx', force=True, **keywords); import sys; "
+    loaded += "print('Cython.Compiler.Builtin' in sys.modules); sys.exit()"
+    printed = [project.pyext("setup.py", env={"CHANGE": loaded}).stdout.split() for _ in range(2)]
+    assert [words[-1] for words in printed] == ["True", "False"]
+
+
 @pytest.fixture(scope="module")
 def translated(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("cython")).write(FILES)
