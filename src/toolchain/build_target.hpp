@@ -39,6 +39,7 @@ struct Target {
     std::map<std::string, std::string> moved_objects;
     SearchSettings settings;
     Strings compile_arguments;
+    Strings nvcc_arguments;  ///< As torch takes them from `extra_compile_args`.
     Strings link_arguments;
     std::optional<std::string> language;
     /// The shared object to link. An archive takes too little time to be worth predicting.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "exec/lookahead/prediction.hpp"
+#include "toolchain/invocation.hpp"
 
 namespace pyext::exec {
 
@@ -51,14 +52,25 @@ BuildPlan::Groups BuildPlan::predict(std::vector<Strings> first) {
 
 BuildPlan::Groups BuildPlan::predict_ninja(std::vector<Strings> commands,
                                            std::optional<std::size_t> current) const {
-    const Strings model = commands.at(commands.size() - 1);
+    Strings model;
+    Strings device_model;
+    for (const Strings& command : commands) {
+        (toolchain::analyse(command).is_nvcc ? device_model : model) = command;
+    }
+    const auto modelled = current ? script_.target(*current) : std::nullopt;
     const auto compiler = script_.compiler();
     Groups groups = {std::move(commands)};
     for (std::size_t index = 0; compiler && index < targets_.size(); ++index) {
         const bool is_to_come = targets_[index].is_pending && index != current;
         if (const auto target = is_to_come ? script_.target(index) : std::nullopt) {
-            groups.push_back(
+            std::vector<Strings>& group = groups.emplace_back(
                 or_no_guess([&] { return predict_ninja_compiles(*compiler, *target, model); }));
+            const auto predict_device_compiles = [&] {
+                return predict_ninja_device_compiles(*compiler, *target, *modelled, device_model);
+            };
+            if (modelled) {
+                std::ranges::move(or_no_guess(predict_device_compiles), std::back_inserter(group));
+            }
         }
     }
     return groups;

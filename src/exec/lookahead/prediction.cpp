@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/path.hpp"
+#include "toolchain/invocation.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -113,6 +114,41 @@ std::vector<Strings> predict_ninja_compiles(const toolchain::CompilerState& comp
             commands.push_back(toolchain::compile_command(
                 toolchain::joined(program, Strings{"-MMD", "-MF", object + ".d"}, flags), common,
                 path::absolute(source), object, target.compile_arguments));
+        }
+    }
+    return commands;
+}
+
+/// torch puts flags of its own before and after the extension's, and those stay.
+std::vector<Strings> predict_ninja_device_compiles(const toolchain::CompilerState& compiler,
+                                                   const toolchain::Target& target,
+                                                   const toolchain::Target& modelled,
+                                                   const Strings& model) {
+    const toolchain::Invocation invocation = toolchain::analyse(model);
+    if (!invocation.is_nvcc || invocation.kind != toolchain::Invocation::Kind::compile) {
+        return {};
+    }
+    Strings flags(model.begin() + static_cast<std::ptrdiff_t>(invocation.output.word) + 1,
+                  model.end());
+    const auto own = std::ranges::search(flags, modelled.nvcc_arguments);
+    const auto middle = std::ranges::search(model, predict_common_arguments(compiler, modelled));
+    if (own.empty() || middle.empty()) {
+        return {};
+    }
+    const auto place = flags.erase(own.begin(), own.end());
+    flags.insert(place, target.nvcc_arguments.begin(), target.nvcc_arguments.end());
+    const Strings common =
+        toolchain::joined(predict_common_arguments(compiler, target), Strings{"-c"});
+
+    std::vector<Strings> commands;
+    for (const std::string& source : target.sources) {
+        if (source.ends_with(".cu") && compiler.object_suffixes.contains(".cu")) {
+            const std::string object = toolchain::object_path(
+                source, path::absolute(target.build_temp), compiler.object_suffixes);
+            Strings start(model.begin(), middle.begin());
+            std::ranges::replace(start, invocation.output.read(model) + ".d", object + ".d");
+            commands.push_back(
+                toolchain::compile_command(start, common, path::absolute(source), object, flags));
         }
     }
     return commands;

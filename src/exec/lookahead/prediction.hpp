@@ -27,6 +27,12 @@ std::vector<Strings> predict_compiles(const toolchain::CompilerState& compiler,
 std::vector<Strings> predict_ninja_compiles(const toolchain::CompilerState& compiler,
                                             toolchain::Target target, const Strings& model);
 
+/// The same for its CUDA sources, going by a command for `modelled`.
+std::vector<Strings> predict_ninja_device_compiles(const toolchain::CompilerState& compiler,
+                                                   const toolchain::Target& target,
+                                                   const toolchain::Target& modelled,
+                                                   const Strings& model);
+
 /// What cannot be understood is not predicted. If it is really wrong, the build says so later.
 template <typename Guess>
 auto or_no_guess(const Guess& guess) -> decltype(guess()) {

@@ -55,6 +55,9 @@ Target read_target(py::handle description) {
         target.settings.macros.push_back({toolchain::Macro::Action::undefine, name, std::nullopt});
     }
     target.compile_arguments = read_compile_arguments(field_of(description, "extra_compile_args"));
+    const py::object given = field_of(description, "extra_compile_args");
+    target.nvcc_arguments =
+        py::isinstance<py::dict>(given) ? arguments_in(given, "nvcc") : target.compile_arguments;
     target.link_arguments = arguments_in(description, "extra_link_args");
     read_field(description, "build_temp", target.build_temp);
     read_field(description, "language", target.language);

@@ -63,6 +63,31 @@ def test_torch(project, ninja):
     assert_another_folder_reuses(project, "use.cu", *(["twice.cu", "dlink.o"] if ninja else []))
 
 
+def test_torchs_next_extension_is_guessed_ahead(project):
+    project.layers = ["torch", "ninja"]
+    use_cuda(project).env["TORCH_CUDA_ARCH_LIST"] = "8.0"
+    project.write({f"{name}.cu": f"__global__ void {name}() {{}}\n" for name in "ab"})
+    write_script(
+        project,
+        """
+        from torch.utils import cpp_extension
+        cpp_extension.CUDA_HOME = os.environ["CUDA_HOME"]
+        cpp_extension._check_cuda_version = lambda *args: None
+        modules = [
+            cpp_extension.CUDAExtension(
+                name, [name + ".cu"], extra_compile_args={"cxx": [], "nvcc": [flag]})
+            for name, flag in (("a", "-O2"), ("b", "--use_fast_math"))
+        ]
+        for module in modules:
+            module.libraries = []
+        setup(name="p", version="1", ext_modules=modules,
+              cmdclass={"build_ext": cpp_extension.BuildExtension})
+        """,
+    )
+    printed = project.pyext("--explain", "-j3", "setup.py", "build_ext").stderr
+    assert "b.cu: first-build; look-ahead: adopted" in printed
+
+
 @pytest.mark.parametrize(
     "generator", ["Unix Makefiles", pytest.param("Ninja", marks=pytest.mark.exhaustive)]
 )

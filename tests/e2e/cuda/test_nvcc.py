@@ -147,5 +147,17 @@ def test_the_first_source_runs_alone_until_its_memory_is_known(kernels):
     assert max(running) == 2
 
 
+@pytest.mark.exhaustive
+def test_a_memory_cap_holds_that_the_number_of_jobs_alone_would_break(kernels):
+    for name in "abcdefg":
+        kernels.write({f"{name}.cu": f"__global__ void {name}() {{}}\n"})
+    words = "--sandbox", "--max-memory=700M", "--allow-env=CUDA_HOME", "--allow-read", cuda_home()
+    words += "--no-cache", "-j8"
+    unaware = kernels.pyext(*words, "--job-memory=100000", "setup.py", "bdist_wheel", status=1)
+    assert "memory" in unaware.stderr
+    kernels.pyext(*words, "setup.py", "bdist_wheel")
+    assert values_in_wheel(kernels, "kernels") == [2]
+
+
 def test_doctor_names_nvcc(kernels):
     assert re.search(r"(?m)^nvcc +release \d+\.\d+, .*/nvcc$", kernels.pyext("doctor").stdout)
