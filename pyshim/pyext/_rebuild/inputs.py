@@ -139,7 +139,9 @@ class Watcher:
             # It was edited after the build had read it.
             if path in entries and not environment and os.stat(path).st_ctime_ns != changed:
                 entries[path] = entries[path][0], path, "edited", ""
-        for path in filter(self._is_plainly_own, self.missing - self.written):
+        # GCC looks for a precompiled twin of every header, which would double the record.
+        missing = (path for path in self.missing - self.written if not path.endswith(".gch"))
+        for path in filter(self._is_plainly_own, missing):
             while not os.path.exists(os.path.dirname(path)):
                 path = os.path.dirname(path)
             if not os.path.exists(path):
