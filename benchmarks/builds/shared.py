@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import os
+import re
 import shutil
 import statistics
 from collections.abc import Iterator
@@ -28,12 +29,17 @@ from harness import Project, layer, servers
 from harness.machines import machine
 
 WRITE = "--remote-cache-write"
+# sccache makes folders before it writes, which this nginx does by itself.
+FOR_SCCACHE = """
+    if ($request_method = PROPFIND) { return 404; }
+    if ($request_method = MKCOL) { return 201; }
+"""
 
 
 @contextlib.contextmanager
 def empty_server() -> Iterator[servers.Server]:
     shutil.rmtree(WORK / "nginx", ignore_errors=True)
-    with servers.nginx(WORK / "nginx") as server:
+    with servers.nginx(WORK / "nginx", more=FOR_SCCACHE) as server:
         yield server
 
 
@@ -72,7 +78,7 @@ def with_sccache(project: Project, server: servers.Server) -> Iterator[Contender
         yield peer
     finally:
         report = project.run(sccache, "--stop-server", env=peer.env).stdout
-    if "webdav" not in report.lower() or "Cache hits (C/C++)" not in report:
+    if "webdav" not in report or not re.search(r"(?m)^Cache hits +[1-9]", report):
         raise SystemExit(f"sccache had no hits from the server:\n{report}")
 
 

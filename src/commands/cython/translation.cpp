@@ -66,7 +66,7 @@ bool are_usual_names(const Strings& names, const std::string& stem) {
     return std::ranges::all_of(names, [&](const std::string& name) {
         return name.starts_with(stem) &&
                text::is_among(name.substr(stem.size()),
-                              {".c", ".cpp", ".cc", ".cxx", ".h", "_api.h", ".html"});
+                              {".c", ".cpp", ".cc", ".cxx", ".h", "_api.h", ".html", ".lis"});
     });
 }
 

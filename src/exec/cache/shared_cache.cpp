@@ -1,6 +1,9 @@
 #include "exec/cache/shared_cache.hpp"
 
 #include <sys/utsname.h>
+#include <unistd.h>
+
+#include <atomic>
 
 #include "exec/command/cancel.hpp"
 #include "os/error.hpp"
@@ -31,12 +34,19 @@ store::RemoteStore::Identity identity_of(const Context& context) {
     return {store::digest_of_fields(project), store::digest_of_fields(configuration)};
 }
 
+/// Locks inside libcurl and OpenSSL may have been held, at the fork, by a thread that is gone.
+bool is_fork_of_a_user() {
+    static std::atomic<pid_t> first_user = 0;
+    pid_t known = 0;
+    return !first_user.compare_exchange_strong(known, ::getpid()) && known != ::getpid();
+}
+
 }  // namespace
 
 void SharedCache::open(const settings::Settings& settings, const os::Environment& variables,
                        store::Store& local, const Context& context) {
     const std::scoped_lock lock(lock_);
-    if (!settings.value("remote-cache") || std::exchange(is_open_, true)) {
+    if (!settings.value("remote-cache") || std::exchange(is_open_, true) || is_fork_of_a_user()) {
         return;
     }
     try {
