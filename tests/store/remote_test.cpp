@@ -128,8 +128,8 @@ double seconds_allowed(double each_wait, double bytes_per_second, int threads) {
 
 TEST(WaitBudget, EndsWithinTwoSecondsUnlessTheServerIsQuick) {
     for (const double each_wait : {0.06, 0.5, 100.0}) {
-        EXPECT_NEAR(seconds_allowed(each_wait, 0, 1), 1.6, 0.1);
-        EXPECT_NEAR(seconds_allowed(each_wait, 0, 8), 1.6, 0.1);
+        EXPECT_NEAR(seconds_allowed(each_wait, 0, 1), 1.7, 0.1);
+        EXPECT_NEAR(seconds_allowed(each_wait, 0, 8), 1.7, 0.1);
         EXPECT_LT(seconds_allowed(each_wait, 100e3, 1), 2);
         EXPECT_GE(seconds_allowed(each_wait, 2e6, 1), 60);
     }

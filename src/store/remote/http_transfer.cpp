@@ -122,7 +122,8 @@ bool HttpTransfer::receive(std::string_view bytes) try {
     } else {
         was_cut_off_ = received_.size() > request_.largest ||
                        !(received_.starts_with(object_tag) || object_tag.starts_with(received_));
-        *moved_ += bytes.size();
+        // Any server can stream what starts like an index; an output was named by a sound one.
+        *moved_ += request_.largest == largest_index ? 0 : bytes.size();
     }
     return !was_cut_off_;
 } catch (const std::bad_alloc&) {
@@ -137,7 +138,11 @@ Reply HttpTransfer::outcome(CURLcode code) {
                 code == CURLE_GOT_NOTHING || code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR};
     }
     const long answer = status();
+    if (is_success(answer) && !request_.content && received_.size() > request_.largest) {
+        return {Status::failed, "an answer is too large"};
+    }
     if (is_success(answer)) {
+        *moved_ += request_.largest == largest_index && !was_cut_off_ ? received_.size() : 0;
         return {was_cut_off_ && !request_.content ? Status::rubbish : Status::done,
                 std::move(received_)};
     }

@@ -29,9 +29,9 @@ public:
         }
     }
 
-    [[nodiscard]] bool allows_look_ups() const { return spent_ < 1.2; }
+    [[nodiscard]] bool allows_look_ups() const { return spent_ < 1.0; }
     /// What is left after look-ups is for the last uploads.
-    [[nodiscard]] bool allows_uploads() const { return spent_ < 1.6; }
+    [[nodiscard]] bool allows_uploads() const { return spent_ < 1.7; }
 
 private:
     static constexpr double quick_seconds = 0.05;
