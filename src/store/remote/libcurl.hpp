@@ -10,9 +10,10 @@ namespace pyext::store {
 struct Libcurl {
     os::SharedLibrary library{"libcurl.so.4"};
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define PYEXT_CURL_CALL(name) \
     decltype(::curl_##name)* name = library.function<decltype(::curl_##name)>("curl_" #name)
+    // NOLINTEND(bugprone-macro-parentheses)
     PYEXT_CURL_CALL(global_init);
     PYEXT_CURL_CALL(version_info);
     PYEXT_CURL_CALL(easy_init);

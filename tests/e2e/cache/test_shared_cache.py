@@ -14,14 +14,14 @@ from harness.servers import PASSWORD, USER, Server
 
 WRITE = "--remote-cache-write"
 WHEEL = ("setup.py", "bdist_wheel")
-# Too large to travel with its entry.
+# Too large to travel with its entry, or for libcurl to send without asking first.
 NOISE = 'asm(".data; .incbin \\"noise\\"; .text");'
 
 
 @pytest.fixture
 def sources(project):
     files = {"m.c": source("N", '#include "n.h"'), "n.h": "#define N 7\n", "large.c": NOISE}
-    files["noise"] = random.Random(1).randbytes(200_000)
+    files["noise"] = random.Random(1).randbytes(1_200_000)
     return project.write({"setup.py": script('[Extension("m", ["m.c", "large.c"])]'), **files})
 
 
@@ -212,6 +212,14 @@ def test_credentials_come_from_files_and_stay_out_of_sight(sources, secure_web, 
             assert not file.is_file() or PASSWORD.encode() not in file.read_bytes(), file
         second.write({f"../{name}": text for name, text in files.items()})
         all_are(run_with(second, by_file), "shared-hit")
+
+
+def test_a_bearer_token(sources, tmp_path):
+    guard = f'if ($http_authorization != "Bearer {PASSWORD}") {{ return 401; }}'
+    with servers.nginx(tmp_path / "nginx", more=guard) as server:
+        server.env["PYEXT_REMOTE_CACHE_TOKEN"] = PASSWORD + "\n"
+        run_with(machine(sources, "first"), server, WRITE)
+        all_are(run_with(machine(sources, "second"), server), "shared-hit")
 
 
 def test_a_sandboxed_build_never_writes(sources, disk):
