@@ -239,6 +239,18 @@ void GuessQueue::distrust() {
     }
 }
 
+void GuessQueue::note_miss() {
+    if (std::exchange(has_missed_, true)) {
+        return;
+    }
+    for (Guess& guess : guesses_) {
+        if (guess.run && guess.run->has_finished() &&
+            guess.run->outcome().problem.reason == Reason::not_started) {
+            drop_run(guess);
+        }
+    }
+}
+
 void GuessQueue::yield() {
     SpeculativeRun* youngest = nullptr;
     for (const auto& [signature, run] : runs_) {
@@ -300,7 +312,9 @@ std::shared_ptr<SpeculativeRun> GuessQueue::start(Guess& guess, Pool::Slot& slot
         }
     }
     const auto run =
-        std::make_shared<SpeculativeRun>(unwrapped(command_of(guess)), std::move(redirects), slot);
+        std::make_shared<SpeculativeRun>(unwrapped(command_of(guess)), std::move(redirects), slot,
+                                         has_missed_ ? SpeculativeRun::Unchanged::checked
+                                                     : SpeculativeRun::Unchanged::presumed_cached);
     runs_[guess.signature] = run;
     const auto [first, last] = by_subject_.equal_range(guess.subject);
     for (auto entry = first; entry != last; ++entry) {
@@ -324,8 +338,9 @@ void GuessQueue::note_finished(const SpeculativeRun& run) {
             outcome.problem.reason == Reason::wrapper ||
             outcome.problem.reason == Reason::network) {
             unwatchable_kinds_.insert(guess.kind);
-        } else if (outcome.problem.reason == Reason::changed_while_running &&
-                   guess.retries++ < most_retries) {
+        } else if ((outcome.problem.reason == Reason::not_started && has_missed_) ||
+                   (outcome.problem.reason == Reason::changed_while_running &&
+                    guess.retries++ < most_retries)) {
             drop_run(guess);
         }
     }

@@ -55,6 +55,8 @@ public:
     /// A guess turned out stale or wrong, so the script has changed something. Finished guesses are
     /// checked again, and repeated if need be.
     void distrust();
+    /// A predicted command was not in the cache, so no other is presumed to be from now on.
+    void note_miss();
     /// The wrapper of `outer` has started `inner`. Its other commands are guessed as it would
     /// change them; the wrapper itself never runs for a guess.
     void note_unwrapped(const ParsedCommand& outer, const Strings& inner);
@@ -99,6 +101,7 @@ private:
     std::set<std::string> unwatchable_kinds_;
     std::shared_ptr<const Context> latest_context_;
     std::size_t unclaimed_ = 0;
+    bool has_missed_ = false;
 };
 
 }  // namespace pyext::exec

@@ -43,6 +43,11 @@ Why LookAhead::await(const Claim& claim, Cancel& cancel) {
 }
 
 Why LookAhead::note_miss(const Claim& claim, const Why& problem) {
+    if (claim.run || claim.why.reason != Reason::not_predicted) {
+        const std::scoped_lock lock(lock_);
+        guesses_.note_miss();
+        add_worker();
+    }
     if (!claim.run) {
         return problem;
     }

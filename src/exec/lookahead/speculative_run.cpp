@@ -4,10 +4,12 @@
 
 namespace pyext::exec {
 
-SpeculativeRun::SpeculativeRun(ParsedCommand command, Redirects redirects, Pool::Slot& slot)
+SpeculativeRun::SpeculativeRun(ParsedCommand command, Redirects redirects, Pool::Slot& slot,
+                               Unchanged unchanged)
     : command_(std::move(command)),
       context_(command_->action.context),
       redirects_(std::move(redirects)),
+      unchanged_(unchanged),
       slot_(&slot) {}
 
 SpeculativeRun::Outcome SpeculativeRun::attempt(CommandRunner& runner, ResultCache& results,
@@ -15,6 +17,10 @@ SpeculativeRun::Outcome SpeculativeRun::attempt(CommandRunner& runner, ResultCac
     const ParsedCommand& command = *command_;
     InputSnapshot snapshot = results.snapshot(context_, redirects_);
     const Key key(command, snapshot);
+    if (unchanged_ == Unchanged::presumed_cached && !context_->options.force &&
+        log.explain_miss(command, key).reason == Reason::not_in_cache) {
+        return {.problem = {Reason::not_started}};
+    }
     const Lookup found = results.find(key, snapshot);
     if (found.result && !found.result->outputs.empty()) {
         return {.output_file = found.result->outputs.front().file, .key = key.digest};

@@ -25,8 +25,14 @@ public:
         std::string key{};  ///< Of the result that it has made or found.
     };
 
+    /// Checking a stored result takes hundreds of system calls, which the real job has to repeat.
+    /// So a command that is just as in its last run may be presumed to be cached, and is then left
+    /// as `not_started`.
+    enum class Unchanged : std::uint8_t { presumed_cached, checked };
+
     /// `slot` is held until `perform` returns.
-    SpeculativeRun(ParsedCommand command, Redirects redirects, Pool::Slot& slot);
+    SpeculativeRun(ParsedCommand command, Redirects redirects, Pool::Slot& slot,
+                   Unchanged unchanged);
 
     /// Runs the guess, unless its result is stored already. Never throws.
     void perform(CommandRunner& runner, ResultCache& results, const BuildLog& log);
@@ -49,6 +55,7 @@ private:
     std::optional<ParsedCommand> command_;
     std::shared_ptr<const Context> context_;
     Redirects redirects_;
+    Unchanged unchanged_;
     double start_ = os::monotonic_seconds();
     Cancel cancel_;
     std::atomic<bool> is_claimed_ = false;

@@ -53,6 +53,18 @@ def two_modules(project, action):
     return project.pyext("-j3", "--explain", *BUILD)
 
 
+def test_unchanged_commands_are_guessed_only_after_a_miss(project):
+    hook = BEFORE_B.replace("wait_for_results(4)", "pass").replace("ACTION", "pass")
+    files = {f"{name}.c": source("N", '#include "n.h"') for name in "abcd"}
+    project.write({"setup.py": script(FOUR, hook), "n.h": "#define N 1", **files})
+    project.pyext("-j3", *BUILD)
+    wait = "wait_for_results(11)"
+    project.write({"setup.py": script(FOUR, hook.replace("pass", wait, 1)), "n.h": "#define N 2"})
+    result = project.pyext("-j3", "--explain", *BUILD)
+    assert steps(result)["a.c"].guess == "not-started"
+    assert "adopted" in [steps(result)[f"{name}.c"].guess for name in "bcd"]
+
+
 def test_right_guesses_are_adopted_with_their_warnings(project):
     result = two_modules(project, "assert not glob.glob('o*/b.*'); print('now', file=sys.stderr)")
     assert [steps(result)[name].guess for name in ("b.c", "b")] == ["adopted", "adopted"]
