@@ -8,6 +8,7 @@
 
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "toolchain/flag_table.hpp"
 #include "toolchain/source_size.hpp"
 
 namespace pyext::toolchain {
@@ -20,6 +21,10 @@ constexpr std::uint64_t shortest_included_sources = 400'000;
 constexpr std::string_view flags_against_partitions =
     "-flto -fno-lto -fwhole-program -fno-toplevel-reorder -fno-use-linker-plugin -fuse-ld= "
     "-fsanitize -Wa, -Xassembler -x -fno-ipa- -fkeep- -Wl,--wrap -Wl,-wrap -Wl,--defsym";
+
+/// A compile ignores the linker's, but with `-lm` a partial link would take in parts of libm.a.
+constexpr std::string_view flags_for_other_steps =
+    "-c -l -L -u -z -e -T -s -Wl, -Xlinker -rpath -shared -shared- -static -pie -no-pie -rdynamic";
 
 bool has_flag_against_partitions(const Strings& argv) {
     return std::ranges::any_of(argv, [](const std::string& word) {
@@ -74,10 +79,24 @@ bool is_long_source(const std::string& source, const std::string& file) {
 
 Strings partitions_command(const Strings& compile, const Invocation& invocation,
                            const std::string& parsed, const std::string& output) {
-    Strings argv = compile;
-    invocation.output.write(argv, output);
-    argv[invocation.inputs.front()] = parsed;
-    std::erase(argv, "-c");
+    Strings words = compile;
+    invocation.output.write(words, output);
+    words[invocation.inputs.front()] = parsed;
+    Strings argv;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        const std::string& word = words[index];
+        const Flag flag = word.starts_with('-') ? find_flag(word) : Flag{};
+        const bool has_value =
+            flag.form == FlagForm::separate || (flag.form == FlagForm::either && word == flag.name);
+        const std::size_t last = std::min(index + (has_value ? 1 : 0), words.size() - 1);
+        const auto is_this_flag = [&](std::string_view name) { return name == flag.name; };
+        for (std::size_t at = index; at <= last; ++at) {
+            if (!text::any_listed(flags_for_other_steps, is_this_flag)) {
+                argv.push_back(words[at]);
+            }
+        }
+        index = last;
+    }
     extend(argv, {"-r", "-nostdlib", "-flto=jobserver", "-flinker-output=nolto-rel"});
     return argv;
 }

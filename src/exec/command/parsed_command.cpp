@@ -85,7 +85,7 @@ void ParsedCommand::add_prefix_maps() {
     if (!context().options.portable_paths) {
         return;
     }
-    // Compilers for other languages need not know the flag, nor what poses as nvcc.
+    // Compilers for other languages need not know the flag. nvcc passes it on.
     if (invocation.is_nvcc
             ? !invocation.unsupported.empty()
             : is_compile() && (invocation.inputs.size() != 1 || !invocation.is_c_family)) {

@@ -101,6 +101,16 @@ def test_a_failure_of_the_partitions_falls_back_on_a_plain_compile(project, suff
     assert len(values_in_wheel(project, "m")) == 1
 
 
+def test_linker_flags_among_a_compiles_have_no_effect(project):
+    project.write({"seven.c": returning(7, "seven")})
+    project.run("sh", "-c", "gcc -fPIC -c seven.c && ar cr libseven.a seven.o")
+    source = long_source("value", "int seven(void);", "seven()")
+    declare(project, {"a.c": source}, "extra_compile_args=['-L', '.', '-lseven', '-s', '-shared']")
+    assert is_split(build(project, "--fast")[0])
+    (module,) = project.path.glob("build/lib*/m.*")
+    assert "U seven" in project.run("nm", module).stdout
+
+
 def test_an_error_is_shown_once(project):
     declare(project, {"a.c": long_source("value", "#error no")})
     printed = project.pyext("--fast", "setup.py", "build_ext", status=1).stderr
