@@ -37,6 +37,8 @@ class Watcher:
         #: Each file's change time when it was read.
         self.read: dict[str, int] = {}
         self.written: set[str] = set()
+        #: The words of commands. A generator of sources is among them, and what it reads.
+        self.named: set[str] = set()
         self.listed: set[str] = set()
         self.missing: set[str] = set()
         self.has_failed = False
@@ -78,9 +80,9 @@ class Watcher:
             elif self.is_own(path) or path.endswith((".pxd", ".pxi")):
                 self.add_files([path])
         elif event in ("subprocess.Popen", "os.system", "pyext.commands"):
-            words = str(args[1 if event == "subprocess.Popen" else 0]).split()
-            names = {os.path.basename(word.strip("[](),'\"")) for word in words}
-            self.has_run_a_build_tool |= not names.isdisjoint(_BUILD_TOOLS)
+            words = set(_words_of(args[1 if event == "subprocess.Popen" else 0]))
+            self.has_run_a_build_tool |= not _BUILD_TOOLS.isdisjoint(map(os.path.basename, words))
+            self.named |= words
 
     def finish(self) -> None:
         """Takes in the engine's journal; see src/exec/trace/input_journal.hpp."""
@@ -98,6 +100,8 @@ class Watcher:
                 (self.missing if kind == "m" else self.written).add(path)
         # A module that Python has loaded from its cache was never opened.
         self.add_files(self.scripts())
+        named = (os.path.normpath(os.path.join(self.root, word)) for word in self.named)
+        self.add_files(path for path in named if self.is_own(path) and os.path.isfile(path))
         if self.has_run_a_build_tool:
             self.add_files(self._all_sources())
 
@@ -153,6 +157,15 @@ class Watcher:
 
     def _is_plainly_own(self, path: str) -> bool:
         return self.is_own(path) and not self._is_byproduct(path) and not _environment_of(path)
+
+
+def _words_of(command: Any) -> Iterator[str]:
+    if isinstance(command, (list, tuple)):
+        for part in command:
+            yield from _words_of(part)
+    elif isinstance(command, (str, bytes, os.PathLike)):
+        yield (whole := os.fsdecode(command))
+        yield from (word.strip("'\";") for word in whole.split())
 
 
 def _entry(kind: str, path: str) -> hook.Entry:

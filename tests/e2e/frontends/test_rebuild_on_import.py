@@ -92,6 +92,16 @@ def test_every_kind_of_input_is_followed(project, tool, words):
     assert value(project, rebuilds=False) == 180
 
 
+def test_a_generator_of_sources_is_an_input(project):
+    generate = "import glob, os; os.system('sh generate.sh > include/base.h')"
+    project.write({"setup.py": SETUP.replace("import glob, os", generate)})
+    install(project.write({"generate.sh": "echo '#define BASE 3'"}))
+    assert value(project, rebuilds=False) == 3
+    project.write({"generate.sh": "echo '#define BASE 4'"})
+    assert value(project) == 4
+    assert value(project, rebuilds=False) == 4
+
+
 def test_only_content_counts(project):
     install(project)
     header = project / "include/base.h"
