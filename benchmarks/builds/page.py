@@ -56,7 +56,7 @@ def record(figures: list[Figure]) -> None:
     for figure in figures:
         if (table := figure.table) is None:
             continue
-        if table.shows_our_figure:
+        if table.shows_our_figure and table in tables.ALL:
             _refuse_second_timing(figure.build, table)
         row = [getattr(figure, field) for field in table.columns.values()]
         update_table(PAGE, table.header, [row])

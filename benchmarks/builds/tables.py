@@ -25,6 +25,8 @@ _BESIDE_SETUPTOOLS = {"setuptools": "theirs", "pyext": "ours", "Result": "result
 _BESIDE_A_PEER = {"Peer": "peer", "Peer's figure": "theirs", "pyext": "ours", "Result": "result"}
 
 COLD = Table({"Clean build": "build", **_BESIDE_SETUPTOOLS})
+FAST = Table({"With `--fast`": "build", **_BESIDE_SETUPTOOLS})
+HOT_CALLS = Table({"A hot call of": "build", "With `--fast`, runs": "result"})
 REBUILDS = Table({"Rebuild": "build", **_BESIDE_A_PEER})
 OTHER_PEERS = Table(
     {"Build": "build", "Peer": "peer", "Peer's time": "theirs", "pyext is": "result"}
@@ -34,4 +36,5 @@ OVERHEAD = Table({"Build": "build", "Compared with": "peer", "Takes": "result"})
 SCALE = Table({"Project": "build", **_BESIDE_A_PEER})
 SHARED = Table({"With a shared cache": "build", **_BESIDE_A_PEER})
 
+# Those of `--fast` are not among them, since they have the same packages again.
 ALL = (COLD, REBUILDS, OTHER_PEERS, SIZES, OVERHEAD, SCALE, SHARED)

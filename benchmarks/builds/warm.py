@@ -24,6 +24,12 @@ from harness import Project
 
 EDITS = itertools.count()
 
+CYTHON_SCRIPT = """
+    from Cython.Build import cythonize
+    from setuptools import setup
+
+    setup(name="four", version="1", ext_modules=cythonize("*.pyx", language_level=3))
+"""
 TORCH_SCRIPT = """
     from setuptools import setup
     from torch.utils.cpp_extension import BuildExtension, CppExtension
@@ -42,8 +48,8 @@ TORCH_SOURCE = """
 """
 
 
-def beside_ccache(name: str) -> list[Figure]:
-    project = published(name)
+def beside_ccache(name: str, project: Project | None = None, target: float = 5) -> list[Figure]:
+    project = project or published(name)
     peer = setuptools(project, CCACHE_DIR=project.scratch / "ccache")
     peer.env["PATH"] = "/usr/lib/ccache:" + project.environment()["PATH"]
     times = medians(peer, pyext(project, warm=True), runs=7)
@@ -53,13 +59,20 @@ def beside_ccache(name: str) -> list[Figure]:
             f"{name}, cleaned tree, warm cache",
             "setuptools, warm ccache",
             times,
-            5,
+            target,
         )
     ]
 
 
 for row in ("Brotli", "cytoolz"):
     case("warm", f"{row}-warm")(functools.partial(beside_ccache, row))
+
+
+@case("warm")
+def cython_warm() -> list[Figure]:
+    files = {f"m{n}.pyx": f"def times(int x):\n    return x * {n}\n" for n in range(4)}
+    project = generated("cython", {"setup.py": CYTHON_SCRIPT, **files}, ("cython",))
+    return beside_ccache("4 Cython modules", project, 7)
 
 
 def after_editing(contender: Contender, source: str) -> Contender:
