@@ -19,6 +19,8 @@ CHART_LABELS = {
     "Brotli": "Brotli: C",
     "cytoolz": "cytoolz: Cython",
     "8 torch sources": "8 torch sources",
+    "8 CUDA sources, 3 architectures": "8 CUDA sources, 3 architectures",
+    "asyncpg, --fast": "asyncpg, with --fast",
     "8 torch sources, one edited": "8 torch sources, one edited",
     "Brotli, cleaned tree, warm cache": "Brotli, warm (beside ccache)",
     "cytoolz, cleaned tree, warm cache": "cytoolz, warm (beside ccache)",
@@ -65,6 +67,7 @@ def record(figures: list[Figure]) -> None:
 def _headlines(labels: dict[str, str]) -> list[tuple[str, str, str, float]]:
     """The label, the peer's time, pyext's and their ratio."""
     rows = _read(tables.COLD) | _read(tables.REBUILDS)
+    rows |= {f"{build}, --fast": row for build, row in _read(tables.FAST).items()}
     chosen = {label: rows[build] for build, label in labels.items()}
     return [
         (label, row["theirs"], row["ours"], float(row["result"].partition("x")[0]))
