@@ -4,6 +4,7 @@ project(pyext VERSION 0.1.0 LANGUAGES C CXX)
 option(PYEXT_TESTS "Build the GoogleTest cases" OFF)
 option(PYEXT_BENCHMARKS "Build the Google Benchmark cases" OFF)
 option(PYEXT_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+option(PYEXT_PORTABLE "Need only glibc, and share one engine among the Pythons; see scripts/package" OFF)
 option(PYEXT_WERROR "Treat warnings as errors" OFF)
 set(PYEXT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 set(PYEXT_MORE_PYTHONS "" CACHE STRING "Further interpreters to build an engine for")
@@ -20,24 +21,24 @@ include(Layers)
 include(PythonPackage)
 
 # A folder sees only the folders that it names, which must be listed before it.
-pyext_layer(os LIBRARIES Boost::filesystem pyext::crypto Threads::Threads ${CMAKE_DL_LIBS})
+pyext_layer(os LIBRARIES pyext::crypto pyext::deflate Threads::Threads ${CMAKE_DL_LIBS})
 pyext_layer(settings USES os)
 pyext_layer(store USES os settings LIBRARIES pyext::xxhash pyext::deflate pyext::curl)
 pyext_layer(standards USES os)
 pyext_layer(project USES os settings standards LIBRARIES pyext::toml)
 pyext_layer(toolchain USES os)
 pyext_layer(exec USES os settings store toolchain LIBRARIES pyext::json)
-pyext_layer(archive USES os settings store LIBRARIES pyext::deflate ZLIB::ZLIB pyext::late_libraries)
+pyext_layer(archive USES os settings store LIBRARIES pyext::deflate ZLIB::ZLIB pyext::zip pyext::archive)
 pyext_layer(commands USES os store standards project toolchain exec archive LIBRARIES pyext::json)
-pyext_layer(sandbox USES os settings standards commands LIBRARIES pyext::seccomp)
+pyext_layer(sandbox USES os settings standards exec commands LIBRARIES pyext::seccomp)
 pyext_layer(audit USES os standards project toolchain archive sandbox
-  LIBRARIES pyext::json pyext::late_libraries)
-pyext_layer(cli USES os settings store standards toolchain exec archive commands sandbox audit
+  LIBRARIES pyext::json pyext::zip)
+pyext_layer(cli USES os settings store standards project toolchain exec archive commands sandbox audit
   EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
 
-include(FileLogger)
+include(Preloads)
 
-target_compile_definitions(pyext_cli PRIVATE PYEXT_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+target_compile_definitions(pyext_cli PRIVATE PYEXT_MULTIARCH="${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
 
 # Subcommands register themselves, so they cannot come from a static library.
 pyext_sources(launcher_sources src/cli)
@@ -47,9 +48,13 @@ target_link_libraries(pyext PRIVATE pyext_cli pyext::json)
 set_target_properties(pyext PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS pyext DESTINATION "${PYEXT_INSTALL_BINDIR}")
 
+set(PYEXT_ENGINE_LAYERS pyext_audit)
 foreach(python IN LISTS Python_EXECUTABLE PYEXT_MORE_PYTHONS)
   pyext_engine("${python}")
 endforeach()
+if(PYEXT_PORTABLE)
+  include(SharedEngine)
+endif()
 
 include(Manual)
 include(Checks)

@@ -15,6 +15,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 reports both inside its own std::string and std::optional when optimising.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
+if(PYEXT_PORTABLE)
+  # A linker script can export only what is visible. The version scripts hide the rest.
+  set(CMAKE_CXX_VISIBILITY_PRESET default)
+  add_compile_options(-fno-semantic-interposition "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.")
+  add_link_options(-static-libstdc++ -static-libgcc)
+endif()
 if(PYEXT_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -21,30 +21,42 @@ function(pyext_dependency name header)
   endif()
 endfunction()
 
+# The same for a library that is linked only if it is static. A shared one is opened when it is first
+# needed, under the name that it has here: PYEXT_LIBNAME_SONAME, which is otherwise empty.
+function(pyext_late_dependency name header)
+  pyext_dependency(${name} ${header} ${ARGN})
+  file(REAL_PATH "${PYEXT_${name}_LIBRARY}" library)
+  string(REGEX MATCH "lib${name}\\.so\\.[0-9]+" soname "${library}")
+  string(TOUPPER "PYEXT_LIB${name}_SONAME" macro)
+  target_compile_definitions(pyext::${name} INTERFACE ${macro}="${soname}")
+  if(soname)
+    set_property(TARGET pyext::${name} PROPERTY INTERFACE_LINK_LIBRARIES "")
+  endif()
+endfunction()
+
 # Static where the distribution allows: each shared library costs start-up time, and could
 # displace a copy that the user's Python needs.
-pyext_dependency(crypto openssl/sha.h libcrypto.a)
+pyext_late_dependency(crypto openssl/sha.h libcrypto.a crypto)
+pyext_late_dependency(zip zip.h zip)
+pyext_late_dependency(archive archive.h archive)
 pyext_dependency(deflate libdeflate.h libdeflate.a deflate)
 pyext_dependency(seccomp seccomp.h libseccomp.a seccomp)
 pyext_dependency(curl curl/curl.h)
 pyext_dependency(toml toml++/toml.h)
 pyext_dependency(json nlohmann/json.hpp)
 pyext_dependency(xxhash xxhash.h)
-
-# libzip and libarchive are opened at run time, under the names that they have here.
-add_library(pyext::late_libraries INTERFACE IMPORTED)
-foreach(name zip archive)
-  pyext_dependency(${name} ${name}.h ${name})
-  file(REAL_PATH "${PYEXT_${name}_LIBRARY}" real_library)
-  string(REGEX MATCH "lib${name}\\.so\\.[0-9]+" soname "${real_library}")
-  string(TOUPPER "PYEXT_LIB${name}_SONAME" macro)
-  target_compile_definitions(pyext::late_libraries INTERFACE ${macro}="${soname}")
-  target_include_directories(pyext::late_libraries INTERFACE "${PYEXT_${name}_INCLUDE}")
-endforeach()
-
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
-find_package(fmt 9 REQUIRED)
 find_package(ZLIB REQUIRED)
+
+if(PYEXT_PORTABLE)
+  target_link_libraries(pyext::zip INTERFACE ZLIB::ZLIB)
+  find_library(PYEXT_bz2_LIBRARY bz2 REQUIRED)
+  find_library(PYEXT_lzma_LIBRARY lzma REQUIRED)
+  target_link_libraries(pyext::archive INTERFACE ZLIB::ZLIB ${PYEXT_bz2_LIBRARY} ${PYEXT_lzma_LIBRARY})
+  add_library(fmt::fmt INTERFACE IMPORTED)
+  target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+else()
+  find_package(fmt 9 REQUIRED)
+endif()
 
 # Only pybind11's headers are used: one build serves several Pythons, and none is linked.
 execute_process(

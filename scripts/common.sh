@@ -10,6 +10,24 @@ export PYEXT_BUILD_DIR=$build_dir
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 LANG=${LANG:-C.UTF-8}
 cd "$root"
 
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+apt_install() {
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda_env NAME PACKAGE...: fails if there is no micromamba to make it with.
+conda_env() {
+  [[ -d $PYEXT_DEV_HOME/$1/bin ]] ||
+    { command -v micromamba >/dev/null && micromamba create -q -y -p "$PYEXT_DEV_HOME/$1" -c conda-forge "${@:2}" >&2; }
+}
+
 # configure [CMAKE_OPTION...]
 configure() {
   local options=(

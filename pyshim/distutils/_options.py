@@ -40,7 +40,6 @@ def apply_keywords(dist: Distribution, attrs: dict[str, Any]) -> None:
 
 
 def _warn_unknown_keyword(dist: Distribution, keyword: str) -> None:
-    import sys
 
     from pyext._engine import remedies
     from setuptools.warnings import SetuptoolsWarning
@@ -50,7 +49,7 @@ def _warn_unknown_keyword(dist: Distribution, keyword: str) -> None:
         *vars(dist.metadata),
         *getattr(dist, "_DISTUTILS_UNSUPPORTED_METADATA", ()),
     ]
-    remedy = remedies.for_keyword(keyword, sys.executable)
+    remedy = remedies.for_keyword(keyword)
     hint = f"; {remedy}" if remedy else command_line.suggestion(keyword, known)
     SetuptoolsWarning.emit(f"setup() ignores the unknown keyword {keyword!r}{hint}")
 

@@ -206,6 +206,10 @@ def activate() -> None:
     from pyext import _lifetime
 
     _lifetime.plan_exit()
+    if os.environ.get("PYEXT_RUN_PROCESS") == str(os.getpid()):
+        from pyext._account import account_for_script
+
+        account_for_script()
     if os.environ.get("PYEXT_TRACE") or os.environ.get("PYEXT_COMPILE_COMMANDS"):
         # It writes them at exit, even if there was nothing to compile.
         from pyext._engine import jobs  # noqa: F401

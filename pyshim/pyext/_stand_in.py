@@ -13,8 +13,8 @@ def activate(required: bool = False) -> None:
     elif required:
         raise ImportError(
             f"this setuptools is pyext's stand-in, but {package} has no engine for Python "
-            f"{sys.version.split()[0]}. Install pyext-build for that Python and run "
-            "`pyext stand-in` again, or unset PIP_BUILD_CONSTRAINT and UV_BUILD_CONSTRAINT."
+            f"{sys.version.split()[0]}. Unset PIP_BUILD_CONSTRAINT and UV_BUILD_CONSTRAINT, and "
+            "use `pyext run`, which lets such a Python build with its own setuptools."
         )
 
 

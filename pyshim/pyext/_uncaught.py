@@ -37,7 +37,7 @@ def _remedy(error: BaseException) -> str | None:
     """What to install. Scripts often catch the failure and raise an error of their own."""
     for cause in (error, error.__cause__ or _answered_by(error)):
         if isinstance(cause, ModuleNotFoundError):
-            return remedies.for_module(cause.name or "", sys.executable)
+            return remedies.for_module(cause.name or "")
         if isinstance(cause, FileNotFoundError) and _is_about_a_program(cause):
             return remedies.for_program(cause.filename)
     return None

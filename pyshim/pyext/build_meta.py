@@ -69,7 +69,10 @@ class Distribution(setuptools.Distribution):
 
 
 def no_install_setup_requires() -> _Replaced:
-    return _Replaced(setuptools, "_install_setup_requires", lambda attrs: None)
+    # `--isolated` learns them here, which saves running the script twice.
+    is_asked = "PYEXT_REQUIREMENTS_FILE" in os.environ
+    check = setuptools._install_setup_requires if is_asked else lambda attrs: None
+    return _Replaced(setuptools, "_install_setup_requires", check)
 
 
 def suppress_known_deprecation() -> Any:
@@ -100,7 +103,20 @@ def _confined(backend: _BuildMetaBackend, hook: str, arguments: dict[str, Any]) 
     """Run a hook in the sandbox. Every hook comes here when that is on, before any script runs."""
     from pyext._confined import call
 
-    return call(hook, arguments, isinstance(backend, _BuildMetaLegacyBackend))
+    name = ":__legacy__" if isinstance(backend, _BuildMetaLegacyBackend) else ""
+    return call(hook, arguments, __name__ + name, [], sys.path)
+
+
+def _carry_out(method: Hook, backend: _BuildMetaBackend, arguments: dict[str, Any]) -> Any:
+    try:
+        if _backend.is_sandboxed():
+            return _confined(backend, method.__name__, arguments)
+        return method(backend, **arguments)
+    except OSError as error:
+        from distutils._failure import explain
+
+        explain(error, {})
+        raise
 
 
 def _hook(method: Hook) -> Hook:
@@ -110,15 +126,12 @@ def _hook(method: Hook) -> Hook:
     def hook(self: _BuildMetaBackend, *args: Any, **keywords: Any) -> Any:
         arguments = dict(zip(names, args, strict=False)) | keywords
         os.environ.update(_backend.begin_hook(_words(arguments.get("config_settings"))))
-        try:
-            if _backend.is_sandboxed():
-                return _confined(self, method.__name__, arguments)
-            return method(self, *args, **keywords)
-        except OSError as error:
-            from distutils._failure import explain
+        if "PYEXT_RUN_FOLDER" not in os.environ:
+            return _carry_out(method, self, arguments)
+        from pyext._account import Entry
 
-            explain(error, {})
-            raise
+        with Entry(method.__name__):
+            return _carry_out(method, self, arguments)
 
     hook.__name__, hook.__qualname__ = method.__name__, method.__qualname__
     vars(hook)["__wrapped__"] = method

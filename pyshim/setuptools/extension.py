@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from distutils import log
 from distutils.extension import _AnyExtension as _Extension  # Cython reads this name.
@@ -39,7 +38,7 @@ class Extension(_Extension):
             translated = toolchain.translated_sources(self.sources, self.language or "")
             for source, file in zip(self.sources, translated, strict=True):
                 if str(source).endswith(".pyx") and not os.path.exists(file):
-                    remedy = remedies.for_module("Cython", sys.executable)
+                    remedy = remedies.for_module("Cython")
                     log.warn("warning: %s has not been translated to %s; %s", source, file, remedy)
             self.sources = translated
 

@@ -1,10 +1,11 @@
-"""`setup_requires`. pyext downloads nothing: what is installed is accepted, the rest is named."""
+"""`setup_requires`. `--isolated` installs them; otherwise those that are missing are named."""
 
 from __future__ import annotations
 
 import sys
 
 import distutils.core
+from pyext import _isolation
 from pyext._engine import installed, standards
 from setuptools import _keywords, _plugins, _reqs
 
@@ -31,6 +32,9 @@ def _check_setup_requires(attrs: dict[str, Any]) -> None:
 
 def _require(requires: Any, asker: str) -> None:
     needed = [str(req) for req in _reqs.parse(requires) if not req.marker or req.marker.evaluate()]
+    if _isolation.is_on():
+        _isolation.require(needed)
+        return
     installed.require(needed, _plugins.search_path(), sys.executable, asker)
 
 

@@ -19,11 +19,9 @@ struct Libarchive {
         return loaded;
     }
 
-    os::SharedLibrary library{PYEXT_LIBARCHIVE_SONAME};
-
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define PYEXT_ARCHIVE_FUNCTION(name) \
-    decltype(archive_##name)* name = library.function<decltype(archive_##name)>("archive_" #name)
+    decltype(archive_##name)* name = PYEXT_LIBRARY_FUNCTION(PYEXT_LIBARCHIVE_SONAME, archive_##name)
     // NOLINTEND(bugprone-macro-parentheses)
 
     PYEXT_ARCHIVE_FUNCTION(entry_filetype);

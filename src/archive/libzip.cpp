@@ -6,6 +6,11 @@
 
 namespace pyext::archive {
 
+const Libzip& Libzip::get() {
+    static const Libzip loaded;
+    return loaded;
+}
+
 zip_source_t* ZipSource::make_handle() {
     zip_source_t* const handle = Libzip::get().source_function_create(&dispatch, this, nullptr);
     if (handle == nullptr) {

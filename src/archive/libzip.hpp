@@ -9,19 +9,15 @@
 
 namespace pyext::archive {
 
-/// The functions of libzip that are used here. It is loaded only when an archive is opened,
-/// because it brings the system's libcrypto, which must not get in before the script's `ssl`.
+/// The functions of libzip that are used here. A shared one is loaded only when an archive is
+/// opened, because it brings the system's libcrypto, which must not get in before the script's
+/// `ssl`.
 struct Libzip {
-    static const Libzip& get() {
-        static const Libzip loaded;
-        return loaded;
-    }
-
-    os::SharedLibrary library{PYEXT_LIBZIP_SONAME};
+    static const Libzip& get();
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares a member.
 #define PYEXT_ZIP_FUNCTION(name) \
-    decltype(zip_##name)* name = library.function<decltype(zip_##name)>("zip_" #name)
+    decltype(zip_##name)* name = PYEXT_LIBRARY_FUNCTION(PYEXT_LIBZIP_SONAME, zip_##name)
 
     PYEXT_ZIP_FUNCTION(close);
     PYEXT_ZIP_FUNCTION(discard);

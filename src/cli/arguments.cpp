@@ -43,6 +43,11 @@ std::optional<std::string> Arguments::value(std::string_view name) const {
     return found == options.end() ? std::nullopt : std::optional(found->second);
 }
 
+Strings Arguments::values(std::string_view name) const {
+    const auto found = uses.find(name);
+    return found == uses.end() ? Strings() : found->second;
+}
+
 std::vector<Option> setting_options() {
     std::vector<Option> options;
     for (const settings::Setting& row : settings::table()) {
@@ -83,6 +88,7 @@ Arguments parse_arguments(const Strings& words, const std::vector<Option>& optio
             throw Error(ErrorKind::usage, spelling + " takes no value");
         } else {
             parsed.options[std::string(option.name)] = value.value_or("");
+            parsed.uses[std::string(option.name)].push_back(value.value_or(""));
         }
     }
     const bool at_separator = word != words.end() && *word == "--";

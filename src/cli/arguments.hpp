@@ -23,11 +23,14 @@ struct Option {
 struct Arguments {
     /// The options given, by long name, with "" for a flag. The last use wins.
     std::map<std::string, std::string, std::less<>> options;
+    /// Every value of each, for those that can be repeated.
+    std::map<std::string, Strings, std::less<>> uses;
     Strings operands;
     settings::Settings settings;
 
     [[nodiscard]] bool has(std::string_view name) const { return options.contains(name); }
     [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
+    [[nodiscard]] Strings values(std::string_view name) const;
 };
 
 enum class OptionPlace : std::uint8_t { before_operands, anywhere };

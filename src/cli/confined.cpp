@@ -5,6 +5,7 @@
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
+#include "sandbox/hooks.hpp"
 #include "sandbox/session.hpp"
 
 namespace pyext::cli {
@@ -54,26 +55,46 @@ int run_script_confined(const TargetPython& target, const settings::Settings& se
     return status;
 }
 
-int build_confined(const TargetPython& target, const settings::Settings& settings,
-                   const std::string& source, const Strings& kinds,
-                   const std::optional<std::string>& output) {
+sandbox::Delivery isolate(const sandbox::Sandbox& box, sandbox::Command& command,
+                          const IsolatedTry& attempt) {
+    sandbox::Delivery folder = sandbox::new_delivery(box, "");
+    command.variables.merge(attempt.prepare(folder.inside));
+    Strings search_path = {path::dirname(attempt.python.executable)};
+    extend(search_path, box.reachable(text::split(
+                            os::get_variable("PATH").value_or(os::default_search_path), ":")));
+    command.variables["PATH"] = text::join(search_path, ":");
+    return folder;
+}
+
+Strings requirements_in(const sandbox::Sandbox& box, const sandbox::Delivery& folder) {
+    return sandbox::checked_requirements(open_delivery(box, folder));
+}
+
+IsolatedOutcome build_confined(const TargetPython& target, const settings::Settings& settings,
+                               const BuildRequest& request, const IsolatedTry* isolation) {
+    const std::string source = path::real(request.source);
     const sandbox::Sandbox box(sandbox_request(target, settings, source));
-    sandbox::Delivery delivery = sandbox::new_delivery(box, output.value_or("dist"));
-    delivery.is_named = output.has_value();
+    sandbox::Delivery delivery = sandbox::new_delivery(box, request.output.value_or("dist"));
+    delivery.is_named = request.output.has_value();
     sandbox::Command command{.argv = {os::own_executable(), "build", "--out-dir", "."},
                              .directory = delivery.inside};
-    for (const std::string& kind : kinds) {
+    for (const std::string& kind : request.kinds) {
         command.argv.push_back("--" + kind);
     }
-    if (box.project() != path::real(source)) {
+    for (const std::string& setting : request.config_settings) {
+        command.argv.push_back("--config-setting=" + setting);
+    }
+    if (box.project() != source) {
         extend(command.argv, {"--project-root", box.inside(box.project())});
     }
-    command.argv.push_back(box.inside(path::real(source)));
+    command.argv.push_back(box.inside(source));
+    const auto notes =
+        isolation == nullptr ? std::nullopt : std::optional(isolate(box, command, *isolation));
     const int status = run_and_explain(box, command);
     if (status == 0 && deliver_and_report(box, {delivery}).empty()) {
         throw Error(ErrorKind::exec, "the build made no wheel or sdist");
     }
-    return status;
+    return {status, notes && status != 0 ? requirements_in(box, *notes) : Strings()};
 }
 
 }  // namespace pyext::cli

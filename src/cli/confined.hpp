@@ -2,9 +2,10 @@
 
 #include <string>
 
-#include "cli/target.hpp"
+#include "cli/isolated/environments.hpp"
+#include "cli/private_build.hpp"
 #include "os/text.hpp"
-#include "sandbox/sandbox.hpp"
+#include "sandbox/results.hpp"
 
 /// Running pyext again inside the sandbox. The functions that run it return the exit status.
 namespace pyext::cli {
@@ -19,9 +20,15 @@ namespace pyext::cli {
 [[nodiscard]] int run_script_confined(const TargetPython& target,
                                       const settings::Settings& settings, Strings command);
 
-/// `pyext build --sandbox`. `kinds` are "sdist" and "wheel"; `output` is the user's `--out-dir`.
-[[nodiscard]] int build_confined(const TargetPython& target, const settings::Settings& settings,
-                                 const std::string& source, const Strings& kinds,
-                                 const std::optional<std::string>& output);
+/// `pyext build --sandbox`.
+[[nodiscard]] IsolatedOutcome build_confined(const TargetPython& target,
+                                             const settings::Settings& settings,
+                                             const BuildRequest& request,
+                                             const IsolatedTry* isolation = nullptr);
+
+/// Makes `command` run in the environment of `attempt`. Gives the folder for `requirements_in`.
+[[nodiscard]] sandbox::Delivery isolate(const sandbox::Sandbox& box, sandbox::Command& command,
+                                        const IsolatedTry& attempt);
+[[nodiscard]] Strings requirements_in(const sandbox::Sandbox& box, const sandbox::Delivery& folder);
 
 }  // namespace pyext::cli

@@ -5,6 +5,7 @@
 
 #include "cli/confined.hpp"
 #include "cli/hosting.hpp"
+#include "cli/pythons.hpp"
 #include "cli/subcommand.hpp"
 #include "os/colour.hpp"
 #include "os/error.hpp"
@@ -121,14 +122,28 @@ std::string describe_cache(const settings::Settings& settings) {
     return *folder;
 }
 
+/// Each engine, and below it the Pythons on this machine that it serves.
+void list_engines() {
+    const std::vector<TargetPython> pythons = installed_pythons();
+    for (const auto& engine : installed_engines()) {
+        examine("engine for " + engine.first, [&] { return path::basename(engine.second); });
+        for (const TargetPython& python : pythons) {
+            if (python.version == engine.first) {
+                examine("  serves", [&] { return python.executable; });
+            }
+        }
+    }
+}
+
 /// Fails for what every compiled build needs; the sandbox and the cache are optional.
 int run_doctor(const Arguments& arguments) {
     if (!arguments.operands.empty()) {
         throw Error(ErrorKind::usage, "pyext doctor takes no operands");
     }
     const settings::Settings& settings = arguments.settings;
-    const TargetPython target = find_target(settings);
     examine("pyext", [] { return fmt::format(PYEXT_VERSION ", {} cores", os::usable_cores()); });
+    list_engines();
+    const TargetPython target = find_target(settings);
     examine("Python", [&] { return fmt::format("{}, {}", target.version, target.executable); });
     bool can_build = examine("engine", [&] { return find_engine(target); });
     can_build &= examine("hosting", [&] { return choose_hosting(target, settings).describe(); });

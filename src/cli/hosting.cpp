@@ -74,17 +74,6 @@ Hosting faithful_hosting(const TargetPython& target, bool must_embed) {
     return imported("it has no " + soname);
 }
 
-/// `_startup/sitecustomize.py` installs the import hook in this Python and in each one it starts.
-void add_startup_folder(const std::string& engine) {
-    const std::string startup = path::join(path::dirname(engine), "_startup");
-    const std::string inherited = os::get_variable("PYTHONPATH").value_or("");
-    if (inherited.empty()) {
-        os::set_variable("PYTHONPATH", startup);
-    } else if (text::partition(inherited, ":").before != startup) {
-        os::set_variable("PYTHONPATH", startup + ":" + inherited);
-    }
-}
-
 }  // namespace
 
 Hosting choose_hosting(const TargetPython& target, const settings::Settings& settings) {
@@ -100,16 +89,28 @@ Hosting choose_hosting(const TargetPython& target, const settings::Settings& set
     return hosting;
 }
 
+void export_for_python(const TargetPython& target, const settings::Settings& settings,
+                       Startup startup) {
+    const std::string folder = path::join(path::dirname(find_engine(target)),
+                                          startup == Startup::at_once ? "_startup" : "_on_demand");
+    const std::string inherited = os::get_variable("PYTHONPATH").value_or("");
+    if (inherited.empty()) {
+        os::set_variable("PYTHONPATH", folder);
+    } else if (text::partition(inherited, ":").before != folder) {
+        os::set_variable("PYTHONPATH", folder + ":" + inherited);
+    }
+    for (const auto& [name, value] : settings.variables()) {
+        os::set_variable(name, value);
+    }
+}
+
 int run_python(const TargetPython& target, const settings::Settings& settings,
                const Strings& arguments) {
     const std::string engine = find_engine(target);
     const Hosting hosting = choose_hosting(target, settings);
     // A mistake in a key file is the user's to hear of, not the script's.
     static_cast<void>(store::Keys::read(settings));
-    add_startup_folder(engine);
-    for (const auto& [name, value] : settings.variables()) {
-        os::set_variable(name, value);
-    }
+    export_for_python(target, settings, Startup::at_once);
     Strings argv = {target.executable};
     extend(argv, arguments);
     if (!hosting.libpython) {
@@ -132,6 +133,16 @@ int run_module(const TargetPython& target, const settings::Settings& settings,
                             " import main; main(*sys.argv[1:])"};
     extend(words, arguments);
     return run_python(target, settings, words);
+}
+
+int run_hook_proxy(const TargetPython& target, const settings::Settings& settings,
+                   const Strings& caller) {
+    export_for_python(target, settings, Startup::on_demand);
+    const std::string script = path::join(path::dirname(find_engine(target)), "_hook_proxy.py");
+    // Without `site`, no .pth file of a build requirement runs in this process.
+    Strings argv = {target.executable, "-I", "-S", script};
+    extend(argv, caller);
+    os::replace_process(argv);
 }
 
 }  // namespace pyext::cli

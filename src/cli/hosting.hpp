@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -23,6 +24,13 @@ struct Hosting {
 [[nodiscard]] Hosting choose_hosting(const TargetPython& target,
                                      const settings::Settings& settings);
 
+/// When a Python installs pyext's import hook: as it starts, or once its backend needs setuptools.
+enum class Startup : std::uint8_t { at_once, on_demand };
+
+/// Sets the variables by which the Pythons that this process starts get the hook and the settings.
+void export_for_python(const TargetPython& target, const settings::Settings& settings,
+                       Startup startup);
+
 /// Does what `python ARGUMENTS...` does, with pyext as its setuptools and its children's. Returns
 /// the exit status, unless the process has become the interpreter. Call it once, with no other
 /// threads.
@@ -33,5 +41,10 @@ struct Hosting {
 /// one.
 int run_module(const TargetPython& target, const settings::Settings& settings,
                const std::string& folder, const std::string& module, const Strings& arguments);
+
+/// Runs `caller`, a front end's script and its arguments, with a backend that passes each hook into
+/// the sandbox.
+[[noreturn]] int run_hook_proxy(const TargetPython& target, const settings::Settings& settings,
+                                const Strings& caller);
 
 }  // namespace pyext::cli

@@ -3,6 +3,7 @@
 #include "cli/confined.hpp"
 #include "cli/hosting.hpp"
 #include "cli/manual.hpp"
+#include "cli/run/run_folder.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
@@ -13,7 +14,13 @@ namespace {
 
 /// The one place where the command reads its variables.
 settings::Settings with_variables(const settings::Settings& flags) {
-    return settings::Settings(os::current_environment(), flags);
+    os::Environment variables = os::current_environment();
+    if (const auto run = exec::OuterRun::find(variables)) {
+        // Nothing below a sandboxed run can change what it allows.
+        const bool is_fixed = settings::Settings(run->settings).enabled("sandbox");
+        variables = is_fixed ? run->settings : os::overlay(run->settings, variables);
+    }
+    return settings::Settings(variables, flags);
 }
 
 int show_version(const settings::Settings& settings) {
@@ -61,16 +68,21 @@ void require_script(const std::string& script) {
 
 int run_script(Strings command, const settings::Settings& settings) {
     require_script(command.front());
+    if (settings.enabled("isolated") && !os::get_variable("PYEXT_ISOLATED")) {
+        throw Error(ErrorKind::usage, "--isolated is for `pyext build` and `pyext audit`");
+    }
     if (settings.enabled("sandbox")) {
         return run_script_confined(find_target(settings), settings, std::move(command));
     }
     if (command.front().size() > 1 && command.front().starts_with('-')) {
         command.insert(command.begin(), "--");
     }
+    speak_for_package();
     return run_python(find_target(settings), settings, command);
 }
 
 int dispatch(const Strings& words) {
+    join_outer_run();
     const std::vector<Option> options = {help_option, version_option};
     const Arguments arguments = parse_arguments(words, options, OptionPlace::before_operands);
     if (arguments.has("help")) {

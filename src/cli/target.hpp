@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "settings/settings.hpp"
@@ -13,13 +12,17 @@ struct TargetPython {
     std::string version;     ///< With any ABI flags, such as "3.11" or "3.13t".
 };
 
-/// The `python` setting, else the interpreter of the environment that pyext is installed in, else
-/// `python3` on `PATH`. Usually runs nothing. Throws `ErrorKind::usage`.
+/// The `python` setting; else the interpreter of the environment that pyext is installed in, unless
+/// that is a tool's own; else the active environment's; else `python3` on `PATH`. Usually runs
+/// nothing. Throws `ErrorKind::usage`.
 [[nodiscard]] TargetPython find_target(const settings::Settings& settings);
 
-/// The version in a name such as `python3.11` or `libpython3.11.so.1.0`.
-[[nodiscard]] std::optional<std::string> version_in_name(const std::string& name);
+/// The folder of the `pyext` package that belongs to this executable. Throws `ErrorKind::usage`.
+[[nodiscard]] std::string find_package();
+/// The version and the file of each engine in it, oldest first.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> installed_engines();
 
+[[nodiscard]] bool has_engine(const TargetPython& target);
 /// The engine module for `target`; its folder is the `pyext` package. Throws `ErrorKind::usage`,
 /// with the command that installs one.
 [[nodiscard]] std::string find_engine(const TargetPython& target);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <boost/filesystem/operations.hpp>
+#include <filesystem>
 #include <map>
 
 #include "commands/build/freshness.hpp"
@@ -101,8 +101,8 @@ struct TreePlanner : TreePlan {
              const std::string& target) {
         const std::string source = path::join(folder, entry.name);
         if (entry.is_symlink && links == TreeLinks::keep) {
-            boost::system::error_code problem;
-            boost::filesystem::copy_symlink(source, target, problem);
+            std::error_code problem;
+            std::filesystem::copy_symlink(source, target, problem);
             if (problem) {
                 throw Error::system("cannot create the link", target, problem.value());
             }

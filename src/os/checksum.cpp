@@ -1,13 +1,11 @@
 #include "os/checksum.hpp"
 
-#include <boost/crc.hpp>
+#include <libdeflate.h>
 
 namespace pyext::os {
 
 std::uint32_t checksum(std::string_view bytes) {
-    boost::crc_32_type crc;
-    crc.process_bytes(bytes.data(), bytes.size());
-    return crc.checksum();
+    return ::libdeflate_crc32(0, bytes.data(), bytes.size());
 }
 
 }  // namespace pyext::os

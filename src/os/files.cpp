@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include <array>
-#include <boost/filesystem/operations.hpp>
+#include <climits>
+#include <filesystem>
 
 #include "os/error.hpp"
 #include "os/path.hpp"
@@ -15,7 +16,7 @@
 namespace pyext::os {
 namespace {
 
-namespace fs = boost::filesystem;
+namespace fs = std::filesystem;
 
 std::int64_t nanoseconds(const timespec& time) {
     return (std::int64_t{time.tv_sec} * 1'000'000'000) + time.tv_nsec;
@@ -62,7 +63,7 @@ bool is_file(const std::string& path) { return status(path).type == FileType::re
 bool is_directory(const std::string& path) { return status(path).type == FileType::directory; }
 
 bool is_symlink(const std::string& path) {
-    boost::system::error_code ignored;
+    std::error_code ignored;
     return fs::is_symlink(path, ignored);
 }
 
@@ -139,7 +140,7 @@ void make_directories(const std::string& path) {
 }
 
 void rename(const std::string& from, const std::string& to) {
-    boost::system::error_code problem;
+    std::error_code problem;
     fs::rename(from, to, problem);
     if (problem) {
         throw Error::system("cannot write", to, problem.value());

@@ -7,8 +7,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 
-// readdir(3) gives each entry's type with its name. Boost.Filesystem 1.74 drops that, and asks the
-// kernel again for every entry.
+// readdir(3) gives each entry's type with its name, which saves asking the kernel for every entry.
 namespace pyext::os {
 namespace {
 

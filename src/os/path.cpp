@@ -1,7 +1,8 @@
 #include "os/path.hpp"
 
 #include <algorithm>
-#include <boost/filesystem/operations.hpp>
+#include <climits>
+#include <filesystem>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -25,7 +26,6 @@ std::size_t extension_start(std::string_view path) {
 }
 
 std::string resolve(const std::string& full, int& links_left) {
-    // realpath(3) and not Boost's canonical(), which before 1.77 never returns from a link loop.
     std::string resolved(PATH_MAX, '\0');
     if (::realpath(full.c_str(), resolved.data()) != nullptr) {
         resolved.resize(resolved.find('\0'));
@@ -127,8 +127,8 @@ bool stays_inside(std::string_view path) {
 }
 
 std::string current_directory() {
-    boost::system::error_code problem;
-    std::string directory = boost::filesystem::current_path(problem).string();
+    std::error_code problem;
+    std::string directory = std::filesystem::current_path(problem).string();
     if (problem) {
         throw Error::system("cannot find the folder", ".", problem.value());
     }

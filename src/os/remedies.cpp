@@ -62,23 +62,37 @@ constexpr auto build_tools = std::to_array<BuildTool>({
 });
 
 std::optional<std::string> install_helper(std::string_view HelperLibrary::* field,
-                                          std::string_view name, const std::string& python) {
+                                          std::string_view name, const NeedyPython& python) {
     const auto* const helper = std::ranges::find(helper_libraries, name, field);
+    if (!python.unused_environment.empty()) {
+        return fmt::format("this build ran on {}; to use the active environment, add `{}`",
+                           text::printable(python.executable),
+                           text::display_command({"--python", python.unused_environment}));
+    }
     if (name.empty() || helper == helper_libraries.end()) {
         return std::nullopt;
     }
-    const Strings command = {python, "-m", "pip", "install", std::string(helper->distribution)};
+    if (python.is_isolated) {
+        return fmt::format(
+            "this build is isolated, and the project does not declare {0} in "
+            "build-system.requires. "
+            "To use the {0} that you have, pass --no-build-isolation; with uv you can also add it "
+            "under tool.uv.extra-build-dependencies",
+            helper->distribution);
+    }
+    const Strings command = {python.executable, "-m", "pip", "install",
+                             std::string(helper->distribution)};
     return fmt::format("install {} with `{}`", helper->distribution,
                        text::display_command(command));
 }
 
 }  // namespace
 
-std::optional<std::string> remedy_for_module(std::string_view module, const std::string& python) {
+std::optional<std::string> remedy_for_module(std::string_view module, const NeedyPython& python) {
     return install_helper(&HelperLibrary::module, module, python);
 }
 
-std::optional<std::string> remedy_for_keyword(std::string_view keyword, const std::string& python) {
+std::optional<std::string> remedy_for_keyword(std::string_view keyword, const NeedyPython& python) {
     return install_helper(&HelperLibrary::keyword, keyword, python);
 }
 

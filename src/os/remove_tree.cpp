@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <boost/filesystem/operations.hpp>
+#include <filesystem>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -65,8 +65,8 @@ void remove_tree(const std::string& path) {
     if (is_directory(root) && !is_symlink(root)) {
         remove_in_parallel(root);
     }
-    boost::system::error_code problem;
-    boost::filesystem::remove_all(root, problem);
+    std::error_code problem;
+    std::filesystem::remove_all(root, problem);
     if (problem && problem.value() != ENOENT) {
         throw Error::system("cannot remove", path, problem.value());
     }

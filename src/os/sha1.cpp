@@ -6,14 +6,16 @@
 
 #include <array>
 
+#include "os/shared_library.hpp"
+
 namespace pyext::os {
 
 std::string sha1(std::string_view bytes) {
     SHA_CTX state;
     std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
-    SHA1_Init(&state);
-    SHA1_Update(&state, bytes.data(), bytes.size());
-    SHA1_Final(digest.data(), &state);
+    PYEXT_LIBRARY_FUNCTION(PYEXT_LIBCRYPTO_SONAME, SHA1_Init)(&state);
+    PYEXT_LIBRARY_FUNCTION(PYEXT_LIBCRYPTO_SONAME, SHA1_Update)(&state, bytes.data(), bytes.size());
+    PYEXT_LIBRARY_FUNCTION(PYEXT_LIBCRYPTO_SONAME, SHA1_Final)(digest.data(), &state);
     return {digest.begin(), digest.end()};
 }
 

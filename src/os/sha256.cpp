@@ -7,21 +7,36 @@
 #include <openssl/sha.h>
 
 #include "os/descriptor.hpp"
+#include "os/shared_library.hpp"
 
 namespace pyext::os {
+namespace {
 
-Sha256::Sha256() : state_(std::make_unique<SHA256_CTX>()) { SHA256_Init(state_.get()); }
+struct Sha256Calls {
+    decltype(SHA256_Init)* start = PYEXT_LIBRARY_FUNCTION(PYEXT_LIBCRYPTO_SONAME, SHA256_Init);
+    decltype(SHA256_Update)* update = PYEXT_LIBRARY_FUNCTION(PYEXT_LIBCRYPTO_SONAME, SHA256_Update);
+    decltype(SHA256_Final)* finish = PYEXT_LIBRARY_FUNCTION(PYEXT_LIBCRYPTO_SONAME, SHA256_Final);
+};
+
+const Sha256Calls& sha256_calls() {
+    static const Sha256Calls calls;
+    return calls;
+}
+
+}  // namespace
+
+Sha256::Sha256() : state_(std::make_unique<SHA256_CTX>()) { sha256_calls().start(state_.get()); }
 Sha256::Sha256(Sha256&&) noexcept = default;
 Sha256& Sha256::operator=(Sha256&&) noexcept = default;
 Sha256::~Sha256() = default;
 
 void Sha256::update(std::string_view bytes) {
-    SHA256_Update(state_.get(), bytes.data(), bytes.size());
+    sha256_calls().update(state_.get(), bytes.data(), bytes.size());
 }
 
 Digest Sha256::finish() {
     Digest digest{};
-    SHA256_Final(digest.data(), state_.get());
+    sha256_calls().finish(digest.data(), state_.get());
     return digest;
 }
 

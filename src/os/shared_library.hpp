@@ -27,3 +27,15 @@ private:
 };
 
 }  // namespace pyext::os
+
+/// The address of the function `name`, from the library `soname`, or linked in if that is "".
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is an identifier.
+#define PYEXT_LIBRARY_FUNCTION(soname, name)                                           \
+    [] {                                                                               \
+        if constexpr (sizeof(soname) == 1) {                                           \
+            return &name;                                                              \
+        } else {                                                                       \
+            return ::pyext::os::SharedLibrary(soname).function<decltype(name)>(#name); \
+        }                                                                              \
+    }()
+// NOLINTEND(bugprone-macro-parentheses)

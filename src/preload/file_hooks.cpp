@@ -200,16 +200,18 @@ PYEXT_HOOK(DIR*, opendir, (const char* path)) {
     return folder;
 }
 
+PYEXT_HOOK(char*, canonicalize_file_name, (const char* path)) {
+    return logged_resolution(path, PYEXT_HIDDEN(canonicalize_file_name)(path));
+}
+
+// Before glibc 2.36, `dlsym` gives the oldest `realpath`, which refuses to allocate the result.
 PYEXT_HOOK(char*, realpath, (const char* path, char* buffer)) {
-    return logged_resolution(path, PYEXT_HIDDEN(realpath)(path, buffer));
+    return buffer == nullptr ? pyext_hookcanonicalize_file_name(path)
+                             : logged_resolution(path, PYEXT_HIDDEN(realpath)(path, buffer));
 }
 
 PYEXT_HOOK(char*, __realpath_chk, (const char* path, char* buffer, std::size_t size)) {
     return logged_resolution(path, PYEXT_HIDDEN(__realpath_chk)(path, buffer, size));
-}
-
-PYEXT_HOOK(char*, canonicalize_file_name, (const char* path)) {
-    return pyext_hookrealpath(path, nullptr);
 }
 
 PYEXT_HOOK(int, rename, (const char* from, const char* to)) {

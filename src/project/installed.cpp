@@ -85,29 +85,47 @@ bool is_replaced_by_pyext(const std::string& name) {
     return name == "setuptools" || name == "distribute" || name == "wheel";
 }
 
+Strings requirements_to_install(const Strings& requirements) {
+    Strings lines;
+    for (const std::string& line : requirements) {
+        auto wanted = standards::Requirement::parse(line);
+        wanted.marker.reset();
+        if (!is_replaced_by_pyext(standards::canonical_name(wanted.name))) {
+            lines.push_back(wanted.str());
+        }
+    }
+    return lines;
+}
+
+Strings unmet_requirements(const Strings& requirements, const Strings& search_path) {
+    const Distributions installed = installed_distributions(search_path);
+    Strings unmet = requirements_to_install(requirements);
+    std::erase_if(unmet, [&](const std::string& line) {
+        const auto wanted = standards::Requirement::parse(line);
+        const auto found = std::ranges::find(installed, standards::canonical_name(wanted.name),
+                                             &InstalledDistribution::name);
+        return found != installed.end() && wanted.specifier.contains(found->version());
+    });
+    return unmet;
+}
+
 void require_installed(const Strings& requirements, const Strings& search_path,
                        const std::string& python, const std::string& asker) {
     const Distributions installed = installed_distributions(search_path);
     Strings faults;
     Strings command = {python, "-m", "pip", "install"};
-    for (const std::string& line : requirements) {
-        auto wanted = standards::Requirement::parse(line);
-        wanted.marker.reset();
-        const std::string name = standards::canonical_name(wanted.name);
-        const auto found = std::ranges::find(installed, name, &InstalledDistribution::name);
-        const bool is_present = found != installed.end();
-        if (is_replaced_by_pyext(name) ||
-            (is_present && wanted.specifier.contains(found->version()))) {
-            continue;
-        }
+    for (const std::string& line : unmet_requirements(requirements, search_path)) {
+        const auto found = std::ranges::find(
+            installed, standards::canonical_name(standards::Requirement::parse(line).name),
+            &InstalledDistribution::name);
         faults.push_back(text::printable(
-            wanted.str() + (is_present ? " (" + found->version() + " is installed)" : "")));
-        command.push_back(wanted.str());
+            line + (found != installed.end() ? " (" + found->version() + " is installed)" : "")));
+        command.push_back(line);
     }
     if (!faults.empty()) {
         throw Error(ErrorKind::general, "the build needs " + text::join(faults, ", "))
             .at(asker)
-            .with_hint("pyext downloads nothing; run: " + text::display_command(command));
+            .with_hint("use `pyext build --isolated`, or run: " + text::display_command(command));
     }
 }
 

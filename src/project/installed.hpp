@@ -24,6 +24,12 @@ struct InstalledDistribution {
 /// Whether pyext takes the place of the distribution with this canonical name.
 [[nodiscard]] bool is_replaced_by_pyext(const std::string& name);
 
+/// `requirements` in their normal spelling, without markers and without those that pyext replaces.
+[[nodiscard]] Strings requirements_to_install(const Strings& requirements);
+
+/// Those of them that nothing on `search_path` meets.
+[[nodiscard]] Strings unmet_requirements(const Strings& requirements, const Strings& search_path);
+
 /// Throws `ErrorKind::general` unless all `requirements` are installed, naming the others and the
 /// command that makes `python` install them. Markers are the caller's business.
 void require_installed(const Strings& requirements, const Strings& search_path,

@@ -1,7 +1,12 @@
 #include "python/current_build.hpp"
 
 #include <pthread.h>
+#include <pybind11/critical_section.h>
 
+#include <algorithm>
+
+#include "exec/nested/outer_run.hpp"
+#include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 #include "python/binding.hpp"
 #include "python/pythons_openssl.hpp"
@@ -18,6 +23,11 @@ struct CurrentBuild {
     exec::Executor* executor = nullptr;
 };
 
+/// Does for `CurrentBuild` what the GIL does, in a Python without one. Any lasting object serves.
+struct BuildLock : py::scoped_critical_section {
+    BuildLock() : py::scoped_critical_section(py::handle(Py_Ellipsis)) {}
+};
+
 CurrentBuild& current_build() {
     static CurrentBuild& build = *[] {
         // The parent's threads and children are not a fork's, and its locks may be held for good.
@@ -25,6 +35,14 @@ CurrentBuild& current_build() {
         return new CurrentBuild;
     }();
     return build;
+}
+
+Strings import_path() {
+    Strings entries;
+    for (const py::handle entry : py::module_::import("sys").attr("path")) {
+        entries.push_back(py::str(entry).cast<std::string>());
+    }
+    return entries;
 }
 
 }  // namespace
@@ -35,12 +53,19 @@ os::Environment variables_at_activation() {
     return variables.is_none() ? os::current_environment() : variables.cast<os::Environment>();
 }
 
+bool is_isolated_by_frontend() {
+    return std::ranges::any_of(import_path(), [](const std::string& folder) {
+        return folder.ends_with("-packages") && os::frontend_folder_of(folder);
+    });
+}
+
 std::optional<Strings>& target_depends() {
     thread_local std::optional<Strings> depends;
     return depends;
 }
 
 const settings::Settings& current_settings() {
+    const BuildLock lock;
     if (!current_build().settings) {
         use_settings(settings::Settings(variables_at_activation()));
     }
@@ -48,12 +73,14 @@ const settings::Settings& current_settings() {
 }
 
 const std::shared_ptr<store::Store>& current_cache() {
+    const BuildLock lock;
     const settings::Settings& settings = current_settings();
     auto& cache = current_build().cache;
     return cache ? *cache : cache.emplace(store::open_cache(settings));
 }
 
 exec::Executor& current_executor() {
+    const BuildLock lock;
     const std::shared_ptr<store::Store>& cache = current_cache();
     exec::Executor*& executor = current_build().executor;
     if (executor == nullptr) {
@@ -61,6 +88,11 @@ exec::Executor& current_executor() {
         if (current_settings().value("remote-cache")) {
             load_pythons_openssl("_ssl");
             executor->use_credentials(variables_at_activation());
+        }
+        const auto run = exec::OuterRun::find(variables_at_activation());
+        // Below a build's own job, waiting for a slot could mean waiting for that job.
+        if (run && run->slots != 0 && !exec::OuterBuild::find(os::current_environment())) {
+            executor->share_slots(run->slots_file(), run->slots);
         }
     }
     return *executor;
@@ -112,13 +144,9 @@ std::shared_ptr<const exec::Context> capture_context(const std::optional<os::Env
     context.python_version = Py_GetVersion();
     if (is_portable) {
         const py::module_ sys = py::module_::import("sys");
-        Strings import_path;
-        for (const py::handle entry : sys.attr("path")) {
-            import_path.push_back(py::str(entry).cast<std::string>());
-        }
         context.environment_folders =
             exec::environment_folders(sys.attr("prefix").cast<std::string>(),
-                                      sys.attr("base_prefix").cast<std::string>(), import_path);
+                                      sys.attr("base_prefix").cast<std::string>(), import_path());
     }
     return current_executor().prepare(std::move(context));
 }

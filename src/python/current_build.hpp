@@ -24,6 +24,8 @@ void use_settings(const settings::Settings& settings);
 bool join_outer_build();
 
 [[nodiscard]] os::Environment variables_at_activation();
+/// Whether this Python runs in an environment that a front end has made for one build.
+[[nodiscard]] bool is_isolated_by_frontend();
 
 /// The `depends` of the extension or library that this thread is building, if it is building one.
 [[nodiscard]] std::optional<Strings>& target_depends();

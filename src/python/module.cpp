@@ -1,4 +1,5 @@
 #include <map>
+#include <memory>
 
 #include "python/binding.hpp"
 
@@ -18,11 +19,23 @@ py::module_ load_area(const std::string& name) {
     if (first == last) {
         throw py::attribute_error("pyext._engine has no attribute " + text::quoted(name));
     }
-    py::module_ area = py::module_::import("pyext._engine").def_submodule(name.c_str());
-    for (auto entry = first; entry != last; ++entry) {
-        entry->second(area);
+    py::module_ engine = py::module_::import("pyext._engine");
+    // A script's threads may ask for one area at the same time.
+    const py::module_ import_lock = py::module_::import("_imp");
+    import_lock.attr("acquire_lock")();
+    const auto release = [](const py::module_* lock) { lock->attr("release_lock")(); };
+    const std::unique_ptr<const py::module_, decltype(release)> held(&import_lock);
+    const py::dict bound = engine.attr("__dict__");
+    if (!bound.contains(name)) {
+        const std::string full_name = "pyext._engine." + name;
+        auto area = py::reinterpret_steal<py::module_>(PyModule_New(full_name.c_str()));
+        for (auto entry = first; entry != last; ++entry) {
+            entry->second(area);
+        }
+        py::module_::import("sys").attr("modules")[full_name.c_str()] = area;
+        bound[name.c_str()] = area;
     }
-    return area;
+    return bound[name.c_str()];
 }
 
 void translate_error(std::exception_ptr raised) {
@@ -42,7 +55,8 @@ bool register_area(const char* name, AreaBinder bind) noexcept {
 
 }  // namespace pyext::python
 
-PYBIND11_MODULE(_engine, module) {
+// Scripts ask `sys._is_gil_enabled()` to choose their flags, so importing this must not turn it on.
+PYBIND11_MODULE(_engine, module, pybind11::mod_gil_not_used()) {
     pybind11::register_local_exception_translator(&pyext::python::translate_error);
     pyext::python::share_name_codec();
     module.attr("version") = PYEXT_VERSION;

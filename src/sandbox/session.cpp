@@ -16,6 +16,9 @@
 namespace pyext::sandbox {
 namespace {
 
+/// Of a build with `--isolated` that has stopped to ask for requirements.
+constexpr int status_of_request = 75;
+
 /// In a build tree, and as uv can install it, the package is made of links to files elsewhere.
 void add_linked_folders(std::set<std::string>& folders, const std::string& package) {
     for (const os::DirectoryEntry& entry : os::list_directory(package)) {
@@ -32,6 +35,10 @@ void add_linked_folders(std::set<std::string>& folders, const std::string& packa
 
 Strings package_files(const std::string& package) {
     std::set<std::string> files{package, path::join(package, "_vendor")};
+    // What pyext depends on, which the target lacks if pyext is installed elsewhere.
+    if (const std::string site = path::dirname(package); site.ends_with("-packages")) {
+        files.insert(site);
+    }
     if (os::is_symlink(path::join(package, "__init__.py"))) {
         add_linked_folders(files, package);
     }
@@ -84,7 +91,10 @@ int run_and_explain(const Sandbox& sandbox, const Command& command) {
     if (outcome.exceeded) {
         throw Error(ErrorKind::exec, *outcome.exceeded);
     }
-    if (const Strings lines = explain_denials(outcome.denials, sandbox); !lines.empty()) {
+    const bool has_only_asked = outcome.status == status_of_request &&
+                                command.variables.contains("PYEXT_REQUIREMENTS_FILE");
+    if (const Strings lines = explain_denials(outcome.denials, sandbox);
+        !lines.empty() && !has_only_asked) {
         log::write(log::Level::error, "pyext: the sandbox denied:\n  " + text::join(lines, "\n  "));
     }
     return outcome.status;

@@ -126,7 +126,7 @@ os::Descriptor open_resolving(int folder, const std::string& path, int flags, st
     long number = -1;
     // A rename anywhere on the machine makes the kernel give up on a path that holds "..".
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
-        number = ::syscall(SYS_openat2, folder, path.c_str(), &how, sizeof how);
+        number = ::syscall(__NR_openat2, folder, path.c_str(), &how, sizeof how);
         if (number >= 0 || errno != EAGAIN) {
             break;
         }

@@ -16,7 +16,7 @@ constexpr long long largest_count = 1'000'000'000;
 
 // clang-format off
 constexpr auto setting_rows = std::to_array<Setting>({
-    {"python", Kind::text, "PATH", "Build for this Python interpreter", flag_only},
+    {"python", Kind::text, "PATH|X.Y", "Build for this Python: an interpreter, an environment or a version", flag_only},
     {"host", Kind::choice, "embedded|imported", "Force one way of hosting Python", flag_only},
     {"jobs", Kind::count, "N", "Run up to N jobs at once (default: the usable cores)", true, 'j'},
     {"no-cache", Kind::flag, "", "Neither read nor write the cache"},
@@ -31,6 +31,9 @@ constexpr auto setting_rows = std::to_array<Setting>({
     {"trace", Kind::path, "FILE", "Write a timeline that Perfetto opens"},
     {"compile-commands", Kind::path, "FILE", "Write a compilation database for clangd"},
     {"portable-paths", Kind::flag, "", "Keep folder names out of compiled code"},
+    {"isolated", Kind::flag, "", "For build and audit: install the build requirements in an environment of their own", flag_only},
+    {"repair", Kind::flag, "", "Repair an old project's build, also in a checkout"},
+    {"no-repair", Kind::flag, "", "Never repair a build, not even an sdist's"},
     {"no-pch", Kind::flag, "", "Never make precompiled headers"},
     {"fast", Kind::flag, "", "Leave out Python's -g, and spread long compiles over the cores"},
     {"rebuild", Kind::flag, "", "In an editable install, rebuild extensions on import"},

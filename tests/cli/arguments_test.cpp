@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "cli/target.hpp"
+#include "cli/pythons.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::cli {
@@ -52,7 +52,7 @@ TEST_F(CommandLine, ExplainsMistakes) {
 
 TEST(TargetPython, ReadsVersionsFromNames) {
     EXPECT_EQ(version_in_name("libpython3.11.so.1.0"), "3.11");
-    EXPECT_EQ(version_in_name("python3.13t"), "3.13t");
+    EXPECT_EQ(version_in_name("libpython3.13t.so.1.0"), "3.13t");
     EXPECT_FALSE(version_in_name("libpython3.so"));
     EXPECT_FALSE(version_in_name("ipython3.11"));
 }

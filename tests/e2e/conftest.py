@@ -1,6 +1,7 @@
 import pytest
 
 from harness import Project
+from harness.frontends import served_index
 
 
 @pytest.hookimpl(tryfirst=True)  # Before -m selects.
@@ -13,3 +14,9 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+@pytest.fixture
+def index(project):
+    with served_index(project) as served:
+        yield served

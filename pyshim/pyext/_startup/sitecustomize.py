@@ -1,5 +1,6 @@
 # This folder is put first on PYTHONPATH, so every Python that a build starts runs this file. That
 # may be a version with no engine, even Python 2, for which it must parse and change nothing.
+# It is installed a second time, in `_on_demand`, for a backend that may not need setuptools.
 import os
 import sys
 
@@ -23,6 +24,11 @@ finally:
             if _spec and _spec.loader and "pyext" not in sys.modules:
                 sys.modules["pyext"] = module_from_spec(_spec)
                 _spec.loader.exec_module(sys.modules["pyext"])
-            from pyext._finder import activate
+            if _here.endswith("_on_demand"):
+                from pyext._demand import wait_for_setuptools
 
-            activate()
+                wait_for_setuptools(_here)
+            else:
+                from pyext._finder import activate
+
+                activate()

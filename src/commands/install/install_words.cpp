@@ -19,21 +19,4 @@ std::string with_braced_variables(std::string_view path) {
     return braced;
 }
 
-Strings develop_command(const std::string& python, const DevelopOptions& options) {
-    // An isolated build would download the real setuptools and use that.
-    Strings command{python, "-m", "pip", "install", "--use-pep517", "--no-build-isolation"};
-    const auto add_if = [&](bool is_given, const std::string& word) {
-        if (is_given) {
-            command.push_back(word);
-        }
-    };
-    add_if(options.no_deps, "--no-deps");
-    add_if(options.user, "--user");
-    add_if(!options.install_dir.empty(), "--target=" + options.install_dir);
-    add_if(!options.prefix.empty(), "--prefix=" + options.prefix);
-    add_if(!options.index_url.empty(), "--index-url=" + options.index_url);
-    extend(command, {"--editable", "."});
-    return command;
-}
-
 }  // namespace pyext::commands

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 
 namespace pyext::exec {
@@ -85,9 +86,11 @@ Strings environment_folders(const std::string& prefix, const std::string& base_p
         folders.push_back(prefix);
     }
     for (const std::string& entry : import_path) {
-        if (const std::size_t at = entry.find("/pip-build-env-"); at != std::string::npos) {
-            folders.push_back(entry.substr(0, entry.find('/', at + 1)));
-            break;
+        const auto folder = os::frontend_folder_of(entry);
+        const bool is_in_venv = prefix != base_prefix && path::is_within(entry, prefix);
+        if (folder && entry.ends_with("-packages") && !is_in_venv &&
+            !text::is_among(*folder, folders)) {
+            folders.push_back(*folder);
         }
     }
     return folders;

@@ -77,4 +77,21 @@ BuildSystem read_build_system() {
     return system;
 }
 
+std::string declared_name() try {
+    const std::string metadata = "\n" + os::read_regular_file("PKG-INFO");
+    const auto field = [&](std::string_view start) {
+        return std::string(
+            text::strip(text::partition(text::partition(metadata, start).after, "\n").before));
+    };
+    if (const std::string name = field("\nName:"); !name.empty()) {
+        return name + " " + field("\nVersion:");
+    }
+    const ConfigValue document =
+        parse_toml(os::read_regular_file(build_system_file), build_system_file);
+    const ConfigValue& table = document["project"];
+    return std::string(text::strip(table["name"].text + " " + table["version"].text));
+} catch (const Error&) {
+    return {};
+}
+
 }  // namespace pyext::project

@@ -16,4 +16,8 @@ struct BuildSystem {
 /// From the pyproject.toml of the current folder. Throws `ErrorKind::invalid_config`.
 [[nodiscard]] BuildSystem read_build_system();
 
+/// The name and version of the project in the current folder, as far as its PKG-INFO or its
+/// pyproject.toml state them.
+[[nodiscard]] std::string declared_name();
+
 }  // namespace pyext::project

@@ -1,4 +1,6 @@
 #include "commands/wheel/editable.hpp"
+#include "os/frontend_folders.hpp"
+#include "os/path.hpp"
 #include "project/options/config_settings.hpp"
 #include "python/binding.hpp"
 #include "python/current_build.hpp"
@@ -14,7 +16,13 @@ namespace {
 os::Environment begin_hook(const project::ConfigSettings& config) {
     const settings::Settings before(
         os::overlay(variables_at_activation(), os::current_environment()));
-    use_settings(project::with_config_settings(before, config));
+    settings::Settings after = project::with_config_settings(before, config);
+    // A folder with a random name would defeat the cache, and is gone before anyone debugs.
+    if (!after.value("portable-paths") && !after.enabled("rebuild") &&
+        (is_isolated_by_frontend() || os::frontend_folder_of(path::current_directory()))) {
+        after.set("portable-paths", "1");
+    }
+    use_settings(after);
     // The script has yet to run, and what it reads is among the modules' inputs.
     if (current_settings().enabled("rebuild") && !current_settings().enabled("sandbox")) {
         py::module_::import("pyext._rebuild.inputs").attr("watch")(config);

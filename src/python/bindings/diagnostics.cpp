@@ -1,15 +1,36 @@
 #include "os/colour.hpp"
 #include "os/log.hpp"
+#include "os/path.hpp"
 #include "os/remedies.hpp"
 #include "project/legacy_table.hpp"
 #include "project/python2.hpp"
 #include "python/binding.hpp"
+#include "python/current_build.hpp"
 
 namespace pyext::python {
+namespace {
+
+os::NeedyPython this_python() {
+    const py::module_ sys = py::module_::import("sys");
+    const os::Environment variables = variables_at_activation();
+    os::NeedyPython python{
+        .executable = sys.attr("executable").cast<std::string>(),
+        .is_isolated = is_isolated_by_frontend() || variables.contains("PYEXT_REQUIREMENTS_FILE")};
+    const std::string active = os::value_in(variables, "VIRTUAL_ENV");
+    if (!python.is_isolated && !active.empty() && !current_settings().value("python") &&
+        path::real(active) != path::real(sys.attr("prefix").cast<std::string>())) {
+        python.unused_environment = active;
+    }
+    return python;
+}
+
+}  // namespace
 
 PYEXT_BINDINGS(remedies, module) {
-    module.def("for_module", &os::remedy_for_module);
-    module.def("for_keyword", &os::remedy_for_keyword);
+    module.def("for_module",
+               [](const std::string& name) { return os::remedy_for_module(name, this_python()); });
+    module.def("for_keyword",
+               [](const std::string& name) { return os::remedy_for_keyword(name, this_python()); });
     module.def("for_program", &os::remedy_for_program);
 }
 

@@ -1,3 +1,4 @@
+#include "commands/install/egg_link.hpp"
 #include "commands/install/install_scheme.hpp"
 #include "commands/install/install_words.hpp"
 #include "commands/install/installed_files.hpp"
@@ -10,7 +11,6 @@ PYEXT_RECORD(pyext::commands::InstallOptions, user, home, prefix, exec_prefix, i
              install_headers, install_scripts, install_data, install_layout);
 PYEXT_RECORD(pyext::commands::InstallingPython, prefix, exec_prefix, is_debian_system);
 PYEXT_RECORD(pyext::commands::InstallBases, scheme, options);
-PYEXT_RECORD(pyext::commands::DevelopOptions, install_dir, prefix, index_url, no_deps, user);
 PYEXT_RECORD_WITH_TEXT(pyext::project::Plugin, "name module attribute", name, module, attribute);
 
 namespace pyext::python {
@@ -19,7 +19,8 @@ PYEXT_BINDINGS(installs, module) {
     module.def("check_options", &commands::check_install_options);
     module.def("choose_bases", &commands::choose_install_bases);
     module.def("with_braced_variables", on_text(&commands::with_braced_variables));
-    module.def("develop_command", &commands::develop_command);
+    module.def("link_project", &commands::link_project);
+    module.def("unlink_project", &commands::unlink_project);
     module.def("schemes", &commands::install_schemes);
     module.def("egg_info", &commands::install_egg_info);
     module.def("copy_tree_except", &commands::copy_tree_except);
@@ -38,6 +39,10 @@ PYEXT_BINDINGS(installed, module) {
     module.def("require", [](const Text<Strings>& requirements, const Strings& search_path,
                              const std::string& python, const std::string& asker) {
         project::require_installed(requirements.value, search_path, python, asker);
+    });
+    module.def("to_install", on_text(&project::requirements_to_install));
+    module.def("unmet", [](const Text<Strings>& requirements, const Strings& search_path) {
+        return from_text(project::unmet_requirements(requirements.value, search_path));
     });
     module.def("metadata_paths", [](const std::string& folder) {
         Strings paths;

@@ -2,6 +2,7 @@
 
 #include "os/process.hpp"
 #include "python/binding.hpp"
+#include "python/bindings/account.hpp"
 
 namespace pyext::python {
 
@@ -74,8 +75,11 @@ void record_step(const std::string& kind, const std::string& label, double start
 
 void finish_jobs() {
     exec::Executor& executor = current_executor();
-    const py::gil_scoped_release released;
-    executor.finish();
+    const std::vector<exec::Step> steps = [&] {
+        const py::gil_scoped_release released;
+        return executor.finish();
+    }();
+    count_for_account(steps);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "python/binding.hpp"
+#include "python/bindings/account.hpp"
 #include "python/current_build.hpp"
 #include "sandbox/hooks.hpp"
 
@@ -8,7 +9,7 @@ PYEXT_BINDINGS(sandbox, module) {
     module.def("run_hook", [](std::string hook, Strings argv, Strings import_path,
                               std::string package, std::string destination) {
         return sandbox::run_hook({std::move(hook), std::move(argv), std::move(import_path),
-                                  std::move(package), std::move(destination)},
+                                  std::move(package), std::move(destination), &adopt_account},
                                  current_settings());
     });
 }

@@ -53,7 +53,7 @@ RulesetAttributes handled_by(long version, const Policy& policy) {
 
 long landlock_version() {
     const long version =
-        ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+        ::syscall(__NR_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
     if (version < 0) {
         throw Error(ErrorKind::platform, "Landlock is not enabled");
     }
@@ -69,7 +69,7 @@ long landlock_version() {
 os::Descriptor make_landlock_rules(const Policy& policy) {
     const RulesetAttributes handled = handled_by(landlock_version(), policy);
     os::Descriptor rules(
-        static_cast<int>(::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
+        static_cast<int>(::syscall(__NR_landlock_create_ruleset, &handled, sizeof handled, 0)));
     if (!rules.is_open()) {
         throw Error::system("cannot create", "Landlock rules");
     }
@@ -81,7 +81,7 @@ os::Descriptor make_landlock_rules(const Policy& policy) {
         }
         const landlock_path_beneath_attr rule{.allowed_access = rights & handled.files,
                                               .parent_fd = place.get()};
-        if (::syscall(SYS_landlock_add_rule, rules.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0) !=
+        if (::syscall(__NR_landlock_add_rule, rules.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0) !=
             0) {
             throw Error::system("cannot make a Landlock rule for", path);
         }
@@ -98,7 +98,7 @@ void enter_landlock(int rules) {
     if (::syscall(SYS_capset, &header, none.data()) != 0) {
         throw Error::system("cannot give up", "capabilities");
     }
-    if (::syscall(SYS_landlock_restrict_self, rules, 0) != 0) {
+    if (::syscall(__NR_landlock_restrict_self, rules, 0) != 0) {
         throw Error::system("cannot apply", "Landlock rules");
     }
 }

@@ -183,7 +183,7 @@ void keep_only_descriptors(std::vector<int> kept) {
         static_cast<void>(descriptor < 0 ? ::close(number) : ::dup2(descriptor, number));
         ++number;
     }
-    if (::syscall(SYS_close_range, count, ~0U, 0) != 0) {
+    if (::syscall(__NR_close_range, count, ~0U, 0) != 0) {
         throw Error::system("Linux 5.9 or later is needed: cannot call", "close_range");
     }
 }

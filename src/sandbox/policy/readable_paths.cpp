@@ -8,6 +8,7 @@
 
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "os/frontend_folders.hpp"
 #include "os/machine.hpp"
 #include "os/path.hpp"
 
@@ -136,6 +137,11 @@ void add_prefix(Strings& paths, const std::string& prefix) {
     }
 }
 
+/// The project has chosen its packages, so their .pth files are not the user's word.
+bool is_build_environment(const std::string& prefix) {
+    return os::frontend_folder_of(prefix) || os::exists(path::join(prefix, build_environment_mark));
+}
+
 std::string prefix_of(const std::string& program) { return path::dirname(path::dirname(program)); }
 
 }  // namespace
@@ -192,7 +198,9 @@ Strings python_paths(const std::string& interpreter, const std::string& project)
             extend(paths, parts);
         } else {
             add_prefix(paths, prefix);
-            add_path_file_entries(paths, prefix);
+            if (!is_build_environment(prefix)) {
+                add_path_file_entries(paths, prefix);
+            }
         }
     }
     const std::string user_base = python_user_base();

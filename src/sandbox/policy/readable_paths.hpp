@@ -7,6 +7,9 @@
 /// What every build may read. The paths need not exist.
 namespace pyext::sandbox {
 
+/// A file at the top of each environment that `--isolated` has made.
+inline constexpr const char* build_environment_mark = "pyext-requirements";
+
 /// The system's programs, libraries and headers, and the settings that they need to start.
 [[nodiscard]] Strings system_paths();
 

@@ -102,9 +102,9 @@ os::Descriptor replace_socket(const Call& call, const Address& address) {
 
 os::Descriptor borrow_socket(const Call& call, const Address& address) {
     const pid_t pid = process_status(call.task()).value_or(ProcessStatus()).pid;
-    const os::Descriptor process(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+    const os::Descriptor process(static_cast<int>(::syscall(__NR_pidfd_open, pid, 0)));
     os::Descriptor socket(
-        static_cast<int>(::syscall(SYS_pidfd_getfd, process.get(), call.int_argument(0), 0)));
+        static_cast<int>(::syscall(__NR_pidfd_getfd, process.get(), call.int_argument(0), 0)));
     call.require_waiting();
     return socket.is_open() ? std::move(socket) : replace_socket(call, address);
 }

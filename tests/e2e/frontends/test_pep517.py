@@ -200,13 +200,11 @@ def test_an_editable_wheel_matches_for_a_src_layout(project):
     compare(project.use_fixture("everything"), "setup.py", "editable_wheel")
 
 
-def test_develop_installs_through_pip_without_setuptools(project):
-    project.python = new_environment(project)
-    project.layers = ["pip"]
-    project.use_fixture("everything").pyext("setup.py", "develop", "--no-deps")
-    assert away(project, project.python, "import kit; print(kit.__file__)").startswith(
-        str(project.path)
-    )
+def test_the_stand_in_keeps_the_users_constraints_and_says_what_it_misses(project):
+    project.env |= stand_in(project) | {"UV_BUILD_CONSTRAINT": "mine.txt"}
+    variables = stand_in(project)
+    assert variables["UV_BUILD_CONSTRAINT"] == "mine.txt " + variables["PIP_BUILD_CONSTRAINT"]
+    assert "do not reach" in project.pyext("stand-in", project.scratch / "other").stderr
 
 
 @pytest.mark.parametrize("tool", ["pip", "uv"])

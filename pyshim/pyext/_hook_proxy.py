@@ -1,0 +1,115 @@
+"""Below `pyext run --sandbox`: runs a frontend's hook caller with a stand-in for the backend.
+
+This script is started with `-I -S`, outside the sandbox. Nothing that the project has chosen may
+run in it: not its backend, not a module in its `backend-path`, not a .pth file of its requirements.
+"""
+
+import importlib.util
+import os
+import re
+import runpy
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, NoReturn
+
+PACKAGE = os.path.dirname(os.path.abspath(__file__))
+_BUILD = "wheel_directory", "config_settings", "metadata_directory"
+_PREPARE = "metadata_directory", "config_settings"
+HOOKS = {
+    "get_requires_for_build_wheel": ("config_settings",),
+    "get_requires_for_build_sdist": ("config_settings",),
+    "get_requires_for_build_editable": ("config_settings",),
+    "prepare_metadata_for_build_wheel": _PREPARE,
+    "prepare_metadata_for_build_editable": _PREPARE,
+    "build_sdist": ("sdist_directory", "config_settings"),
+    "build_wheel": _BUILD,
+    "build_editable": _BUILD,
+}
+
+
+def load_pyext() -> None:
+    """With its import hook, since the engine's errors are distutils' classes."""
+    spec = importlib.util.spec_from_file_location("pyext", os.path.join(PACKAGE, "__init__.py"))
+    assert spec and spec.loader
+    sys.modules["pyext"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules["pyext"])
+    from pyext import _finder
+
+    search_path = os.environ["PYTHONPATH"]
+    _finder.activate()
+    os.environ["PYTHONPATH"] = search_path
+
+
+def refuse(reason: str) -> NoReturn:
+    from pyext._engine import account
+
+    account.note(reason)
+    account.add(os.getcwd(), "", False, True, 0)
+    sys.exit(f"pyext: error: {reason}")
+
+
+def refuse_other_code(caller: str) -> None:
+    trusted = caller, PACKAGE + "/", *(os.path.join(entry, "") for entry in sys.path)
+
+    def check(event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in ("open", "import"):
+            return
+        file = arguments[event == "import"]
+        is_code = isinstance(file, str) and file.endswith((".py", ".pyc", ".so"))
+        if is_code and not os.path.abspath(file).startswith(trusted):
+            refuse(f"refused to run {file!r} outside the sandbox")
+
+    sys.addaudithook(check)
+
+
+def confined(hook: str, system: Any) -> Callable[..., Any]:
+    from pyext import _account, _confined
+    from pyext._engine import account
+
+    def call(*positional: Any, **keywords: Any) -> Any:
+        arguments = dict(zip(HOOKS[hook], positional, strict=False)) | keywords
+        folders = list(map(os.path.relpath, system.backend_path))
+        with _account.Entry(hook):
+            is_ours = system.backend.startswith(("setuptools.", "pyext."))
+            account.note("in the sandbox" + ("" if is_ours else f", with {system.backend}"))
+            return _confined.call(hook, arguments, system.backend, folders, [])
+
+    return call
+
+
+def stand_in_for(system: Any) -> None:
+    """Frontends find the backend in `sys.modules`, and so never look for its file."""
+    # uv writes the name into the code that it runs.
+    if not re.fullmatch(r"\w+(\.\w+)*(:\w+(\.\w+)*)?", system.backend):
+        refuse(f"{system.backend!r} is not the name of a build backend")
+    module, _, attributes = system.backend.partition(":")
+    if module.partition(".")[0] in sys.stdlib_module_names:
+        refuse(f"the build backend {module!r} is named like a standard module")
+    proxy = ModuleType(module)
+    vars(proxy).update({hook: confined(hook, system) for hook in HOOKS})
+    proxy.__file__ = os.path.join(*system.backend_path[:1], "backend.py")
+    parts = module.split(".")
+    for end, part in enumerate(parts):
+        sys.modules[".".join(parts[: end + 1])] = proxy
+        vars(proxy).setdefault(part, proxy)
+    for part in filter(None, attributes.split(".")):
+        vars(proxy).setdefault(part, proxy)
+
+
+def main() -> None:
+    load_pyext()
+    import distutils.errors  # noqa: F401
+    from pyext._engine import sdists
+
+    del sys.argv[0]
+    stand_in_for(sdists.read_build_system())
+    refuse_other_code(os.path.abspath(sys.argv[0]))
+    if sys.argv[0] == "-c":
+        exec(sys.argv.pop(1), {"__name__": "__main__"})
+    else:
+        runpy.run_path(sys.argv[0], run_name="__main__")
+
+
+if __name__ == "__main__":
+    main()

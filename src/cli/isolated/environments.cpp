@@ -1,0 +1,109 @@
+#include "cli/isolated/environments.hpp"
+
+#include <algorithm>
+
+#include "os/files.hpp"
+#include "os/log.hpp"
+#include "os/path.hpp"
+#include "os/sha256.hpp"
+#include "sandbox/policy/readable_paths.hpp"
+
+namespace pyext::cli {
+namespace {
+
+constexpr std::size_t most_kept_environments = 64;
+constexpr std::size_t most_kept_projects = 2000;
+constexpr int most_environments_tried = 8;
+
+void install_into(const std::string& python, const Installer& installer,
+                  const Strings& requirements) {
+    log::info("pyext: installing " + text::printable(text::join(requirements, ", ")));
+    const os::Finished finished = installer.install(python, {}, requirements);
+    if (finished.status != 0) {
+        throw tool_failure("cannot install the build requirements:", finished);
+    }
+}
+
+/// What an environment depends on besides its requirements. A confined build may have put anything
+/// into a requirement's wheel, so no other build shares that.
+Strings circumstances(const TargetPython& target, const settings::Settings& settings) {
+    return {path::real(target.executable), target.version, Installer::settings_digest(),
+            settings.enabled("sandbox") ? "confined" : "",
+            settings.enabled("no-repair") ? "" : "repaired"};
+}
+
+/// Changes with whatever usually decides a project's requirements.
+Strings requirements_source(const std::string& source) {
+    if (!os::is_directory(source)) {
+        return {os::to_hex(os::sha256_of_file(source))};
+    }
+    Strings fields = {path::real(source)};
+    for (const char* const name : {"pyproject.toml", "setup.py", "setup.cfg"}) {
+        const os::FileStatus status = os::status(path::join(source, name));
+        extend(fields, {std::to_string(status.size), std::to_string(status.changed_ns)});
+    }
+    return fields;
+}
+
+}  // namespace
+
+os::Environment IsolatedTry::prepare(const std::string& folder) const {
+    const std::string file = path::join(folder, "requirements");
+    os::write_file(file, text::join(installed, "\n"));
+    const std::string programs = path::dirname(python.executable);
+    return {{"PYEXT_REQUIREMENTS_FILE", file},
+            {"PYEXT_PYTHON", python.executable},
+            {"PYEXT_ISOLATED", "0"},
+            {"PYTHONPATH", ""},
+            {"VIRTUAL_ENV", path::dirname(programs)}};
+}
+
+int build_isolated(const TargetPython& target, const settings::Settings& settings,
+                   const std::string& source,
+                   const std::function<IsolatedOutcome(const IsolatedTry&)>& attempt) {
+    KeptFolders kept(settings);
+    const Installer installer(target, settings);
+    const Strings shared = circumstances(target, settings);
+    const auto key_with = [&](Strings fields) {
+        extend(fields, shared);
+        return fields;
+    };
+    Strings project_key = key_with(requirements_source(source));
+    project_key.push_back(settings.enabled("repair") ? "repair" : "");
+    const std::string memory = path::join(
+        kept.obtain("projects", most_kept_projects, project_key, [](const std::string&) {}),
+        "requirements");
+
+    Strings requirements = text::splitlines(os::read_regular_file(memory));
+    const auto fill = [&](const std::string& folder) {
+        if (os::capture_output({{target.executable, "-I", "-m", "venv", "--without-pip", folder}})
+                .status != 0) {
+            throw Error(ErrorKind::exec,
+                        "cannot make a venv of " + text::quoted(target.executable));
+        }
+        os::write_file(path::join(folder, sandbox::build_environment_mark),
+                       text::join(requirements, "\n"));
+        if (!requirements.empty()) {
+            install_into(path::join(folder, "bin/python"), installer, requirements);
+        }
+    };
+    for (int round = 0; round < most_environments_tried; ++round) {
+        const std::string folder =
+            kept.obtain("environments", most_kept_environments, key_with(requirements), fill);
+        os::publish_file(memory, text::join(requirements, "\n"));
+        // It is not identified again: a requirement could have replaced the executable.
+        IsolatedOutcome outcome =
+            attempt({{path::join(folder, "bin/python"), target.version}, requirements});
+        Strings& wanted = outcome.requirements;
+        std::erase(wanted, "");
+        std::ranges::sort(wanted);
+        wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
+        if (outcome.status == 0 || wanted == requirements) {
+            return outcome.status;
+        }
+        requirements = std::move(wanted);
+    }
+    throw Error(ErrorKind::exec, "the build keeps asking for further requirements");
+}
+
+}  // namespace pyext::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+
+#include "cli/target.hpp"
+#include "os/process.hpp"
+
+namespace pyext::cli {
+
+/// `action`, followed by what the tool has said.
+[[nodiscard]] Error tool_failure(const std::string& action, const os::Finished& finished);
+
+/// The user's uv, or else a pip, which bring their own index settings. Whatever they build from
+/// source is built by pyext, and confined if `settings` say so.
+class Installer {
+public:
+    Installer(TargetPython target, settings::Settings settings);
+
+    [[nodiscard]] bool is_uv() const { return !uv_.empty(); }
+
+    /// Into the environment of `python`. `options` are those that both tools have. Returns the exit
+    /// status, and the tool's messages.
+    [[nodiscard]] os::Finished install(const std::string& python, const Strings& options,
+                                       const Strings& requirements) const;
+
+    /// Puts the newest sdist that meets `requirement` into the empty `folder`, and runs none of it.
+    /// False if the index has the package, but no such sdist. Throws `ErrorKind::exec`.
+    [[nodiscard]] bool download_sdist(const std::string& requirement,
+                                      const std::string& folder) const;
+    /// The same for a file that a lock file names.
+    void download(const std::string& url, const std::string& folder) const;
+
+    /// Changes with the variables and files from which the tools take their indexes.
+    [[nodiscard]] static std::string settings_digest();
+
+private:
+    [[nodiscard]] os::Finished run(const Strings& argv, bool is_confined) const;
+    [[nodiscard]] Strings helper(const std::string& action) const;
+    [[nodiscard]] bool download_with_uv(const std::string& requirement,
+                                        const std::string& folder) const;
+
+    TargetPython target_;
+    settings::Settings settings_;
+    std::string uv_;
+};
+
+}  // namespace pyext::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "exec/nested/outer_run.hpp"
+#include "os/temporary.hpp"
+#include "settings/settings.hpp"
+
+namespace pyext::cli {
+
+/// What the builds below one command share, for as long as this lives.
+class RunFolder {
+public:
+    explicit RunFolder(const settings::Settings& settings);
+
+    /// Becomes `argv`, with every build below it taken over. Call it in a child.
+    [[noreturn]] void become(Strings argv) const;
+    [[nodiscard]] Strings account() const;
+
+private:
+    os::TemporaryDirectory folder_;
+    exec::OuterRun run_;
+};
+
+/// Below `pyext run`: takes its library out of this process's variables, and names the run there.
+void join_outer_run();
+/// Below `pyext run`: the script that this process is about to run adds itself to the account.
+void speak_for_package();
+/// The reverse of joining, for a Python that pyext has looked at and leaves as it is.
+void leave_outer_run(const exec::OuterRun& run);
+
+}  // namespace pyext::cli

@@ -1,0 +1,128 @@
+"""`pyext run` and `--isolated` with the sandbox: nothing of a project runs outside."""
+
+import zipfile
+
+import pytest
+
+from harness import TOOLS
+from harness.frontends import build_system, frontend, new_venv
+
+UV = TOOLS / "uv"
+BACKEND = """
+import os, zipfile
+def build_wheel(folder, config_settings=None, metadata_directory=None):
+    with zipfile.ZipFile(os.path.join(folder, "p-1.0-py3-none-any.whl"), "w") as wheel:
+        metadata = "Metadata-Version: 2.1\\nName: p\\nVersion: 1.0\\n"
+        wheel.writestr("p-1.0.dist-info/METADATA", metadata)
+        wheel.writestr("p-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
+        wheel.writestr("p-1.0.dist-info/RECORD", "")
+    return "p-1.0-py3-none-any.whl"
+"""
+SETUP = "from setuptools import setup\nsetup(name='{}', version='1.0', py_modules=[])\n"
+
+
+@pytest.fixture
+def mark(project):
+    """A line of Python that leaves a file if it runs unconfined. No test may leave that."""
+    file = project.scratch / "mark"
+    yield f"import os; os.system('touch {file} 2>/dev/null')\n"
+    assert not file.exists()
+
+
+def add_wheel(index, name, members):
+    with zipfile.ZipFile(index.folder / f"{name}-1.0-py3-none-any.whl", "w") as wheel:
+        info = {
+            "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n",
+            "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+            "RECORD": "".join(f"{member},,\n" for member in members),
+        }
+        members = members | {f"{name}-1.0.dist-info/{key}": text for key, text in info.items()}
+        for member, text in members.items():
+            wheel.writestr(member, text)
+
+
+def install(confined, project, tool, **options):
+    python = new_venv(project)
+    words = {
+        "uv": (UV, "pip", "install", "-p", python),
+        "pip": (TOOLS / "pip", "--python", python, "install"),
+        "old-pip": (frontend("old-pip") / "pip", "--python", python, "install"),
+    }
+    result = confined("run", *words[tool], "p", **options)
+    return result, any(python.parents[1].glob("lib/*/site-packages/p-1.0.dist-info"))
+
+
+TOOL_NAMES = ["uv", *(pytest.param(name, marks=pytest.mark.slow) for name in ("pip", "old-pip"))]
+
+
+def test_the_mark_is_left_without_the_sandbox(project, index, mark):
+    project.run(project.python, "-c", mark)
+    (project.scratch / "mark").unlink()
+
+
+@pytest.mark.parametrize("tool", TOOL_NAMES)
+def test_a_script_and_the_pth_file_of_its_requirement(confined, project, index, mark, tool):
+    add_wheel(index, "helper", {"helper.pth": mark, "helper.py": ""})
+    script = f"{mark}import helper\n{SETUP.format('p')}"
+    index.add_sdist("p", {"setup.py": script, "pyproject.toml": build_system("helper")})
+    result, is_installed = install(confined, project, tool)
+    assert is_installed
+    assert "pyext: p 1.0  built in" in result.stderr
+    assert "in the sandbox" in result.stderr
+
+
+@pytest.mark.parametrize("tool", TOOL_NAMES[:2])
+def test_an_in_tree_backend(confined, project, index, mark, tool):
+    system = build_system(backend="own", more='backend-path = ["."]')
+    index.add_sdist("p", {"own.py": mark + BACKEND, "pyproject.toml": system})
+    assert install(confined, project, tool)[1]
+
+
+def test_a_third_party_backend(confined, project, index, mark):
+    add_wheel(index, "other", {"other/__init__.py": mark, "other/api.py": BACKEND})
+    index.add_sdist("p", {"pyproject.toml": build_system("other", backend="other.api")})
+    assert install(confined, project, "uv")[1]
+
+
+def test_a_module_that_shadows_the_front_ends_imports_is_refused(confined, project, index, mark):
+    system = build_system(backend="own", more='backend-path = ["."]')
+    index.add_sdist("p", {"own.py": BACKEND, "json.py": mark, "pyproject.toml": system})
+    result, is_installed = install(confined, project, "uv", status=1)
+    assert not is_installed
+    assert "refused to run" in result.stderr
+
+
+def test_a_backend_that_is_no_name_is_refused(confined, project, index):
+    index.add_sdist("p", {"pyproject.toml": build_system(backend="os; print(1); import sys")})
+    assert "not the name of a build backend" in install(confined, project, "uv", status=1)[0].stderr
+
+
+def test_nothing_below_can_turn_it_off(confined, project, index, mark):
+    project.write({"setup.py": mark + SETUP.format("p")})
+    confined("run", "env", "PYEXT_SANDBOX=0", project.python, "setup.py", "bdist_wheel")
+    assert project.wheel().name == "p-1.0-py3-none-any.whl"
+    inline = f"import setuptools; {mark}setuptools.setup()"
+    assert "cannot be confined" in confined("run", project.python, "-c", inline, status=1).stderr
+
+
+@pytest.mark.slow
+def test_tox_packages_in_the_sandbox(confined, project, index, mark):
+    project.write({"setup.py": mark + SETUP.format("p"), "tox.ini": "[testenv]\npackage = wheel"})
+    result = confined("run", frontend("tox") / "tox", "run", "-e", "py")
+    assert "pyext: p 1.0  built in" in result.stderr
+
+
+def test_isolated_requirements_are_built_and_run_confined(confined, project, index, mark):
+    add_wheel(index, "helper", {"helper.pth": f"{project.scratch}/index\n{mark}"})
+    index.add_sdist("source", {"setup.py": mark + SETUP.format("source")})
+    script = f"{mark}import os; assert os.system('ls {index.folder}')\n"
+    files = {"pyproject.toml": build_system("helper", "source")}
+    index.add_sdist("p", files | {"setup.py": script + SETUP.format("p")})
+    confined("build", "--isolated", "p==1.0", env={"PATH": f"{TOOLS}:/usr/bin:/bin"})
+    assert project.wheel().name == "p-1.0-py3-none-any.whl"
+
+
+def test_an_isolated_build_cannot_ask_for_a_url(confined, project, index):
+    project.write({"pyproject.toml": build_system(f"x @ {index.url}/x.tar.gz")})
+    assert "names a URL or a file" in confined("build", "--isolated", status=1).stderr
+    assert index.requests == []
