@@ -8,6 +8,7 @@ option(PYEXT_PORTABLE "Need only glibc, and share one engine among the Pythons; 
 option(PYEXT_WERROR "Treat warnings as errors" OFF)
 set(PYEXT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 set(PYEXT_MORE_PYTHONS "" CACHE STRING "Further interpreters to build an engine for")
+set(PYEXT_BACKPORTS_DIR "" CACHE PATH "A folder with the backports that pyproject.toml lists, unless Python has them")
 set(PYEXT_VENDOR_DIR "" CACHE PATH "A folder with packaging, wheel and tomli, for installs without pip")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -30,10 +31,11 @@ pyext_layer(toolchain USES os)
 pyext_layer(exec USES os settings store toolchain LIBRARIES pyext::json)
 pyext_layer(archive USES os settings store LIBRARIES pyext::deflate ZLIB::ZLIB pyext::zip pyext::archive)
 pyext_layer(commands USES os store standards project toolchain exec archive LIBRARIES pyext::json)
+pyext_layer(repair USES os settings store standards project toolchain exec)
 pyext_layer(sandbox USES os settings standards exec commands LIBRARIES pyext::seccomp)
-pyext_layer(audit USES os standards project toolchain archive sandbox
+pyext_layer(audit USES os standards project toolchain archive repair sandbox
   LIBRARIES pyext::json pyext::zip)
-pyext_layer(cli USES os settings store standards project toolchain exec archive commands sandbox audit
+pyext_layer(cli USES os settings store standards project toolchain exec archive commands repair sandbox audit
   EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
 
 include(Preloads)

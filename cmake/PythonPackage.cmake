@@ -30,7 +30,7 @@ function(pyext_stage from to)
 endfunction()
 
 file(GLOB_RECURSE left_over "${PYEXT_PACKAGE_DIR}/*")
-list(FILTER left_over EXCLUDE REGEX "/(__pycache__/.*|[^/]*\\.so|_modules\\.cpython-[^/]*)$")
+list(FILTER left_over EXCLUDE REGEX "/(__pycache__/.*|_backports/.*|[^/]*\\.so|_modules\\.cpython-[^/]*)$")
 foreach(link IN LISTS left_over)
   if(IS_SYMLINK "${link}")
     file(REMOVE "${link}")
@@ -45,9 +45,18 @@ pyext_stage(pyshim/metadata _shim/setuptools-84.0.0.egg-info)
 pyext_stage(pyshim/fallback _fallback)
 pyext_stage(compat/legacy _shim)
 pyext_stage(compat/adapters adapters)
+pyext_stage(compat/repairs repairs)
 if(left_over)
   file(REMOVE ${left_over})
 endif()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pyproject.toml)
+execute_process(
+  COMMAND "${Python_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/cmake/backports.py" "${PROJECT_SOURCE_DIR}"
+    "${PYEXT_PACKAGE_DIR}/_backports" ${PYEXT_BACKPORTS_DIR} "$ENV{HOME}/.cache/pyext-dev/layers/backports"
+  COMMAND_ERROR_IS_FATAL ANY)
+install(DIRECTORY "${PYEXT_PACKAGE_DIR}/_backports" DESTINATION "${PYEXT_INSTALL_PACKAGE}"
+  PATTERN __pycache__ EXCLUDE)
 
 if(PYEXT_VENDOR_DIR)
   file(CREATE_LINK "${PYEXT_VENDOR_DIR}" "${PYEXT_PACKAGE_DIR}/_vendor" SYMBOLIC)

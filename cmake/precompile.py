@@ -10,7 +10,7 @@ import marshal
 import sys
 from pathlib import Path
 
-NOT_IMPORTED_THROUGH_THE_HOOK = ("_startup", "_on_demand", "_vendor", "_fallback")
+NOT_IMPORTED_THROUGH_THE_HOOK = ("_startup", "_on_demand", "_vendor", "_backports", "_fallback")
 
 
 class WithoutTypes(ast.NodeTransformer):

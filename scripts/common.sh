@@ -33,6 +33,7 @@ configure() {
   local options=(
     -D "Python_EXECUTABLE=$tools/python"
     -D "CMAKE_MAKE_PROGRAM=$tools/ninja"
+    -D "PYEXT_BACKPORTS_DIR=$PYEXT_DEV_HOME/layers/backports"
     -D "PYEXT_VENDOR_DIR=$PYEXT_DEV_HOME/layers/runtime"
   )
   if command -v ccache >/dev/null; then options+=(-D CMAKE_CXX_COMPILER_LAUNCHER=ccache); fi

@@ -5,7 +5,7 @@ import zipfile
 
 from builds import tables
 from builds.measure import Contender, Figure, case, generated, medians, published, speedup
-from harness import Project, layer
+from harness import TOOLS, Project, layer
 
 # What the frontend and its four hook processes cost by themselves, which bounds any speed-up.
 IDLE_BACKEND = """
@@ -49,3 +49,18 @@ def build_six() -> list[Figure]:
         speedup(tables.COLD, name, "setuptools", [slow, fast], 3),
         speedup(tables.OTHER_PEERS, name, "a backend that does nothing", [floor, fast]),
     ]
+
+
+@case("frontends")
+def isolated_six() -> list[Figure]:
+    """Both have built it once, so neither downloads anything."""
+    project = published("six")
+    argv = (TOOLS / "uv", "build", "--wheel", "--python", project.python)
+    theirs = Contender(project, argv, project.restore)
+    ours = Contender(
+        project, (project.executable, "build", "--isolated", "--wheel"), project.restore
+    )
+    for contender in theirs, ours:
+        contender.seconds()
+    name = "six, `pyext build --isolated`, the second time"
+    return [speedup(tables.OTHER_PEERS, name, "`uv build`", medians(theirs, ours, runs=7), 2)]

@@ -11,7 +11,7 @@ from distutils._metadata import DistributionMetadata as DistributionMetadata
 from distutils.cmd import Command
 from distutils.errors import DistutilsArgError, DistutilsModuleError
 from distutils.fancy_getopt import FancyGetopt
-from pyext import _legacy, _tree_lock
+from pyext import _legacy, _repair, _tree_lock
 from pyext._engine import command_line, config_files
 
 TYPE_CHECKING = False
@@ -274,6 +274,8 @@ class Distribution:
             step = self.get_command_obj(command)
             step.ensure_finalized()
             step.run()
+            if command == "build":
+                _repair.after_build(step)
             self.have_run[command] = True
 
     # What the project contains

@@ -46,6 +46,11 @@ class Entry:
         has_failed = dist is None or not all(map(dist.have_run.get, commands))
         self._add(not _ONLY_METADATA.issuperset(commands), has_failed)
 
+    def add_work_only(self) -> None:
+        """For a fork, whose time and outcome its parent reports."""
+        self.earlier = None
+        self._add(False, False)
+
     def _add(self, has_built: bool, has_failed: bool) -> None:
         from pyext import _engine
 
@@ -54,7 +59,7 @@ class Entry:
         from pyext._engine import account
 
         dist = _distribution()
-        is_named = dist is not self.earlier and dist.metadata.name
+        is_named = dist not in (None, self.earlier) and dist.metadata.name
         name = f"{dist.metadata.name} {dist.metadata.version or ''}".strip() if is_named else ""
         account.add(self.folder, name, has_built, has_failed, time.monotonic() - self.start)
 

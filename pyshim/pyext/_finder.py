@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from types import CodeType, ModuleType
-    from typing import Any
+    from typing import Any, NoReturn
 
 # Libraries that the real setuptools makes importable, and where they are if the target has none.
 COMPANIONS = ("packaging", "wheel", "tomli")
@@ -112,6 +112,8 @@ class ShimFinder:
     def find_spec(
         name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name in _process.hidden:
+            return _refuse_hidden(name)
         if name in ADAPTERS:
             from pyext.adapters import adapted_spec
 
@@ -156,7 +158,22 @@ class CompanionFinder:
         # A library compiled by mypyc, as tomli is, keeps its code in a second top-level module.
         if (name in COMPANIONS or name.endswith("__mypyc")) and "setuptools" in sys.modules:
             return PathFinder.find_spec(name, COMPANION_PATH)
+        _note_miss(name)
         return None
+
+
+def _note_miss(name: str) -> None:
+    frame: Any = sys._getframe(2)
+    while frame and frame.f_code.co_filename.startswith("<frozen "):
+        frame = frame.f_back
+    file = frame.f_code.co_filename if frame else ""
+    if "/lib/python3" not in file and not file.startswith(PACKAGE):
+        _process.missed.append(name)
+
+
+def _refuse_hidden(name: str) -> NoReturn:
+    _note_miss(name)
+    raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 def _is_importing() -> bool:
@@ -187,6 +204,21 @@ def _adapt_os_system() -> None:
     os.system = system
 
 
+def _join_build() -> None:
+    if os.environ.get("PYEXT_SCRIPT_PROCESS") == str(os.getpid()):
+        from pyext import _repair
+
+        _repair.begin_script()
+        if "PYEXT_RUN_FOLDER" in os.environ:
+            from pyext._account import account_for_script
+
+            account_for_script()
+    elif os.environ.get("PYEXT_ATTEMPT", "").count("\t") > 3:  # It has repairs.
+        from pyext import _repair
+
+        _repair.join()
+
+
 def activate() -> None:
     """Install the hook in this process and in the Pythons that it starts. Safe to repeat."""
     if ShimFinder in sys.meta_path:
@@ -206,10 +238,6 @@ def activate() -> None:
     from pyext import _lifetime
 
     _lifetime.plan_exit()
-    if os.environ.get("PYEXT_RUN_PROCESS") == str(os.getpid()):
-        from pyext._account import account_for_script
-
-        account_for_script()
     if os.environ.get("PYEXT_TRACE") or os.environ.get("PYEXT_COMPILE_COMMANDS"):
         # It writes them at exit, even if there was nothing to compile.
         from pyext._engine import jobs  # noqa: F401
@@ -217,4 +245,5 @@ def activate() -> None:
         __import__(f"pyext.adapters.{ADAPTERS[name]}", fromlist=["adapt"]).adapt(sys.modules[name])
     os.environ["PYTHONPATH"] = _process.search_path_with_startup(os.environ.get("PYTHONPATH", ""))
     _process.keep_hook_for_children()
+    _join_build()
     _lifetime.start_early()

@@ -18,6 +18,10 @@ ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext
 # script cannot lose them.
 variables_at_activation: "dict[str, str] | None" = None
 activation_time_ns = 0
+#: Requirements that a frontend has installed only in case a repair needs them.
+hidden: "list[str]" = []
+#: What the project's own code has tried to import in vain.
+missed: "list[str]" = []
 
 
 def keep_hook_for_children() -> None:

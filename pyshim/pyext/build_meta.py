@@ -16,6 +16,7 @@ _finder.activate()
 import distutils.core
 import setuptools
 from distutils.errors import DistutilsError
+from pyext import _repair_hook
 from pyext._engine import backend as _backend
 from pyext._engine import temporary as _temporary
 from setuptools import _reqs
@@ -36,6 +37,9 @@ __all__ = [
     "get_requires_for_build_wheel", "prepare_metadata_for_build_editable",
     "prepare_metadata_for_build_wheel",
 ]  # fmt: skip
+
+
+_SCRIPT_GLOBALS: dict[str, Any] = {"__name__": "__main__"}
 
 
 class SetupRequirementsError(BaseException):
@@ -111,7 +115,7 @@ def _carry_out(method: Hook, backend: _BuildMetaBackend, arguments: dict[str, An
     try:
         if _backend.is_sandboxed():
             return _confined(backend, method.__name__, arguments)
-        return method(backend, **arguments)
+        return _repair_hook.Hook(method.__name__, lambda: method(backend, **arguments)).serve()
     except OSError as error:
         from distutils._failure import explain
 
@@ -156,7 +160,7 @@ class _BuildMetaBackend:
                 source = script.read()
         try:
             code = compile(source, file, "exec", dont_inherit=True)
-            exec(code, {"__name__": "__main__", "__file__": file})
+            exec(code, {**_SCRIPT_GLOBALS, "__file__": file})
         except SystemExit as stop:
             if stop.code:
                 raise

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/isolated/kept_folders.hpp"
 #include "cli/subcommand.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
+#include "repair/memory.hpp"
 #include "sandbox/untrusted_files.hpp"
 #include "store/local_store.hpp"
 
@@ -76,7 +78,10 @@ int manage_cache(const Arguments& arguments) {
         print(describe(*folder, store::cache_size_limit(arguments.settings)));
     } else {
         store::LocalStore(*folder).clear();
-        sandbox::remove_tree(path::join(*folder, "sandbox"));
+        for (const char* const name :
+             {"sandbox", KeptFolders::name_in_cache, repair::Memory::name_in_cache}) {
+            sandbox::remove_tree(path::join(*folder, name));
+        }
     }
     return 0;
 }

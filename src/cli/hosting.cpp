@@ -122,6 +122,12 @@ int run_python(const TargetPython& target, const settings::Settings& settings,
     return run(static_cast<int>(argv.size()), os::c_array(argv).data());
 }
 
+int run_setup_script(const TargetPython& target, const settings::Settings& settings,
+                     const Strings& arguments) {
+    os::set_variable("PYEXT_SCRIPT_PROCESS", std::to_string(::getpid()));
+    return run_python(target, settings, arguments);
+}
+
 int run_module(const TargetPython& target, const settings::Settings& settings,
                const std::string& folder, const std::string& module, const Strings& arguments) {
     if (::chdir(folder.c_str()) != 0) {

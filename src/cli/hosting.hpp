@@ -37,6 +37,11 @@ void export_for_python(const TargetPython& target, const settings::Settings& set
 [[nodiscard]] int run_python(const TargetPython& target, const settings::Settings& settings,
                              const Strings& arguments);
 
+/// The same for a build's own script, which is then repaired if it fails, and is in the account of
+/// `pyext run`. Its children are neither.
+[[nodiscard]] int run_setup_script(const TargetPython& target, const settings::Settings& settings,
+                                   const Strings& arguments);
+
 /// The same for the function `main` of one of pyext's own modules, with `folder` as the current
 /// one.
 int run_module(const TargetPython& target, const settings::Settings& settings,

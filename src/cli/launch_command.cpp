@@ -9,13 +9,12 @@
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "repair/attempt.hpp"
 
 namespace pyext::cli {
 namespace {
 
-int run_for_outer_build(exec::Executor& executor, const exec::Action& action) {
-    exec::Cancel cancel;
-    const auto failure = executor.run({action.argv}, action.context, cancel);
+int status_after(const std::optional<exec::Failure>& failure) {
     if (failure && (failure->status.value_or(-1) < 0 || failure->was_killed)) {
         log::write(log::Level::error, "pyext: " + failure->message);
     }
@@ -34,7 +33,16 @@ int launch_compiler(const Arguments& arguments) {
         os::replace_process(argv);
     }
     const auto executor = exec::Executor::joining(*outer);
-    return run_for_outer_build(*executor, {argv, executor->prepare(exec::Context::current())});
+    const auto context = executor->prepare(exec::Context::current());
+    const auto attempt = repair::Attempt::join(context->environment);
+    while (true) {
+        const Strings repaired = attempt ? attempt->prepare(argv) : argv;
+        exec::Cancel cancel;
+        const auto failure = executor->run({repaired}, context, cancel);
+        if (!failure || !attempt || !attempt->mend(repaired, failure->errors, true)) {
+            return status_after(failure);
+        }
+    }
 }
 
 /// The context that the compiler would have had without the tracer.
@@ -66,7 +74,8 @@ int unwrap_compiler(const Arguments& arguments) {
         const auto executor = exec::Executor::joining(*outer);
         const exec::Action action{argv, executor->prepare(untraced_context())};
         if (job.accept(executor->parse(action))) {
-            return run_for_outer_build(*executor, action);
+            exec::Cancel cancel;
+            return status_after(executor->run({action.argv}, action.context, cancel));
         }
     }
     os::set_variable(preload::log_variable, operands[1]);

@@ -77,8 +77,7 @@ int run_script(Strings command, const settings::Settings& settings) {
     if (command.front().size() > 1 && command.front().starts_with('-')) {
         command.insert(command.begin(), "--");
     }
-    speak_for_package();
-    return run_python(find_target(settings), settings, command);
+    return run_setup_script(find_target(settings), settings, command);
 }
 
 int dispatch(const Strings& words) {

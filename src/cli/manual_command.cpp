@@ -1,4 +1,5 @@
 #include "cli/manual.hpp"
+#include "repair/table.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -17,6 +18,13 @@ const bool completion_is_known = register_subcommand([]() -> Subcommand {
 const bool man_page_is_known = register_subcommand([]() -> Subcommand {
     return {.name = "man-page", .run = [](const Arguments& /*arguments*/) {
                 print(man_page());
+                return 0;
+            }};
+});
+
+const bool repairs_table_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "repairs-table", .run = [](const Arguments& /*arguments*/) {
+                print(repair::table_as_markdown());
                 return 0;
             }};
 });

@@ -18,6 +18,7 @@ int stage_project(const Steps& steps, const settings::Settings& settings, const 
                   const std::string& work, std::string& staged) {
     if (!os::is_directory(source)) {
         const int status = unpack_project(steps, source, work);
+        os::set_variable("PYEXT_FROM_SDIST", "1");
         staged = archive::project_folder_in(work);
         return status;
     }

@@ -1,5 +1,6 @@
 #include "os/child_process.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -45,15 +46,9 @@ void configure(posix_spawn_file_actions_t& actions, const Launch& launch) {
     for (const auto& [from, to] :
          {std::pair{launch.input, STDIN_FILENO}, std::pair{launch.output, STDOUT_FILENO},
           std::pair{launch.errors, STDERR_FILENO}}) {
-        if (from >= 0) {
+        if (from >= 0 && from != to) {
             posix_spawn_file_actions_adddup2(&actions, from, to);
         }
-    }
-    for (const int descriptor : launch.inherited) {
-        posix_spawn_file_actions_adddup2(&actions, descriptor, descriptor);
-    }
-    if (!launch.directory.empty()) {
-        posix_spawn_file_actions_addchdir_np(&actions, launch.directory.c_str());
     }
 }
 
@@ -116,8 +111,7 @@ public:
         if (::getppid() == parent) {
             close_unwanted();
             pid_t child = 0;
-            report.start_error = posix_spawn(&child, program_.c_str(), &actions_, &attributes_,
-                                             argv_.data(), variables_.data());
+            report.start_error = start(child);
             close_descriptors(0, ~0U);
             if (report.start_error == 0) {
                 report.exit = await(child);
@@ -127,6 +121,18 @@ public:
     }
 
 private:
+    /// The monitor changes its own folder and flags: posix_spawn() can only since glibc 2.29.
+    int start(pid_t& child) const {
+        if (!launch_.directory.empty() && ::chdir(launch_.directory.c_str()) != 0) {
+            return errno;
+        }
+        for (const int descriptor : launch_.inherited) {
+            ::fcntl(descriptor, F_SETFD, 0);
+        }
+        return posix_spawn(&child, program_.c_str(), &actions_, &attributes_, argv_.data(),
+                           variables_.data());
+    }
+
     void close_unwanted() const {
         if (launch_.inherits_all) {
             return;

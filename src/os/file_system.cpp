@@ -27,6 +27,15 @@ std::optional<std::string> folder_identity(const std::string& folder) {
     return fmt::format("{} {}.{}", found.stx_ino, found.stx_btime.tv_sec, found.stx_btime.tv_nsec);
 }
 
+std::optional<std::int64_t> birth_time_ns(const std::string& path) {
+    struct statx found{};
+    if (::statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME, &found) != 0 ||
+        (found.stx_mask & STATX_BTIME) == 0) {
+        return std::nullopt;
+    }
+    return (found.stx_btime.tv_sec * 1'000'000'000) + found.stx_btime.tv_nsec;
+}
+
 std::string read_attribute(const std::string& path, const char* name) {
     std::string value(256, '\0');
     const ssize_t size = ::getxattr(path.c_str(), name, value.data(), value.size());

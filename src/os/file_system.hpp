@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -12,6 +13,9 @@ namespace pyext::os {
 /// Tells the folder from its copies, and from one that is made in its place. Where the file system
 /// records times of birth, it outlasts a move. Nothing if there is no such folder.
 [[nodiscard]] std::optional<std::string> folder_identity(const std::string& folder);
+
+/// When the file, or the link itself, was made; nothing where that is not recorded.
+[[nodiscard]] std::optional<std::int64_t> birth_time_ns(const std::string& path);
 
 /// A short extended attribute; empty if it is not set.
 [[nodiscard]] std::string read_attribute(const std::string& path, const char* name);

@@ -19,4 +19,6 @@ std::string sha1(std::string_view bytes) {
     return {digest.begin(), digest.end()};
 }
 
+bool hashes_with_shared_library() { return sizeof(PYEXT_LIBCRYPTO_SONAME) > 1; }
+
 }  // namespace pyext::os

@@ -37,6 +37,8 @@ CurrentBuild& current_build() {
     return build;
 }
 
+}  // namespace
+
 Strings import_path() {
     Strings entries;
     for (const py::handle entry : py::module_::import("sys").attr("path")) {
@@ -44,8 +46,6 @@ Strings import_path() {
     }
     return entries;
 }
-
-}  // namespace
 
 os::Environment variables_at_activation() {
     const py::object variables =

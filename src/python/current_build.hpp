@@ -24,6 +24,8 @@ void use_settings(const settings::Settings& settings);
 bool join_outer_build();
 
 [[nodiscard]] os::Environment variables_at_activation();
+/// `sys.path`.
+[[nodiscard]] Strings import_path();
 /// Whether this Python runs in an environment that a front end has made for one build.
 [[nodiscard]] bool is_isolated_by_frontend();
 

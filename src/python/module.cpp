@@ -1,7 +1,9 @@
 #include <map>
 #include <memory>
 
+#include "os/sha1.hpp"
 #include "python/binding.hpp"
+#include "python/pythons_openssl.hpp"
 
 namespace pyext::python {
 namespace {
@@ -59,6 +61,9 @@ bool register_area(const char* name, AreaBinder bind) noexcept {
 PYBIND11_MODULE(_engine, module, pybind11::mod_gil_not_used()) {
     pybind11::register_local_exception_translator(&pyext::python::translate_error);
     pyext::python::share_name_codec();
+    if (pyext::os::hashes_with_shared_library()) {
+        pyext::python::load_pythons_openssl("_hashlib");
+    }
     module.attr("version") = PYEXT_VERSION;
     // Every `from` import asks for this, and a refusal from C++ costs an unwinding of the stack.
     module.attr("__path__") = pybind11::list();

@@ -27,9 +27,18 @@ constexpr int status_of_refusal = 126;
 /// As `LD_PRELOAD` names this library.
 const char* own_path = nullptr;
 
+std::string_view run_folder() {
+    return {own_path, std::strlen(own_path) - library_name.size() - 1};
+}
+
+/// A project can have its front end set any variable, but does not know the folder's name.
+bool names_this_run(const char* variable) {
+    const char* const value = std::getenv(variable);
+    return value != nullptr && value == run_folder();
+}
+
 bool is_dormant() {
-    return own_path == nullptr || std::getenv(folder_variable) != nullptr ||
-           ::access(own_path, F_OK) != 0;
+    return own_path == nullptr || names_this_run(folder_variable) || ::access(own_path, F_OK) != 0;
 }
 
 char* append(char* end, std::string_view text) {
@@ -87,8 +96,7 @@ int with_listed_words(const char* first, va_list rest, Start start) {
 /// A build that went on by itself might be one that was to be confined, so this never returns.
 [[noreturn]] void hand_over(std::span<char*> argv) {
     std::array<char, PATH_MAX> executable{};
-    const std::string_view folder(own_path, std::strlen(own_path) - library_name.size());
-    append(append(executable.data(), folder), executable_name);
+    append(append(append(executable.data(), run_folder()), "/"), executable_name);
     auto* const words = static_cast<const char**>(alloca((argv.size() + 4) * sizeof(char*)));
     words[0] = executable.data();
     words[1] = "take-over";
@@ -104,7 +112,7 @@ int with_listed_words(const char* first, va_list rest, Start start) {
     Dl_info self{};
     ::dladdr(static_cast<void*>(&own_path), &self);
     own_path = self.dli_fname;
-    if (std::getenv(seen_variable) != nullptr) {
+    if (names_this_run(seen_variable)) {
         ::unsetenv(seen_variable);
         return;
     }

@@ -13,9 +13,9 @@ namespace pyext::takeover {
 /// In the run's folder, these are links to the library and to the executable.
 inline constexpr std::string_view library_name = "libpyext_run.so";
 inline constexpr std::string_view executable_name = "pyext";
-/// Names that folder in a build that is pyext's. The library does nothing where it is set.
+/// Names that folder in a build that is pyext's. The library then does nothing.
 inline constexpr const char* folder_variable = "PYEXT_RUN_FOLDER";
-/// Tells the library that pyext has looked at this process already.
+/// With the same value, tells the library that pyext has looked at this process already.
 inline constexpr const char* seen_variable = "PYEXT_RUN_SEEN";
 
 enum class Role : std::uint8_t {

@@ -31,6 +31,7 @@ SOURCE_FOLDERS = ("cmake", "compat", "pyshim", "src")
 SHARED_VARIABLES = (
     "CMAKE_CXX_COMPILER",
     "CMAKE_CXX_COMPILER_LAUNCHER",
+    "PYEXT_BACKPORTS_DIR",
     "PYEXT_WERROR",
     "PYEXT_pybind11_INCLUDE",
 )

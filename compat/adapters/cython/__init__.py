@@ -15,7 +15,7 @@ import time
 from pyext import _tree_lock
 from pyext._engine import jobs
 from pyext._engine import translations as engine
-from pyext.adapters.cython import _contexts, _guesses, _outputs, _request, _worker
+from pyext.adapters.cython import _contexts, _errors, _guesses, _outputs, _request, _worker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ def adapt(module: Any) -> None:
     ):
         if module.__name__ == owner and hasattr(module, name):
             setattr(module, name, _in_front_of(getattr(module, name), replacement))
+    if module.__name__ == "Cython.Compiler.Main":
+        module.run_pipeline = _errors.noting_errors(module.run_pipeline)
 
 
 def _in_front_of(original: Any, replacement: Callable[..., Any]) -> Callable[..., Any]:

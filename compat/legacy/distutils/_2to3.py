@@ -20,8 +20,7 @@ try:
 except ImportError:
     # An ImportError, so that scripts with a fallback take it as they do under setuptools.
     raise ImportError(
-        f"the project converts its sources with lib2to3, which {sys.executable} lacks; "
-        "build with a Python up to 3.12 that has it (pyext --python ...)"
+        f"the project converts its sources with lib2to3, which {sys.executable} lacks"
     ) from None
 
 
@@ -44,9 +43,11 @@ class _Converter(refactor.RefactoringTool):
 
 def fixers_in(packages: Iterable[str]) -> list[str]:
     try:
-        return [name for package in packages for name in refactor.get_fixers_from_package(package)]
+        names = [name for package in packages for name in refactor.get_fixers_from_package(package)]
     except ImportError as error:
         raise DistutilsError(f"the 2to3 fixers in {error.name} cannot be imported") from None
+    # The backport of lib2to3 has this one besides.
+    return [name for name in names if name != "lib2to3.fixes.fix_sorted"]
 
 
 def run_2to3(

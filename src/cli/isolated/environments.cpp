@@ -6,7 +6,11 @@
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/sha256.hpp"
+#include "repair/repaired_build.hpp"
+#include "repair/requirements.hpp"
 #include "sandbox/policy/readable_paths.hpp"
+#include "standards/names.hpp"
+#include "standards/requirement.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -15,10 +19,34 @@ constexpr std::size_t most_kept_environments = 64;
 constexpr std::size_t most_kept_projects = 2000;
 constexpr int most_environments_tried = 8;
 
+/// The source of an old numpy or Cython rarely builds on a new Python, and takes long to find out.
+/// So such a requirement must come as a wheel, or else loses its bounds.
+Strings relaxed_where_needed(const std::string& python, const Installer& installer,
+                             Strings requirements) {
+    for (std::string& requirement : requirements) {
+        const std::string name = repair::capped_provider(requirement);
+        const auto is_same = [&](const std::string& other) {
+            return standards::canonical_name(standards::Requirement::parse(other).name) == name;
+        };
+        Strings together;
+        std::ranges::copy_if(requirements, std::back_inserter(together), is_same);
+        const Strings options = {"--dry-run", "--no-deps", "--only-binary", name};
+        if (!name.empty() && installer.install(python, options, together).status != 0 &&
+            installer.install(python, options, {name}).status == 0) {
+            log::write(log::Level::warning,
+                       "pyext: " + repair::Applied{"pin", requirement}.message());
+            requirement = name;
+        }
+    }
+    return requirements;
+}
+
 void install_into(const std::string& python, const Installer& installer,
-                  const Strings& requirements) {
+                  const Strings& requirements, bool may_repair) {
     log::info("pyext: installing " + text::printable(text::join(requirements, ", ")));
-    const os::Finished finished = installer.install(python, {}, requirements);
+    const os::Finished finished = installer.install(
+        python, {},
+        may_repair ? relaxed_where_needed(python, installer, requirements) : requirements);
     if (finished.status != 0) {
         throw tool_failure("cannot install the build requirements:", finished);
     }
@@ -28,8 +56,7 @@ void install_into(const std::string& python, const Installer& installer,
 /// into a requirement's wheel, so no other build shares that.
 Strings circumstances(const TargetPython& target, const settings::Settings& settings) {
     return {path::real(target.executable), target.version, Installer::settings_digest(),
-            settings.enabled("sandbox") ? "confined" : "",
-            settings.enabled("no-repair") ? "" : "repaired"};
+            settings.enabled("sandbox") ? "confined" : ""};
 }
 
 /// Changes with whatever usually decides a project's requirements.
@@ -63,7 +90,11 @@ int build_isolated(const TargetPython& target, const settings::Settings& setting
                    const std::function<IsolatedOutcome(const IsolatedTry&)>& attempt) {
     KeptFolders kept(settings);
     const Installer installer(target, settings);
-    const Strings shared = circumstances(target, settings);
+    const bool may_repair =
+        !settings.enabled("no-repair") &&
+        (!os::is_directory(source) || repair::Build::is_allowed(settings, source, {}));
+    Strings shared = circumstances(target, settings);
+    shared.emplace_back(may_repair ? "repaired" : "");
     const auto key_with = [&](Strings fields) {
         extend(fields, shared);
         return fields;
@@ -84,7 +115,7 @@ int build_isolated(const TargetPython& target, const settings::Settings& setting
         os::write_file(path::join(folder, sandbox::build_environment_mark),
                        text::join(requirements, "\n"));
         if (!requirements.empty()) {
-            install_into(path::join(folder, "bin/python"), installer, requirements);
+            install_into(path::join(folder, "bin/python"), installer, requirements, may_repair);
         }
     };
     for (int round = 0; round < most_environments_tried; ++round) {

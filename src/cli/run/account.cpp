@@ -23,7 +23,8 @@ void absorb(AccountEntry& total, const AccountEntry& entry) {
     if (!entry.package.empty()) {
         total.package = entry.package;
     }
-    if (entry.outcome != Outcome::inspected || total.outcome != Outcome::built) {
+    if (entry.outcome != Outcome::noted &&
+        (entry.outcome != Outcome::inspected || total.outcome != Outcome::built)) {
         total.outcome = entry.outcome;
     }
     total.seconds += entry.seconds;
@@ -56,7 +57,7 @@ std::string describe_outcome(const AccountEntry& total) {
     if (total.outcome == Outcome::left_alone) {
         return "not built by pyext";
     }
-    std::string words = total.outcome == Outcome::inspected ? "metadata read" : "built";
+    std::string words = total.outcome == Outcome::built ? "built" : "metadata read";
     words = fmt::format("{} in {:.1f} s", total.outcome == Outcome::failed ? "failed" : words,
                         total.seconds);
     if (total.translated + total.compiled + total.reused != 0) {

@@ -88,15 +88,9 @@ void join_outer_run() {
     }
 }
 
-void speak_for_package() {
-    if (os::get_variable(exec::OuterRun::variable)) {
-        os::set_variable("PYEXT_RUN_PROCESS", std::to_string(::getpid()));
-    }
-}
-
 void leave_outer_run(const exec::OuterRun& run) {
     preload_library_of(run);
-    os::set_variable(takeover::seen_variable, "1");
+    os::set_variable(takeover::seen_variable, run.folder);
 }
 
 }  // namespace pyext::cli

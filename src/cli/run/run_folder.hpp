@@ -24,8 +24,6 @@ private:
 
 /// Below `pyext run`: takes its library out of this process's variables, and names the run there.
 void join_outer_run();
-/// Below `pyext run`: the script that this process is about to run adds itself to the account.
-void speak_for_package();
 /// The reverse of joining, for a Python that pyext has looked at and leaves as it is.
 void leave_outer_run(const exec::OuterRun& run);
 

@@ -114,8 +114,7 @@ int run_unconfined(TakenBuild& build) {
         if (is_temporary && !build.settings.value("portable-paths")) {
             build.settings.set("portable-paths", "1");
         }
-        speak_for_package();
-        return run_python(build.target, build.settings, arguments);
+        return run_setup_script(build.target, build.settings, arguments);
     }
     const project::BuildSystem system = build_system_or_default();
     if (system.backend.starts_with("setuptools.") || system.backend.starts_with("pyext.")) {

@@ -13,7 +13,7 @@ namespace pyext::exec {
 
 /// What one process has to say about a package, for the account that ends `pyext run`.
 struct AccountEntry {
-    enum class Outcome : std::uint8_t { left_alone, inspected, built, failed };
+    enum class Outcome : std::uint8_t { noted, left_alone, inspected, built, failed };
 
     std::string folder{};
     std::string package{};  ///< Its name and version, as far as they are known.

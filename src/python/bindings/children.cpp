@@ -1,5 +1,6 @@
 #include "exec/nested/child_tools.hpp"
 #include "python/bindings/jobs.hpp"
+#include "python/bindings/repairs.hpp"
 
 namespace pyext::python {
 namespace {
@@ -9,6 +10,9 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
                         const MaybeFolder& directory) {
     const os::Environment given = env ? *env : os::current_environment();
     os::Launch launch{.argv = argv, .directory = directory.value_or("."), .environment = given};
+    if (exec::build_tool_in(argv) == exec::BuildTool::cmake) {
+        note_cmake_for_repairs();
+    }
     if (exec::build_tool_in(argv) != exec::BuildTool::none) {
         finish_jobs_at_exit();
         current_executor().prepare_build_tool(launch, *capture_context(env));
@@ -23,6 +27,7 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
 }
 
 os::Environment cmake_variables(std::optional<unsigned> parallel) {
+    note_cmake_for_repairs();
     finish_jobs_at_exit();
     const auto context = capture_context();
     exec::Executor& executor = current_executor();

@@ -3,6 +3,7 @@
 #include "os/process.hpp"
 #include "python/binding.hpp"
 #include "python/bindings/account.hpp"
+#include "python/bindings/repairs.hpp"
 
 namespace pyext::python {
 
@@ -41,8 +42,11 @@ void run_commands(const std::vector<Strings>& commands, const MaybeEnvironment& 
         throw py::error_already_set();
     }
     exec::Executor& executor = current_executor();
-    std::optional<exec::Failure> failure;
-    wait_for([&](exec::Cancel& cancel) { failure = executor.run(commands, context, cancel); });
+    const auto failure = run_with_repairs(commands, [&](const std::vector<Strings>& repaired) {
+        std::optional<exec::Failure> first;
+        wait_for([&](exec::Cancel& cancel) { first = executor.run(repaired, context, cancel); });
+        return first;
+    });
     if (failure) {
         set_python_error(Error(ErrorKind::exec, failure->message));
         py::error_already_set raised;

@@ -8,7 +8,8 @@ import pytest
 from harness import PYEXT, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-OWN_COMMAND = re.compile(r'(export PYEXT_|pyext |eval "\$\(pyext )')
+# Those that need an index have tests of their own.
+OWN_COMMAND = re.compile(r'(?!pyext run |.*(==|-r ))(export PYEXT_|pyext |eval "\$\(pyext )')
 
 
 def commands_of(page):

@@ -99,7 +99,8 @@ def test_a_backend_that_is_no_name_is_refused(confined, project, index):
 
 def test_nothing_below_can_turn_it_off(confined, project, index, mark):
     project.write({"setup.py": mark + SETUP.format("p")})
-    confined("run", "env", "PYEXT_SANDBOX=0", project.python, "setup.py", "bdist_wheel")
+    variables = "PYEXT_SANDBOX=0", "LD_PRELOAD=", "PYEXT_RUN_FOLDER=/", "PYEXT_RUN_SEEN=1"
+    confined("run", "env", *variables, project.python, "setup.py", "bdist_wheel")
     assert project.wheel().name == "p-1.0-py3-none-any.whl"
     inline = f"import setuptools; {mark}setuptools.setup()"
     assert "cannot be confined" in confined("run", project.python, "-c", inline, status=1).stderr

@@ -1,0 +1,109 @@
+"""Foresees the undeclared requirements of a build, since a frontend asks for them only once."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from importlib.machinery import PathFinder
+
+from pyext._engine import verdicts
+
+# A script that can say what it is may still need these to compile.
+_NEEDED_LATE = {"numpy", "pybind11"}
+
+
+def _parsed(file: str) -> ast.AST:
+    try:
+        with open(file, "rb") as source, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source.read())
+    except (OSError, SyntaxError, ValueError):
+        return ast.Module([], [])
+
+
+def _imports(node: ast.AST, with_optional: bool) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        yield node.module
+    elif with_optional or not isinstance(node, ast.Try):
+        for child in ast.iter_child_nodes(node):
+            yield from _imports(child, with_optional)
+
+
+def _imports_of_script(with_optional: bool) -> set[str]:
+    """The top-level names, also of the modules beside it that it imports."""
+    found: set[str] = set()
+    pending = ["setup"]
+    while pending:
+        name = pending.pop()
+        if name not in found:
+            found.add(name)
+            for file in name.replace(".", "/") + ".py", name.replace(".", "/") + "/__init__.py":
+                pending += _imports(_parsed(file), with_optional and name == "setup")
+    return {name.partition(".")[0] for name in found}
+
+
+def _literal_setup_requires() -> list[str]:
+    """The script has not got as far as `setup()`, and the frontend will not ask again."""
+    return [
+        item.value
+        for node in ast.walk(_parsed("setup.py"))
+        if isinstance(node, ast.keyword) and node.arg == "setup_requires"
+        for item in getattr(node.value, "elts", ())
+        if isinstance(item, ast.Constant) and isinstance(item.value, str)
+    ]
+
+
+def _absent(modules: set[str]) -> list[str]:
+    """The distributions for those in the table that can be found neither here nor on the path."""
+    known = filter(verdicts.provider_of, modules)
+    missing = (each for each in known if not PathFinder.find_spec(each, [*sys.path, os.curdir]))
+    return sorted(set(map(verdicts.provider_of, missing)))
+
+
+def _needs_cython() -> bool:
+    dist = getattr(sys.modules.get("distutils.core"), "_setup_distribution", None)
+    if dist is None or "egg_info" not in dist.have_run:
+        sources = verdicts.project_files(os.curdir, [".c", ".cpp", ".cc", ".cxx"])
+    else:
+        extensions = [each for each in dist.ext_modules or () if not getattr(each, "optional", 0)]
+        sources = [str(source) for each in extensions for source in getattr(each, "sources", ())]
+        # Some scripts describe their extensions only when they are to be built.
+        sources = sources if dist.ext_modules else verdicts.project_files(os.curdir, [".c", ".cpp"])
+    for source in sources:
+        stem, suffix = os.path.splitext(source)
+        translations = [stem + each for each in (".c", ".cpp") if os.path.exists(stem + each)]
+        if any(map(verdicts.is_stale_cython, translations if suffix == ".pyx" else [source])):
+            return True
+        if not translations and os.path.exists(stem + ".pyx"):
+            return True
+    return False
+
+
+def announce(names: list[str]) -> None:
+    verdicts.foresee(names, True)
+    for name in names:
+        verdicts.announce("requirement", name)
+
+
+def after_failure(missing: list[str]) -> list[str]:
+    """The script has stopped at an import. What else might it stop at?"""
+    modules = _imports_of_script(with_optional=False) | ({"Cython"} if _needs_cython() else set())
+    names = sorted({*missing, *_absent(modules)})
+    announce(names)
+    return [*names, *_literal_setup_requires()]
+
+
+def in_case(declared: list[str]) -> list[str]:
+    """The script has run. These stay hidden from it unless its build fails."""
+    modules = _imports_of_script(with_optional=False) & _NEEDED_LATE
+    modules |= {"Cython"} if _needs_cython() else set()
+    asked = {re.split(r"[^\w.-]", each)[0].lower() for each in declared}
+    names = [name for name in _absent(modules) if name.lower() not in asked]
+    verdicts.foresee(names, False)
+    return names

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "exec/job.hpp"
+
+namespace pyext::python {
+
+using RunCommands = std::function<std::optional<exec::Failure>(const std::vector<Strings>&)>;
+
+/// Calls `run` on `commands` as the build's repairs have them, and again while a repair mends the
+/// failure. Call it with the GIL held.
+[[nodiscard]] std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& commands,
+                                                            const RunCommands& run);
+void note_cmake_for_repairs();
+
+}  // namespace pyext::python

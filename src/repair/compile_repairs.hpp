@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "os/text.hpp"
+#include "repair/table.hpp"
+
+/// Repairs that change the flags of one compile. A source gets just those that its own errors call
+/// for, so the other objects stay as they were, and the result does not depend on timing.
+namespace pyext::repair {
+
+/// The source that `argv` compiles; nothing for any other command.
+[[nodiscard]] std::optional<std::string> compiled_source(const Strings& argv);
+
+/// The shared library that `argv` links; nothing for any other command.
+[[nodiscard]] std::optional<std::string> linked_module(const Strings& argv);
+
+/// Whether `argv` compiles or links what the script has written only to see whether that works.
+[[nodiscard]] bool is_like_a_probe(const Strings& argv);
+
+/// `argv` with the flags of those of `applied` that concern it.
+[[nodiscard]] Strings with_repairs(Strings argv, const std::vector<Applied>& applied);
+
+/// The next repair to try on `argv`, which has failed with `errors` in spite of those it has had.
+[[nodiscard]] std::optional<Applied> next_compile_repair(const Strings& argv,
+                                                         std::string_view errors,
+                                                         const std::vector<Applied>& applied);
+
+}  // namespace pyext::repair

@@ -1,0 +1,150 @@
+"""C, C++, CMake and Fortran written for older tools."""
+
+import pytest
+
+from harness import read_wheel
+from harness.c_projects import values_in_wheel, write_script
+from harness.environment import minor_version
+from harness.repairs import build, last_lines, repairs_in
+
+pytestmark = pytest.mark.usefixtures("new_gcc")
+POINTERS = "int value(void) { int n = 7; unsigned long *p = &n; return *(int *)p; }"
+CXX = 'extern "C" int value()'
+
+
+def one_module(project, files, options=""):
+    sources = [name for name in files if not name.endswith(".h")]
+    write_script(project, f"setup(name='p', ext_modules=[Extension('m', {sources}, {options})])")
+    return project.write(files)
+
+
+@pytest.mark.parametrize(
+    ("repair", "files", "options"),
+    [
+        ("c-warnings", {"m.c": POINTERS}, ""),
+        ("c-warnings", {"m.c": "value(void) { return atoi(\"7\"); }"}, ""),
+        ("c23", {"m.c": "typedef int bool; bool value(void) { return 7; }"}, ""),
+        ("c23", {"m.c": "int f(); int value(void) { return f(7); } int f(int n) { return n; }"}, ""),
+        ("werror", {"m.c": "int value(void) { int idle; return 7; }"}, "extra_compile_args=['-Werror']"),
+        ("old-c", {"m.c": "// C99\nint value(void) { return 7; }"}, "extra_compile_args=['-std=c89']"),
+        ("missing-include", {"m.cpp": CXX + "{ uint8_t n = 7; return n; }"}, ""),
+        ("c++17", {"m.cpp": CXX + " throw(int) { return 7; }"}, ""),
+        ("c++-warnings", {"m.cpp": CXX + "{ char c[] = {200}; return c[0] + 63; }"}, ""),
+        ("common-symbols", {"m.c": "int n; int value(void) { return n + 7; }", "n.c": "int n;"}, ""),
+    ],
+)  # fmt: skip
+def test_stricter_compilers(sdist, repair, files, options):
+    assert repairs_in(build(one_module(sdist, files, options))) == [repair]
+    assert values_in_wheel(sdist, "m") == [7]
+
+
+def test_only_the_failing_sources_are_compiled_again(sdist):
+    files = {"a.c": "int a;", "b.c": POINTERS, "c.c": POINTERS.replace("value", "other")}
+    errors = build(one_module(sdist, files), "--explain", "-j1").stderr
+    assert errors.count("explain: compiled a.c") == 1
+    again = build(sdist, "--explain")
+    assert "failed" not in again.stderr
+    assert repairs_in(again) == ["c-warnings"]
+
+
+def test_a_probe_still_fails(sdist):
+    script = """
+        class Probing(build_ext):
+            def build_extensions(self):
+                open("probe.c", "w").write("int f(void) { return absent(); }")
+                try:
+                    self.compiler.compile(["probe.c"])
+                    print("present")
+                except Exception:
+                    print("absent")
+                os.remove("probe.c")
+                super().build_extensions()
+        setup(name="p", ext_modules=[Extension("m", ["m.c"])], cmdclass={"build_ext": Probing})
+    """
+    assert build(write_script(sdist, script).write({"m.c": POINTERS})).stdout == "absent\n" * 2
+
+
+def test_an_optional_module_is_reported_and_built_on_request(sdist):
+    result = build(one_module(sdist, {"m.c": POINTERS}, "optional=True"))
+    assert "--repair builds it (c-warnings)" in result.stderr
+    assert not any(name.endswith(".so") for name in read_wheel(sdist.wheel()))
+    build(sdist, "--repair")
+    assert values_in_wheel(sdist, "m") == [7]
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("char *value(void) { return lookup(); }", "m.c:1: it calls lookup without declaring it"),
+        ("int value(void) { return PyImport_Cleanup(); }", "m.c:1: it uses PyImport_Cleanup"),
+        ("int value(void) { return PyNo_Such(); }", "it uses PyNo_Such, which nothing defines"),
+        ("int value(void) { return absent(); }", "it uses absent, which nothing defines"),
+    ],
+)
+def test_lenient_flags_hide_nothing(sdist, code, cause):
+    lines = last_lines(build(one_module(sdist, {"m.c": code}), status=1))
+    assert lines[0].startswith("pyext: error: no repair helps: the source has to be changed")
+    assert cause in lines[1]
+    assert not (sdist / "dist").exists()
+
+
+def test_the_newest_python_that_would_do_is_named(sdist):
+    code = "#include <Python.h>\nvoid f(PyObject *o) {\n    Py_REFCNT(o) = 1;\n}"
+    assert last_lines(build(one_module(sdist, {"m.c": code}), status=1))[1:] == [
+        "  m.c:3: it assigns to Py_REFCNT(), which ended with Python 3.10",
+        "  The newest Python on which this source can build is 3.9.",
+    ]
+
+
+def test_a_missing_header_names_its_packages(project):
+    result = build(one_module(project, {"m.c": "#include <librdkafka/absent.h>"}), status=1)
+    assert "librdkafka-dev (Debian), librdkafka-devel (Fedora) or" in last_lines(result)[-1]
+
+
+def test_cmake_and_the_compiles_below_it(sdist):
+    script = """
+        import subprocess
+        class WithCMake(build_ext):
+            def build_extension(self, ext):
+                output = "-DCMAKE_LIBRARY_OUTPUT_DIRECTORY=" + os.path.abspath(self.build_lib)
+                subprocess.check_call(["cmake", "-S.", "-B", self.build_temp, output])
+                subprocess.check_call(["cmake", "--build", self.build_temp])
+        setup(name="p", ext_modules=[Extension("m", [])], cmdclass={"build_ext": WithCMake})
+    """
+    lists = "cmake_minimum_required(VERSION 2.8)\nproject(p C)\nadd_library(m MODULE m.c)"
+    write_script(sdist, script).write({"CMakeLists.txt": lists, "m.c": POINTERS})
+    sdist.layers = ["cmake"]
+    assert repairs_in(build(sdist)) == ["cmake-minimum", "c-warnings"]
+    assert values_in_wheel(sdist, "libm") == [7]
+
+
+def test_numpy_distutils_with_fortran(sdist):
+    if minor_version() < 12:
+        pytest.skip("numpy has its own numpy.distutils before Python 3.12")
+    top = """
+        from numpy.distutils.core import setup
+        from numpy.distutils.misc_util import Configuration
+        def configuration(parent="", top=None):
+            config = Configuration(None, parent, top)
+            config.add_subpackage("pkg")
+            return config
+        setup(name="p", version="1", configuration=configuration)
+    """
+    inner = """
+        from numpy.distutils.misc_util import Configuration
+        def configuration(parent="", top=None):
+            config = Configuration("pkg", parent, top)
+            config.add_library("seven", ["seven.f"])
+            config.add_extension("wrapped", ["*.f90"], libraries=["seven"])
+            config.add_data_dir("data")
+            config.add_subpackage("tests")
+            return config
+    """
+    files = {"setup.py": top, "pkg/setup.py": inner, "pkg/__init__.py": "", "pkg/data/a.txt": ""}
+    files["pkg/tests/__init__.py"] = ""
+    files["pkg/seven.f"] = b"      integer function seven()\n      seven = 7\n      end\n"
+    files["pkg/w.f90"] = "integer function value()\ninteger seven\nvalue = seven()\nend\n"
+    sdist.layers = ["numpy"]
+    assert repairs_in(build(sdist.write(files))) == ["numpy-distutils"]
+    assert sdist.run_from_wheel("from pkg import wrapped; print(wrapped.value())") == "7"
+    assert {"pkg/data/a.txt", "pkg/tests/__init__.py"} <= read_wheel(sdist.wheel()).keys()
