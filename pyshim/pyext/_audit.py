@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from pyext import _isolation, _repair
 from pyext._engine import audit, sdists
 
 TYPE_CHECKING = False
@@ -12,36 +13,59 @@ if TYPE_CHECKING:
     from typing import Any
 
 _METADATA = ("name", "version", "description", "license", "author", "url")
-_OPTIONS = ("python_requires", "install_requires", "setup_requires", "namespace_packages")
+_OPTIONS = (
+    "python_requires", "install_requires", "setup_requires", "extras_require", "dependency_links",
+    "namespace_packages",
+)  # fmt: skip
 
 
 def main(tree: str, script: str, output: str, goal: str) -> None:
     """`goal` is "wheel" or "metadata". Unless `script` is given, the project's backend decides."""
+    project, has_failed = os.getcwd(), False
     audit.connect(tree, _describe)
+    _repair.begin(project, os.environ.pop("PYEXT_RETRY", ""))
     try:
         try:
-            system = _read(script)
+            system, requirements = _read(script)
         finally:
             audit.start()
+        _require(requirements)
         if system:
             _call_backend(system, output, goal)
         else:
             _run_script(script or "setup.py", output, goal)
     except BaseException as error:
         audit.tell_failure(error)
+        if has_failed := not isinstance(error, SystemExit) or bool(error.code):
+            _repair.note_exception(error)
         raise
     finally:
         if dist := getattr(sys.modules.get("distutils.core"), "_setup_distribution", None):
             _describe(dist)
+            if goal == "metadata" and dist.have_run.get("egg_info"):
+                audit.tell_metadata(str(dist.command_obj["egg_info"].egg_info))
+        audit.tell("has_cython", "yes" if "Cython" in sys.modules else None)
         audit.finish()
+        os.chdir(project)
+        _repair.note_missed_imports()
+        _require(audit.conclude(has_failed))
 
 
-def _read(script: str) -> sdists.BuildSystem | None:
-    """Read the project before any of it runs. Return its backend, unless a script is to be run."""
+def _require(requirements: list[str]) -> None:
+    """Without `--isolated`, the build shows what it can with what is installed."""
+    if requirements and _isolation.is_on():
+        from setuptools import installer
+
+        installer._require(requirements, "the build")
+
+
+def _read(script: str) -> tuple[sdists.BuildSystem | None, list[str]]:
+    """Read the project before any of it runs. There is no backend if a script is to be run."""
     has_script = audit.read_project(script or "setup.py")
     system = sdists.read_build_system()
     audit.read_backend(system.backend, system.backend_path, system.requirements, sys.path)
-    return None if script or (has_script and _is_stock(system)) else system
+    is_script = script or (has_script and _is_stock(system))
+    return None if is_script else system, system.requirements
 
 
 def _is_stock(system: sdists.BuildSystem) -> bool:
@@ -66,11 +90,19 @@ def _call_backend(system: sdists.BuildSystem, output: str, goal: str) -> None:
     backend = _load(system.backend)
     # A frontend calls this hook first. pyext's own would only run the script once more.
     if not _is_stock(system):
-        getattr(backend, "get_requires_for_build_wheel", list)()
+        _require(getattr(backend, "get_requires_for_build_wheel", list)())
     if goal == "wheel":
         backend.build_wheel(output)
+    elif prepare := getattr(backend, "prepare_metadata_for_build_wheel", None):
+        audit.tell_metadata(os.path.join(output, prepare(output)))
     else:
-        audit.tell_metadata(os.path.join(output, backend.prepare_metadata_for_build_wheel(output)))
+        # As for a frontend, the wheel is then the only way to the metadata.
+        import zipfile
+
+        with zipfile.ZipFile(os.path.join(output, backend.build_wheel(output))) as wheel:
+            names = [name for name in wheel.namelist() if ".dist-info/" in name]
+            wheel.extractall(output, names)
+        audit.tell_metadata(os.path.join(output, names[0].partition("/")[0]))
 
 
 def _describe(dist: Any) -> None:

@@ -34,21 +34,6 @@ std::string wheel_order_key(std::string_view name) {
     return key.append("\1").append(is_nested ? file : name);
 }
 
-std::string url_safe_base64(const os::Digest& digest) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    std::string encoded;
-    unsigned pending = 0;
-    unsigned bits = 0;
-    for (const std::uint8_t byte : digest) {
-        pending = (pending << 8U) | byte;
-        for (bits += 8; bits >= 6; bits -= 6) {
-            encoded += digits[(pending >> (bits - 6)) & 63U];
-        }
-    }
-    return encoded + digits[(pending << (6 - bits)) & 63U];
-}
-
 std::string csv_field(const std::string& value) {
     if (value.find_first_of(",\"\r\n") == std::string::npos) {
         return value;
@@ -86,7 +71,7 @@ void write_wheel(const std::string& path, std::vector<ZipMember> members,
         for (std::size_t index = 0; index < members.size(); ++index) {
             const MemberSummary& summary = summaries.at(index);
             rows += fmt::format("{},sha256={},{}\n", csv_field(members[index].name),
-                                url_safe_base64(summary.digest), summary.size);
+                                os::to_base64url(summary.digest), summary.size);
         }
         return rows + csv_field(record) + ",,\n";
     };

@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "audit/recording/recorder.hpp"
 #include "audit/rules/checks.hpp"
+#include "audit/words.hpp"
+#include "repair/compile_repairs.hpp"
+#include "repair/diagnostics.hpp"
 #include "sandbox/supervisor/denials.hpp"
 
 namespace pyext::audit {
@@ -58,13 +63,74 @@ std::string problem_with(const sandbox::Outcome& outcome, const Recording& recor
     return {};
 }
 
+Strings words_in(const os::Environment& variables) {
+    Strings words;
+    for (const auto& [name, value] : variables) {
+        if (!is_listed(name, "PATH LANG* LC_* TZ TERM PYEXT_*")) {
+            extend(words, name.ends_with("PATH") ? text::split(value, ":") : text::split(value));
+        }
+    }
+    std::erase(words, "");
+    return words;
+}
+
+void quote_source(Finding& finding, const Recording& recording) {
+    constexpr int lines_around = 2;
+    const Place& place = finding.place;
+    finding.source = abridged(text::strip(recording.source_line(place)));
+    for (int line = std::max(place.line - lines_around, 1); line - lines_around <= place.line;
+         ++line) {
+        const std::string code = abridged(text::rstrip(recording.source_line({place.file, line})));
+        if (!code.empty() || !finding.context.empty()) {
+            finding.context_start = finding.context.empty() ? line : finding.context_start;
+            finding.context.push_back(code);
+        }
+    }
+    while (!finding.context.empty() && finding.context.back().empty()) {
+        finding.context.pop_back();
+    }
+}
+
+/// An older compiler warns of what a newer one refuses.
+void note_warnings(std::string_view lines, const PathClassifier& paths, Recording& recording) {
+    if (!text::contains(lines, "[-W")) {
+        return;
+    }
+    for (const repair::Diagnostic& each : repair::read_diagnostics(lines)) {
+        const std::string file = paths.resolve(each.file);
+        if (repair::has_become_an_error(each.option()) && paths.zone_of(file) == Zone::project &&
+            each.line < std::numeric_limits<int>::max() / 2) {
+            const Place place{paths.show_path(file), static_cast<int>(each.line)};
+            recording.add({{Kind::repair, {place, Route::child}, {"c-warnings"}}});
+        }
+    }
+}
+
+/// A build's own hints would have the user install a stranger's requirements, unconfined.
+void give_remedy(TargetReport& report, const Subject& subject) {
+    bool lacks_requirement = text::contains(report.problem, "ModuleNotFoundError") ||
+                             text::contains(report.problem, "is not installed");
+    for (std::string* const said : {&report.problem, &report.output}) {
+        Strings lines = text::split(*said, "\n");
+        lacks_requirement |= std::erase_if(lines, [](const std::string& line) {
+                                 return text::lstrip(line).starts_with("hint: ") &&
+                                        text::contains(line, "pip install");
+                             }) != 0;
+        *said = text::join(lines, "\n");
+    }
+    if (lacks_requirement && !subject.is_isolated) {
+        report.problem += "\nhint: with --isolated it gets its own build requirements, confined";
+    }
+}
+
 std::vector<Finding> apply_rules(const Recording& recording, const PathClassifier& paths,
                                  const Subject& subject, bool has_met_noise) {
-    Findings findings(fallback_place(recording));
-    const CheckContext at{recording, paths, findings};
+    Findings findings(fallback_place(recording), paths);
+    const Strings users_words = words_in(subject.users_variables);
+    const CheckContext at{recording, paths, findings, users_words};
     for (const auto apply :
          {check_network, check_processes, check_files, check_environment, check_code, check_legacy,
-          check_imports, check_flags, check_placeholders}) {
+          check_ageing, check_requirements, check_imports, check_flags, check_placeholders}) {
         apply(at);
     }
     if (!subject.is_sdist) {
@@ -77,21 +143,25 @@ std::vector<Finding> apply_rules(const Recording& recording, const PathClassifie
     }
     std::vector<Finding> merged = findings.merged();
     for (Finding& finding : merged) {
-        finding.source = abridged(text::strip(recording.source_line(finding.place)));
+        quote_source(finding, recording);
     }
     return merged;
 }
 
 }  // namespace
 
-void audit_command(const sandbox::Sandbox& box, const sandbox::Command& command,
-                   const Subject& subject, TargetReport& report) {
+std::optional<std::string> audit_command(const sandbox::Sandbox& box,
+                                         const sandbox::Command& command, const Subject& subject,
+                                         TargetReport& report) {
     PathClassifier paths(box, subject.tree);
     Recording recording;
     Recorder recorder(paths, recording);
     std::string output;
     const auto keep_end = [&](std::string_view piece) {
+        const std::size_t line_start = output.rfind('\n') + 1;
         output += piece;
+        const std::string_view news = std::string_view(output).substr(line_start);
+        note_warnings(text::rpartition(news, "\n").before, paths, recording);
         output.erase(0, output.size() - std::min(output.size(), kept_output_bytes));
     };
     const sandbox::Outcome outcome =
@@ -102,15 +172,24 @@ void audit_command(const sandbox::Sandbox& box, const sandbox::Command& command,
     output = paths.show_text(last_lines(output));
     if (!report.has_started) {
         report.problem = outcome.exceeded.value_or(text::replace(output, "pyext: error: ", ""));
-        return;
+        return std::nullopt;
     }
     report.problem = paths.show_text(problem_with(outcome, recording, subject));
     if (!report.problem.empty()) {
         report.denials = sandbox::explain_denials(outcome.denials, box);
         report.output = output;
+        for (const std::string& line : recording.property("closing")) {
+            report.problem += "\n" + abridged(paths.show_text(line));
+        }
+        give_remedy(report, subject);
     }
     report.summary = summarise(recording, paths);
     report.findings = apply_rules(recording, paths, subject, recorder.has_met_noise());
+    report.was_cut_short = outcome.exceeded.has_value();
+    const Strings retry = recording.property("retry");
+    return retry.empty() || outcome.status == 0 || report.was_cut_short
+               ? std::nullopt
+               : std::optional(retry.front());
 }
 
 }  // namespace pyext::audit

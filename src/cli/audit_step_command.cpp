@@ -1,7 +1,10 @@
 // The part of `pyext audit` that runs inside the sandbox: it unpacks an sdist, has a Python read
 // and build the project, and looks into the wheel.
 
+#include <unistd.h>
+
 #include "archive/unpack.hpp"
+#include "audit/reading/ageing.hpp"
 #include "audit/recording/wheel_inspection.hpp"
 #include "cli/hosting.hpp"
 #include "cli/project_source.hpp"
@@ -36,6 +39,10 @@ int run_audit_step(const Arguments& arguments) {
         tree = project = archive::project_folder_in(tree);
     }
     send({.kind = audit::Kind::layout, .fields = {tree, project}});
+
+    if (::chdir(project.c_str()) == 0) {
+        audit::read_for_ageing(send);
+    }
 
     const std::int64_t start_ns = os::file_clock_ns();
     const auto build = [&] {

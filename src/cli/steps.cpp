@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <map>
 #include <string>
 
 #include "os/error.hpp"
@@ -22,7 +23,12 @@ constexpr int status_of_signal_zero = 128;
     try {
         status = step();
     } catch (const std::exception& error) {
-        log::write(log::Level::error, std::string("pyext: error: ") + error.what());
+        const auto* const own = dynamic_cast<const Error*>(&error);
+        if (own != nullptr && own->kind() == ErrorKind::interrupted) {
+            status = status_of_signal_zero + SIGINT;
+        } else {
+            log::write(log::Level::error, std::string("pyext: error: ") + error.what());
+        }
     }
     static_cast<void>(std::fflush(nullptr));
     ::_exit(status);
@@ -63,6 +69,45 @@ int Steps::run(const std::function<int()>& step, const std::function<void()>& me
         }
     }
     return WIFSIGNALED(raw) ? status_of_signal_zero + WTERMSIG(raw) : WEXITSTATUS(raw);
+}
+
+void Steps::run_side_by_side(std::size_t count, std::size_t width,
+                             const std::function<void(std::size_t)>& step,
+                             const std::function<void(std::size_t, std::size_t)>& progress) const {
+    std::map<std::size_t, pid_t> running;
+    bool is_stopped = false;
+    for (std::size_t next = 0; !running.empty() || (next < count && !is_stopped);) {
+        for (; next < count && running.size() < width && !is_stopped; ++next) {
+            const pid_t child = ::fork();
+            if (child < 0) {
+                throw Error::system("cannot start", "a process");
+            }
+            if (child == 0) {
+                become_step(
+                    [&] {
+                        step(next);
+                        return 0;
+                    },
+                    previous_);
+            }
+            running[next] = child;
+        }
+        progress(next - running.size(), running.begin()->first);
+        siginfo_t received{};
+        const int signal = ::sigwaitinfo(&awaited_, &received);
+        if (signal > 0 && signal != SIGCHLD) {
+            is_stopped = true;
+            for (const auto& [number, child] : running) {
+                ::kill(child, received.si_code == SI_KERNEL ? 0 : signal);
+            }
+        }
+        std::erase_if(running, [](const auto& entry) {
+            return ::waitpid(entry.second, nullptr, WNOHANG) != 0;
+        });
+    }
+    if (is_stopped) {
+        throw Error(ErrorKind::interrupted, "interrupted");
+    }
 }
 
 }  // namespace pyext::cli

@@ -8,7 +8,6 @@
 #include "os/names.hpp"
 
 namespace pyext::os {
-namespace {
 
 std::optional<std::string> convert_charset(std::string_view source, const char* from,
                                            const char* to) {
@@ -28,6 +27,8 @@ std::optional<std::string> convert_charset(std::string_view source, const char* 
     output.resize(output.size() - room);
     return is_exact ? std::optional(output) : std::nullopt;
 }
+
+namespace {
 
 std::string decode_from_locale(std::string_view name) {
     return convert_charset(name, name_encoding().c_str(), "UTF-8").value_or("\xff");

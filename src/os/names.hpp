@@ -18,6 +18,10 @@ struct NameCodec {
 void use_name_codec(NameCodec codec);
 /// For a process without Python: the codec that a Python would choose with the same variables.
 void use_locale_codec();
+
+/// Through iconv(3). Nothing if `source` is not in the one encoding, or does not fit the other.
+[[nodiscard]] std::optional<std::string> convert_charset(std::string_view source, const char* from,
+                                                         const char* to);
 [[nodiscard]] const std::string& name_encoding();
 
 /// The result is valid UTF-8 only if the codec can read all of `name`.

@@ -66,4 +66,19 @@ std::string to_hex(std::span<const std::uint8_t> bytes) {
     return hex;
 }
 
+std::string to_base64url(const Digest& digest) {
+    constexpr std::string_view digits =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    std::string encoded;
+    unsigned pending = 0;
+    unsigned bits = 0;
+    for (const std::uint8_t byte : digest) {
+        pending = (pending << 8U) | byte;
+        for (bits += 8; bits >= 6; bits -= 6) {
+            encoded += digits[(pending >> (bits - 6)) & 63U];
+        }
+    }
+    return encoded + digits[(pending << (6 - bits)) & 63U];
+}
+
 }  // namespace pyext::os

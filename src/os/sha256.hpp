@@ -32,5 +32,7 @@ private:
 [[nodiscard]] Digest sha256(std::string_view bytes);
 [[nodiscard]] Digest sha256_of_file(const std::string& path);
 [[nodiscard]] std::string to_hex(std::span<const std::uint8_t> bytes);
+/// Without padding.
+[[nodiscard]] std::string to_base64url(const Digest& digest);
 
 }  // namespace pyext::os

@@ -1,5 +1,6 @@
 #include "repair/c_api.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -115,6 +116,27 @@ std::optional<ApiRemoval> removal_of_name(std::string_view name) {
     const int python = release_in(removed_names, name);
     return python == 0 ? std::nullopt
                        : std::optional(ApiRemoval{"uses " + std::string(name), python});
+}
+
+std::optional<ApiRemoval> removal_in_line(std::string_view line) {
+    const auto is_in_name = [](char c) { return text::is_alnum(c) || c == '_'; };
+    for (std::size_t at = line.find("Py"); at != std::string_view::npos; at = line.find("Py", at)) {
+        while (at > 0 && is_in_name(line[at - 1])) {
+            --at;
+        }
+        const std::string_view rest = line.substr(at);
+        const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, is_in_name));
+        const std::string_view after = text::lstrip(text::partition(rest, ")").after);
+        const bool is_assigned = text::strip(line.substr(0, at)).empty() && after.starts_with("= ");
+        if (const int python = is_assigned ? release_in(removed_assignments, name) : 0) {
+            return ApiRemoval{"assigns to " + std::string(name) + "()", python};
+        }
+        if (auto removal = removal_of_name(name)) {
+            return removal;
+        }
+        at += name.size();
+    }
+    return std::nullopt;
 }
 
 std::optional<ApiRemoval> removal_behind(const Diagnostic& diagnostic, int python) {

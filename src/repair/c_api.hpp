@@ -14,6 +14,8 @@ struct ApiRemoval {
 };
 
 [[nodiscard]] std::optional<ApiRemoval> removal_of_name(std::string_view name);
+/// The removal that a line of C will run into, by the names in it.
+[[nodiscard]] std::optional<ApiRemoval> removal_in_line(std::string_view line);
 /// The removal, up to this minor version, that explains a compiler's message.
 [[nodiscard]] std::optional<ApiRemoval> removal_behind(const Diagnostic& diagnostic, int python);
 

@@ -161,6 +161,10 @@ bool compiles_cxx(const Strings& argv, const std::string& source) {
 
 }  // namespace
 
+bool has_become_an_error(std::string_view warning) {
+    return is_listed(c_warnings, warning) && warning != "return-type";
+}
+
 std::optional<std::string> compiled_source(const Strings& argv) {
     const toolchain::Invocation invocation = toolchain::analyse(argv);
     return invocation.kind == toolchain::Invocation::Kind::compile && invocation.is_c_family

@@ -27,4 +27,7 @@ namespace pyext::repair {
                                                          std::string_view errors,
                                                          const std::vector<Applied>& applied);
 
+/// Whether newer compilers take this warning about C for an error.
+[[nodiscard]] bool has_become_an_error(std::string_view warning);
+
 }  // namespace pyext::repair

@@ -4,13 +4,12 @@
 #include <functional>
 #include <ranges>
 
-#include "os/files.hpp"
 #include "os/process.hpp"
+#include "repair/cmake_files.hpp"
 #include "repair/dead_ends.hpp"
 #include "repair/diagnostics.hpp"
 #include "repair/project_files.hpp"
 #include "repair/requirements.hpp"
-#include "standards/version.hpp"
 
 namespace pyext::repair {
 namespace {
@@ -58,30 +57,9 @@ private:
     const std::vector<Applied>* applied_;
 };
 
-bool asks_for_old_cmake(const std::string& file) {
-    std::string code;
-    for (const std::string& line : text::split(text::lower(os::read_regular_file(file)), "\n")) {
-        code += text::join(text::split(text::partition(line, "#").before), "");
-    }
-    for (const char* const start : {"cmake_minimum_required(version", "cmake_policy(version"}) {
-        const Strings pieces = text::split(text::replace(code, "\"", ""), start);
-        for (const std::string& rest : pieces | std::views::drop(1)) {
-            const std::string range = rest.substr(0, rest.find_first_not_of("0123456789."));
-            const auto last = standards::Version::try_parse(text::rpartition(range, "...").after);
-            if (last && *last < standards::Version::parse("3.5")) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /// CMake's messages go straight to the terminal, so this looks at what it has read.
 bool has_refused_minimum(const std::string& project) {
-    const auto is_cmakes = [](const std::string& name) {
-        return name.starts_with("CMakeLists.txt") || name.ends_with(".cmake");
-    };
-    return std::ranges::any_of(project_files(project, is_cmakes), asks_for_old_cmake) &&
+    return std::ranges::any_of(project_files(project, is_cmake_file), asks_for_old_cmake) &&
            !(os::find_program("cmake") &&
              os::capture_output({{"cmake", "--version"}}).output.starts_with("cmake version 3"));
 }

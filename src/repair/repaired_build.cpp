@@ -158,7 +158,9 @@ Verdict Build::conclude(bool has_failed) {
     const Attempt::State state = attempt_->state();
     const Diagnosis diagnosis = diagnose(clues, state.applied, surroundings_.project, state.python);
     if (diagnosis.repairs.empty() || state.number + 1 >= most_attempts) {
-        Verdict verdict{.notes = take_announcements(), .closing = diagnosis.dead_end};
+        Verdict verdict{.notes = take_announcements(),
+                        .closing = diagnosis.dead_end,
+                        .dead_end = diagnosis.dead_end};
         if (verdict.closing.empty() && !state.applied.empty()) {
             verdict.closing = {"no repair helps", last_error_of(clues)};
         }
@@ -167,11 +169,13 @@ Verdict Build::conclude(bool has_failed) {
     if (is_allowed_) {
         return go_on_with(diagnosis.repairs);
     }
-    return {.closing = diagnosis.is_certain
-                           ? offers_of(diagnosis.repairs,
-                                       "this fails because {}; --repair (or PYEXT_REPAIR=1) "
-                                       "applies the repair {}")
-                           : Strings()};
+    if (!diagnosis.is_certain) {
+        return {};
+    }
+    return {.closing = offers_of(diagnosis.repairs,
+                                 "this fails because {}; --repair (or PYEXT_REPAIR=1) applies the "
+                                 "repair {}"),
+            .offered = diagnosis.repairs};
 }
 
 }  // namespace pyext::repair

@@ -15,6 +15,8 @@ struct Verdict {
     Strings requirements{};              ///< To be installed first, by whoever can.
     Strings notes{};                     ///< To be said now.
     Strings closing{};                   ///< To be the last lines of a failure.
+    std::vector<Applied> offered{};      ///< What would help, if repairs were on.
+    Strings dead_end{};                  ///< `closing`, if that is why nothing helps.
 };
 
 /// Decides when the build of one project starts again, and with which repairs.

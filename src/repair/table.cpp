@@ -88,6 +88,28 @@ constexpr auto repair_rows = std::to_array<Repair>({
     {"builtins-module", exception, "setuptools 40.8", "__builtins__ is a dictionary under a backend", "made it the module", "import builtins",
      "'dict' object has no attribute '__*__'"},
 });
+
+/// Pieces of source, written like signs.
+using Spelling = std::pair<std::string_view, std::string_view>;
+
+constexpr auto script_spellings = std::to_array<Spelling>({
+    {"configparser", "SafeConfigParser(|.readfp("},
+    {"collections", "collections.Mapping|collections.Mutable|collections.Iterable|collections.Callable|collections.Sequence|"
+                    "from collections import *Mapping|from collections import *Iterable|from collections import *Callable"},
+    {"ast", "ast.Str)|ast.Str,|ast.Num)|ast.Num,|ast.NameConstant|ast.parse(*.value.s"},
+    {"exec-locals", " return locals()["},
+    {"inspect", "inspect.getargspec(|inspect.formatargspec("},
+    {"platform", "platform.dist(|platform.linux_distribution(|platform.popen("},
+    {"import-system", "pkgutil.ImpImporter|pkgutil.ImpLoader|importlib.find_loader("},
+    {"open-mode", "open(*'rU'|open(*\"rU\"|open(*'U')|open(*\"U\")"},
+    {"config-var", "get_config_var('SO')|get_config_var(\"SO\")"},
+    {"numpy-distutils", "from numpy.distutils|import numpy.distutils"},
+    {"pip-internals", "from pip.req |from pip.download "},
+});
+
+constexpr auto c_spellings = std::to_array<Spelling>({
+    {"c23", "typedef * bool;"},
+});
 // clang-format on
 
 struct ModuleRemoval {
@@ -103,7 +125,9 @@ constexpr auto module_removals = std::to_array<ModuleRemoval>({
 });
 
 bool line_shows(std::string_view line, std::string_view sign) {
-    for (const std::string& piece : text::split(sign, "*")) {
+    while (!sign.empty()) {
+        const auto [piece, rest, found] = text::partition(sign, "*");
+        sign = rest;
         const std::size_t at = line.find(piece);
         if (at == std::string_view::npos) {
             return false;
@@ -111,6 +135,19 @@ bool line_shows(std::string_view line, std::string_view sign) {
         line.remove_prefix(at + piece.size());
     }
     return true;
+}
+
+std::optional<Applied> first_spelled(std::span<const Spelling> spellings, std::string_view line) {
+    for (auto [name, rest] : spellings) {
+        while (!rest.empty()) {
+            const auto [sign, others, found] = text::partition(rest, "|");
+            if (line_shows(line, sign)) {
+                return Applied{std::string(name)};
+            }
+            rest = others;
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -137,16 +174,26 @@ std::string_view removal_of_module(std::string_view module) {
     return row == module_removals.end() ? "" : row->release;
 }
 
-std::string Applied::cause() const {
-    const Repair& row = *find(name);
+std::optional<Applied> repair_for_script_line(std::string_view line) {
+    return first_spelled(script_spellings, line);
+}
+
+std::optional<Applied> repair_for_c_line(std::string_view line) {
+    return first_spelled(c_spellings, line);
+}
+
+std::string Applied::since() const {
+    if (name == "removed-module") {
+        return "Python " + std::string(removal_of_module(subject));
+    }
     // The subject of a function or a name ends with the release that removed it.
     const auto [thing, release, has_release] = text::partition(subject, " since ");
-    std::string since(has_release ? release : row.since);
-    if (name == "removed-module") {
-        since = "Python " + std::string(removal_of_module(subject));
-    }
-    return fmt::format("{} (since {})", text::replace(row.broke, "{}", text::printable(thing)),
-                       since);
+    return std::string(has_release ? release : find(name)->since);
+}
+
+std::string Applied::cause() const {
+    const std::string thing = text::printable(text::partition(subject, " since ").before);
+    return fmt::format("{} (since {})", text::replace(find(name)->broke, "{}", thing), since());
 }
 
 std::string Applied::message() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -45,6 +46,8 @@ struct Applied {
 
     bool operator==(const Applied&) const = default;
 
+    /// The release that broke it, such as "Python 3.12".
+    [[nodiscard]] std::string since() const;
     /// "WHAT BROKE (SINCE)".
     [[nodiscard]] std::string cause() const;
     /// The one line that a build prints for it.
@@ -53,6 +56,11 @@ struct Applied {
 
 /// The release of Python that removed this module of its library; empty if pyext has no copy of it.
 [[nodiscard]] std::string_view removal_of_module(std::string_view module);
+
+/// The repair that a line of a build script will need, where its spelling alone shows that.
+[[nodiscard]] std::optional<Applied> repair_for_script_line(std::string_view line);
+/// The same for a line of C.
+[[nodiscard]] std::optional<Applied> repair_for_c_line(std::string_view line);
 
 /// docs/repairs.md's table.
 [[nodiscard]] std::string table_as_markdown();

@@ -46,6 +46,7 @@ public:
 
     /// The real path of what was copied.
     [[nodiscard]] const std::string& project() const { return request_.project; }
+    [[nodiscard]] const std::string& interpreter() const { return request_.interpreter; }
     [[nodiscard]] const Workspace& workspace() const { return workspace_; }
     [[nodiscard]] const Limits& limits() const { return request_.limits; }
     [[nodiscard]] const settings::Settings& settings() const { return request_.settings; }

@@ -100,6 +100,23 @@ std::string PathClassifier::show_path(const std::string& real) const {
     return is_near ? path::relative(real, project_) : show_text(real);
 }
 
+void PathClassifier::note_temporary(const std::string& name) {
+    constexpr std::size_t most = 100'000;
+    if (temporaries_.size() < most && !holds_credentials("/" + name)) {
+        temporaries_.insert(name);
+    }
+}
+
+std::string PathClassifier::steady(std::string_view text) const {
+    const std::string environment = path::dirname(path::dirname(box_.interpreter()));
+    if (text::contains(text, environment) &&
+        os::exists(path::join(environment, sandbox::build_environment_mark))) {
+        return without_temporary_names(text::replace(text, environment, "$VIRTUAL_ENV"),
+                                       temporaries_);
+    }
+    return without_temporary_names(text, temporaries_);
+}
+
 std::string PathClassifier::show_text(std::string text) const {
     const sandbox::Workspace& workspace = box_.workspace();
     text = text::replace(text, workspace.short_temporary(), workspace.temporary());

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "audit/recording/temporary_names.hpp"
 #include "sandbox/sandbox.hpp"
 
 namespace pyext::audit {
@@ -40,10 +41,15 @@ public:
     /// The same for the paths inside a flag or a command.
     [[nodiscard]] std::string show_text(std::string text) const;
 
+    void note_temporary(const std::string& name);
+    /// Without the names that differ from run to run.
+    [[nodiscard]] std::string steady(std::string_view text) const;
+
 private:
     const sandbox::Sandbox& box_;
     std::string tree_;
     std::string project_;
+    TemporaryNames temporaries_;
 };
 
 /// Whether people keep secrets at this path.

@@ -83,7 +83,9 @@ void Recorder::receive(Message message, pid_t process, pid_t thread) {
         }
         latest_by_thread_[thread] = message;
     }
-    if (message.kind == Kind::native || message.kind == Kind::read) {
+    if (message.kind == Kind::temporary) {
+        paths_.note_temporary(message.field(0));
+    } else if (message.kind == Kind::native || message.kind == Kind::read) {
         Fact fact{message};
         fact.provenance = provenance_of(message.field(0));
         recording_.add(std::move(fact));

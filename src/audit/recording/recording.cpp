@@ -43,6 +43,13 @@ std::string Recording::source_line(const Place& place) const {
             entry->second = text::split(text::tidy_text(found->field(0)), "\n");
         }
     }
+    for (const Kind kind : {Kind::repair, Kind::dead_end}) {
+        for (const Fact& fact : all(kind)) {
+            if (entry->second.empty() && fact.origin.place.covers(place)) {
+                return fact.field(2);
+            }
+        }
+    }
     const auto index = static_cast<std::size_t>(place.line) - 1;
     return index < entry->second.size() ? entry->second[index] : std::string();
 }

@@ -152,6 +152,9 @@ void inspect_wheel(const std::string& wheel, const std::string& tree, std::int64
         } else if (name.ends_with(".dist-info/METADATA") &&
                    is_at_top_of_site(path::dirname(name))) {
             send_identity(reader.start(longest_start), send);
+        } else if (name.ends_with(".dist-info/entry_points.txt") &&
+                   is_at_top_of_site(path::dirname(name))) {
+            send_entry_points(reader.start(longest_start), send);
         }
         const std::string unit = module == "__init__" ? path::dirname(name) : name;
         if (is_listed(path::basename(unit), "sitecustomize* usercustomize*") &&

@@ -1,22 +1,31 @@
 #include "audit/report/baseline.hpp"
 
+#include <algorithm>
+
+#include "audit/recording/temporary_names.hpp"
 #include "audit/report/json_library.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
-#include "standards/names.hpp"
+#include "standards/version.hpp"
 
 namespace pyext::audit {
 namespace {
 
-/// Through JSON, so that both sides have lost the same undecodable bytes.
-std::string identity_of(std::string_view rule, const std::string& file,
-                        const std::string& subject) {
-    return json_text({rule, file, subject});
+/// Through JSON, so that both sides have lost the same undecodable bytes. The first reports had
+/// temporary names in them.
+std::string identity_of(const Finding& finding) {
+    return json_text(
+        {finding.rule->name, finding.place.file, without_temporary_names(finding.subject)});
+}
+
+bool accounts_for(const Finding& known, const Finding& finding, bool needs_same_line) {
+    return known.severity >= finding.severity && (known.is_observed || !finding.is_observed) &&
+           (known.source == finding.source || (!needs_same_line && finding.is_observed));
 }
 
 }  // namespace
 
-Baseline::Baseline(const std::string& file) {
+std::vector<TargetReport> read_baseline(const std::string& file) {
     const auto refusal = [&](const std::string& why) {
         return Error(ErrorKind::usage, "the baseline " + text::quoted(file) + " " + why)
             .with_hint("make one with: pyext audit --format json PATH > FILE");
@@ -24,60 +33,50 @@ Baseline::Baseline(const std::string& file) {
     if (!os::exists(file) || os::is_directory(file)) {
         throw refusal("is not a file");
     }
+    const std::string json = os::read_text(file);
     try {
-        const Json report = Json::parse(os::read_text(file));
-        if (report.at("schema").get<int>() > schema_version) {
-            throw refusal("is from a newer pyext");
-        }
-        std::map<std::string, std::string> project_by_target;
-        for (const Json& target : report.at("targets")) {
-            projects_.push_back(
-                standards::canonical_name(target.at("summary").at("metadata").value("name", "")));
-            project_by_target[target.at("target")] = projects_.back();
-        }
-        for (const Json& finding : report.at("findings")) {
-            const std::string rule = finding.at("rule");
-            const std::string severity = finding.at("severity");
-            known_.push_back(
-                {.project = project_by_target[finding.at("target")],
-                 .identity = identity_of(rule, finding.at("file"), finding.at("subject")),
-                 .source = finding.at("source"),
-                 .severity = parse_severity(severity).value_or(Severity::note),
-                 .is_observed = finding.at("observed")});
-        }
-    } catch (const Json::exception&) {
-        throw refusal("is not a JSON report of pyext audit");
+        return read_json_report(json);
+    } catch (const Error& error) {
+        throw refusal(error.message());
     }
 }
 
-void Baseline::remove_known(TargetReport& target) const {
-    const auto name = target.summary.metadata.find("name");
-    const std::string project =
-        name == target.summary.metadata.end() ? "" : standards::canonical_name(name->second);
-    std::multimap<std::string, const Known*> unused;
-    for (const Known& known : known_) {
-        if (known.project == project || !text::is_among(project, projects_)) {
-            unused.emplace(known.identity, &known);
+bool is_same_package(const TargetReport& earlier, const TargetReport& target) {
+    return earlier.package.empty() || target.package.empty() ? earlier.target == target.target
+                                                             : earlier.package == target.package;
+}
+
+std::string without_version(const std::string& text, const TargetReport& target) {
+    const std::string version = target.metadata("version");
+    const bool is_telling = text::contains(version, ".") && standards::Version::try_parse(version);
+    return is_telling ? text::replace(text, version, "$VERSION") : text;
+}
+
+void remove_known(const TargetReport& earlier, TargetReport& target) {
+    std::vector<bool> is_used(earlier.findings.size());
+    // The closest matches go first, so that of two alike the new one is left.
+    for (const auto& [needs_same_line, needs_same_version] :
+         {std::pair(true, true), std::pair(false, true), std::pair(false, false)}) {
+        const auto key_of = [exact = needs_same_version](const Finding& finding,
+                                                         const TargetReport& owner) {
+            return exact ? identity_of(finding) : without_version(identity_of(finding), owner);
+        };
+        std::multimap<std::string, std::size_t> known;
+        for (std::size_t index = 0; index < is_used.size(); ++index) {
+            known.emplace(key_of(earlier.findings[index], earlier), index);
         }
-    }
-    // Unchanged lines go first, so that of two alike the new one is left.
-    for (const bool needs_same_line : {true, false}) {
-        target.known += std::erase_if(target.findings, [&](const Finding& finding) {
-            const auto [first, last] = unused.equal_range(
-                identity_of(finding.rule->name, finding.place.file, finding.subject));
-            const auto match = std::find_if(first, last, [&](const auto& entry) {
-                const Known& known = *entry.second;
-                return known.severity >= finding.severity &&
-                       (known.is_observed || !finding.is_observed) &&
-                       (known.source == finding.source ||
-                        (!needs_same_line && finding.is_observed));
+        target.known +=
+            std::erase_if(target.findings, [&, strict = needs_same_line](const Finding& finding) {
+                const auto [first, last] = known.equal_range(key_of(finding, target));
+                const auto match = std::find_if(first, last, [&](const auto& entry) {
+                    return !is_used[entry.second] &&
+                           accounts_for(earlier.findings[entry.second], finding, strict);
+                });
+                if (match != last) {
+                    is_used[match->second] = true;
+                }
+                return match != last;
             });
-            const bool is_known = match != last;
-            if (is_known) {
-                unused.erase(match);
-            }
-            return is_known;
-        });
     }
 }
 

@@ -7,27 +7,17 @@
 
 namespace pyext::audit {
 
-/// The findings of an earlier JSON report. They are matched by rule, file and subject, and counted,
-/// so that lines may move but a second use of the same thing is new.
-class Baseline {
-public:
-    /// Throws `ErrorKind::usage` unless the file is such a report.
-    explicit Baseline(const std::string& file);
+/// The targets of an earlier JSON report. Throws `ErrorKind::usage` unless the file is one.
+[[nodiscard]] std::vector<TargetReport> read_baseline(const std::string& file);
 
-    /// Compares with the earlier targets of the same project name; if there are none, with all.
-    void remove_known(TargetReport& target) const;
+/// Whether an `earlier` report is about some release of the same package.
+[[nodiscard]] bool is_same_package(const TargetReport& earlier, const TargetReport& target);
 
-private:
-    struct Known {
-        std::string project;
-        std::string identity;
-        std::string source;
-        Severity severity;
-        bool is_observed;
-    };
+/// Takes out the findings that `earlier` has too. They are matched by rule, file and subject, and
+/// counted, so that lines may move but a second use of the same thing is new.
+void remove_known(const TargetReport& earlier, TargetReport& target);
 
-    std::vector<Known> known_;
-    Strings projects_;
-};
+/// `text` with a placeholder for the version of `target`.
+[[nodiscard]] std::string without_version(const std::string& text, const TargetReport& target);
 
 }  // namespace pyext::audit

@@ -1,5 +1,6 @@
 #include "audit/report/summary.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "audit/words.hpp"
@@ -16,7 +17,8 @@ constexpr std::string_view python2_modules =
 constexpr std::string_view summarised_fields =
     "name version description license author url python_requires backend";
 
-Strings names_in(const Recording& recording, Kind kind, Strings (*name_of)(const Fact&)) {
+Strings names_in(const Recording& recording, Kind kind,
+                 const std::function<Strings(const Fact&)>& name_of) {
     std::set<std::string> names;
     for (const Fact& fact : recording.all(kind)) {
         std::ranges::copy(name_of(fact), std::inserter(names, names.end()));
@@ -41,6 +43,29 @@ const Strings& Extension::operator[](std::string_view name) const {
     static const Strings none;
     const auto found = attributes.find(name);
     return found == attributes.end() ? none : found->second;
+}
+
+std::vector<std::pair<std::string, Strings>> Summary::topics() const {
+    Strings modules;
+    std::ranges::transform(extensions, std::back_inserter(modules), &Extension::name);
+    Strings overridden;
+    for (const auto& [command, owner] : commands) {
+        overridden.push_back(command);
+    }
+    Table lists = requirements;
+    return {{"backend", metadata.contains("backend") ? Strings{metadata.at("backend")} : Strings()},
+            {"build requires", lists["build"]},
+            {"setup requires", lists["setup"]},
+            {"script imports", lists["imported"]},
+            {"requires", lists["install"]},
+            {"extras", lists["extras"]},
+            {"entry points", entry_points},
+            {"start-up files", startup_files},
+            {"binaries", binaries},
+            {"extensions", modules},
+            {"overrides", overridden},
+            {"tools run", tools},
+            {"variables", variables}};
 }
 
 std::vector<Extension> extensions_in(const Recording& recording) {
@@ -88,7 +113,20 @@ Summary summarise(const Recording& recording, const PathClassifier& paths) {
     summary.requirements = {{"build", recording.property("build_requires")},
                             {"setup", values_of(recording, "setup_requires")},
                             {"install", values_of(recording, "install_requires")},
+                            {"extras", {}},
                             {"imported", {}}};
+    const bool has_own_list = !summary.requirements["install"].empty();
+    for (const std::string& requirement : recording.property("requires_dist")) {
+        const bool is_extra = text::contains(text::partition(requirement, ";").after, "extra");
+        if (is_extra || !has_own_list) {
+            summary.requirements[is_extra ? "extras" : "install"].push_back(requirement);
+        }
+    }
+    summary.entry_points = recording.property("entry_points");
+    for (const Fact& member : recording.all(Kind::member)) {
+        const bool is_binary = member.field(1).ends_with("binary");
+        (is_binary ? summary.binaries : summary.startup_files).push_back(member.field(0));
+    }
     for (const auto& [module, fact] : imported_packages(recording)) {
         if (fact->origin.is_observed()) {
             summary.requirements["imported"].push_back(module);
@@ -97,7 +135,7 @@ Summary summarise(const Recording& recording, const PathClassifier& paths) {
     for (Extension& extension : summary.extensions) {
         for (auto& [name, values] : extension.attributes) {
             for (std::string& value : values) {
-                value = paths.show_text(value);
+                value = paths.steady(paths.show_text(value));
             }
         }
     }
@@ -105,9 +143,9 @@ Summary summarise(const Recording& recording, const PathClassifier& paths) {
     for (std::size_t index = 1; index < overrides.size(); index += 2) {
         summary.commands[overrides[index - 1]] = overrides[index];
     }
-    summary.tools = names_in(recording, Kind::run, [](const Fact& fact) {
+    summary.tools = names_in(recording, Kind::run, [&](const Fact& fact) {
         const bool has_run = fact.is_from_kernel && fact.provenance != Provenance::missing;
-        return has_run && fact.program != "pyext" ? Strings{fact.program} : Strings();
+        return has_run && fact.program != "pyext" ? Strings{paths.steady(fact.program)} : Strings();
     });
     summary.variables = names_in(recording, Kind::variable, [](const Fact& fact) {
         const bool steers = fact.origin.route != Route::standard;

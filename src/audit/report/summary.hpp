@@ -24,12 +24,18 @@ struct Extension {
 /// What the build is, apart from any fault in it.
 struct Summary {
     std::map<std::string, std::string> metadata{};
-    /// "build", "setup", "install" and "imported".
+    /// "build", "setup", "install", "extras" and "imported".
     Table requirements{};
     std::vector<Extension> extensions{};
     std::map<std::string, std::string> commands{};  ///< The overriding class, by command.
     Strings tools{};
     Strings variables{};
+    Strings entry_points{};
+    Strings binaries{};       ///< In the wheel,
+    Strings startup_files{};  ///< like these: `.pth` files and `sitecustomize`.
+
+    /// The lists that a reviewer compares, each under its label.
+    [[nodiscard]] std::vector<std::pair<std::string, Strings>> topics() const;
 };
 
 [[nodiscard]] Summary summarise(const Recording& recording, const PathClassifier& paths);

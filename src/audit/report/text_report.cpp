@@ -6,16 +6,12 @@
 namespace pyext::audit {
 namespace {
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string painted(const Report& report, std::string_view word, colour::Tone tone) {
     return report.has_colours ? colour::paint(word, tone) : std::string(word);
 }
 
 colour::Tone tone_of(Verdict verdict) {
-    if (verdict == Verdict::passed) {
+    if (verdict <= Verdict::passed) {
         return colour::Tone::good;
     }
     return verdict == Verdict::incomplete ? colour::Tone::warning : colour::Tone::error;
@@ -42,16 +38,52 @@ void add_row(std::string& out, std::string_view label, const Strings& items,
     }
 }
 
-void add_verdict(std::string& out, const Report& report, const TargetReport& target) {
+std::string verdict_word(const Report& report, const TargetReport& target) {
     const Verdict verdict = report.verdict_on(target);
+    return painted(report, text::upper(name_of(verdict)), tone_of(verdict));
+}
+
+void add_overview(std::string& out, const Report& report) {
+    constexpr std::size_t widest_name = 40;
+    constexpr std::size_t verdict_width = 11;
+    std::size_t width = 0;
+    for (const TargetReport& target : report.targets) {
+        width = std::max(width, std::min(text::printable(target.target).size(), widest_name));
+    }
+    for (const TargetReport* const target : report.worst_first()) {
+        Strings parts = {text::join(target->alarms(), ", ")};
+        if (const Strings limits = target->limits(); !limits.empty()) {
+            parts.push_back("stops with " + text::join(limits, ", "));
+        }
+        if (target->compared_with == no_predecessor) {
+            parts.emplace_back("new");
+        } else if (!target->changes.empty()) {
+            parts.push_back(counted(target->changes.size(), "change"));
+        }
+        std::erase(parts, "");
+        const std::string gap(verdict_width - name_of(report.verdict_on(*target)).size(), ' ');
+        out += text::rstrip(fmt::format("{:<{}}  {}{}  {}", text::printable(target->target), width,
+                                        verdict_word(report, *target), gap,
+                                        text::printable(text::join(parts, "; "))));
+        out += "\n";
+    }
+    for (const std::string& name : report.dropped) {
+        out += fmt::format("{:<{}}  DROPPED\n", text::printable(name), width);
+    }
+    out += report.totals() + "\n";
+}
+
+void add_verdict(std::string& out, const Report& report, const TargetReport& target) {
     std::string line =
-        fmt::format("{}: {}", text::printable(target.target),
-                    painted(report, text::upper(name_of(verdict)), tone_of(verdict)));
-    if (verdict != Verdict::not_audited) {
+        fmt::format("{}: {}", text::printable(target.target), verdict_word(report, target));
+    if (target.has_started) {
         line += fmt::format(" ({}, {}, {}", counted(target.count(Severity::error), "error"),
                             counted(target.count(Severity::warning), "warning"),
                             counted(target.count(Severity::note), "note"));
-        line += target.known == 0 ? ")" : fmt::format("; {} more in the baseline)", target.known);
+        line += target.known == 0
+                    ? ")"
+                    : fmt::format("; {} more {})", target.known,
+                                  target.compared_with.empty() ? "in the baseline" : "as before");
     }
     out += line + "\n";
     std::string_view start = target.has_started ? "  The report is incomplete: " : "  ";
@@ -83,7 +115,7 @@ void add_extension(std::string& out, const Extension& extension) {
 }
 
 void add_summary(std::string& out, const Report& report, const TargetReport& target) {
-    const Summary& summary = target.summary;
+    Summary summary = target.summary;
     out += "\n";
     for (const char* const field : {"name", "version", "description", "license", "backend"}) {
         if (const auto found = summary.metadata.find(field); found != summary.metadata.end()) {
@@ -93,7 +125,7 @@ void add_summary(std::string& out, const Report& report, const TargetReport& tar
     for (const auto& [kind, label] :
          {std::pair("build", "build requires"), std::pair("setup", "setup requires"),
           std::pair("imported", "script imports"), std::pair("install", "requires")}) {
-        add_row(out, label, summary.requirements.at(kind));
+        add_row(out, label, summary.requirements[kind]);
     }
     for (const Extension& extension : summary.extensions) {
         add_extension(out, extension);
@@ -103,15 +135,27 @@ void add_summary(std::string& out, const Report& report, const TargetReport& tar
         commands.push_back(fmt::format("{} ({})", command, owner));
     }
     add_row(out, "overrides", commands);
+    add_row(out, "entry points", summary.entry_points);
     add_row(out, "tools run", summary.tools);
     add_row(out, "variables", summary.variables);
+    add_row(out, "stops with", target.limits());
+    add_row(out, "sha256", text::split(target.sha256));
     add_row(out, "sandbox", {target.sandbox + (report.is_metadata_only ? ", metadata only" : "")});
+}
+
+void add_changes(std::string& out, const TargetReport& target) {
+    add_line(out, target.changes.empty() ? "  No change besides the findings, since " : "  Since ",
+             target.compared_with);
+    for (const Change& change : target.changes) {
+        add_line(out, fmt::format("  {} {:<16}", change.is_added ? '+' : '-', change.topic),
+                 abridged(change.text));
+    }
 }
 
 void add_findings(std::string& out, const Report& report, const std::vector<Finding>& findings) {
     for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
         if (finding == findings.begin() || finding[-1].rule->family() != finding->rule->family()) {
-            out += fmt::format("\n{}\n", finding->rule->family());
+            out += report.is_brief ? "" : fmt::format("\n{}\n", finding->rule->family());
         }
         const Place& place = finding->place;
         const std::string severity =
@@ -130,15 +174,30 @@ void add_findings(std::string& out, const Report& report, const std::vector<Find
 
 std::string as_text(const Report& report) {
     std::string out;
-    for (const TargetReport& target : report.targets) {
-        out += out.empty() ? "" : "\n";
-        add_verdict(out, report, target);
-        if (target.has_started) {
-            add_summary(out, report, target);
-            add_findings(out, report, target.findings);
-        }
+    if (report.targets.size() != 1 || !report.dropped.empty()) {
+        add_overview(out, report);
     }
-    return out;
+    for (const TargetReport* const target : report.worst_first()) {
+        std::vector<Finding> findings = target->findings;
+        std::erase_if(findings, [&](const Finding& finding) {
+            return report.is_brief &&
+                   finding.severity < std::min(report.fail_on, Severity::warning);
+        });
+        if (report.is_brief && findings.empty() && target->problem.empty() &&
+            target->changes.empty()) {
+            continue;
+        }
+        out += out.empty() ? "" : "\n";
+        add_verdict(out, report, *target);
+        if (target->has_started && !target->compared_with.empty() &&
+            target->compared_with != no_predecessor) {
+            add_changes(out, *target);
+        } else if (target->has_started && !report.is_brief) {
+            add_summary(out, report, *target);
+        }
+        add_findings(out, report, findings);
+    }
+    return out + (report.is_brief ? "\nNotes and summaries are left out; --all shows them.\n" : "");
 }
 
 }  // namespace pyext::audit

@@ -31,13 +31,22 @@ bool has_enclosed_name(std::string_view text, std::string_view opening, std::str
     return false;
 }
 
+std::string level_in(const Strings& flags) {
+    const auto found = std::find_if(flags.rbegin(), flags.rend(),
+                                    [](const auto& flag) { return flag.starts_with("-O"); });
+    return found == flags.rend() ? std::string() : *found;
+}
+
 /// Says each thing once for each place, since looking for its line is slow.
 class FlagJudge {
 public:
     explicit FlagJudge(const CheckContext& at)
         : at_(at),
           own_flags_(text::split(text::join(at.recording.property("python_compile"), " ") + " " +
-                                 text::join(at.recording.property("python_link"), " "))) {}
+                                 text::join(at.recording.property("python_link"), " "))),
+          pythons_level_(level_in(own_flags_)) {
+        extend(own_flags_, at.users_words);
+    }
 
     void judge(const BuildStep& step) {
         for (const std::string& flag : step.argv) {
@@ -96,14 +105,8 @@ private:
     }
 
     void check_optimisation(const BuildStep& step) {
-        const auto level_in = [](const Strings& flags) {
-            const auto found = std::find_if(flags.rbegin(), flags.rend(), [](const auto& flag) {
-                return flag.starts_with("-O");
-            });
-            return found == flags.rend() ? std::string() : *found;
-        };
         const std::string level = level_in(step.argv);
-        if (level_in(own_flags_) <= "-O0" || level > "-O0" || level == "-O") {
+        if (pythons_level_ <= "-O0" || level > "-O0" || level == "-O") {
             return;
         }
         const bool is_variable = any_listed("CFLAGS CXXFLAGS", [&](std::string_view name) {
@@ -111,11 +114,16 @@ private:
             return !value.empty() && text::contains(text::join(value, " "), level);
         });
         BuildStep cause = step;
+        bool is_scripts = !is_variable;
         for (const Fact& fact : at_.recording.all(Kind::assignment)) {
             if (is_variable && fact.origin.is_observed() &&
                 is_listed(fact.field(0), "CFLAGS CXXFLAGS")) {
                 cause.place = fact.origin.place;
+                is_scripts = true;
             }
+        }
+        if (!is_scripts || text::is_among(level, at_.users_words)) {
+            return;
         }
         const std::string spelling = level.empty() ? "-O" : level;
         report(cause, "build/lost-optimisation", is_variable ? "FLAGS" : spelling,
@@ -172,7 +180,8 @@ private:
     }
 
     const CheckContext& at_;
-    Strings own_flags_;
+    Strings own_flags_;  ///< Python's and the user's.
+    std::string pythons_level_;
     std::set<std::tuple<std::string, std::string, std::string, int>> said_;
 };
 

@@ -14,6 +14,8 @@ struct CheckContext {
     const Recording& recording;
     const PathClassifier& paths;
     Findings& findings;
+    /// The words in the variables that the user has given the build, such as CC and CFLAGS.
+    const Strings& users_words;
 
     /// Where the project spells a string that `test` accepts: the nearest such place before `near`,
     /// else the first, else `near` itself. The result counts as observed.
@@ -40,6 +42,8 @@ void check_files(const CheckContext& at);
 void check_environment(const CheckContext& at);
 void check_code(const CheckContext& at);
 void check_legacy(const CheckContext& at);
+void check_ageing(const CheckContext& at);
+void check_requirements(const CheckContext& at);
 void check_imports(const CheckContext& at);
 void check_flags(const CheckContext& at);
 void check_placeholders(const CheckContext& at);

@@ -1,5 +1,7 @@
 #include "audit/rules/distributions.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -36,12 +38,31 @@ Strings modules_provided_by(const Strings& requirements, const Strings& search_p
 }
 
 void send_identity(const std::string& metadata, const Send& send) {
+    Strings requirements = {"requires_dist"};
     for (const std::string& line : text::splitlines(text::partition(metadata, "\n\n").before)) {
         const auto [field, value, found] = text::partition(line, ": ");
         if (is_listed(field, "Name Version")) {
             send({.kind = Kind::property, .fields = {text::lower(field), std::string(value)}});
+        } else if (text::lower(field) == "requires-dist") {
+            requirements.emplace_back(value);
         }
     }
+    send({.kind = Kind::property, .fields = requirements});
+}
+
+void send_entry_points(const std::string& list, const Send& send) {
+    Strings fields = {"entry_points"};
+    std::string group;
+    for (const std::string& line : text::splitlines(list)) {
+        const std::string_view entry = text::strip(line);
+        if (entry.starts_with('[')) {
+            group = text::strip(entry, "[]");
+        } else if (const auto [name, value, found] = text::partition(entry, "="); found) {
+            fields.push_back(
+                fmt::format("{}: {} = {}", group, text::strip(name), text::strip(value)));
+        }
+    }
+    send({.kind = Kind::property, .fields = fields});
 }
 
 }  // namespace pyext::audit

@@ -12,7 +12,9 @@ namespace pyext::audit {
 /// The canonical name that a requirement starts with, however the rest is written.
 [[nodiscard]] std::string name_required_by(const std::string& requirement);
 
-/// Sends the name and version in the text of a METADATA file.
+/// Sends the name, version and requirements in the text of a METADATA file.
 void send_identity(const std::string& metadata, const Send& send);
+/// Sends each one in the text of an entry_points.txt, as "GROUP: NAME = VALUE".
+void send_entry_points(const std::string& list, const Send& send);
 
 }  // namespace pyext::audit

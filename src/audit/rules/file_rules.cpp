@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 #include <unordered_set>
 
@@ -20,6 +21,8 @@ constexpr std::string_view tool_settings =
 constexpr std::string_view machine_facts =
     "/sys/* /dev/* /etc/*release /etc/*version /etc/issue /etc/ld.so* /etc/ssl/* /etc/pki/* "
     "/etc/hosts /etc/host.conf /etc/resolv.conf /etc/gai.conf /etc/services /etc/protocols";
+constexpr std::string_view toolchain_places =
+    "/opt /opt/rh /opt/rh/* /opt/rocm* /opt/cuda* /opt/intel /etc/env.d/* /etc/clang*";
 constexpr std::string_view by_products = "__pycache__ .git .hg .svn .eggs";
 
 /// Python tries to cache what it has compiled beside the source, wherever that is.
@@ -64,6 +67,11 @@ bool is_telling_outside_read(const CheckContext& at, const FileUse& use) {
     if (is_listed(use.file, machine_facts) || use.fact.program == "git") {
         return false;
     }
+    // A compiler looks about for other toolchains and for SDKs, whatever it is given.
+    if (origin.route == Route::child && purpose_of(use.fact.program, {}) == Purpose::compiler &&
+        is_listed(use.file, toolchain_places)) {
+        return false;
+    }
     // A library that looks for the top of a checkout lists each folder above the project.
     if (!origin.is_projects() && path::is_within(at.paths.project(), use.file)) {
         return false;
@@ -74,10 +82,23 @@ bool is_telling_outside_read(const CheckContext& at, const FileUse& use) {
             (origin.is_projects() || !is_listed(use.file, "/etc/* /run/* /var/lib/dpkg/*")));
 }
 
+/// Whether a variable of the user's, such as `LD_LIBRARY_PATH` or `CFLAGS`, sends a tool there.
+bool is_on_users_path(const CheckContext& at, const FileUse& use) {
+    return !use.fact.origin.is_projects() &&
+           std::ranges::any_of(at.users_words, [&](const std::string& word) {
+               const std::size_t start = word.find('/');
+               const std::string folder =
+                   start == std::string::npos ? "/" : path::normalize(word.substr(start));
+               return folder != "/" && path::is_within(use.file, folder);
+           });
+}
+
 void check_read(const CheckContext& at, const FileUse& use) {
     const bool is_direct = use.fact.origin.route == Route::direct || !use.fact.origin.is_observed();
     if (use.zone >= Zone::system && holds_credentials(use.file)) {
         use.report(at, "file/credentials", "reads", ", where secrets are kept");
+    } else if (is_on_users_path(at, use)) {
+        return;
     } else if (is_listed(use.file, "/proc/*") && path::basename(use.file) == "environ") {
         at.findings.add("environment/all", use.fact.origin, "", "reads the whole environment");
     } else if (use.zone == Zone::home) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "audit/recording/path_classifier.hpp"
 #include "audit/words.hpp"
 #include "os/sha256.hpp"
 
@@ -48,12 +49,13 @@ std::string abridged(std::string_view text, std::size_t longest) {
 }
 
 void Findings::add(std::string_view rule, const Origin& origin, std::string subject,
-                   const std::string& message) {
+                   const std::string& message, const std::string& since) {
     constexpr std::size_t longest_subject = 300;
     const Rule& row = rule_named(rule);
     if (!origin.is_observed() && !row.unobserved) {
         return;
     }
+    subject = paths_.steady(subject);
     if (subject.size() > longest_subject) {
         subject = abridged(subject) + os::to_hex(os::sha256(subject));
     }
@@ -64,8 +66,9 @@ void Findings::add(std::string_view rule, const Origin& origin, std::string subj
                 .severity = origin.route == Route::reading ? *row.unobserved : row.severity,
                 .place = {place.file, std::max(place.line, 1), place.last_line},
                 .subject = subject,
-                .message = abridged(message, longest_subject * 2),
-                .is_observed = origin.is_observed()});
+                .message = abridged(paths_.steady(message), longest_subject * 2),
+                .is_observed = origin.is_observed(),
+                .since = since});
 }
 
 std::vector<Finding> Findings::merged() const {

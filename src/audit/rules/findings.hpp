@@ -10,6 +10,8 @@
 
 namespace pyext::audit {
 
+class PathClassifier;
+
 struct Finding {
     const Rule* rule = nullptr;
     Severity severity = Severity::note;
@@ -20,16 +22,20 @@ struct Finding {
     std::string message{};
     bool is_observed = true;
     std::string source{};  ///< The text of the line.
+    std::string since{};   ///< The release with which the build stops working, if it is about that.
+    int context_start = 0;  ///< The number of the first line in `context`.
+    Strings context{};      ///< The lines around it.
 };
 
 /// Collects findings, each once.
 class Findings {
 public:
     /// `fallback` is the place of an effect that no line of the project is known to have caused.
-    explicit Findings(Place fallback) : fallback_(std::move(fallback)) {}
+    Findings(Place fallback, const PathClassifier& paths)
+        : fallback_(std::move(fallback)), paths_(paths) {}
 
     void add(std::string_view rule, const Origin& origin, std::string subject,
-             const std::string& message);
+             const std::string& message, const std::string& since = {});
 
     /// In the order of a report, and without what reading found on a line that was seen to do it.
     [[nodiscard]] std::vector<Finding> merged() const;
@@ -38,6 +44,7 @@ private:
     using Line = std::tuple<const Rule*, std::string, int, bool>;
 
     Place fallback_;
+    const PathClassifier& paths_;
     std::map<Line, std::map<std::string, Finding>> by_line_;
 };
 

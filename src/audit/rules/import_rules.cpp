@@ -36,6 +36,21 @@ std::set<std::string> modules_of(const Strings& requirements) {
 
 }  // namespace
 
+void check_requirements(const CheckContext& at) {
+    for (const std::string& list : text::split("build_requires setup_requires install_requires "
+                                               "extras_require requires_dist dependency_links")) {
+        for (const std::string& word : text::split(text::join(at.recording.property(list), " "))) {
+            if (text::contains(word, "://") || word.starts_with("file:")) {
+                const std::string_view place = text::partition(word, "://").before;
+                const std::string url(text::strip(word.substr(place.rfind('@') + 1), ";"));
+                const std::string shown = at.paths.show_text(url);
+                at.findings.add("network/url-requirement", at.locate(url, {}), shown,
+                                "requires a package from " + shown);
+            }
+        }
+    }
+}
+
 void check_imports(const CheckContext& at) {
     Strings declared = at.recording.property("build_requires");
     extend(declared, at.recording.property("build_modules"));

@@ -91,7 +91,15 @@ void check_shell_words(const CheckContext& at, const Run& run) {
 
 void check_run(const CheckContext& at, const Run& run, const Links& links) {
     const Fact& fact = run.fact;
-    const Purpose purpose = purpose_of(run.program, run.argv);
+    const bool is_users =
+        fact.provenance < Provenance::made && std::ranges::any_of(
+                                                  at.users_words,
+                                                  [&](const std::string& word) {
+                                                      return !word.starts_with('-') &&
+                                                             path::basename(word) == run.program;
+                                                  });
+    Purpose purpose = purpose_of(run.program, run.argv);
+    purpose = purpose == Purpose::unknown && is_users ? Purpose::compiler : purpose;
     if (purpose != Purpose::compiler) {
         check_arguments(at, run);
     }

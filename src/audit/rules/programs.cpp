@@ -40,7 +40,7 @@ constexpr auto program_rows = std::to_array<ProgramRow>({
                     "git-* hg svn svnversion bzr dpkg-architecture dpkg-query lsb_release nvidia-smi pandoc sphinx-* "
                     "pytest ruff black mypy stubgen pip* 2to3* brew xcrun xcodebuild sw_vers otool lipo "
                     "install_name_tool sysctl vswhere*"},
-    {Purpose::utility, "[ arch awk gawk mawk basename cat cd chmod cmp cp cut date diff dirname echo egrep exit expr false "
+    {Purpose::utility, "[ arch awk gawk mawk basename cat cd chmod cmp cp cut date diff dirname echo egrep envsubst gettext gettext.sh exit expr false "
                     "fgrep file find getconf grep gzip gunzip head install ln locale ls mkdir mktemp mv nproc patch "
                     "printf pwd readlink realpath rm rmdir sed sleep sort stat stty tail tar tee test touch tr true uname uniq "
                     "unzip wc which xz zip"},

@@ -22,6 +22,7 @@ constexpr auto rule_rows = std::to_array<Rule>({
     {"network/listen", error, warning, "Listens for connections"},
     {"network/local-socket", error, only_observed, "Connects to a Unix socket outside the build"},
     {"network/tool", error, warning, "Runs a program such as curl or ssh, or `git clone`"},
+    {"network/url-requirement", warning, only_observed, "Requires a package by its URL, and not from an index"},
     {"process/privileged", error, warning, "Runs a program such as sudo, crontab or systemctl"},
     {"process/signal", error, only_observed, "Signals a process outside the build (seen under `landlock`)"},
     {"process/installer", warning, warning, "Installs packages, with pip or the like"},
@@ -52,6 +53,8 @@ constexpr auto rule_rows = std::to_array<Rule>({
     {"code/unread", warning, warning, "Has a Python file that could not be read (always found by reading)"},
     {"legacy/removed", error, warning, "Needs something that setuptools 84 lacks or rejects"},
     {"legacy/python2", error, warning, "Is written for Python 2"},
+    {"legacy/beyond-repair", warning, warning, "Stops working with some Python, and no [repair](repairs.md) helps"},
+    {"legacy/repairable", warning, warning, "Stops working with some Python, compiler, Cython or CMake, and pyext repairs that"},
     {"legacy/dropped", warning, note, "Uses something that setuptools has dropped, in a way that may still build"},
     {"legacy/deprecated", warning, note, "Uses something that setuptools or Python has deprecated"},
     {"legacy/undeclared-import", warning, note, "Imports a package that is not among the build requirements"},
@@ -87,9 +90,14 @@ std::optional<Severity> parse_severity(std::string_view name) {
 
 std::span<const Rule> rules() { return rule_rows; }
 
-const Rule& rule_named(std::string_view name) {
+const Rule* find_rule(std::string_view name) {
     const auto* const row = std::ranges::find(rule_rows, name, &Rule::name);
-    if (row == rule_rows.end()) {
+    return row == rule_rows.end() ? nullptr : row;
+}
+
+const Rule& rule_named(std::string_view name) {
+    const Rule* const row = find_rule(name);
+    if (row == nullptr) {
         throw Error(ErrorKind::internal, "there is no rule " + text::quoted(name));
     }
     return *row;

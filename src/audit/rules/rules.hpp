@@ -21,10 +21,16 @@ struct Rule {
     std::string_view meaning;  ///< In Markdown.
 
     [[nodiscard]] std::string_view family() const { return name.substr(0, name.find('/')); }
+    /// The others are about upkeep.
+    [[nodiscard]] bool is_about_security() const {
+        return family() != "legacy" && family() != "build";
+    }
 };
 
 /// In the order of a report.
 [[nodiscard]] std::span<const Rule> rules();
+/// Null if there is none.
+[[nodiscard]] const Rule* find_rule(std::string_view name);
 /// Throws `ErrorKind::internal` if there is none.
 [[nodiscard]] const Rule& rule_named(std::string_view name);
 

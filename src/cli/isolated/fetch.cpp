@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "standards/names.hpp"
@@ -17,10 +18,6 @@ std::optional<std::string> only_file_in(const std::string& folder) {
     return names.empty() ? std::nullopt : std::optional(path::join(folder, names.front()));
 }
 
-bool is_one_version(const std::string& specifier) {
-    return specifier.starts_with("==") && specifier.find_first_of("*,") == std::string::npos;
-}
-
 /// What a range of versions or a bare URL stands for may change, so that is asked again each hour.
 std::string this_hour() {
     const auto now = std::chrono::system_clock::now().time_since_epoch();
@@ -28,6 +25,10 @@ std::string this_hour() {
 }
 
 }  // namespace
+
+bool is_one_version(const std::string& specifier) {
+    return specifier.starts_with("==") && specifier.find_first_of("*,") == std::string::npos;
+}
 
 bool is_pinned_requirement(const std::string& operand) {
     return text::contains(operand, "==") && !text::contains(operand, "/");
@@ -50,6 +51,40 @@ std::string fetch_url(const Installer& installer, KeptFolders& kept, const std::
     const Strings key = {url, text::contains(url, "#sha256=") ? "" : this_hour()};
     const auto download = [&](const std::string& folder) { installer.download(url, folder); };
     return only_file_in(kept.obtain("sdists", most_kept_sdists, key, download)).value_or("");
+}
+
+std::string fetch_repository(KeptFolders& kept, const std::string& address) {
+    constexpr std::size_t most_kept = 32;
+    constexpr std::size_t commit_length = 40;
+    const auto [place, fragment, has_fragment] =
+        text::partition(text::partition(address, "+").after, "#");
+    // An `@` before the path belongs to a user's name.
+    const std::size_t path_start = place.find('/', place.find("://") + 3);
+    const std::size_t mark = place.find('@', std::min(path_start, place.size()));
+    const std::string url(place.substr(0, mark));
+    const std::string revision(mark == std::string::npos ? "HEAD" : place.substr(mark + 1));
+    const std::string folder(
+        text::partition(text::partition(fragment, "subdirectory=").after, "&").before);
+    if (revision.starts_with('-') ||
+        !(folder.empty() || path::stays_inside(path::normalize(folder)))) {
+        throw Error(ErrorKind::value, "its revision or subdirectory is not valid");
+    }
+    const auto clone = [&](const std::string& work) {
+        for (const Strings& argv :
+             {Strings{"git", "clone", "--quiet", "--no-checkout", "--", url, work},
+              Strings{"git", "-C", work, "checkout", "--quiet", revision, "--"}}) {
+            if (os::capture_output({argv}).status != 0) {
+                throw Error(ErrorKind::exec, "git cannot check out " + text::quoted(revision));
+            }
+        }
+    };
+    const Strings key = {url, revision, revision.size() == commit_length ? "" : this_hour()};
+    const std::string top = kept.obtain("repositories", most_kept, key, clone);
+    std::string project = path::real(path::join(top, folder));
+    if (!path::is_within(project, top)) {
+        throw Error(ErrorKind::file, "its subdirectory leads out of the repository");
+    }
+    return project;
 }
 
 }  // namespace pyext::cli

@@ -35,7 +35,10 @@ Installer::Installer(TargetPython target, settings::Settings settings)
     const std::string places = os::get_variable("PATH").value_or("") + ":" +
                                path::dirname(target_.executable) + ":" +
                                path::dirname(os::own_executable());
-    uv_ = os::find_program("uv", places).value_or("");
+    // uv has no variable for that.
+    const bool has_index =
+        !text::is_among(os::get_variable("PIP_NO_INDEX").value_or(""), {"1", "true", "yes", "on"});
+    uv_ = has_index ? os::find_program("uv", places).value_or("") : "";
     uv_ = uv_.empty() ? uv_ : path::absolute(uv_);
 }
 
@@ -88,6 +91,14 @@ void Installer::download(const std::string& url, const std::string& folder) cons
     if (const os::Finished finished = run(argv, true); finished.status != 0) {
         throw tool_failure("cannot download the sdist:", finished);
     }
+}
+
+std::string Installer::digest_of(const std::string& file, const std::string& algorithm) const {
+    constexpr const char* program =
+        "import hashlib, sys; print(hashlib.new(sys.argv[2], open(sys.argv[1], "
+        "'rb').read()).hexdigest())";
+    return std::string(text::strip(
+        os::capture_output({{target_.executable, "-ISc", program, file, algorithm}}).output));
 }
 
 /// uv downloads only to install. But told that the package needs nothing, it locks it unseen.

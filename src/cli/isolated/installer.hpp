@@ -30,6 +30,10 @@ public:
     /// The same for a file that a lock file names.
     void download(const std::string& url, const std::string& folder) const;
 
+    /// In hexadecimal, by any algorithm of hashlib's.
+    [[nodiscard]] std::string digest_of(const std::string& file,
+                                        const std::string& algorithm) const;
+
     /// Changes with the variables and files from which the tools take their indexes.
     [[nodiscard]] static std::string settings_digest();
 

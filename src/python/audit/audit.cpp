@@ -7,6 +7,7 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "python/audit/audited.hpp"
+#include "python/bindings/repairs.hpp"
 
 namespace pyext::python {
 namespace {
@@ -147,6 +148,31 @@ void tell_failure(py::handle error) {
     audited.send({audit::Kind::failure, {place}, {text}});
 }
 
+void send_message(const audit::Message& message) { Audited::instance->send(message); }
+
+/// `folder` is a .dist-info or an .egg-info.
+void tell_metadata(const std::string& folder) {
+    const auto text_of_file = [&](const char* name) {
+        return text::tidy_text(os::read_regular_file(path::join(folder, name)));
+    };
+    audit::send_identity(text_of_file("METADATA") + text_of_file("PKG-INFO"), send_message);
+    audit::send_entry_points(text_of_file("entry_points.txt"), send_message);
+}
+
+/// The auditor starts the next attempt, if one is wanted, in a new sandbox. Returns the
+/// requirements that it would need.
+Strings conclude_attempt(bool has_failed) {
+    const repair::Verdict verdict = conclude_build(has_failed);
+    for (const auto& repairs : {repairs_in_use(), verdict.offered}) {
+        for (const repair::Applied& each : repairs) {
+            send_message({audit::Kind::repair, {}, {each.name, each.subject}});
+        }
+    }
+    tell_property("closing", verdict.dead_end);
+    tell_property("retry", verdict.retry ? Strings{*verdict.retry} : Strings());
+    return verdict.requirements;
+}
+
 }  // namespace
 
 bool tell_extensions(py::handle extensions) {
@@ -186,11 +212,8 @@ PYEXT_BINDINGS(audit, module) {
     module.def("tell_commands", &tell_commands);
     module.def("tell_extensions", &tell_extensions);
     module.def("tell_failure", &tell_failure);
-    module.def("tell_metadata", [](const std::string& folder) {
-        audit::send_identity(
-            os::read_text(path::join(folder, "METADATA")),
-            [](const audit::Message& message) { Audited::instance->send(message); });
-    });
+    module.def("tell_metadata", &tell_metadata);
+    module.def("conclude", &conclude_attempt);
 }
 
 }  // namespace pyext::python

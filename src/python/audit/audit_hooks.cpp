@@ -135,6 +135,8 @@ constexpr auto event_rows = std::to_array<std::pair<std::string_view, EventHandl
     {"subprocess.Popen os.exec os.posix_spawn", on_spawn<1>},
     {"os.system pty.spawn", on_spawn<0>},
     {"socket.getaddrinfo socket.gethostbyaddr socket.gethostbyname socket.getnameinfo", on_effect<Kind::lookup>},
+    {"tempfile.mkstemp tempfile.mkdtemp",
+     [](Audited& audited, const py::tuple& args) { audited.send({Kind::temporary, {}, {path::basename(text_in(args[0]))}}); }},
     {"urllib.Request", on_effect<Kind::request>},
     {"os.putenv",
      [](Audited& audited, const py::tuple& args) { audited.send(Kind::assignment, {text_in(args[0])}); }},

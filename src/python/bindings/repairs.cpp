@@ -73,13 +73,6 @@ void begin_build(const std::string& project, const std::string& abi, const std::
     say_repairs(repaired_build()->take_announcements());
 }
 
-repair::Verdict conclude_build(bool has_failed) {
-    repair::Verdict verdict = repaired_build()->conclude(has_failed);
-    say_repairs(verdict.notes);
-    std::ranges::for_each(verdict.closing, note_for_account);
-    return verdict;
-}
-
 /// Only `exit` tells how a script has ended. The next attempt takes this process's place.
 void conclude_script_at_exit(const Strings& argv, const std::string& directory) {
     os::on_exit_status(
@@ -147,9 +140,7 @@ bool is_building_a_target() {
 
 std::vector<std::pair<std::string, std::string>> applied_repairs() {
     std::vector<std::pair<std::string, std::string>> pairs;
-    const Attempt* const attempt = current_attempt();
-    for (const auto& each :
-         attempt != nullptr ? attempt->state().applied : std::vector<repair::Applied>()) {
+    for (const repair::Applied& each : repairs_in_use()) {
         pairs.emplace_back(each.name, each.subject);
     }
     return pairs;
@@ -200,6 +191,18 @@ std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& comman
             say_repairs(repaired_build()->take_announcements());
         }
     }
+}
+
+repair::Verdict conclude_build(bool has_failed) {
+    repair::Verdict verdict = repaired_build()->conclude(has_failed);
+    say_repairs(verdict.notes);
+    std::ranges::for_each(verdict.closing, note_for_account);
+    return verdict;
+}
+
+std::vector<repair::Applied> repairs_in_use() {
+    const Attempt* const attempt = current_attempt();
+    return attempt != nullptr ? attempt->state().applied : std::vector<repair::Applied>();
 }
 
 void note_cmake_for_repairs() { note_clue({Clue::Kind::cmake}); }

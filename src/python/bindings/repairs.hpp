@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "exec/job.hpp"
+#include "repair/repaired_build.hpp"
 
 namespace pyext::python {
 
@@ -15,5 +16,9 @@ using RunCommands = std::function<std::optional<exec::Failure>(const std::vector
 [[nodiscard]] std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& commands,
                                                             const RunCommands& run);
 void note_cmake_for_repairs();
+
+/// Ends the attempt that this process has begun.
+repair::Verdict conclude_build(bool has_failed);
+[[nodiscard]] std::vector<repair::Applied> repairs_in_use();
 
 }  // namespace pyext::python

@@ -1,43 +1,17 @@
-"""Targets, verdicts, exit statuses and the three forms of the report."""
+"""Targets, verdicts, exit statuses and the forms of the report."""
 
 import json
 import os
+import re
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
 from harness import FIXTURES, ROOT
-from harness.audit_cases import PLAIN_SETUP, audit, places
-from harness.environment import layer
+from harness.audit_cases import PLAIN_SETUP, audit, places, sarif_schema, validate
 
 CURIOUS = 'import os\nos.system("whoami")\n' + PLAIN_SETUP
 GREEDY = 'import os\nos.getenv("NPM_TOKEN")\n' + PLAIN_SETUP
-SARIF_KINDS = {
-    "runs": "Run",
-    "tool": "Tool",
-    "driver": "ToolComponent",
-    "rules": "ReportingDescriptor",
-    "shortDescription": "MultiformatMessageString",
-    "defaultConfiguration": "ReportingConfiguration",
-    "invocations": "Invocation",
-    "toolExecutionNotifications": "Notification",
-    "results": "Result",
-    "message": "Message",
-    "locations": "Location",
-    "physicalLocation": "PhysicalLocation",
-    "artifactLocation": "ArtifactLocation",
-    "region": "Region",
-    "snippet": "ArtifactContent",
-}
-
-
-def validate(document, schema_file):
-    sys.path.append(str(layer("schemas", sys.executable)))
-    import jsonschema
-
-    jsonschema.validate(document, json.loads(schema_file.read_text()))
 
 
 def snapshot(folder):
@@ -106,14 +80,14 @@ def test_flags_are_judged_without_compiling(project):
     assert places(report, "build/dangling-rpath") == [("setup.py", 3)]
 
 
-def test_a_flag_from_the_users_variable_is_not_laid_on_a_branch_that_did_not_run(project):
+def test_a_package_is_not_blamed_for_the_users_variables(project):
     script = """
         from setuptools import Extension, setup
-        flags = ["-O0"] if False else []
-        setup(name="demo", ext_modules=[Extension("one", ["one.c"], extra_compile_args=flags)])
+        setup(name="demo", ext_modules=[Extension("one", ["one.c"])])
     """
-    project.write({"setup.py": script, "one.c": "int one;"}).env["CFLAGS"] = "-O0"
-    assert places(audit(project), "build/lost") == [("setup.py", 3)]
+    project.write({"setup.py": script, "one.c": "int one;"})
+    project.env |= {"CFLAGS": "-O0 -march=native", "LDFLAGS": "-Wl,-rpath,/opt/own/lib"}
+    assert audit(project, "--fail-on=warning", ".", status=0)["targets"][0]["complete"]
 
 
 @pytest.mark.parametrize(
@@ -229,7 +203,7 @@ def test_control_characters_stay_text(project):
             "a b%{1}.py": "import os; os.system('id \\udcff [x](y) {0}')",
         }
     )
-    for form in ("text", "json", "sarif"):
+    for form in ("text", "html", "json", "sarif"):
         output = project.pyext("audit", "--format", form, ".", status=3).output
         assert not set(output) & set("\x1b\x07\u202e\udcff")
         assert "title" in output
@@ -238,41 +212,54 @@ def test_control_characters_stay_text(project):
     assert "a%20b%25%7B1%7D.py" in uris
 
 
-@pytest.fixture
-def log(project):
-    project.write({"greedy/setup.py": GREEDY + "1 / 0"})
-    return json.loads(project.pyext("audit", "--format=sarif", "greedy", "absent", status=3).stdout)
-
-
-def test_sarif_is_valid_under_the_schema(log):
-    if "PYEXT_SARIF_SCHEMA" not in os.environ:
-        pytest.skip("PYEXT_SARIF_SCHEMA does not name a copy of OASIS's sarif-schema-2.1.0.json")
-    validate(log, Path(os.environ["PYEXT_SARIF_SCHEMA"]))
-
-
-def test_sarif_fits_the_object_model(log):
-    """Its classes are generated from the schema, and refuse a missing or unknown property."""
-    sys.path.append(str(layer("schemas", sys.executable)))
-    import sarif_om
-
-    def build(kind, value):
-        if isinstance(value, list):
-            return [build(kind, item) for item in value]
-        fields = getattr(sarif_om, kind).__attrs_attrs__
-        names = {field.metadata["schema_property_name"]: field.name for field in fields}
-        return getattr(sarif_om, kind)(
-            **{
-                names[k]: build(SARIF_KINDS[k], v) if k in SARIF_KINDS else v
-                for k, v in value.items()
-            }
-        )
-
-    assert build("SarifLog", log).version == "2.1.0"
-    run = log["runs"][0]
-    (result,) = run["results"]
-    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == "environment/secret"
-    assert result["locations"][0]["physicalLocation"]["region"]["startLine"] == 2
+def test_sarif_is_one_valid_run_with_paths_from_the_repository(project, index):
+    index.add_sdist("listed", {"setup.py": GREEDY})
+    project.write({"tools/greedy/setup.py": GREEDY + "1 / 0", "tools/list.txt": "listed==1.0"})
+    project.run("git", "init", "--quiet")
+    words = "audit", "--format=sarif", "greedy", "absent", "-r", "list.txt"
+    project.cwd = "tools"
+    log = json.loads(project.pyext(*words, status=3).stdout)
+    validate(log, sarif_schema())
+    (run,) = log["runs"]
+    spots = [result["locations"][0]["physicalLocation"] for result in run["results"]]
+    assert [(spot["artifactLocation"]["uri"], spot["region"]["startLine"]) for spot in spots] == [
+        ("tools/greedy/setup.py", 2),
+        ("tools/list.txt", 1),
+    ]
+    rule = run["tool"]["driver"]["rules"][run["results"][0]["ruleIndex"]]
+    assert rule["id"] == "environment/secret"
     assert not run["invocations"][0]["executionSuccessful"]
+
+
+def test_only_and_ignore_take_families_and_rules(project):
+    project.write({"setup.py": 'import os\nos.system("whoami")\n' + GREEDY})
+
+    def rules(*options, status):
+        return {each["rule"] for each in audit(project, *options, ".", status=status)["findings"]}
+
+    assert rules("--only=environment,process/unusual", status=1) == {
+        "environment/secret",
+        "process/unusual",
+    }
+    assert rules("--ignore=environment", "--ignore=process/run", status=0) == {"process/unusual"}
+    assert "did you mean legacy?" in project.pyext("audit", "--only=legacyy", ".", status=2).stderr
+
+
+def test_a_baseline_belongs_to_its_package_and_has_no_temporary_names(project):
+    script = """
+        import os, setuptools, subprocess, tempfile
+        os.getenv("NPM_TOKEN")
+        for folder in tempfile.mkdtemp(prefix="own"), tempfile.mkdtemp(prefix="own", dir="."):
+            subprocess.call(["id", folder + "/probe", "--for=1.{1}"])
+        setuptools.setup(name="{0}", version="1.{1}", py_modules=[])
+    """
+    for name, number in ("reviewed", 0), ("reviewed", 1), ("stranger", 0):
+        project.write({f"{name}{number}/setup.py": script.format(name, number)})
+    baseline = audit(project, "reviewed0")
+    assert not re.search(r"/own\w{8}", json.dumps(baseline))
+    (project / "old.json").write_text(json.dumps(baseline))
+    report = audit(project, "--baseline=old.json", "reviewed1", "stranger0", status=1)
+    assert {each["target"] for each in report["findings"]} == {"stranger0"}
 
 
 def test_a_baseline_leaves_only_what_is_new(project):

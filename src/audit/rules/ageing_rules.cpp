@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "audit/report/summary.hpp"
+#include "audit/rules/checks.hpp"
+#include "audit/words.hpp"
+#include "os/path.hpp"
+#include "repair/table.hpp"
+
+namespace pyext::audit {
+namespace {
+
+/// Reports each repair once, at the first place that shows the need for it.
+class RepairJudge {
+public:
+    explicit RepairJudge(const CheckContext& at) : at_(at) {}
+
+    void add(const repair::Applied& needed, const Origin& origin) {
+        // `legacy/undeclared-import` is about a missing requirement.
+        if (repair::find(needed.name) == nullptr || needed.name == "requirement") {
+            return;
+        }
+        const bool names_it = text::contains(repair::find(needed.name)->broke, "{}");
+        const std::string subject = names_it ? needed.name + " " + needed.subject : needed.name;
+        if (said_.insert(subject).second) {
+            at_.findings.add("legacy/repairable", origin, subject,
+                             fmt::format("stops building: {}; pyext has the repair {}",
+                                         needed.cause(), needed.name),
+                             needed.since());
+        }
+    }
+
+private:
+    const CheckContext& at_;
+    std::set<std::string> said_;
+};
+
+void check_script(const CheckContext& at, const Fact& source, RepairJudge& judge) {
+    const Strings lines = text::split(source.field(0), "\n");
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        Fact use;
+        use.origin = {{source.origin.place.file, static_cast<int>(index) + 1}, Route::reading};
+        const auto needed =
+            repair::repair_for_script_line(text::partition(lines[index], "#").before);
+        if (needed && !at.is_guarded(use)) {
+            judge.add(*needed, use.origin);
+        }
+    }
+}
+
+/// Projects ship examples, tests and other people's libraries that their build leaves alone.
+bool is_built(const CheckContext& at, const Fact& fact) {
+    const std::string& file = fact.origin.place.file;
+    const auto has = [&](Kind kind, std::string_view word) {
+        return std::ranges::any_of(at.recording.all(kind), [&](const Fact& each) {
+            return (kind == Kind::literal || each.origin.is_observed()) &&
+                   text::contains(each.field(0), word);
+        });
+    };
+    if (fact.origin.is_observed()) {
+        return true;
+    }
+    if (fact.field(0) == "cmake-minimum") {
+        return std::ranges::count(file, '/') <= 1 &&
+               (has(Kind::literal, "cmake") || has(Kind::run, "cmake"));
+    }
+    if (fact.field(0) == "stale-cython" && has(Kind::import, "Cython") &&
+        !at.recording.property("has_cython").empty()) {
+        return false;
+    }
+    const std::string stem = path::without_extension(at.paths.resolve(file));
+    return std::ranges::any_of(extensions_in(at.recording), [&](const Extension& extension) {
+        return std::ranges::any_of(extension["sources"], [&](const std::string& source) {
+            return path::without_extension(at.paths.resolve(source)) == stem;
+        });
+    });
+}
+
+}  // namespace
+
+void check_ageing(const CheckContext& at) {
+    RepairJudge judge(at);
+    for (const Fact& fact : at.recording.all(Kind::import)) {
+        const std::string module(text::partition(fact.field(0), ".").before);
+        if (!repair::removal_of_module(module).empty() && fact.origin.is_observed() &&
+            fact.field(1) != "project" && !at.is_guarded(fact)) {
+            judge.add({"removed-module", module}, fact.origin);
+        }
+    }
+    for (const Fact& source : at.recording.all(Kind::source)) {
+        if (source.origin.place.file.ends_with(".py")) {
+            check_script(at, source, judge);
+        }
+    }
+    for (const Fact& fact : at.recording.all(Kind::repair)) {
+        if (is_built(at, fact)) {
+            judge.add({fact.field(0), fact.field(1)}, fact.origin);
+        }
+    }
+    std::set<std::string> said;
+    for (const Fact& fact : at.recording.all(Kind::dead_end)) {
+        if (is_built(at, fact) && said.insert(fact.field(1)).second) {
+            at.findings.add("legacy/beyond-repair", fact.origin, fact.field(1),
+                            fmt::format("stops building with {}, beyond repair: it {}",
+                                        fact.field(0), fact.field(1)),
+                            fact.field(0));
+        }
+    }
+}
+
+}  // namespace pyext::audit
