@@ -113,7 +113,8 @@ int run_audit(const Arguments& arguments) {
             }
         }
     }
-    report.is_brief = report.targets.size() > most_targets_in_full && !arguments.has("all");
+    report.is_brief = report.targets.size() > most_targets_in_full && !arguments.has("all") &&
+                      !arguments.has("only");
     print(format(report));
     return report.exit_status();
 }
@@ -132,7 +133,7 @@ const bool audit_is_known = register_subcommand([]() -> Subcommand {
                     {"only", "RULES", "Report only these families and rules"},
                     {"ignore", "RULES", "Leave out these families and rules"},
                     {"baseline", "FILE", "Leave out the findings of this earlier JSON report"},
-                    {"all", "", "Show notes and summaries also for many packages"},
+                    {"all", "", "Leave nothing out of the text, however many packages"},
                     {"metadata-only", "", "Stop before compiling"},
                     {"rules", "", "List the rules"}},
         .run = run_audit};

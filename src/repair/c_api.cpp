@@ -23,24 +23,27 @@ constexpr auto removed_names = std::to_array<Removals>({
          "_Py_CheckRecursionLimit Py_UNICODE_str* PyUnicode_GetMax PyLong_FromUnicode PyUnicode_AsUnicodeCopy _PyGen_Send "
          "_PyUnicode_Name_CAPI Py_ALLOW_RECURSION node.h pyarena.h symtable.h ast.h asdl.h Python-ast.h graminit.h grammar.h parsetok.h bitset.h"},
     {11, "longintrepr.h cellobject.h classobject.h code.h context.h funcobject.h genobject.h eval.h pystrhex.h "
-         "PyUnicode_Encode* PyUnicode_TranslateCharmap PyUnicode_TransformDecimalToASCII PyUnicodeEncodeError_Create "
-         "PyUnicodeTranslateError_Create Py_UNICODE_COPY Py_UNICODE_FILL Py_UNICODE_MATCH PyFrame_BlockSetup PyFrame_BlockPop "
+         "PyUnicode_Encode PyUnicode_EncodeASCII PyUnicode_EncodeLatin1 PyUnicode_EncodeUTF* PyUnicode_EncodeUnicodeEscape "
+         "PyUnicode_EncodeRawUnicodeEscape PyUnicode_EncodeCharmap PyUnicode_EncodeDecimal PyErr_SetFromErrnoWithUnicodeFilename "
+         "PyUnicode_TranslateCharmap PyUnicode_TransformDecimalToASCII PyUnicodeEncodeError_Create "
+         "PyUnicodeTranslateError_Create Py_UNICODE_COPY Py_UNICODE_FILL PyFrame_BlockSetup PyFrame_BlockPop "
          "_PyFloat_Pack* _PyFloat_Unpack* Py_ADJUST_ERANGE* Py_OVERFLOWED Py_SET_ERANGE_IF_OVERFLOW Py_SET_ERRNO_ON_MATH_ERROR "
-         "Py_FORCE_DOUBLE PyHeapType_GET_MEMBERS _PyObject_GC_Malloc _PyObject_GC_Calloc _Py_DecodeUTF8Ex"},
+         "Py_FORCE_DOUBLE PyHeapType_GET_MEMBERS _PyObject_GC_Malloc _PyObject_GC_Calloc"},
     {12, "PyUnicode_AS_UNICODE PyUnicode_AS_DATA PyUnicode_GET_SIZE PyUnicode_GET_DATA_SIZE PyUnicode_AsUnicode "
          "PyUnicode_AsUnicodeAndSize PyUnicode_FromUnicode PyUnicode_GetSize PyUnicode_WCHAR_KIND PyUnicode_InternImmortal "
-         "PyUnicode_WSTR_LENGTH _PyUnicode_Ready _PyUnicode_AsUnicode token.h"},
+         "PyUnicode_WSTR_LENGTH _PyUnicode_Ready _PyUnicode_AsUnicode PyToken_* token.h"},
     {13, "PyEval_CallObject PyEval_CallObjectWithKeywords PyEval_CallFunction PyEval_CallMethod PyCFunction_Call "
          "PyEval_AcquireLock PyEval_ReleaseLock PyEval_ThreadsInitialized PyObject_AsCharBuffer PyObject_AsReadBuffer "
          "PyObject_AsWriteBuffer PyObject_CheckReadBuffer PySys_AddWarnOption PySys_AddWarnOptionUnicode PySys_AddXOption "
          "PySys_HasWarnOptions PySys_SetPath Py_SetPath Py_SetStandardStreamEncoding Py_TRASHCAN_SAFE_BEGIN "
-         "Py_TRASHCAN_SAFE_END _PyInterpreterState_Get _PyList_Extend _PyDict_GetItemStringWithError _PyUnicode_AsString "
+         "Py_TRASHCAN_SAFE_END Py_TRASHCAN_BEGIN_CONDITION _PyInterpreterState_Get _PyList_Extend "
          "_PyUnicode_FastCopyCharacters _PyGen_SetStopIterationValue _PyGen_FetchStopIterationValue _PyDict_SetItem_KnownHash "
-         "_PyDict_Contains_KnownHash _PyDict_NewPresized _PyTime_* _Py_c_* _PyObject_CallMethodIdObjArgs _PyErr_FormatFromCause "
-         "_PySet_NextEntry _PyObject_NextNotImplemented _PyUnicode_EqualToASCIIString _PyArg_ParseStack* _PyLong_Format pytime.h"},
-    {14, "PyDictProxy_Check _PyCFunction_DebugMallocStats _Py_InitializeMain"},
+         "_PyDict_Contains_KnownHash _PyTime_* _PyObject_CallMethodIdObjArgs _PyErr_FormatFromCause "
+         "_PySet_NextEntry _PyObject_NextNotImplemented _PyUnicode_EqualToASCIIString _PyArg_ParseStack* _PyLong_Format"},
+    {14, "Py_C_RECURSION_LIMIT PyUnstable_InterpreterState_GetMainModule"},
     {15, "PyWeakref_GetObject PyWeakref_GET_OBJECT PyImport_ImportModuleNoBlock PySys_ResetWarnOptions Py_GetPath "
-         "Py_GetPrefix Py_GetExecPrefix Py_GetProgramName Py_GetProgramFullPath Py_GetPythonHome"},
+         "Py_GetPrefix Py_GetExecPrefix Py_GetProgramName Py_GetProgramFullPath Py_GetPythonHome PyUnicode_AsDecodedObject "
+         "PyUnicode_AsDecodedUnicode PyUnicode_AsEncodedObject PyUnicode_AsEncodedUnicode"},
 });
 
 constexpr auto removed_members = std::to_array<Removals>({

@@ -23,9 +23,7 @@ constexpr auto cython_support = std::to_array<CythonSupport>({
     {"0.29.14", 10},
     {"0.29.25", 11},
     {"0.29.31", 12},
-    {"3.0.8", 13},
-    {"3.0.12", 14},
-    {"3.1", 15},
+    {"3.0.8", 15},
 });
 constexpr int oldest_python = 6;
 
@@ -74,8 +72,11 @@ bool is_c_file(const std::string& name) {
 }
 
 bool CythonOrigin::is_replaceable(int python) const {
-    return !source.empty() &&
-           (version.starts_with("0.") || newest_python_for_cython(version) < python);
+    // Cython 3.0 predates this Python, though what it writes usually compiles there.
+    constexpr int first_after_cython_3_0 = 14;
+    return !source.empty() && (version.starts_with("0.") ||
+                               (version.starts_with("3.0.") && python >= first_after_cython_3_0) ||
+                               newest_python_for_cython(version) < python);
 }
 
 int newest_python_for_cython(const std::string& version) {

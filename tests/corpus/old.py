@@ -52,7 +52,7 @@ def check(row, way):
     python = new_venv(project, base=PYTHON)
     result = install(project, row, way, python)
     (project.scratch / "log").write_text(result.output, errors="replace")
-    repairs = ", ".join(dict.fromkeys(re.findall(r"repair ([\w.+-]+): ", result.output)))
+    repairs = ", ".join(dict.fromkeys(re.findall(r"(?<!no )repair ([\w.+-]+): ", result.output)))
     if result.status != 0:
         return repairs, "refused" if "the source has to be changed" in result.output else "fails"
     if row.runtime:

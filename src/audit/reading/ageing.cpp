@@ -15,7 +15,7 @@ namespace {
 
 /// Of a later Python nothing is known yet.
 constexpr int newest_known_python = 15;
-constexpr std::uint64_t largest_source = std::uint64_t{4} << 20U;
+constexpr std::uint64_t largest_c_file = std::uint64_t{4} << 20U;
 
 std::string python_release(int minor) { return fmt::format("Python 3.{}", minor); }
 
@@ -104,7 +104,7 @@ void read_for_ageing(const Send& send) {
             }
         } else if (const auto version = repair::cython_version_of(file)) {
             read_cython_output(file, *version, send);
-        } else if (os::status(file).size <= largest_source) {
+        } else if (os::status(file).size <= largest_c_file) {
             read_c(file, send);
         }
     }

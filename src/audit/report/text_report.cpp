@@ -180,8 +180,10 @@ std::string as_text(const Report& report) {
     for (const TargetReport* const target : report.worst_first()) {
         std::vector<Finding> findings = target->findings;
         std::erase_if(findings, [&](const Finding& finding) {
-            return report.is_brief &&
-                   finding.severity < std::min(report.fail_on, Severity::warning);
+            const bool is_minor = finding.severity == Severity::note ||
+                                  (finding.severity == Severity::warning &&
+                                   !finding.rule->is_about_security() && finding.since.empty());
+            return is_minor && report.is_brief && finding.severity < report.fail_on;
         });
         if (report.is_brief && findings.empty() && target->problem.empty() &&
             target->changes.empty()) {
@@ -197,7 +199,9 @@ std::string as_text(const Report& report) {
         }
         add_findings(out, report, findings);
     }
-    return out + (report.is_brief ? "\nNotes and summaries are left out; --all shows them.\n" : "");
+    return out + (report.is_brief
+                      ? "\nSummaries, notes and minor upkeep are left out; --all shows them.\n"
+                      : "");
 }
 
 }  // namespace pyext::audit

@@ -55,20 +55,25 @@ void Findings::add(std::string_view rule, const Origin& origin, std::string subj
     if (!origin.is_observed() && !row.unobserved) {
         return;
     }
+    // setuptools' own bootstrap scripts download it where it is missing, and it never is.
+    const bool is_bootstrap = origin.route == Route::reading &&
+                              is_listed(rule, "network/* process/unusual") &&
+                              is_listed(origin.place.file, "ez_setup.py distribute_setup.py");
+    const Severity unobserved =
+        is_bootstrap ? Severity::note : row.unobserved.value_or(row.severity);
     subject = paths_.steady(subject);
     if (subject.size() > longest_subject) {
         subject = abridged(subject) + os::to_hex(os::sha256(subject));
     }
     const Place& place = origin.place.file.empty() ? fallback_ : origin.place;
     by_line_[{&row, place.file, place.line, origin.is_observed()}].try_emplace(
-        subject,
-        Finding{.rule = &row,
-                .severity = origin.route == Route::reading ? *row.unobserved : row.severity,
-                .place = {place.file, std::max(place.line, 1), place.last_line},
-                .subject = subject,
-                .message = abridged(paths_.steady(message), longest_subject * 2),
-                .is_observed = origin.is_observed(),
-                .since = since});
+        subject, Finding{.rule = &row,
+                         .severity = origin.route == Route::reading ? unobserved : row.severity,
+                         .place = {place.file, std::max(place.line, 1), place.last_line},
+                         .subject = subject,
+                         .message = abridged(paths_.steady(message), longest_subject * 2),
+                         .is_observed = origin.is_observed(),
+                         .since = since});
 }
 
 std::vector<Finding> Findings::merged() const {
