@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from traceback import walk_tb
 from types import CodeType
@@ -57,6 +58,17 @@ def _place_of(error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         places = [(error.filename or "", error.lineno or 0)]
     return "".join(f"{os.path.relpath(file or '?')}:{line}" for file, line in places[-1:])
+
+
+def refuse_unconverted(modules: list[str]) -> None:
+    """The script has done without 2to3. That is no success if it leaves Python 2 in the wheel."""
+    for module in modules:
+        with open(module, "rb") as source, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            try:
+                compile(source.read(), module, "exec", dont_inherit=True)
+            except SyntaxError as error:
+                raise ModuleNotFoundError("No module named 'lib2to3'", name="lib2to3") from error
 
 
 def note(error: BaseException) -> None:

@@ -12,12 +12,14 @@ from distutils import dir_util, file_util, filelist, log
 from distutils.command.build_py import build_py
 from distutils.command.build_scripts import build_scripts
 from distutils.errors import DistutilsError
+from pyext import _process
 
 try:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         from lib2to3 import refactor
 except ImportError:
+    _process.missed.append("lib2to3")
     # An ImportError, so that scripts with a fallback take it as they do under setuptools.
     raise ImportError(
         f"the project converts its sources with lib2to3, which {sys.executable} lacks"
