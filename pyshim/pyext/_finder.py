@@ -172,7 +172,7 @@ def _note_miss(name: str) -> None:
 
 
 def _refuse_hidden(name: str) -> NoReturn:
-    _note_miss(name)
+    _process.missed.append(name)
     raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 

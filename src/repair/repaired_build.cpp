@@ -7,6 +7,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
+#include "project/installed.hpp"
 #include "repair/cython_output.hpp"
 #include "repair/diagnosis.hpp"
 #include "repair/project_files.hpp"
@@ -23,6 +24,13 @@ void add_once(std::vector<Applied>& repairs, const Applied& repair) {
     if (std::ranges::find(repairs, repair) == repairs.end()) {
         repairs.push_back(repair);
     }
+}
+
+bool are_installed(const std::vector<Applied>& repairs, const Strings& import_path) {
+    return std::ranges::all_of(repairs, [&](const Applied& repair) {
+        return !is_requirement(repair) ||
+               project::unmet_requirements({repair.subject}, import_path).empty();
+    });
 }
 
 /// Then today's Cython would read its .pyx otherwise than its author's did.
@@ -66,8 +74,11 @@ Build::Build(const settings::Settings& settings, Surroundings surroundings, std:
         if (retry.empty()) {
             state.applied = memory_->recall(surroundings_.import_path, surroundings_.variables);
         }
-        for (const Applied& repair :
-             surroundings_.is_isolated ? memory_->foreseen() : std::vector<Applied>()) {
+        const std::vector<Applied> foreseen = memory_->foreseen();
+        // Before a front end has installed them, they are an earlier build's.
+        const bool is_ours =
+            surroundings_.is_isolated && are_installed(foreseen, surroundings_.import_path);
+        for (const Applied& repair : is_ours ? foreseen : std::vector<Applied>()) {
             if (repair.flags != spare_mark) {
                 add_once(state.applied, repair);
             } else if (std::ranges::count(state.applied, repair.subject, &Applied::subject) == 0) {

@@ -90,7 +90,9 @@ def test_below_a_front_end(project, index):
     index.add_published("pybind11==3.1.0")
     index.add_sdist("p", {"setup.py": UNDECLARED})
     python = new_venv(project)
-    errors = project.pyext("run", TOOLS / "uv", "pip", "install", "-p", python, "p").stderr
+    install = TOOLS / "uv", "pip", "install", "--no-cache", "--reinstall", "-p", python, "p"
+    project.pyext("run", *install)
+    errors = project.pyext("run", *install).stderr
     assert generator_of(python.parents[1], "p") == "pyext"
     assert re.search(
         r"pyext: p 1.0  built.*\n +repair requirement: .*pybind11.*\n +repair coll", errors
