@@ -59,6 +59,9 @@ def note_missed_imports() -> None:
 
 
 def note_exception(error: BaseException) -> None:
+    # Running further code would make Python forget that it has to end by the signal.
+    if isinstance(error, KeyboardInterrupt):
+        return
     if _VARIABLE in os.environ or Current.is_allowed:
         from pyext.repairs import signs
 

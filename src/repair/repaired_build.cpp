@@ -183,9 +183,10 @@ Verdict Build::conclude(bool has_failed) {
     if (!diagnosis.is_certain) {
         return {};
     }
-    return {.closing = offers_of(diagnosis.repairs,
-                                 "this fails because {}; --repair (or PYEXT_REPAIR=1) applies the "
-                                 "repair {}"),
+    return {.closing =
+                offers_of(diagnosis.repairs,
+                          "hint: this fails because {}; --repair (or PYEXT_REPAIR=1) applies the "
+                          "repair {}"),
             .offered = diagnosis.repairs};
 }
 

@@ -58,7 +58,9 @@ void say_repairs(const Strings& lines) {
 }
 
 void say_closing(const Strings& lines) {
-    if (!lines.empty()) {
+    if (!lines.empty() && lines.front().starts_with("hint: ")) {
+        log::write(log::Level::error, text::join(lines, "\n"));
+    } else if (!lines.empty()) {
         log::write(log::Level::error, "pyext: error: " + text::join(lines, "\n  "));
     }
 }

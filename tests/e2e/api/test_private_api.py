@@ -15,6 +15,7 @@ def script(body):
 
 def test_helpers_cannot_collide_with_those_of_a_subclass(project):
     listing = """
+        import setuptools.namespaces
         from setuptools import Distribution, Extension
         from distutils.unixccompiler import UnixCCompiler
         dist = Distribution()
@@ -22,6 +23,8 @@ def test_helpers_cannot_collide_with_those_of_a_subclass(project):
         names = '''build build_py build_ext build_clib build_scripts clean config check install
             install_lib install_data install_headers install_scripts install_egg_info egg_info
             sdist bdist bdist_dumb bdist_egg bdist_wheel dist_info editable_wheel develop'''
+        # develop has these as it did before setuptools 80.
+        classes.append(type("develop", (setuptools.namespaces.DevelopInstaller,), {}))
         for cls in [*classes, *map(dist.get_command_class, names.split())]:
             print(*(f"{cls.__name__}.{n}" for n in dir(cls) if n[0] == "_" and n[1:2] != "_"))
         """

@@ -36,7 +36,7 @@ def test_bad_input_is_named(project, keywords, line, message):
     result = project.write({"setup.py": script(keywords)}).pyext(
         "setup.py", *line.split(), status=1
     )
-    assert message in result.stderr.splitlines()[-1]
+    assert message in result.stderr.partition("hint: this fails because")[0].splitlines()[-1]
     assert "Traceback" not in result.stderr
 
 

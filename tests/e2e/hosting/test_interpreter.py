@@ -163,7 +163,7 @@ def test_wrapper_script_leads_to_its_python(project):
 def test_python_without_an_engine_gets_the_install_command(project):
     alone = shutil.copy(PYEXT, project.scratch)
     errors = project.write({"setup.py": ""}).run(alone, "setup.py", status=2).stderr
-    assert f"{project.python} -m pip install pyext-build" in errors
+    assert f"{project.python} -m pip install ." in errors
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ SCRIPT = """
 
 def test_a_checkout_is_told_of_the_repair(project):
     result = build(project.write({"setup.py": SCRIPT.replace("os.", "# ")}), status=1)
-    assert re.search("--repair .* applies the repair collections$", last_lines(result)[0])
+    assert re.search("hint: .*--repair .* applies the repair collections$", result.stderr)
     assert repairs_in(build(project, "--repair")) == ["collections"]
 
 
