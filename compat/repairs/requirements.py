@@ -48,13 +48,18 @@ def _imports_of_script(with_optional: bool) -> set[str]:
     return {name.partition(".")[0] for name in found}
 
 
-def _literal_setup_requires() -> list[str]:
-    """The script has not got as far as `setup()`, and the frontend will not ask again."""
+def spelled_in_script() -> list[str]:
+    """What it would have asked for later, in `setup_requires` and through `fetch_build_eggs`."""
+    lists: list[ast.expr] = []
+    for node in ast.walk(_parsed("setup.py")):
+        if isinstance(node, ast.keyword) and node.arg == "setup_requires":
+            lists.append(node.value)
+        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "fetch_build_eggs":
+            lists += node.args
     return [
         item.value
-        for node in ast.walk(_parsed("setup.py"))
-        if isinstance(node, ast.keyword) and node.arg == "setup_requires"
-        for item in getattr(node.value, "elts", ())
+        for each in lists
+        for item in getattr(each, "elts", ())
         if isinstance(item, ast.Constant) and isinstance(item.value, str)
     ]
 
@@ -96,7 +101,7 @@ def after_failure(missing: list[str]) -> list[str]:
     modules = _imports_of_script(with_optional=False) | ({"Cython"} if _needs_cython() else set())
     names = sorted({*missing, *_absent(modules)})
     announce(names)
-    return [*names, *_literal_setup_requires()]
+    return [*names, *spelled_in_script()]
 
 
 def in_case(declared: list[str]) -> list[str]:

@@ -19,7 +19,7 @@ from distutils.errors import DistutilsError
 from pyext import _repair_hook
 from pyext._engine import backend as _backend
 from pyext._engine import temporary as _temporary
-from setuptools import _reqs
+from setuptools import _reqs, installer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,6 +70,13 @@ class Distribution(setuptools.Distribution):
     @classmethod
     def patch(cls) -> _Replaced:
         return _Replaced(distutils.core, "Distribution", cls)
+
+
+def _ask_frontend_for(needed: list[str], asker: str) -> NoReturn:
+    """The script has called `fetch_build_eggs` itself. The frontend will not ask a second time."""
+    from pyext.repairs.requirements import spelled_in_script
+
+    raise SetupRequirementsError(list(dict.fromkeys([*needed, *spelled_in_script()])))
 
 
 def no_install_setup_requires() -> _Replaced:
@@ -183,7 +190,7 @@ class _BuildMetaBackend:
 
     def _get_build_requires(self, config_settings: Config, requirements: list[str]) -> list[str]:
         try:
-            with Distribution.patch():
+            with Distribution.patch(), _Replaced(installer, "_lacking", _ask_frontend_for):
                 self._run_command(config_settings, "egg_info")
         except SetupRequirementsError as needed:
             return [*requirements, *needed.specifiers]

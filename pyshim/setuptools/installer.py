@@ -34,7 +34,11 @@ def _require(requires: Any, asker: str) -> None:
     needed = [str(req) for req in _reqs.parse(requires) if not req.marker or req.marker.evaluate()]
     if _isolation.is_on():
         _isolation.require(needed)
-        return
+    elif needed and installed.unmet(needed, _plugins.search_path()):
+        _lacking(needed, asker)
+
+
+def _lacking(needed: list[str], asker: str) -> None:
     installed.require(needed, _plugins.search_path(), sys.executable, asker)
 
 

@@ -117,3 +117,17 @@ def test_a_name_from_an_import_is_never_installed(project, index):
 
 def test_the_manual_has_the_table(project):
     assert project.pyext("repairs-table").stdout in (ROOT / "docs/repairs.md").read_text()
+
+
+def test_a_front_end_installs_what_the_script_fetches(project, index):
+    index.add_published("six==1.17.0", "pybind11==3.1.0")
+    script = """
+        from setuptools import dist, setup
+        dist.Distribution().fetch_build_eggs(["six"])
+        import six
+        setup(name="p", version="1.0", py_modules=[], setup_requires=["pybind11"])
+        import pybind11
+    """
+    python = new_venv(project.write({"setup.py": script}))
+    project.pyext("run", TOOLS / "uv", "pip", "install", "-p", python, ".")
+    assert generator_of(python.parents[1], "p") == "pyext"
