@@ -56,6 +56,9 @@ Targets read_targets(const Arguments& arguments, const TargetPython& python) {
     for (const std::string& file : lists) {
         std::ranges::move(targets_in_list(file, holds), std::back_inserter(targets.all));
     }
+    if (targets.all.empty()) {
+        log::warning("there is no package in the list");
+    }
     return targets;
 }
 

@@ -16,8 +16,8 @@ namespace {
 using Kind = AuditTarget::Kind;
 
 bool has_suffix(std::string_view name, std::string_view suffixes) {
-    return text::any_listed(suffixes,
-                            [&](std::string_view suffix) { return name.ends_with(suffix); });
+    return text::any_listed(
+        suffixes, [&](std::string_view suffix) { return text::lower(name).ends_with(suffix); });
 }
 
 bool is_sdist_name(std::string_view name) {
