@@ -86,8 +86,8 @@ def _declarations() -> dict[str, str]:
     checks = "bint @Check(object)", "bint @CheckExact(object)"
     files = {
         "cpython/int.pxd": renamed(
-            "PyInt_", "PyLong_", *checks, "object @FromLong(long)", "object @FromSsize_t(Py_ssize_t)",
-            "object @FromSize_t(size_t)", "long @AsLong(object) except? -1",
+            "PyInt_", "PyLong_", *checks, "object @FromLong(long)", "object @FromSize_t(size_t)",
+            "object @FromSsize_t(Py_ssize_t)", "long @AsLong(object) except? -1",
             "Py_ssize_t @AsSsize_t(object) except? -1",
         ) + extern('long PyInt_AS_LONG "PyLong_AsLong"(object)'),
         "cpython/string.pxd": renamed("PyString_", "PyUnicode_", *checks),

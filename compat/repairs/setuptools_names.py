@@ -72,9 +72,13 @@ _ATTRIBUTES: dict[str, tuple[str, Callable[[], Any]]] = {
     f"{_EASY}.rmtree": ("setuptools 80", _named("shutil", "rmtree")),
     "ScriptWriter.get_script_args": ("setuptools 68", lambda: staticmethod(_script_args)),
     "ScriptWriter.get_script_header": ("setuptools 68", _named(_EASY, "get_script_header")),
-    "setuptools.dist._get_unpatched": ("setuptools 68", _named("setuptools.monkey", "get_unpatched")),
+    "setuptools.dist._get_unpatched": (
+        "setuptools 68", _named("setuptools.monkey", "get_unpatched"),
+    ),
     "setuptools.dist.check_test_suite": ("setuptools 72", lambda: lambda *arguments: None),
-    "setuptools.command.build_py.Mixin2to3": ("setuptools 58", _named("distutils._2to3", "Mixin2to3")),
+    "setuptools.command.build_py.Mixin2to3": (
+        "setuptools 58", _named("distutils._2to3", "Mixin2to3"),
+    ),
     "setuptools.command.egg_info.get_pkg_info_revision": ("setuptools 68", lambda: lambda: 0),
     "setuptools.command.sdist.READMES": ("setuptools 36", lambda: ("README", "README.rst")),
     "setuptools.command.sdist.finders": ("setuptools 10", list),

@@ -13,9 +13,11 @@ TEST(Takeover, KnowsTheProcessesThatBuild) {
     EXPECT_EQ(role_of({"/v/bin/python3", "/p/_in_process.py", "build_wheel"}), Role::hook_caller);
     EXPECT_EQ(role_of({"python", "-c", "import sys\nsys.path = []\nimport x as backend\n"}),
               Role::hook_caller);
-    EXPECT_EQ(role_of({"python", "-uc", "import setuptools; exec('setup.py')"}), Role::inline_setup);
+    EXPECT_EQ(role_of({"python", "-uc", "import setuptools; exec('setup.py')"}),
+              Role::inline_setup);
     EXPECT_EQ(role_of({"python", "-W", "ignore", "sub/setup.py", "sdist"}), Role::setup_script);
-    EXPECT_EQ(read_invocation(std::vector{"python", "-I", "-X", "utf8", "setup.py"}).options_end, 4);
+    EXPECT_EQ(read_invocation(std::vector{"python", "-I", "-X", "utf8", "setup.py"}).options_end,
+              4);
 }
 
 TEST(Takeover, LeavesOtherProcessesAlone) {

@@ -18,8 +18,9 @@ TEST(CompileRepairs, SuitTheLanguageAndTheStandard) {
     const std::string error = "m.c:3:13: error: 'bool' cannot be defined via 'typedef'\n";
     EXPECT_EQ(repair_for({"gcc", "-c", "m.c"}, error), "c23 -std=gnu17");
     EXPECT_EQ(repair_for({"gcc", "-std=c23", "-c", "m.c"}, error), "");
-    EXPECT_EQ(repair_for({"g++", "-c", "m.cpp"}, "m.cpp:1:1: error: 'uint8_t' does not name a type\n"),
-              "missing-include -includecstdint");
+    EXPECT_EQ(
+        repair_for({"g++", "-c", "m.cpp"}, "m.cpp:1:1: error: 'uint8_t' does not name a type\n"),
+        "missing-include -includecstdint");
 }
 
 TEST(DeadEnds, NameTheLastPythonThatHadTheFunction) {

@@ -37,7 +37,7 @@ class config_fc(build_src):
 
 
 def _made_sources(extension: Any, folder: str) -> list[str]:
-    sources = []
+    sources: list[str] = []
     for make in getattr(extension, "source_makers", ()):
         made = make(extension, folder) or []
         sources += [made] if isinstance(made, str) else made

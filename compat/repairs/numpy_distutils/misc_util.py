@@ -194,7 +194,8 @@ class Configuration:
             if "version" not in self.extra and os.path.isfile(self._below(each)):
                 names = runpy.run_path(self._below(each))
                 keys = [variable] if variable else ["version", "__version__"]
-                self.extra |= {"version": names[key] for key in keys[::-1] if key in names}
+                if found := [names[key] for key in keys if key in names]:
+                    self.extra["version"] = found[0]
         return self.extra.get("version")
 
     def todict(self) -> dict[str, Any]:

@@ -70,7 +70,7 @@ def add_hook(watcher: inputs.Watcher, name: str, dist: Any, staging: str) -> Non
         "config": {k: v for k, v in watcher.config.items() if not _PASSING_SETTINGS.match(k)},
         "variables": _variables(watcher),
         "pyext": _process.PACKAGE,
-        "requirements": ["pyext-build", *other_requirements(sdists.read_build_system())],
+        "requirements": other_requirements(sdists.read_build_system()),
     }
     module = _normalization.safe_identifier(f"__editable__.{name}.rebuild")
     with open(os.path.join(_process.PACKAGE, "_rebuild", "hook.py"), encoding="utf-8") as source:

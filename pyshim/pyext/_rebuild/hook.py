@@ -48,9 +48,9 @@ try:
     from pyext._rebuild import worker
 except ImportError:
     import shlex
-    words = [sys.executable, '-m', 'pip', 'install', *project['requirements']]
+    words = [sys.executable, '-m', 'pip', 'install', 'WHEEL', *project['requirements']]
     sys.exit("error: the build's requirements are gone, as after an isolated build; pyext is not "
-             "installed here\\nhint: " + shlex.join(words))
+             "installed here\\nhint: " + shlex.join(words) + ", where WHEEL is pyext's wheel file")
 worker.main(project)
 """
 

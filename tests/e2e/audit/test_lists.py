@@ -89,7 +89,7 @@ def test_a_bad_list_is_refused(project, name, text, complaint):
 
 def test_the_lock_files_that_uv_writes(project, packages):
     needs = ["calm<2", "six", "greedy; sys_platform == 'win32'"]
-    table = f"[project]\nname = 'app'\nversion = '1'\nrequires-python = '>=3.10'\ndependencies = {needs}"
+    table = f"[project]\nname='app'\nversion='1'\nrequires-python='>=3.10'\ndependencies={needs}"
     project.write({"pyproject.toml": table})
     project.run(TOOLS / "uv", "export", "--python", project.python, "--output-file=pylock.toml")
     for name in "uv.lock", "pylock.toml":
@@ -134,7 +134,9 @@ def test_each_gets_its_own_requirements_and_those_are_built_confined(project, in
     helper = script("helper", before=attempt)["setup.py"].replace("[]", "['helper']")
     index.add_sdist("helper", {"setup.py": helper, "helper.py": ""})
     files = script("needy", before="import six, helper")
-    index.add_sdist("needy", files | {"pyproject.toml": build_system("setuptools", "six", "helper")})
+    index.add_sdist(
+        "needy", files | {"pyproject.toml": build_system("setuptools", "six", "helper")}
+    )
     text = project.pyext("audit", "needy==1.0", status=3).stdout
     assert "--isolated" in text
     assert "pip install" not in text
@@ -177,7 +179,9 @@ def test_legacy_names_the_release_that_ends_each_part(project):
 def test_compare_shows_what_an_upgrade_changes(project, index, packages):
     more = """install_requires=["six @ https://example.com/six.zip"], data_files=[("", ["x.pth"])],
         entry_points={"console_scripts": ["ls = calm:main"]}"""
-    index.add_sdist("calm", script("calm", "3.0", "os.system('id')", more) | {"x.pth": "import os"}, "3.0")
+    index.add_sdist(
+        "calm", script("calm", "3.0", "os.system('id')", more) | {"x.pth": "import os"}, "3.0"
+    )
     report = audit(project, "--compare", "calm==2.0", "calm==3.0", status=1)
     validate(report, ROOT / "docs/audit.schema.json")
     (target,) = report["targets"]

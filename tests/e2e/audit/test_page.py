@@ -38,8 +38,12 @@ def test_the_filters_work_and_text_stays_text(project):
     )
     page = project.pyext("audit", "--format=html", "calm", "old", "odd", status=1).stdout
     (project / "report.html").write_text(page)
-    options = "--headless --no-sandbox --allow-file-access-from-files --disable-background-networking"
+    options = (
+        "--headless --no-sandbox --allow-file-access-from-files --disable-background-networking"
+    )
     offline = "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={project.scratch}/profile"
-    seen = project.run("chromium", *options.split(), *offline, "--dump-dom", project / "driver.html")
+    seen = project.run(
+        "chromium", *options.split(), *offline, "--dump-dom", project / "driver.html"
+    )
     expected = "pyext audit 0 odd,old,calm:2 odd,old,calm:3 old:1 odd,old,calm:3 odd:1"
     assert f"<p>{expected}</p>" in seen.stdout

@@ -185,13 +185,13 @@ def test_an_install_outlives_the_pyext_that_made_it(project):
     assert value(project, rebuilds=False) == 1
     project.write({"include/base.h": "#define BASE 2\n"})
     message = run(project, status=1).stderr
-    assert "requirements are gone" in message and "-m pip install pyext-build" in message
+    assert "requirements are gone" in message and "-m pip install WHEEL" in message
     (project.site / "pyext.pth").write_text(f"{LIBRARY}\n")
     assert value(project) == 2
 
 
 def test_debug_information_names_the_real_sources(project):
-    install(project, PYEXT_PORTABLE_PATHS=1)
+    install(project, PYEXT_PORTABLE_PATHS=1, CFLAGS="-g")
     (module,) = (project / "pkg").glob("*.so")
     assert bytes(project.path) + b"\0" in module.read_bytes()
 

@@ -35,4 +35,6 @@ def test_as_a_tool_it_builds_for_each_active_environment(project, wheel):
         active = {"PYEXT_PYTHON": None, "VIRTUAL_ENV": project.python.parents[1]}
         project.pyext("build", "--wheel", "--out-dir", abi, env=active)
         (built,) = (project / abi).glob(f"*-cp{abi}-*.whl")
-        assert project.run_from_wheel("import hello; print(hello.greet('you'))", built) == "hello, you"
+        assert (
+            project.run_from_wheel("import hello; print(hello.greet('you'))", built) == "hello, you"
+        )

@@ -22,17 +22,33 @@ def one_module(project, files, options=""):
     ("repair", "files", "options"),
     [
         ("c-warnings", {"m.c": POINTERS}, ""),
-        ("c-warnings", {"m.c": "value(void) { return atoi(\"7\"); }"}, ""),
+        ("c-warnings", {"m.c": 'value(void) { return atoi("7"); }'}, ""),
         ("c23", {"m.c": "typedef int bool; bool value(void) { return 7; }"}, ""),
-        ("c23", {"m.c": "int f(); int value(void) { return f(7); } int f(int n) { return n; }"}, ""),
-        ("werror", {"m.c": "int value(void) { int idle; return 7; }"}, "extra_compile_args=['-Werror']"),
-        ("old-c", {"m.c": "// C99\nint value(void) { return 7; }"}, "extra_compile_args=['-std=c89']"),
+        (
+            "c23",
+            {"m.c": "int f(); int value(void) { return f(7); } int f(int n) { return n; }"},
+            "",
+        ),
+        (
+            "werror",
+            {"m.c": "int value(void) { int idle; return 7; }"},
+            "extra_compile_args=['-Werror']",
+        ),
+        (
+            "old-c",
+            {"m.c": "// C99\nint value(void) { return 7; }"},
+            "extra_compile_args=['-std=c89']",
+        ),
         ("missing-include", {"m.cpp": CXX + "{ uint8_t n = 7; return n; }"}, ""),
         ("c++17", {"m.cpp": CXX + " throw(int) { return 7; }"}, ""),
         ("c++-warnings", {"m.cpp": CXX + "{ char c[] = {200}; return c[0] + 63; }"}, ""),
-        ("common-symbols", {"m.c": "int n; int value(void) { return n + 7; }", "n.c": "int n;"}, ""),
+        (
+            "common-symbols",
+            {"m.c": "int n; int value(void) { return n + 7; }", "n.c": "int n;"},
+            "",
+        ),
     ],
-)  # fmt: skip
+)
 def test_stricter_compilers(sdist, repair, files, options):
     assert repairs_in(build(one_module(sdist, files, options))) == [repair]
     assert values_in_wheel(sdist, "m") == [7]

@@ -72,7 +72,8 @@ def test_a_script_that_calls_cython_sources(sdist):
                 for module in self.extensions:
                     module.sources = self.cython_sources(module.sources, module)
                     self.build_extension(module)
-        setup(name="p", ext_modules=[Extension("m", ["m.pyx"])], cmdclass={"build_ext": Translating})
+        modules = [Extension("m", ["m.pyx"])]
+        setup(name="p", ext_modules=modules, cmdclass={"build_ext": Translating})
     """
     write_script(sdist, script).write({"m.pyx": "value = 7"})
     assert repairs_in(build(sdist)) == ["cython-build-ext"]

@@ -36,7 +36,7 @@ OLD_PYTHON = {
     "exec": (
         "exec-locals",
         13,
-        "def read():\n    exec(open('about.py').read())\n    return locals()['v']\nversion = read()",
+        "def get():\n    exec(open('about.py').read())\n    return locals()['v']\nversion = get()",
     ),
     "getargspec": (
         "inspect",
