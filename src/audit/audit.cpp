@@ -125,7 +125,8 @@ void give_remedy(TargetReport& report, const Subject& subject) {
 
 std::vector<Finding> apply_rules(const Recording& recording, const PathClassifier& paths,
                                  const Subject& subject, bool has_met_noise) {
-    Findings findings(fallback_place(recording), paths);
+    Findings findings(fallback_place(recording),
+                      [&](const std::string& text) { return paths.steady(text); });
     const Strings users_words = words_in(subject.users_variables);
     const CheckContext at{recording, paths, findings, users_words};
     for (const auto apply :

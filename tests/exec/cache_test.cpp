@@ -114,8 +114,8 @@ TEST(Steps, SurviveATornTail) {
 }
 
 TEST(PrefixMap, FindsTheBuildEnvironment) {
-    EXPECT_EQ(environment_folders("/usr", "/usr", {"", "/t/pip-build-env-x/overlay/lib"}),
-              Strings{"/t/pip-build-env-x"});
+    EXPECT_EQ(environment_folders("/usr", "/usr", {"", "/t/pip-build-env-abcd1234/overlay/lib"}),
+              Strings{"/t/pip-build-env-abcd1234"});
     EXPECT_EQ(environment_folders("/venv", "/usr", {"/venv/lib"}), Strings{"/venv"});
 }
 

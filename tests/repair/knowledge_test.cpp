@@ -9,7 +9,8 @@
 namespace pyext::repair {
 namespace {
 
-std::string repair_for(const Strings& argv, std::string_view errors) {
+std::string repair_for(Strings argv, std::string_view errors) {
+    extend(argv, {"-o", "m.o"});
     const auto next = next_compile_repair(argv, errors, {});
     return next ? next->name + " " + next->flags : "";
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "audit/recording/path_classifier.hpp"
 #include "audit/words.hpp"
 #include "os/sha256.hpp"
 
@@ -61,7 +60,7 @@ void Findings::add(std::string_view rule, const Origin& origin, std::string subj
                               is_listed(origin.place.file, "ez_setup.py distribute_setup.py");
     const Severity unobserved =
         is_bootstrap ? Severity::note : row.unobserved.value_or(row.severity);
-    subject = paths_.steady(subject);
+    subject = steady_(subject);
     if (subject.size() > longest_subject) {
         subject = abridged(subject) + os::to_hex(os::sha256(subject));
     }
@@ -71,7 +70,7 @@ void Findings::add(std::string_view rule, const Origin& origin, std::string subj
                          .severity = origin.route == Route::reading ? unobserved : row.severity,
                          .place = {place.file, std::max(place.line, 1), place.last_line},
                          .subject = subject,
-                         .message = abridged(paths_.steady(message), longest_subject * 2),
+                         .message = abridged(steady_(message), longest_subject * 2),
                          .is_observed = origin.is_observed(),
                          .since = since});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <tuple>
@@ -9,8 +10,6 @@
 #include "audit/rules/rules.hpp"
 
 namespace pyext::audit {
-
-class PathClassifier;
 
 struct Finding {
     const Rule* rule = nullptr;
@@ -30,9 +29,12 @@ struct Finding {
 /// Collects findings, each once.
 class Findings {
 public:
+    using Steady = std::function<std::string(const std::string&)>;
+
     /// `fallback` is the place of an effect that no line of the project is known to have caused.
-    Findings(Place fallback, const PathClassifier& paths)
-        : fallback_(std::move(fallback)), paths_(paths) {}
+    /// `steady` takes out of a text what differs from run to run.
+    explicit Findings(Place fallback, Steady steady = std::identity())
+        : fallback_(std::move(fallback)), steady_(std::move(steady)) {}
 
     void add(std::string_view rule, const Origin& origin, std::string subject,
              const std::string& message, const std::string& since = {});
@@ -44,7 +46,7 @@ private:
     using Line = std::tuple<const Rule*, std::string, int, bool>;
 
     Place fallback_;
-    const PathClassifier& paths_;
+    Steady steady_;
     std::map<Line, std::map<std::string, Finding>> by_line_;
 };
 
