@@ -60,7 +60,7 @@ def _place_of(error: BaseException) -> str:
     return "".join(f"{os.path.relpath(file or '?')}:{line}" for file, line in places[-1:])
 
 
-def refuse_unconverted(modules: list[str]) -> None:
+def refuse_unconverted(lacking: str, modules: list[str]) -> None:
     """The script has done without 2to3. That is no success if it leaves Python 2 in the wheel."""
     for module in modules:
         with open(module, "rb") as source, warnings.catch_warnings():
@@ -68,7 +68,7 @@ def refuse_unconverted(modules: list[str]) -> None:
             try:
                 compile(source.read(), module, "exec", dont_inherit=True)
             except SyntaxError as error:
-                raise ModuleNotFoundError("No module named 'lib2to3'", name="lib2to3") from error
+                raise ModuleNotFoundError(f"No module named {lacking!r}", name=lacking) from error
 
 
 def note(error: BaseException) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 
+from pyext import _process
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -43,6 +45,8 @@ def lazy_attributes(module: str) -> Callable[[str], Any]:
             return starred_names(module)
         if not name.startswith("__") and (found := _find(module, name)) is not _ABSENT:
             return found
+        if name.endswith("2to3"):
+            _process.missed.append(f"{module}.{name}")
         raise AttributeError(f"module '{module}' has no attribute '{name}' under pyext")
 
     return get

@@ -77,10 +77,10 @@ def after_build(command: Any) -> None:
 
     if verdicts.wants_retry_for_module():
         raise SystemExit("pyext: starting again, to repair a module that was left out")
-    if "lib2to3" in _process.missed:
+    if lacking := [name for name in _process.missed if name.endswith("2to3")]:
         from pyext.repairs import signs
 
-        signs.refuse_unconverted(verdicts.project_files(command.build_lib, [".py"]))
+        signs.refuse_unconverted(lacking[0], verdicts.project_files(command.build_lib, [".py"]))
     for module in verdicts.project_files(command.build_lib, [".so"]) if engine.applied() else ():
         if fault := verdicts.check_module(module):
             raise LinkError(fault)

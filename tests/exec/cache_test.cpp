@@ -114,7 +114,7 @@ TEST(Steps, SurviveATornTail) {
 }
 
 TEST(PrefixMap, FindsTheBuildEnvironment) {
-    EXPECT_EQ(environment_folders("/usr", "/usr", {"", "/t/pip-build-env-abcd1234/overlay/lib"}),
+    EXPECT_EQ(environment_folders("/usr", "/usr", {"", "/t/pip-build-env-abcd1234/site-packages"}),
               Strings{"/t/pip-build-env-abcd1234"});
     EXPECT_EQ(environment_folders("/venv", "/usr", {"/venv/lib"}), Strings{"/venv"});
 }

@@ -131,14 +131,16 @@ def test_2to3_needs_no_lib2to3(sdist):
     assert sdist.run_from_wheel("import old") == "hello 1"
 
 
-def test_a_fallback_without_2to3_does_not_ship_python_2(sdist):
-    script = """
+@pytest.mark.parametrize("probe", ["pass", "from setuptools.command.build_py import Mixin2to3"])
+def test_a_fallback_without_2to3_does_not_ship_python_2(sdist, probe):
+    script = f"""
         from distutils.core import setup
         try:
+            {probe}
             from distutils.command.build_py import build_py_2to3 as build_py
         except ImportError:
             from distutils.command.build_py import build_py
-        setup(name="p", py_modules=["old"], cmdclass={"build_py": build_py})
+        setup(name="p", py_modules=["old"], cmdclass=dict(build_py=build_py))
     """
     build(sdist.write({"setup.py": script, "old.py": "print 'hello'\n"}))
     assert sdist.run_from_wheel("import old") == "hello"
