@@ -96,13 +96,8 @@ def _call_backend(system: sdists.BuildSystem, output: str, goal: str) -> None:
     elif prepare := getattr(backend, "prepare_metadata_for_build_wheel", None):
         audit.tell_metadata(os.path.join(output, prepare(output)))
     else:
-        # As for a frontend, the wheel is then the only way to the metadata.
-        import zipfile
-
-        with zipfile.ZipFile(os.path.join(output, backend.build_wheel(output))) as wheel:
-            names = [name for name in wheel.namelist() if ".dist-info/" in name]
-            wheel.extractall(output, names)
-        audit.tell_metadata(os.path.join(output, names[0].partition("/")[0]))
+        # Such a backend tells its metadata only by compiling. An sdist has it in PKG-INFO.
+        audit.tell_metadata(os.getcwd())
 
 
 def _describe(dist: Any) -> None:

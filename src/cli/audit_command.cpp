@@ -54,7 +54,15 @@ Targets read_targets(const Arguments& arguments, const TargetPython& python) {
         std::ranges::move(targets_of_operand(operand, holds), std::back_inserter(targets.all));
     }
     for (const std::string& file : lists) {
-        std::ranges::move(targets_in_list(file, holds), std::back_inserter(targets.all));
+        for (AuditTarget& target : targets_in_list(file, holds)) {
+            // Lists overlap, as when one includes another.
+            if (std::ranges::none_of(targets.all, [&](const AuditTarget& other) {
+                    return std::tie(other.label, other.source, other.hashes) ==
+                           std::tie(target.label, target.source, target.hashes);
+                })) {
+                targets.all.push_back(std::move(target));
+            }
+        }
     }
     if (targets.all.empty()) {
         log::warning("there is no package in the list");
