@@ -55,7 +55,7 @@ Strings own_packages() {
 
 std::optional<std::string> default_python() {
     const std::string prefix = prefix_of(os::own_executable());
-    const std::string own = path::join(prefix, "bin/python3");
+    std::string own = path::join(prefix, "bin/python3");
     const bool is_installed_there =
         os::is_executable_file(own) && !installed_packages(prefix).empty();
     const bool is_a_tools = os::exists(path::join(prefix, "uv-receipt.toml")) ||

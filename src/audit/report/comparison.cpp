@@ -10,29 +10,33 @@
 namespace pyext::audit {
 namespace {
 
+/// The items of `owner` under the topic of that number which `other` lacks.
+Strings only_in(const TargetReport& owner, const TargetReport& other, std::size_t number) {
+    auto [topic, items] = owner.summary.topics().at(number);
+    // The name of such a file may have the package's version in it.
+    const bool is_of_files = topic == "start-up files" || topic == "binaries";
+    const auto key_of = [&](const std::string& item, const TargetReport& target) {
+        return is_of_files ? without_version(item, target) : item;
+    };
+    const Strings theirs = other.summary.topics().at(number).second;
+    std::set<std::string> known;
+    for (const std::string& item : theirs) {
+        known.insert(key_of(item, other));
+    }
+    std::erase_if(items,
+                  [&](const std::string& item) { return known.contains(key_of(item, owner)); });
+    return items;
+}
+
 void compare(const TargetReport& old, TargetReport& now) {
-    const auto before = old.summary.topics();
-    const auto after = now.summary.topics();
-    for (std::size_t index = 0; index < after.size(); ++index) {
-        const std::string& topic = after[index].first;
-        // The name of such a file may have the package's version in it.
-        const bool is_of_files = topic == "start-up files" || topic == "binaries";
-        const auto add_missing = [&](bool is_added) {
-            const auto key_of = [&](const std::string& item, bool is_new) {
-                return is_of_files ? without_version(item, is_new ? now : old) : item;
-            };
-            std::set<std::string> others;
-            for (const std::string& item : (is_added ? before : after)[index].second) {
-                others.insert(key_of(item, !is_added));
+    const auto topics = now.summary.topics();
+    for (std::size_t number = 0; number < topics.size(); ++number) {
+        for (const bool is_added : {false, true}) {
+            for (const std::string& item :
+                 is_added ? only_in(now, old, number) : only_in(old, now, number)) {
+                now.changes.push_back({topics[number].first, is_added, item});
             }
-            for (const std::string& item : (is_added ? after : before)[index].second) {
-                if (!others.contains(key_of(item, is_added))) {
-                    now.changes.push_back({topic, is_added, item});
-                }
-            }
-        };
-        add_missing(false);
-        add_missing(true);
+        }
     }
     TargetReport gone = old;
     remove_known(now, gone);

@@ -41,10 +41,15 @@ std::optional<std::string> audit_conditions(const TargetPython& python,
         variables.erase(name);
     }
     Strings fields = os::environment_entries(variables);
-    Strings places = {
-        os::own_executable(), find_engine(python), python.executable,           "/usr/include",
-        "/usr/local/include", "/usr/lib",          "/usr/lib/" PYEXT_MULTIARCH, "/usr/lib64",
-        "/usr/local/lib"};
+    Strings places = {os::own_executable(),
+                      find_engine(python),
+                      python.executable,
+                      "/usr/include",
+                      "/usr/local/include",
+                      "/usr/lib",
+                      path::join("/usr/lib", PYEXT_MULTIARCH),
+                      "/usr/lib64",
+                      "/usr/local/lib"};
     extend(places, text::split(os::value_in(variables, "PATH"), ":"));
     if (!settings.enabled("isolated")) {
         extend(places, package_folders(python, variables));
