@@ -49,7 +49,7 @@ def popular() -> list[Figure]:
     rows = [corpus.Row("popular", *pin.split("==")) for pin in pins]
     peers = []
     for row in rows:
-        row.layers = ["cython", "cffi", "scm"]
+        row.layers = ["cython", "cffi", "scm", "pkgconfig==1.5.5"]
         tree = row.unpack(WORK / "popular" / row.label)
         peers.append(Contender(tree, (tree.python, "setup.py", "egg_info"), list, {}, tree.oracle))
     project = generated("popular-audit", {})
