@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/confined.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
@@ -50,6 +51,30 @@ void install_into(const std::string& python, const Installer& installer,
     if (finished.status != 0) {
         throw tool_failure("cannot install the build requirements:", finished);
     }
+}
+
+/// A confined build cannot write .pyc files, and would compile Cython's modules anew each time.
+/// This parses what the project has chosen, so it is confined too. A file that fails stays as it
+/// is.
+void compile_bytecode(const TargetPython& target, const settings::Settings& settings,
+                      const std::string& folder) {
+    settings::Settings own;
+    own.set("sandbox", settings.value("sandbox").value_or("1"));
+    sandbox::Request request =
+        sandbox_request(target, own, path::join(folder, sandbox::build_environment_mark));
+    request.allow_write = {path::join(folder, "lib")};
+    request.has_own_cache = false;
+    const sandbox::Sandbox box(std::move(request));
+    const Strings argv = {target.executable,
+                          "-IS",
+                          "-m",
+                          "compileall",
+                          "-qq",
+                          "-x",
+                          "site-packages/.*/(tests?|Tests)/",
+                          path::join(folder, "lib")};
+    static_cast<void>(
+        box.run({argv, box.workspace().home()}, {.on_output = [](std::string_view) {}}));
 }
 
 /// What an environment depends on besides its requirements. A confined build may have put anything
@@ -116,6 +141,9 @@ int build_isolated(const TargetPython& target, const settings::Settings& setting
                        text::join(requirements, "\n"));
         if (!requirements.empty()) {
             install_into(path::join(folder, "bin/python"), installer, requirements, may_repair);
+            if (settings.enabled("sandbox")) {
+                compile_bytecode(target, settings, folder);
+            }
         }
     };
     for (int round = 0; round < most_environments_tried; ++round) {

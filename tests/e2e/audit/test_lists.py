@@ -142,6 +142,7 @@ def test_each_gets_its_own_requirements_and_those_are_built_confined(project, in
     assert "pip install" not in text
     assert verdicts(project, "--isolated", "needy==1.0", "calm==1.0", status=0)
     assert not marker.exists()
+    assert list(project.cache.glob("isolated-v1/environments/**/six.*.pyc"))
 
 
 def test_what_an_attempt_did_before_a_repair_is_kept(project, index):
