@@ -12,8 +12,10 @@
 
 namespace pyext::cli {
 
+Strings project_file_names() { return {"pyproject.toml", "setup.py", "setup.cfg"}; }
+
 void require_project(const std::string& folder, const std::string& name, ErrorKind kind) {
-    const Strings signs = {"pyproject.toml", "setup.py", "setup.cfg"};
+    const Strings signs = project_file_names();
     if (std::ranges::none_of(
             signs, [&](const auto& sign) { return os::exists(path::join(folder, sign)); })) {
         throw Error(kind,

@@ -4,9 +4,13 @@
 
 #include "cli/steps.hpp"
 #include "os/error.hpp"
+#include "os/text.hpp"
 
 /// The folder or sdist that `pyext build` and `pyext audit` are given.
 namespace pyext::cli {
+
+/// The files that describe a project.
+[[nodiscard]] Strings project_file_names();
 
 /// Throws unless `folder` has a file that describes a project. `name` is what the message calls it.
 void require_project(const std::string& folder, const std::string& name, ErrorKind kind);

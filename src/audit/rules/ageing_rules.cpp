@@ -50,8 +50,22 @@ void check_script(const CheckContext& at, const Fact& source, RepairJudge& judge
     }
 }
 
+std::string stem_of(const CheckContext& at, const std::string& file) {
+    return path::without_extension(at.paths.resolve(file));
+}
+
+std::set<std::string> stems_of_sources(const CheckContext& at) {
+    std::set<std::string> stems;
+    for (const Extension& extension : extensions_in(at.recording)) {
+        for (const std::string& source : extension["sources"]) {
+            stems.insert(stem_of(at, source));
+        }
+    }
+    return stems;
+}
+
 /// Projects ship examples, tests and other people's libraries that their build leaves alone.
-bool is_built(const CheckContext& at, const Fact& fact) {
+bool is_built(const CheckContext& at, const Fact& fact, const std::set<std::string>& sources) {
     const std::string& file = fact.origin.place.file;
     const auto has = [&](Kind kind, std::string_view word) {
         return std::ranges::any_of(at.recording.all(kind), [&](const Fact& each) {
@@ -70,12 +84,7 @@ bool is_built(const CheckContext& at, const Fact& fact) {
         !at.recording.property("has_cython").empty()) {
         return false;
     }
-    const std::string stem = path::without_extension(at.paths.resolve(file));
-    return std::ranges::any_of(extensions_in(at.recording), [&](const Extension& extension) {
-        return std::ranges::any_of(extension["sources"], [&](const std::string& source) {
-            return path::without_extension(at.paths.resolve(source)) == stem;
-        });
-    });
+    return sources.contains(stem_of(at, file));
 }
 
 }  // namespace
@@ -94,14 +103,15 @@ void check_ageing(const CheckContext& at) {
             check_script(at, source, judge);
         }
     }
+    const std::set<std::string> sources = stems_of_sources(at);
     for (const Fact& fact : at.recording.all(Kind::repair)) {
-        if (is_built(at, fact)) {
+        if (is_built(at, fact, sources)) {
             judge.add({fact.field(0), fact.field(1)}, fact.origin);
         }
     }
     std::set<std::string> said;
     for (const Fact& fact : at.recording.all(Kind::dead_end)) {
-        if (is_built(at, fact) && said.insert(fact.field(1)).second) {
+        if (is_built(at, fact, sources) && said.insert(fact.field(1)).second) {
             at.findings.add("legacy/beyond-repair", fact.origin, fact.field(1),
                             fmt::format("stops building with {}, beyond repair: it {}",
                                         fact.field(0), fact.field(1)),

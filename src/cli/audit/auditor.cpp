@@ -172,8 +172,10 @@ audit::TargetReport Auditor::fetch_and_audit(const AuditTarget& target) const {
     if (target.kind == Kind::no_sdist) {
         return {.has_sdist = false};
     }
-    if (target.kind == Kind::path && os::is_directory(find_source(target.source).path)) {
-        return audit_source(find_source(target.source));
+    if (target.kind == Kind::path) {
+        if (const Source source = find_source(target.source); os::is_directory(source.path)) {
+            return audit_source(source);
+        }
     }
     KeptFolders kept(settings_);
     if (target.kind == Kind::repository) {

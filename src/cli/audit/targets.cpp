@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/isolated/fetch.hpp"
+#include "cli/project_source.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -27,7 +28,7 @@ bool is_sdist_name(std::string_view name) {
 /// Empty for a project's folder.
 AuditTargets archives_in(const std::string& folder) {
     Strings names = os::list_names(folder);
-    const Strings signs = {"pyproject.toml", "setup.py", "setup.cfg"};
+    const Strings signs = project_file_names();
     if (std::ranges::find_first_of(names, signs) != names.end()) {
         return {};
     }

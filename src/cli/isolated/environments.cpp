@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/confined.hpp"
+#include "cli/project_source.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
@@ -90,7 +91,7 @@ Strings requirements_source(const std::string& source) {
         return {os::to_hex(os::sha256_of_file(source))};
     }
     Strings fields = {path::real(source)};
-    for (const char* const name : {"pyproject.toml", "setup.py", "setup.cfg"}) {
+    for (const std::string& name : project_file_names()) {
         const os::FileStatus status = os::status(path::join(source, name));
         extend(fields, {std::to_string(status.size), std::to_string(status.changed_ns)});
     }
