@@ -15,7 +15,6 @@
 namespace pyext::repair {
 namespace {
 
-constexpr int most_attempts = 12;
 constexpr std::string_view spare_mark = "spare";
 
 bool is_requirement(const Applied& repair) { return repair.name == "requirement"; }

@@ -9,6 +9,8 @@
 
 namespace pyext::repair {
 
+inline constexpr int most_attempts = 12;
+
 /// What is to follow an attempt.
 struct Verdict {
     std::optional<std::string> retry{};  ///< The state of the next attempt.

@@ -60,15 +60,9 @@ public:
     }
 
 private:
-    void refuse(std::string_view word) {
-        if (result_.unsupported.empty()) {
-            result_.unsupported = word;
-        }
-    }
-
     void read_word(const std::string& word) {
         if (word.starts_with('@')) {
-            refuse(word);
+            result_.refuse(word);
             return;
         }
         if (!word.starts_with('-')) {
@@ -80,7 +74,7 @@ private:
         if (flag.form == FlagForm::separate ||
             (flag.form == FlagForm::either && word == flag.name)) {
             if (index_ + 1 == argv_.size()) {
-                refuse(word);
+                result_.refuse(word);
                 return;
             }
             value = {++index_, 0};
@@ -115,7 +109,7 @@ private:
             result_.unsupported_by_clang = word;
         } else if (role == FlagRole::unsupported || role == FlagRole::modules ||
                    role == FlagRole::output || role == FlagRole::dependency_file) {
-            refuse(word);
+            result_.refuse(word);
         }
     }
 
@@ -127,7 +121,7 @@ private:
         } else if (!text::is_among(language, {"c", "c++", "objective-c", "objective-c++",
                                               "assembler", "assembler-with-cpp", "none"})) {
             other_language_ = language;
-            refuse(word + " " + language);
+            result_.refuse(word + " " + language);
         }
     }
 
@@ -141,12 +135,12 @@ private:
             if (std::exchange(awaits_linker_rules_, piece == rules_flag) || names_rules) {
                 // The name must end the word, to be replaced there.
                 if (linker_rules_ || &piece != &pieces.back()) {
-                    refuse(word);
+                    result_.refuse(word);
                 }
                 linker_rules_ = {value.word,
                                  value.offset + (names_rules ? rules_flag.size() + 1 : 0)};
             } else if (!awaits_linker_rules_ && !is_known_tool_word(piece)) {
-                refuse(word);
+                result_.refuse(word);
             }
             value.offset += piece.size() + 1;
         }
@@ -170,7 +164,7 @@ private:
         result_.is_independent =
             (result_.is_c_family || is_for_device) && !has_modules_ && !makes_header_;
         if (inputs.size() > 1 || !is_understood_source(file)) {
-            refuse(argv_[inputs.back()]);
+            result_.refuse(argv_[inputs.back()]);
         }
     }
 
@@ -185,7 +179,7 @@ private:
         result_.kind = Invocation::Kind::link;
         for (const std::size_t word : result_.inputs) {
             if (is_any_source(argv_[word])) {
-                refuse(argv_[word]);
+                result_.refuse(argv_[word]);
             }
         }
         // Only a compile heeds the driver's own flags for this.

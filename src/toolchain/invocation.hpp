@@ -55,6 +55,13 @@ struct Invocation {
     bool is_c_family = false;
     /// Whether it is a compile that no other can depend on, unlike one of Fortran or C++ modules.
     bool is_independent = false;
+
+    /// Only the first word that is refused is kept.
+    void refuse(std::string_view word) {
+        if (unsupported.empty()) {
+            unsupported = word;
+        }
+    }
 };
 
 [[nodiscard]] Invocation analyse(const Strings& argv);

@@ -10,6 +10,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/sha256.hpp"
+#include "repair/repaired_build.hpp"
 #include "sandbox/policy/variables.hpp"
 #include "standards/names.hpp"
 
@@ -19,7 +20,6 @@ namespace {
 using Kind = AuditTarget::Kind;
 
 constexpr std::size_t most_kept_reports = 2000;
-constexpr int most_attempts = 12;
 
 void check_hashes(const AuditTarget& target, const std::string& sdist, const std::string& sha256,
                   const Installer& installer) {
@@ -118,7 +118,7 @@ IsolatedOutcome Auditor::run_attempts(const Source& source, const IsolatedTry* i
         const auto next = audit::audit_command(box, command, subject, latest);
         latest.inherit(report);
         report = std::move(latest);
-        if (!next || attempt == most_attempts) {
+        if (!next || attempt == repair::most_attempts) {
             const bool has_failed = !report.problem.empty();
             return {has_failed ? 1 : 0,
                     notes && has_failed ? requirements_in(box, *notes) : Strings()};

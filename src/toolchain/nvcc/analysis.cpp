@@ -29,12 +29,6 @@ public:
     }
 
 private:
-    void refuse(std::string_view word) {
-        if (result_.unsupported.empty()) {
-            result_.unsupported = word;
-        }
-    }
-
     void apply(const NvccOption& option, const std::string& word, const std::string& value) {
         const NvccRole role = option.role;
         is_compile_only_ |= role == NvccRole::compile_only;
@@ -58,10 +52,10 @@ private:
         } else if (role == NvccRole::host_flags || role == NvccRole::linker_flags) {
             add_host_flags(value, role == NvccRole::linker_flags ? "-Wl," : "");
         } else if (role == NvccRole::architecture && value == "native") {
-            refuse("-arch=native");
+            result_.refuse("-arch=native");
         } else if (role == NvccRole::unsupported || role == NvccRole::options_file ||
                    role == NvccRole::output || role == NvccRole::dependency_file) {
-            refuse(word);
+            result_.refuse(word);
         }
     }
 
@@ -71,7 +65,7 @@ private:
         const std::string line = text::replace(text::replace(list, "\\,", kept_comma), ",", " ");
         const auto words = shell_arguments(text::replace(line, kept_comma, ","));
         if (!words) {
-            refuse(list);
+            result_.refuse(list);
         }
         for (const std::string& word : words.value_or(Strings())) {
             host_flags_.push_back(prefix + word);
@@ -83,9 +77,9 @@ private:
         extend(argv, host_flags_);
         const Invocation host = analyse(argv);
         if (host.kind != Invocation::Kind::compile || host.writes_dependencies) {
-            refuse(text::join(host_flags_, " "));
+            result_.refuse(text::join(host_flags_, " "));
         }
-        refuse(host.unsupported);
+        result_.refuse(host.unsupported);
         result_.mapped_folders = host.mapped_folders;
         result_.has_opaque_output |= host.has_opaque_output;
         result_.targets_host_processor = host.targets_host_processor;
@@ -98,7 +92,7 @@ private:
         result_.has_debug_information = true;
         const std::string& last = argv_[result_.inputs.back()];
         if (result_.inputs.size() > 1 || !(is_for_device_ || is_nvcc_source(last))) {
-            refuse(last);
+            result_.refuse(last);
         }
     }
 
@@ -106,7 +100,7 @@ private:
         result_.kind = Invocation::Kind::link;
         for (const std::size_t word : result_.inputs) {
             if (is_for_device_ || is_nvcc_source(argv_[word]) || result_.writes_dependencies) {
-                refuse(argv_[word]);
+                result_.refuse(argv_[word]);
             }
         }
     }
