@@ -1,12 +1,9 @@
 """Hints appear only where they explain the error, and colours only on a terminal."""
 
-import os
-import pty
-import subprocess
-
 import pytest
 
 from harness.requirements import require_any_backend
+from harness.terminal import shown_on_terminal
 
 RED, GREEN, YELLOW, PLAIN = "\x1b[1;31m", "\x1b[1;32m", "\x1b[1;33m", "\x1b[0m"
 SETUP = "from setuptools import *\nsetup(name='demo', version='1', {})\n"
@@ -14,14 +11,8 @@ CAUGHT = "try:\n    import Cython\nexcept ImportError:\n    {}"
 
 
 def on_terminal(project, *args, **variables):
-    screen, terminal = pty.openpty()
     environment = project.environment({"TERM": "xterm", "NO_COLOR": None} | variables)
-    streams = {"stdout": terminal, "stderr": terminal}
-    subprocess.run([project.executable, *args], cwd=project.path, env=environment, **streams)
-    shown = os.read(screen, 65536).decode()
-    os.close(screen)
-    os.close(terminal)
-    return shown
+    return shown_on_terminal([project.executable, *args], cwd=project.path, env=environment)
 
 
 @pytest.mark.parametrize(

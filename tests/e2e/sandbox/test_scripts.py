@@ -1,7 +1,6 @@
 """What a script finds inside, and what its user is told."""
 
 import os
-import pty
 import re
 import socket
 import subprocess
@@ -9,6 +8,7 @@ import subprocess
 import pytest
 
 from harness import PYEXT, ROOT
+from harness.terminal import shown_on_terminal
 
 
 def test_arguments_output_and_status_pass_through(project, confined, backend):
@@ -152,22 +152,15 @@ def test_the_terminal_gives_no_input_and_takes_no_commands(project, backend):
     )
 
     def shown(*options):
-        ours, theirs = pty.openpty()
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+        streams = "stdin", "stdout", "stderr"
         command = ["setsid", "--wait", "--ctty", PYEXT, *options, "s.py"]
-        subprocess.run(command, cwd=project.path, env=project.environment(), check=True, **streams)
-        os.write(theirs, b"end")
-        text = b""
-        while not text.endswith(b"end"):
-            text += os.read(ours, 4096)
-        os.close(ours)
-        os.close(theirs)
-        return text
+        variables = project.environment()
+        return shown_on_terminal(command, streams, cwd=project.path, env=variables, check=True)
 
-    assert shown().count(b"terminal") == 4
+    assert shown().count("terminal") == 4
     inside = shown(f"--sandbox={backend}")
-    assert b"terminal" not in inside
-    assert b"\x1b[31mred\x1b[0m \\x1b[6n" in inside
+    assert "terminal" not in inside
+    assert "\x1b[31mred\x1b[0m \\x1b[6n" in inside
 
 
 def test_a_log_file_cannot_be_read_back_or_emptied(project, backend):

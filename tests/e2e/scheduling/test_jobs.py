@@ -3,7 +3,6 @@
 import itertools
 import json
 import os
-import pty
 import re
 import shutil
 import signal
@@ -25,6 +24,7 @@ from harness.native import (
     wait_until,
     with_sources,
 )
+from harness.terminal import shown_on_terminal
 
 CLANGD = shutil.which("clangd") or shutil.which("clangd-22")
 
@@ -129,14 +129,14 @@ def test_log_gets_plain_lines_and_quiet_gets_none(project):
     assert project.pyext("setup.py", "-q", *BUILD[1:]).output == ""
 
 
+def build_on_terminal(project, **variables):
+    variables = project.environment({"TERM": "xterm", "NO_COLOR": None} | variables)
+    command = [PYEXT, *BUILD]
+    return shown_on_terminal(command, ["stderr"], cwd=project.path, env=variables, check=True)
+
+
 def test_terminal_gets_one_line(project):
-    with_sources(project, 2)
-    screen, terminal = pty.openpty()
-    variables = project.environment({"TERM": "xterm"})
-    subprocess.run([PYEXT, *BUILD], cwd=project.path, env=variables, stderr=terminal, check=True)
-    shown = os.read(screen, 65536).decode()
-    os.close(screen)
-    os.close(terminal)
+    shown = build_on_terminal(with_sources(project, 2))
     assert re.search(r"\r\x1b\[K\[\d/3\] compiling s\d.c\r", shown)
     assert not re.search(r"\[\d/3\][^\r]*\r\n", shown)
 
@@ -145,14 +145,7 @@ def test_compiler_keeps_its_colours_on_a_terminal_and_nowhere_else(project):
     with_sources(project, 1).write({"s0.c": source("1", "#warning mind")})
 
     def shown(**variables):
-        screen, terminal = pty.openpty()
-        variables = project.environment({"TERM": "xterm", "NO_COLOR": None} | variables)
-        subprocess.run(
-            [PYEXT, *BUILD], cwd=project.path, env=variables, stderr=terminal, check=True
-        )
-        text = os.read(screen, 65536).decode()
-        os.close(screen)
-        os.close(terminal)
+        text = build_on_terminal(project, **variables)
         return next(line for line in text.split("\n") if "mind" in line)
 
     assert "35m" in shown()
