@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "os/files.hpp"
 #include "sandbox/untrusted_files.hpp"
 
 namespace pyext::sandbox {
@@ -15,7 +14,9 @@ Watchdog::Watchdog(const Limits& limits, const Reaper& reaper, Strings folders, 
       folders_(std::move(folders)),
       helpers_(helpers),
       started_(std::chrono::steady_clock::now()),
-      started_on_disk_(os::file_clock_ns()) {
+      // Not the clock that stamps files: its present tick may also be that of the project's copy.
+      started_on_disk_(
+          std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count()) {
     using namespace std::chrono_literals;
     process_thread_ = std::thread([this] {
         Descendants build = reaper_.descendants();
