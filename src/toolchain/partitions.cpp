@@ -47,6 +47,19 @@ Record elf_record(std::string_view bytes, std::uint64_t offset) {
 
 Strings partition_flags() { return {"--param=lto-partitions=8", "--param=lto-min-partition=2000"}; }
 
+Strings parsing_flags(const Strings& compile) {
+    // Below that many kilobytes GCC collects no garbage, which saves a tenth of parsing pybind11.
+    Strings flags = {"-flto", "-fno-fat-lto-objects", "--param=ggc-min-heapsize=1048576"};
+    // That check keeps reading the file again: a quarter of the time for Cython's output.
+    if (std::ranges::none_of(compile, [](const std::string& word) {
+            return word == "-Werror" || word == "-Werror=all" ||
+                   word.ends_with("misleading-indentation");
+        })) {
+        flags.emplace_back("-Wno-misleading-indentation");
+    }
+    return flags;
+}
+
 bool can_split(const Strings& argv, const Invocation& invocation) {
     const auto level = std::find_if(argv.rbegin(), argv.rend(),
                                     [](const std::string& word) { return word.starts_with("-O"); });

@@ -10,6 +10,9 @@ namespace pyext::toolchain {
 /// They fix the partitions, so that the code does not depend on the number of jobs.
 [[nodiscard]] Strings partition_flags();
 
+/// What to add to `compile` so that it only parses, which is the part that runs on one core.
+[[nodiscard]] Strings parsing_flags(const Strings& compile);
+
 /// Whether the flags of a compile optimise, and have none that partitions would change the meaning
 /// of.
 [[nodiscard]] bool can_split(const Strings& argv, const Invocation& invocation);

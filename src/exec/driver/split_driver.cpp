@@ -48,7 +48,7 @@ private:
     }
 
     /// GCC runs the partitions through make. One idle slot at a time is offered to it as a token,
-    /// and a token that lies unused goes back to the pool.
+    /// and a token that lies unused goes back to the pool if another job wants it.
     bool run_partitions(Strings argv) {
         Jobserver server = Jobserver::serve(path::join(job_.folder, "jobserver"));
         os::Launch launch = job_.launch(std::move(argv), {{"MAKEFLAGS", " -j " + server.option()}});
@@ -56,7 +56,8 @@ private:
         const bool has_succeeded = stage(std::move(launch), [&] {
             if (server.remove_slot()) {
                 spare_.hold(std::max<std::size_t>(spare_.size(), 1) - 1);
-            } else if (spare_.hold(spare_.size() + 1)) {
+            }
+            if (spare_.hold(spare_.size() + 1)) {
                 server.add_slots(1);
             }
         });
@@ -80,7 +81,7 @@ private:
         // Without a seed, sections get random names.
         argv.insert(argv.begin() + static_cast<std::ptrdiff_t>(invocation.program_words),
                     "-frandom-seed=" + path::basename(job_.output));
-        extend(argv, {"-flto", "-fno-fat-lto-objects"});
+        extend(argv, toolchain::parsing_flags(job_.argv));
         // Assembly outside of functions may name what is in any partition.
         if (!stage(job_.launch(argv)) || store::file_mentions(job_.output, {".gnu.lto_.asm"})) {
             return false;

@@ -117,6 +117,15 @@ def test_an_error_is_shown_once(project):
     assert printed.count("error: #error no") == 1
 
 
+def test_misleading_indentation_is_checked_only_on_request(project):
+    sloppy = "void sloppy(int n) {\n    if (n)\n        sink = 1;\n        sink = 2;\n}"
+    sources = {"a.c": long_source("value", sloppy)}
+    declare(project, sources, "extra_compile_args=['-Wall']")
+    assert "misleading" not in build(project, "--fast")[1]
+    declare(project, sources, "extra_compile_args=['-Wall', '-Werror']")
+    assert "misleading" in project.pyext("--fast", "setup.py", "build", status=1).stderr
+
+
 def test_it_is_a_config_setting(project):
     declare(project, {"a.c": long_source("value")})
     code = "import setuptools.build_meta as b; b.build_wheel('dist', {'fast': '1'})"
