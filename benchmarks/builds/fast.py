@@ -35,6 +35,10 @@ HOT_CALLS = {
         "import cytoolz; data = [n % 97 for n in range(20000)]",
         "cytoolz.frequencies(cytoolz.sliding_window(2, data))",
     ),
+    "PyYAML": (
+        "import yaml; text = yaml.dump([{'a': n, 'b': [n / 3, str(n)]} for n in range(300)])",
+        "list(yaml.parse(text, yaml.CLoader))",
+    ),
     "hnswlib": (
         "import hnswlib, numpy; data = numpy.random.default_rng(1).random((500, 32), 'float32')\n"
         "index = hnswlib.Index('l2', 32); index.init_index(500); index.add_items(data, None, 1)",
