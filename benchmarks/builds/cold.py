@@ -91,7 +91,7 @@ def large_pure(name: str) -> list[Figure]:
     shutil.rmtree(uv.project.scratch)
     return [
         speedup(tables.COLD, name, "setuptools", [theirs, ours], 5),
-        speedup(tables.OTHER_PEERS, f"{name}, same files", "uv_build", [by_uv, ours], 1),
+        speedup(tables.OTHER_PEERS, f"{name}, same files", "uv_build", [by_uv, ours], 1.2),
         size,
         memory(name, project),
     ]
@@ -116,7 +116,7 @@ def six() -> list[Figure]:
     floor = Contender(project, (project.python, "-c", "import six"), project.restore)
     theirs, ours, least = medians(setuptools(project), pyext(project), floor, runs=21)
     return [
-        speedup(tables.COLD, "six", "setuptools", [theirs, ours], 7),
+        speedup(tables.COLD, "six", "setuptools", [theirs, ours], 6),
         speedup(tables.OTHER_PEERS, "six", "`python -c 'import six'`", [least, ours]),
         memory("six", project),
     ]

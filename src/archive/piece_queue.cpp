@@ -1,6 +1,5 @@
 #include "archive/piece_queue.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -115,7 +114,10 @@ std::string PieceQueue::read(const Slot& slot) {
     if (name.empty() || slot.member->name.ends_with('/')) {
         return slot.member->bytes.substr(slot.offset, slot.length);
     }
-    const auto file = os::Descriptor::open(name, O_RDONLY);
+    const auto file = os::Descriptor::open_to_scan(name);
+    if (!file.is_open()) {
+        throw Error::system("cannot read", name);
+    }
     // Asking for one byte too many shows whether the file has grown.
     std::string bytes(slot.length + (slot.is_last ? 1 : 0), '\0');
     std::size_t filled = 0;

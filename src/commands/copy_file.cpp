@@ -33,7 +33,7 @@ auto with_file_errors(const Action& action) {
 
 os::Descriptor open_copy_source(const std::string& source, struct stat& found) {
     // Without O_NONBLOCK, opening a FIFO would wait for ever.
-    os::Descriptor file(::open(source.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), source);
+    os::Descriptor file = os::Descriptor::open_to_scan(source, O_NONBLOCK);
     if (!file.is_open() || ::fstat(file.get(), &found) != 0) {
         throw Error::system("cannot copy", source);
     }

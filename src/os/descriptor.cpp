@@ -30,6 +30,13 @@ Descriptor Descriptor::open(const std::string& path, int flags, unsigned mode) {
     return Descriptor(number, path);
 }
 
+Descriptor Descriptor::open_to_scan(const std::string& path, int flags) {
+    flags |= O_RDONLY | O_CLOEXEC;
+    const int number = ::open(path.c_str(), flags | O_NOATIME);
+    // Only a file's owner may ask for that.
+    return Descriptor(number < 0 && errno == EPERM ? ::open(path.c_str(), flags) : number, path);
+}
+
 void Descriptor::reset() noexcept {
     if (is_open()) {
         ::close(release());

@@ -23,6 +23,9 @@ public:
 
     /// open(2), always close-on-exec. Throws on failure.
     static Descriptor open(const std::string& path, int flags, unsigned mode = 0666);
+    /// For reading many files once: where it is allowed, their access times are not written. On
+    /// failure the result is not open, and `errno` says why.
+    static Descriptor open_to_scan(const std::string& path, int flags = 0);
 
     [[nodiscard]] int get() const { return number_; }
     [[nodiscard]] bool is_open() const { return number_ >= 0; }

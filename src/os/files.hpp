@@ -49,7 +49,9 @@ struct DirectoryEntry {
 
 /// In the file system's own order, as `os.listdir`. An empty path is the current folder, and a
 /// folder that is missing or forbidden is empty. A failing disk or a lack of descriptors throws.
-[[nodiscard]] std::vector<DirectoryEntry> list_directory(const std::string& path);
+/// `listed` gets the status of a folder that could be opened.
+[[nodiscard]] std::vector<DirectoryEntry> list_directory(const std::string& path,
+                                                         FileStatus* listed = nullptr);
 
 /// The same without the types, which can cost a system call each.
 [[nodiscard]] std::vector<std::string> list_names(const std::string& path);

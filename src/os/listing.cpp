@@ -1,4 +1,5 @@
 #include <dirent.h>
+#include <fcntl.h>
 
 #include <climits>
 #include <memory>
@@ -20,9 +21,17 @@ void throw_if_unlisted(const std::string& folder) {
 }
 
 template <typename Item, typename Convert>
-std::vector<Item> list_as(const std::string& path, Convert convert) {
+std::vector<Item> list_as(const std::string& path, FileStatus* listed, Convert convert) {
     const std::string folder = path.empty() ? "." : path;
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), &::closedir);
+    Descriptor opened = Descriptor::open_to_scan(folder, O_DIRECTORY);
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(
+        opened.is_open() ? ::fdopendir(opened.get()) : nullptr, &::closedir);
+    if (stream) {
+        if (listed != nullptr) {
+            *listed = status(opened);
+        }
+        static_cast<void>(opened.release());
+    }
     std::vector<Item> items;
     while (stream) {
         errno = 0;
@@ -41,8 +50,8 @@ std::vector<Item> list_as(const std::string& path, Convert convert) {
 
 }  // namespace
 
-std::vector<DirectoryEntry> list_directory(const std::string& path) {
-    return list_as<DirectoryEntry>(path, [&](const dirent& entry) -> DirectoryEntry {
+std::vector<DirectoryEntry> list_directory(const std::string& path, FileStatus* listed) {
+    return list_as<DirectoryEntry>(path, listed, [&](const dirent& entry) -> DirectoryEntry {
         if (entry.d_type == DT_REG || entry.d_type == DT_DIR) {
             return {entry.d_name, entry.d_type == DT_REG ? FileType::regular : FileType::directory};
         }
@@ -53,7 +62,7 @@ std::vector<DirectoryEntry> list_directory(const std::string& path) {
 }
 
 std::vector<std::string> list_names(const std::string& path) {
-    return list_as<std::string>(path, [](const dirent& entry) { return entry.d_name; });
+    return list_as<std::string>(path, nullptr, [](const dirent& entry) { return entry.d_name; });
 }
 
 }  // namespace pyext::os

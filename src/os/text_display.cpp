@@ -64,6 +64,8 @@ std::size_t character_length(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
+    const auto rest = std::ranges::find_if(text, [](unsigned char byte) { return byte >= 0x80; });
+    text = {rest, text.end()};
     while (const std::size_t length = character_length(text)) {
         text.remove_prefix(length);
     }

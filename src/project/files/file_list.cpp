@@ -69,10 +69,11 @@ Strings listable_paths(Strings paths, EggInfoPaths egg_info) {
 }
 
 Strings sort_file_list(const Strings& paths) {
-    std::vector<std::pair<std::string, std::string>> parts;
+    std::vector<std::pair<std::string_view, std::string_view>> parts;
     parts.reserve(paths.size());
-    for (const std::string& path : paths) {
-        parts.emplace_back(path::dirname(path), path::basename(path));
+    for (const std::string_view path : paths) {
+        parts.emplace_back(path.substr(0, path::dirname(path).size()),
+                           path.substr(path.rfind('/') + 1));
     }
     std::ranges::stable_sort(parts);
     Strings sorted;

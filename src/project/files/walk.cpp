@@ -17,14 +17,9 @@ using FolderIdentities = std::set<FolderIdentity>;
 
 constexpr std::size_t max_names_of_folder = 1000;
 
-FolderIdentity identity_of(const std::string& folder) {
-    const os::FileStatus found = os::status(folder.empty() ? "." : folder);
-    return {found.device, found.inode};
-}
-
 void collect_files(const std::string& folder, FolderReader& reader, FolderIdentities& seen,
                    Strings& files) {
-    if (!seen.insert(identity_of(folder)).second) {
+    if (!seen.insert(reader.identity_of(folder)).second) {
         return;
     }
     const std::vector<os::DirectoryEntry>& entries = reader.list(folder);
@@ -55,8 +50,19 @@ bool FolderReader::is_skipped(const std::string& folder) const {
     return skip_ && skip_(path::join(folder, ""));
 }
 
+FolderIdentity FolderReader::identity_of(const std::string& folder) const {
+    const auto known = listings_.find(folder);
+    const os::FileStatus found =
+        known != listings_.end() && known->second.status.type == os::FileType::directory
+            ? known->second.status
+            : os::status(folder.empty() ? "." : folder);
+    return {found.device, found.inode};
+}
+
 const std::vector<os::DirectoryEntry>& FolderReader::keep(const std::string& folder,
-                                                          std::vector<os::DirectoryEntry> entries) {
+                                                          Listing listing) {
+    const std::vector<os::DirectoryEntry>& entries =
+        (listings_[folder] = std::move(listing)).entries;
     names_read_ += entries.size();
     check_name_count(names_read_, folder);
     const auto leads_on = [](const os::DirectoryEntry& entry) {
@@ -72,7 +78,7 @@ const std::vector<os::DirectoryEntry>& FolderReader::keep(const std::string& fol
             .at(path::relative(path::real(folder)))
             .with_hint("prune the folders that are not part of the project, or narrow the pattern");
     }
-    return listings_[folder] = std::move(entries);
+    return entries;
 }
 
 const std::vector<os::DirectoryEntry>& FolderReader::list(const std::string& folder) {
@@ -81,7 +87,7 @@ const std::vector<os::DirectoryEntry>& FolderReader::list(const std::string& fol
         return nothing;
     }
     const auto known = listings_.find(folder);
-    return known != listings_.end() ? known->second : keep(folder, os::list_directory(folder));
+    return known != listings_.end() ? known->second.entries : keep(folder, Listing(folder));
 }
 
 void FolderReader::read_ahead(const std::string& folder, bool hidden) {
@@ -90,10 +96,9 @@ void FolderReader::read_ahead(const std::string& folder, bool hidden) {
         // On this thread, since the skip may call into Python.
         std::erase_if(
             level, [&](const auto& each) { return listings_.contains(each) || is_skipped(each); });
-        std::vector<std::vector<os::DirectoryEntry>> found(level.size());
-        os::parallel_for(level.size(), folders_per_thread, [&](std::size_t index) {
-            found[index] = os::list_directory(level[index]);
-        });
+        std::vector<Listing> found(level.size());
+        os::parallel_for(level.size(), folders_per_thread,
+                         [&](std::size_t index) { found[index] = Listing(level[index]); });
         Strings next;
         for (std::size_t index = 0; index < level.size(); ++index) {
             for (const os::DirectoryEntry& entry : keep(level[index], std::move(found[index]))) {

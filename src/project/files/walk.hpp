@@ -37,15 +37,25 @@ public:
     /// It does not follow links, nor enter hidden folders unless `hidden` is set.
     void read_ahead(const std::string& folder, bool hidden = true);
 
+    [[nodiscard]] FolderIdentity identity_of(const std::string& folder) const;
+
 private:
+    struct Listing {
+        Listing() = default;
+        explicit Listing(const std::string& folder)
+            : entries(os::list_directory(folder, &status)) {}
+
+        os::FileStatus status;
+        std::vector<os::DirectoryEntry> entries;
+    };
+
     [[nodiscard]] bool is_skipped(const std::string& folder) const;
-    const std::vector<os::DirectoryEntry>& keep(const std::string& folder,
-                                                std::vector<os::DirectoryEntry> entries);
+    const std::vector<os::DirectoryEntry>& keep(const std::string& folder, Listing listing);
 
     Skip skip_;
     std::size_t names_read_ = 0;
     std::map<FolderIdentity, std::size_t> visits_;  ///< To folders that may recur.
-    std::unordered_map<std::string, std::vector<os::DirectoryEntry>> listings_;
+    std::unordered_map<std::string, Listing> listings_;
 };
 
 /// Whether a walk can go into `entry` of `folder`: it is a folder, and not a link to one that the
