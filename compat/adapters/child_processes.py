@@ -19,13 +19,15 @@ def _argv_of(command: Any, shell: Any = False) -> list[str]:
     return [*(("sh", "-c") if shell else ()), *map(os.fsdecode, words)]
 
 
-def prepare(command: Any, directory: Any, environment: Any, shell: Any = False) -> tuple[Any, Any]:
+def prepare(
+    command: Any, directory: Any, environment: Any, shell: Any = False, is_job: bool = False
+) -> tuple[Any, Any]:
     """The command to run instead, in the same form, and the variables that it gets."""
     from pyext._engine import children
 
     try:
         given = None if environment is None else dict(environment)
-        argv, variables = children.prepare(_argv_of(command, shell), given, directory)
+        argv, variables = children.prepare(_argv_of(command, shell), given, directory, is_job)
     except TypeError:  # The caller has its own words for such arguments.
         return command, environment
     if argv is not None:

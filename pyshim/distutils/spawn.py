@@ -28,7 +28,7 @@ def spawn(cmd: Any, *older: Any, env: Any = None, **kwargs: Any) -> None:
     if kwargs:
         _run_outside_the_pool(cmd, env=env, **kwargs)
     else:
-        argv, env = prepare([cmd] if isinstance(cmd, str) else list(cmd), None, env)
+        argv, env = prepare([cmd] if isinstance(cmd, str) else list(cmd), None, env, is_job=True)
         jobs.run(argv, None if env is None else dict(env))
 
 

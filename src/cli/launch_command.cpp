@@ -1,5 +1,6 @@
-// The two commands that stand in for a compiler. `pyext launch COMPILER ARGS...` is CMake's
-// launcher. The tracer runs `pyext unwrap` in place of a compiler that a wrapper starts.
+// The commands that stand in for a compiler. `pyext launch COMPILER ARGS...` is CMake's launcher.
+// The tracer runs `pyext unwrap` in place of a compiler that a wrapper starts, and the make of a
+// failed build gets `pyext repair-compile`.
 
 #include <unistd.h>
 
@@ -9,7 +10,7 @@
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
-#include "repair/attempt.hpp"
+#include "repair/make_compiles.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -43,6 +44,14 @@ int launch_compiler(const Arguments& arguments) {
             return status_after(failure);
         }
     }
+}
+
+int repair_compile(const Arguments& arguments) {
+    const auto attempt = repair::Attempt::join(os::current_environment());
+    if (!attempt || arguments.operands.empty()) {
+        throw Error(ErrorKind::usage, "only pyext itself runs this command");
+    }
+    return repair::run_repaired_compile(arguments.operands, *attempt);
 }
 
 /// The context that the compiler would have had without the tracer.
@@ -88,6 +97,13 @@ const bool launch_is_known = register_subcommand([]() -> Subcommand {
     return {.name = "launch",
             .operands = "COMPILER [ARGS...]",
             .run = launch_compiler,
+            .option_place = OptionPlace::before_operands};
+});
+
+const bool repair_compile_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "repair-compile",
+            .operands = "COMPILER [ARGS...]",
+            .run = repair_compile,
             .option_place = OptionPlace::before_operands};
 });
 

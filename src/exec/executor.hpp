@@ -59,6 +59,10 @@ public:
 
     [[nodiscard]] unsigned slots() const { return pool_.size(); }
     [[nodiscard]] bool has_shared_folder() const { return folder_.path_if_made().has_value(); }
+    /// For temporary files that the build's children need. It goes at `finish`.
+    [[nodiscard]] std::string shared_folder(const Context& context) {
+        return folder_.path(context);
+    }
     /// What to add to the variables of `context` so that a CMake below it runs `jobs` commands at
     /// once, through the cache.
     [[nodiscard]] os::Environment cmake_variables(const Context& context, unsigned jobs);

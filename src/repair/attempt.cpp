@@ -13,6 +13,7 @@
 #include "repair/cython_output.hpp"
 #include "repair/dead_ends.hpp"
 #include "repair/diagnostics.hpp"
+#include "repair/make_compiles.hpp"
 
 namespace pyext::repair {
 namespace {
@@ -35,22 +36,31 @@ std::vector<Applied> next_repair_of_link(std::string_view errors,
 
 }  // namespace
 
+bool Attempt::State::has(std::string_view repair) const {
+    return std::ranges::count(applied, repair, &Applied::name) != 0;
+}
+
 std::string Attempt::State::encode() const {
-    return encode_clue({.kind = Clue::Kind::repaired,
-                        .subject = journal,
-                        .text = fmt::format("{} {} {}", python, number, start_ns),
-                        .repairs = applied});
+    return encode_clue(
+        {.kind = Clue::Kind::repaired,
+         .subject = journal,
+         .text = fmt::format("{} {} {} {}", python, number, start_ns, first_start_ns),
+         .repairs = applied});
 }
 
 std::optional<Attempt::State> Attempt::State::decode(std::string_view value) {
     const std::vector<Clue> clues = decode_clues(value);
     const Strings words = clues.size() == 1 ? text::split(clues[0].text) : Strings();
-    if (words.size() != 3) {
+    if (words.size() != 4) {
         return std::nullopt;
     }
     const auto number_at = [&](std::size_t at) { return text::to_integer(words[at]).value_or(0); };
-    return State{static_cast<int>(number_at(0)), static_cast<int>(number_at(1)), number_at(2),
-                 clues[0].subject, clues[0].repairs};
+    return State{static_cast<int>(number_at(0)),
+                 static_cast<int>(number_at(1)),
+                 number_at(2),
+                 number_at(3),
+                 clues[0].subject,
+                 clues[0].repairs};
 }
 
 std::unique_ptr<Attempt> Attempt::join(const os::Environment& variables) {
@@ -109,7 +119,8 @@ bool Attempt::may_mend_at_once(const std::string& source, bool is_for_module) co
     return std::ranges::any_of(state_.applied, [&](const Applied& earlier) {
         const bool is_of_compile = find(earlier.name)->evidence == Evidence::compile;
         return is_for_module
-                   ? is_of_compile || earlier.name == "stale-cython"
+                   ? is_of_compile || earlier.name == "stale-cython" ||
+                         earlier.name == make_compiles
                    : is_of_compile && path::dirname(earlier.subject) == path::dirname(source);
     });
 }
@@ -129,9 +140,9 @@ bool Attempt::mend(const Strings& argv, std::string_view errors, bool is_for_mod
     const auto origin = source ? read_cython_origin(*source) : std::nullopt;
     if (origin && origin->is_replaceable(state_.python) &&
         (!next || newest_python_for_cython(origin->version) < state_.python) &&
-        std::ranges::count(applied, "stale-cython", &Applied::name) == 0) {
+        !state_.has("stale-cython")) {
         clue.repairs = {{"stale-cython"}};
-    } else if (!source) {
+    } else if (!next) {
         clue.repairs = next_repair_of_link(clue.text, applied);
     }
     const auto dead_end = source && clue.repairs.empty() && (!next || next->name != "cython-macros")

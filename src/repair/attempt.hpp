@@ -20,9 +20,11 @@ public:
         int python = 0;  ///< Its minor version.
         int number = 0;  ///< Of the attempts before it.
         std::int64_t start_ns = 0;
+        std::int64_t first_start_ns = 0;  ///< Of the build's first attempt.
         std::string journal{};  ///< A file, made only when needed, for the clues of its children.
         std::vector<Applied> applied{};
 
+        [[nodiscard]] bool has(std::string_view repair) const;
         [[nodiscard]] std::string encode() const;
         [[nodiscard]] static std::optional<State> decode(std::string_view value);
     };

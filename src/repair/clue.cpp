@@ -36,7 +36,7 @@ std::vector<Clue> decode_clues(std::string_view lines) {
         const long long kind = fields.size() < fixed_fields || fields[0] != clue_tag
                                    ? -1
                                    : text::to_integer(fields[1]).value_or(-1);
-        if (kind < 0 || kind > static_cast<int>(Clue::Kind::repaired)) {
+        if (kind < 0 || kind > static_cast<int>(Clue::Kind::make)) {
             continue;
         }
         for (std::string& field : fields) {

@@ -21,6 +21,7 @@ struct Clue {
         cmake,      ///< CMake was run.
         dead_end,   ///< `text` has the closing lines.
         repaired,   ///< A process below has used `repairs` on a compile.
+        make,       ///< A program was run that may start compiles of its own.
     };
 
     Kind kind = Kind::exception;

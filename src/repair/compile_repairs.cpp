@@ -167,9 +167,19 @@ bool has_become_an_error(std::string_view warning) {
 
 std::optional<std::string> compiled_source(const Strings& argv) {
     const toolchain::Invocation invocation = toolchain::analyse(argv);
-    return invocation.kind == toolchain::Invocation::Kind::compile && invocation.is_c_family
-               ? std::optional(argv[invocation.inputs.front()])
-               : std::nullopt;
+    if (invocation.kind == toolchain::Invocation::Kind::compile) {
+        return invocation.is_c_family ? std::optional(argv[invocation.inputs.front()])
+                                      : std::nullopt;
+    }
+    // A Makefile may name no output, or compile and link at once.
+    if (invocation.kind == toolchain::Invocation::Kind::link || text::is_among("-c", argv)) {
+        for (const std::size_t word : invocation.inputs) {
+            if (argv[word].ends_with(".c") || toolchain::is_cxx_source(argv[word])) {
+                return argv[word];
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<std::string> linked_module(const Strings& argv) {
@@ -181,7 +191,8 @@ std::optional<std::string> linked_module(const Strings& argv) {
 
 bool is_like_a_probe(const Strings& argv) {
     const toolchain::Invocation invocation = toolchain::analyse(argv);
-    if (invocation.kind == toolchain::Invocation::Kind::other || invocation.inputs.empty()) {
+    if ((invocation.kind == toolchain::Invocation::Kind::other && !compiled_source(argv)) ||
+        invocation.inputs.empty()) {
         return true;
     }
     const std::string input = path::absolute(argv[invocation.inputs.front()]);

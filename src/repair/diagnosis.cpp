@@ -8,6 +8,7 @@
 #include "repair/cmake_files.hpp"
 #include "repair/dead_ends.hpp"
 #include "repair/diagnostics.hpp"
+#include "repair/make_compiles.hpp"
 #include "repair/project_files.hpp"
 #include "repair/requirements.hpp"
 
@@ -139,6 +140,13 @@ Diagnosis diagnose(const std::vector<Clue>& clues, const std::vector<Applied>& a
         return {next.found};
     }
     Diagnosis diagnosis{.is_certain = false, .dead_end = closing_lines(clues, python)};
+    const auto is_own_compile = [](const Clue& clue) {
+        return clue.kind == Kind::cython || (clue.kind == Kind::command && !clue.subject.empty());
+    };
+    if (diagnosis.dead_end.empty() && has(Kind::make) && !has(Kind::cmake) &&
+        std::ranges::none_of(clues, is_own_compile) && next.add({std::string(make_compiles)})) {
+        return {.repairs = next.found, .is_certain = false};
+    }
     // Scripts often catch a failed import, and end with a message of their own.
     if (diagnosis.dead_end.empty() && !has(Kind::command) && !has(Kind::cython)) {
         for (const Clue& clue : clues) {

@@ -8,7 +8,7 @@ namespace pyext::repair {
 
 struct Diagnosis {
     std::vector<Applied> repairs{};  ///< To try next.
-    bool is_certain = true;          ///< Otherwise they rest on an import that may be optional.
+    bool is_certain = true;          ///< Otherwise they rest on a guess, such as a failed import.
     Strings dead_end{};              ///< If there are none: why, where that is known.
 };
 

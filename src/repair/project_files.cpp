@@ -57,4 +57,15 @@ void remove_new_folders(const std::string& project, std::int64_t start_ns) {
     }
 }
 
+void remove_new_objects(const std::string& project, std::int64_t start_ns) {
+    const auto is_object = [](const std::string& name) {
+        return text::is_among(path::extension(name), {".o", ".lo", ".a"});
+    };
+    for (const std::string& file : project_files(project, is_object)) {
+        if (is_all_new(file, false, start_ns)) {
+            os::remove_tree(file);
+        }
+    }
+}
+
 }  // namespace pyext::repair

@@ -16,5 +16,7 @@ namespace pyext::repair {
 /// Removes the folders below `project` that hold only what was made after `start_ns`, such as
 /// build/. A file that was there before is never lost, wherever it has been moved.
 void remove_new_folders(const std::string& project, std::int64_t start_ns);
+/// The same for object files and static libraries, wherever they are.
+void remove_new_objects(const std::string& project, std::int64_t start_ns);
 
 }  // namespace pyext::repair

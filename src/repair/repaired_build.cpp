@@ -10,6 +10,7 @@
 #include "project/installed.hpp"
 #include "repair/cython_output.hpp"
 #include "repair/diagnosis.hpp"
+#include "repair/make_compiles.hpp"
 #include "repair/project_files.hpp"
 
 namespace pyext::repair {
@@ -18,6 +19,8 @@ namespace {
 constexpr std::string_view spare_mark = "spare";
 
 bool is_requirement(const Applied& repair) { return repair.name == "requirement"; }
+
+bool is_of_link(const Applied& repair) { return find(repair.name)->evidence == Evidence::link; }
 
 void add_once(std::vector<Applied>& repairs, const Applied& repair) {
     if (std::ranges::find(repairs, repair) == repairs.end()) {
@@ -87,6 +90,7 @@ Build::Build(const settings::Settings& settings, Surroundings surroundings, std:
     }
     state.python = surroundings_.python;
     state.start_ns = os::file_clock_ns();
+    state.first_start_ns = retry.empty() ? state.start_ns : state.first_start_ns;
     state.journal = path::absolute(
         path::join(os::system_temporary_directory(), ".pyext-clues-" + os::random_name()));
     attempt_ = std::make_unique<Attempt>(std::move(state), Attempt::Role::owner);
@@ -153,6 +157,10 @@ Verdict Build::go_on_with(std::vector<Applied> repairs) {
         verdict.retry = next.encode();
         if (os::exists(path::join(surroundings_.project, "PKG-INFO"))) {
             remove_new_folders(surroundings_.project, next.start_ns);
+        }
+        // make would take them for up to date, though every C source is to get a flag.
+        if (next.has(make_compiles) && std::ranges::any_of(repairs, is_of_link)) {
+            remove_new_objects(surroundings_.project, next.first_start_ns);
         }
     } else if (memory_) {
         memory_->remember(next.applied, surroundings_.import_path, surroundings_.variables);

@@ -64,6 +64,7 @@ constexpr auto repair_rows = std::to_array<Repair>({
      "multiple definition of|duplicate symbol", "-fcommon"},
     {"gnu-inline", link, "GCC 5", "inline has C99's meaning", "compiled with -fgnu89-inline", "make such functions static inline",
      "multiple definition of|duplicate symbol", "-fgnu89-inline"},
+    {"make-compiles", special, "GCC 14, Clang 16", "compilers are stricter, also below make and configure", "started again, to see the errors of those compiles and repair them", "heed any repair that follows"},
 
     {"cmake-minimum", special, "CMake 4.0", "a minimum version below 3.5 is refused", "set CMAKE_POLICY_VERSION_MINIMUM=3.5", "raise cmake_minimum_required"},
 

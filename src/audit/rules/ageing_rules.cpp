@@ -18,8 +18,9 @@ public:
     explicit RepairJudge(const CheckContext& at) : at_(at) {}
 
     void add(const repair::Applied& needed, const Origin& origin) {
-        // `legacy/undeclared-import` is about a missing requirement.
-        if (repair::find(needed.name) == nullptr || needed.name == "requirement") {
+        // `legacy/undeclared-import` is about a missing requirement. The other only finds causes.
+        if (repair::find(needed.name) == nullptr ||
+            text::is_among(needed.name, {"requirement", "make-compiles"})) {
             return;
         }
         const bool names_it = text::contains(repair::find(needed.name)->broke, "{}");

@@ -1,13 +1,15 @@
 #include "exec/nested/child_tools.hpp"
 #include "python/bindings/jobs.hpp"
 #include "python/bindings/repairs.hpp"
+#include "repair/make_compiles.hpp"
+#include "toolchain/invocation.hpp"
 
 namespace pyext::python {
 namespace {
 
 /// The command's words and variables, each if it has to change.
 py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
-                        const MaybeFolder& directory) {
+                        const MaybeFolder& directory, bool is_job) {
     const os::Environment given = env ? *env : os::current_environment();
     os::Launch launch{.argv = argv, .directory = directory.value_or("."), .environment = given};
     if (exec::build_tool_in(argv) == exec::BuildTool::cmake) {
@@ -16,6 +18,11 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
     if (exec::build_tool_in(argv) != exec::BuildTool::none) {
         finish_jobs_at_exit();
         current_executor().prepare_build_tool(launch, *capture_context(env));
+    }
+    // The engine sees for itself how a compile ends that is one of its jobs.
+    if (!(is_job && toolchain::analyse(argv).kind != toolchain::Invocation::Kind::other) &&
+        exec::build_tool_in(argv) != exec::BuildTool::cmake && repair::may_start_compiler(argv)) {
+        prepare_compiling_child(launch);
     }
     if (exec::may_start_python(launch)) {
         launch.environment = os::overlay(current_settings().variables(), *launch.environment);

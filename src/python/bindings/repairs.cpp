@@ -13,10 +13,12 @@
 #include "os/process.hpp"
 #include "python/binding.hpp"
 #include "python/bindings/account.hpp"
+#include "python/bindings/jobs.hpp"
 #include "python/current_build.hpp"
 #include "repair/compile_repairs.hpp"
 #include "repair/cython_output.hpp"
 #include "repair/dead_ends.hpp"
+#include "repair/make_compiles.hpp"
 #include "repair/project_files.hpp"
 #include "repair/repaired_build.hpp"
 #include "repair/requirements.hpp"
@@ -173,7 +175,7 @@ std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& comman
         note_cmake_for_repairs();
     }
     const std::vector<repair::Applied> applied = attempt->state().applied;
-    if (std::ranges::count(applied, "stale-cython", &repair::Applied::name) != 0) {
+    if (attempt->state().has("stale-cython")) {
         regenerate_old_cython(commands);
     }
     while (true) {
@@ -208,6 +210,21 @@ std::vector<repair::Applied> repairs_in_use() {
 }
 
 void note_cmake_for_repairs() { note_clue({Clue::Kind::cmake}); }
+
+void prepare_compiling_child(os::Launch& launch) {
+    note_clue({Clue::Kind::make});
+    const Attempt* const attempt = current_attempt();
+    if (attempt == nullptr || !attempt->state().has(repair::make_compiles)) {
+        return;
+    }
+    finish_jobs_at_exit();
+    const auto context = capture_context();
+    if (const Strings launcher = exec::launcher_command(*context); !launcher.empty()) {
+        const std::string folder =
+            path::join(current_executor().shared_folder(*context), "compilers");
+        repair::use_compiler_stand_ins(launch, folder, launcher.front(), *attempt);
+    }
+}
 
 PYEXT_BINDINGS(repairs, module) {
     module.def("is_allowed", [](const std::string& project) {

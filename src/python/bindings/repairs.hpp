@@ -16,6 +16,8 @@ using RunCommands = std::function<std::optional<exec::Failure>(const std::vector
 [[nodiscard]] std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& commands,
                                                             const RunCommands& run);
 void note_cmake_for_repairs();
+/// For a child that may start compilers. In a build that has failed, pyext gets to repair those.
+void prepare_compiling_child(os::Launch& launch);
 
 /// Ends the attempt that this process has begun.
 repair::Verdict conclude_build(bool has_failed);

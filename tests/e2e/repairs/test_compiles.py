@@ -134,6 +134,64 @@ def test_cmake_and_the_compiles_below_it(sdist):
     assert values_in_wheel(sdist, "libm") == [7]
 
 
+def with_library(project, step, recipe, files):
+    """A module that links what `step` has made in the folder `lib`."""
+    script = f"""
+        import subprocess
+        {step}
+        setup(name="p", ext_modules=[Extension("m", ["m.c"], extra_objects=["lib/libv.so"])])
+    """
+    project.env["PATH"] = f"{project.env['CC'].parent}:{project.environment()['PATH']}"
+    files = {f"lib/{name}": content for name, content in files.items()}
+    module = "int inner(void); int value(void) { return inner(); }"
+    makefile = f"CFLAGS = -fPIC\n{recipe}\n".encode()
+    return write_script(project, script).write(files | {"m.c": module, "lib/Makefile": makefile})
+
+
+INNER = POINTERS.replace("value", "inner")
+MAKE = "subprocess.check_call(['make', '-C', 'lib'])"
+RULE = "libv.so: a.o b.o\n\t$(CC) -r a.o b.o -o libv.so"
+
+
+@pytest.mark.parametrize(
+    ("step", "recipe"),
+    [
+        (MAKE, RULE),
+        ("os.system('cd lib && make')", RULE),
+        (MAKE, "libv.so:\n\tgcc $(CFLAGS) -c a.c b.c\n\tld -r a.o b.o -o libv.so"),
+        ("subprocess.check_call('cc -fPIC -r a.c b.c -o libv.so'.split(), cwd='lib')", ""),
+    ],
+)
+def test_compiles_that_the_script_starts_itself(sdist, step, recipe):
+    with_library(sdist, step, recipe, {"a.c": INNER, "b.c": "typedef int bool;"})
+    assert sorted(repairs_in(build(sdist))) == ["c-warnings", "c23", "make-compiles"]
+    assert values_in_wheel(sdist, "m") == [7]
+
+
+def test_make_compiles_again_for_a_repair_of_its_link(sdist):
+    files = {"a.c": "int n; int inner(void) { return n + 7; }", "b.c": "int n;"}
+    result = build(with_library(sdist, MAKE, RULE, files))
+    assert repairs_in(result) == ["make-compiles", "common-symbols"]
+    assert values_in_wheel(sdist, "m") == [7]
+
+
+def test_a_probe_below_make_still_fails(sdist):
+    configure = """
+        echo 'main() { return 0; }' > conftest.c && cc conftest.c -o conftest || exit
+        echo 'int f(void) { return absent(); }' | tee conftest.c > probe.c
+        cc -c conftest.c || cc -c probe.c || echo absent
+    """
+    step = "subprocess.check_call('sh configure && make -s', shell=True, cwd='lib')"
+    with_library(sdist, step, RULE, {"a.c": INNER, "b.c": "", "configure": configure})
+    assert build(sdist).stdout == "absent\n"
+    assert values_in_wheel(sdist, "m") == [7]
+
+
+def test_an_error_below_make_that_no_repair_helps_is_named(sdist):
+    with_library(sdist, MAKE, RULE, {"a.c": "int n = ;", "b.c": ""})
+    assert "a.c:1: expected expression" in last_lines(build(sdist, status=1))[1]
+
+
 def test_numpy_distutils_with_fortran(sdist):
     if minor_version() < 12:
         pytest.skip("numpy has its own numpy.distutils before Python 3.12")
