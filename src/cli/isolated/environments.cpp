@@ -1,6 +1,7 @@
 #include "cli/isolated/environments.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "cli/confined.hpp"
 #include "cli/project_source.hpp"
@@ -24,7 +25,7 @@ constexpr int most_environments_tried = 8;
 /// The source of an old numpy or Cython rarely builds on a new Python, and takes long to find out.
 /// So such a requirement must come as a wheel, or else loses its bounds.
 Strings relaxed_where_needed(const std::string& python, const Installer& installer,
-                             Strings requirements) {
+                             Strings requirements, std::set<std::string>& announced) {
     for (std::string& requirement : requirements) {
         const std::string name = repair::capped_provider(requirement);
         const auto is_same = [&](const std::string& other) {
@@ -35,8 +36,10 @@ Strings relaxed_where_needed(const std::string& python, const Installer& install
         const Strings options = {"--dry-run", "--no-deps", "--only-binary", name};
         if (!name.empty() && installer.install(python, options, together).status != 0 &&
             installer.install(python, options, {name}).status == 0) {
-            log::write(log::Level::warning,
-                       "pyext: " + repair::Applied{"pin", requirement}.message());
+            if (announced.insert(requirement).second) {
+                log::write(log::Level::warning,
+                           "pyext: " + repair::Applied{"pin", requirement}.message());
+            }
             requirement = name;
         }
     }
@@ -44,11 +47,9 @@ Strings relaxed_where_needed(const std::string& python, const Installer& install
 }
 
 void install_into(const std::string& python, const Installer& installer,
-                  const Strings& requirements, bool may_repair) {
+                  const Strings& requirements) {
     log::info("pyext: installing " + text::printable(text::join(requirements, ", ")));
-    const os::Finished finished = installer.install(
-        python, {},
-        may_repair ? relaxed_where_needed(python, installer, requirements) : requirements);
+    const os::Finished finished = installer.install(python, {}, requirements);
     if (finished.status != 0) {
         throw tool_failure("cannot install the build requirements:", finished);
     }
@@ -105,6 +106,7 @@ os::Environment IsolatedTry::prepare(const std::string& folder) const {
     os::write_file(file, text::join(installed, "\n"));
     const std::string programs = path::dirname(python.executable);
     return {{"PYEXT_REQUIREMENTS_FILE", file},
+            {"PYEXT_ISOLATED_RESTART", is_restart ? "1" : ""},
             {"PYEXT_PYTHON", python.executable},
             {"PYEXT_ISOLATED", "0"},
             {"PYTHONPATH", ""},
@@ -132,6 +134,7 @@ int build_isolated(const TargetPython& target, const settings::Settings& setting
         "requirements");
 
     Strings requirements = text::splitlines(os::read_regular_file(memory));
+    std::set<std::string> relaxed;
     const auto fill = [&](const std::string& folder) {
         if (os::capture_output({{target.executable, "-I", "-m", "venv", "--without-pip", folder}})
                 .status != 0) {
@@ -141,7 +144,10 @@ int build_isolated(const TargetPython& target, const settings::Settings& setting
         os::write_file(path::join(folder, sandbox::build_environment_mark),
                        text::join(requirements, "\n"));
         if (!requirements.empty()) {
-            install_into(path::join(folder, "bin/python"), installer, requirements, may_repair);
+            const std::string python = path::join(folder, "bin/python");
+            install_into(python, installer,
+                         may_repair ? relaxed_where_needed(python, installer, requirements, relaxed)
+                                    : requirements);
             if (settings.enabled("sandbox")) {
                 compile_bytecode(target, settings, folder);
             }
@@ -153,7 +159,7 @@ int build_isolated(const TargetPython& target, const settings::Settings& setting
         os::publish_file(memory, text::join(requirements, "\n"));
         // It is not identified again: a requirement could have replaced the executable.
         IsolatedOutcome outcome =
-            attempt({{path::join(folder, "bin/python"), target.version}, requirements});
+            attempt({{path::join(folder, "bin/python"), target.version}, requirements, round > 0});
         Strings& wanted = outcome.requirements;
         std::erase(wanted, "");
         std::ranges::sort(wanted);

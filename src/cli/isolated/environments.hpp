@@ -10,8 +10,9 @@ namespace pyext::cli {
 
 /// One try at a build with `--isolated`.
 struct IsolatedTry {
-    TargetPython python;  ///< Of the environment.
-    Strings installed;    ///< The requirements that it was made for.
+    TargetPython python;      ///< Of the environment.
+    Strings installed;        ///< The requirements that it was made for.
+    bool is_restart = false;  ///< Whether a try before it has asked for them.
 
     /// Writes `installed` to the file `requirements` in `folder`. The build adds what it lacks to
     /// that file, and stops. Gives the variables that the build needs.
