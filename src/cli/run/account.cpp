@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "os/path.hpp"
+#include "repair/requirements.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -94,6 +95,12 @@ Strings account_lines(const std::vector<AccountEntry>& entries) {
             fmt::format("pyext: {:{}}  {}", total.package, width, describe_outcome(total)));
         for (const std::string& note : total.notes) {
             lines.push_back("         " + text::printable(note));
+        }
+        if (total.outcome == Outcome::failed &&
+            repair::is_provider(text::partition(total.package, " ").before)) {
+            lines.emplace_back(
+                "         hint: if another package pins this one for its own build, "
+                "`pyext build --isolated` on that package drops the pin");
         }
     }
     return lines;

@@ -110,6 +110,12 @@ def test_a_failed_build_is_in_the_account(project, index):
     )
 
 
+def test_a_pinned_build_tool_that_fails_gets_the_way_round(project, index):
+    index.add_sdist("cffi", compiled_package("cffi") | {"m.c": "not C"})
+    words = UV, "pip", "install", "-p", new_venv(project), "cffi"
+    assert "`pyext build --isolated`" in project.pyext("run", *words, status=1).stderr
+
+
 def test_all_builds_share_the_slots(project):
     compiler = 'mkdir "$BUSY" || touch "$BUSY.clash"\nsleep 0.1\nrmdir "$BUSY"\nexec gcc "$@"'
     project.write({"slow-cc": f"#!/bin/sh\n{compiler}", "a/m.c": "int a;", "a/n.c": "int b;"})
