@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import configparser
+import contextlib
 import os
 import re
 import sys
@@ -10,7 +12,7 @@ import warnings
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
-from pyext._engine import verdicts
+from pyext._engine import standards, verdicts
 
 # A script that can say what it is may still need these to compile.
 _NEEDED_LATE = {"numpy", "pybind11"}
@@ -56,12 +58,29 @@ def spelled_in_script() -> list[str]:
             lists.append(node.value)
         elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "fetch_build_eggs":
             lists += node.args
-    return [
+    config = configparser.RawConfigParser()
+    with contextlib.suppress(configparser.Error, UnicodeError):
+        config.read("setup.cfg", encoding="utf-8")
+    return standards.content_lines(config.get("options", "setup_requires", fallback="")) + [
         item.value
         for each in lists
         for item in getattr(each, "elts", ())
         if isinstance(item, ast.Constant) and isinstance(item.value, str)
     ]
+
+
+def spelled_for(module: str) -> list[str]:
+    """Its name among those, for a script that imports a requirement before it has asked for it."""
+    names = map(_name_of, spelled_in_script())
+    return [
+        name
+        for name in names
+        if name.replace("-", "_") == module.lower() and not verdicts.provider_of(module)
+    ]
+
+
+def _name_of(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0].lower()
 
 
 def _absent(modules: set[str]) -> list[str]:
@@ -108,7 +127,7 @@ def in_case(declared: list[str]) -> list[str]:
     """The script has run. These stay hidden from it unless its build fails."""
     modules = _imports_of_script(with_optional=False) & _NEEDED_LATE
     modules |= {"Cython"} if _needs_cython() else set()
-    asked = {re.split(r"[^\w.-]", each)[0].lower() for each in declared}
+    asked = set(map(_name_of, declared))
     names = [name for name in _absent(modules) if name.lower() not in asked]
     verdicts.foresee(names, False)
     return names

@@ -12,7 +12,7 @@ from types import CodeType
 
 from pyext import _script
 from pyext._engine import repairs
-from pyext.repairs import functions, setuptools_names
+from pyext.repairs import functions, requirements, setuptools_names
 
 _PATTERNS_OF_NAMES = (
     r"module '([\w.]+)' has no attribute '(\w+)'",
@@ -89,4 +89,7 @@ def note(error: BaseException) -> None:
             repairs.note("removed-function", f"{name} since Python {release}", "")
         elif release := setuptools_names.removal_of(name):
             repairs.note("setuptools-names", f"{name} since {release}", "")
+    for module in re.findall(r"No module named '(\w+)'", text):
+        for requirement in requirements.spelled_for(module):
+            repairs.note("requirement", requirement, "")
     repairs.note("exception", _place_of(error), text)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <array>
 
 #include "os/files.hpp"
@@ -34,11 +35,14 @@ std::string_view between(std::string_view text, std::string_view start, std::str
 /// The paths that the C has for its .pyx are relative to wherever Cython ran.
 std::string find_source(const std::string& file, std::string_view code, const std::string& module) {
     Strings names = {path::basename(path::without_extension(file)) + ".pyx"};
-    for (const std::string& word : text::split(between(code, "*__pyx_f[] = {", "}"), "\"")) {
-        if (word.ends_with(".pyx") || word.ends_with(".py")) {
-            names.insert(names.begin(), word);
-            break;
-        }
+    const Strings read = text::split(between(code, "*__pyx_f[] = {", "}"), "\"");
+    const auto named = std::ranges::find_if(read, [](const std::string& word) {
+        return word.ends_with(".pyx") || word.ends_with(".py");
+    });
+    if (named != read.end()) {
+        names.insert(names.begin(), *named);
+    } else if (read.size() > 1 && read[1].ends_with(".pxd")) {
+        names = {read[1]};  // `cython src/*.pxd` has made a module of each.
     }
     names.push_back(text::replace(module, ".", "/") + ".pyx");
     for (const std::string& name : names) {

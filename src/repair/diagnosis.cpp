@@ -40,6 +40,14 @@ public:
         }
     }
 
+    /// A `cimport` from a package that is not installed.
+    bool add_for_declarations(std::string_view error) {
+        const std::string_view file = text::partition(error, "'").after;
+        const std::string_view provider = provider_of(file.substr(0, file.find_first_of("/.")));
+        return error.ends_with(".pxd' not found") && !provider.empty() &&
+               add({"requirement", std::string(provider)});
+    }
+
     void add_for_exception(const Clue& clue) {
         for (const Repair& repair : table()) {
             if (repair.evidence == Evidence::exception && repair.is_shown_by(clue.text)) {
@@ -69,7 +77,8 @@ void add_for_modules(NewRepairs& next, const std::vector<Clue>& clues) {
     for (const Clue& clue : clues) {
         if (clue.kind == Kind::command) {
             std::ranges::for_each(clue.repairs, std::bind_front(&NewRepairs::add, &next));
-        } else if (clue.kind == Kind::cython && !next.add({"cython-0.29"})) {
+        } else if (clue.kind == Kind::cython && !next.add({"cython-0.29"}) &&
+                   !next.add_for_declarations(clue.text)) {
             next.add({"cython-names"});
         }
     }

@@ -80,6 +80,10 @@ Build::Build(const settings::Settings& settings, Surroundings surroundings, std:
         // Before a front end has installed them, they are an earlier build's.
         const bool is_ours =
             surroundings_.is_isolated && are_installed(foreseen, surroundings_.import_path);
+        // The try that asked for this environment has said why.
+        if (!os::value_in(surroundings_.variables, "PYEXT_ISOLATED_RESTART").empty()) {
+            extend(announced_, announcements(foreseen));
+        }
         for (const Applied& repair : is_ours ? foreseen : std::vector<Applied>()) {
             if (repair.flags != spare_mark) {
                 add_once(state.applied, repair);
@@ -181,6 +185,12 @@ Verdict Build::conclude(bool has_failed) {
                         .dead_end = diagnosis.dead_end};
         if (verdict.closing.empty() && !state.applied.empty()) {
             verdict.closing = {"no repair helps", last_error_of(clues)};
+            if (state.has("cython-names") &&
+                std::ranges::count(clues, Clue::Kind::cython, &Clue::kind) != 0) {
+                verdict.closing.push_back(fmt::format(
+                    "If it needs Cython 0.29, the newest Python on which it can build is 3.{}.",
+                    newest_python_for_cython("0.29.37")));
+            }
         }
         return verdict;
     }

@@ -20,7 +20,9 @@ constexpr auto providers = std::to_array<Provider>({
     {"cython", "Cython"},
     {"cffi", "cffi"},
     {"cmake", "cmake"},
+    {"cymem", "cymem"},
     {"jinja2", "Jinja2"},
+    {"murmurhash", "murmurhash"},
     {"ninja", "ninja"},
     {"numpy", "numpy"},
     {"packaging", "packaging"},
@@ -47,13 +49,18 @@ std::string_view provider_of(std::string_view module) {
     return row == providers.end() ? "" : row->distribution;
 }
 
+bool is_provider(std::string_view distribution) {
+    return std::ranges::any_of(providers, [&](const Provider& row) {
+        return standards::canonical_name(row.distribution) ==
+               standards::canonical_name(distribution);
+    });
+}
+
 std::string capped_provider(const std::string& requirement) {
     const auto parsed = standards::Requirement::parse(requirement);
     std::string name = standards::canonical_name(parsed.name);
-    const bool is_known = std::ranges::any_of(providers, [&](const Provider& row) {
-        return standards::canonical_name(row.distribution) == name;
-    });
-    return is_known && parsed.url.empty() && !parsed.specifier.contains("1000000") ? name : "";
+    return is_provider(name) && parsed.url.empty() && !parsed.specifier.contains("1000000") ? name
+                                                                                            : "";
 }
 
 }  // namespace pyext::repair

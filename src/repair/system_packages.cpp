@@ -73,7 +73,8 @@ constexpr auto system_packages = std::to_array<SystemPackage>({
     {"ninja", "ninja-build", "ninja-build", "ninja"},
     {"swig", "swig", "swig", "swig"},
     {"pkg-config", "pkgconf", "pkgconf-pkg-config", "pkg-config"},
-    {"autoconf autoreconf", "autoconf", "autoconf", "autoconf"},
+    {"autoconf", "autoconf", "autoconf", "autoconf"},
+    {"autoreconf aclocal automake libtoolize", "autoconf automake libtool", "autoconf automake libtool", "autoconf automake libtool"},
     {"bison", "bison", "bison", "bison"},
     {"flex", "flex", "flex", "flex"},
     {"protoc", "protobuf-compiler", "protobuf-compiler", "libprotobuf"},
@@ -107,6 +108,10 @@ bool is_reported_missing(std::string_view line, std::string_view file) {
 
 std::optional<DeadEnd> missing_system_package(std::string_view errors) {
     for (const std::string& line : text::split(plain_text(errors), "\n")) {
+        // That is the shell's status for a missing program, and the script runs only autotools.
+        if (text::contains(line, "autogen.sh") && line.ends_with("exit status 127.")) {
+            return missing_system_package(" autoreconf: not found");
+        }
         for (const SystemPackage& package : system_packages) {
             for (const std::string& file : text::split(package.files)) {
                 if (!is_reported_missing(line, file)) {

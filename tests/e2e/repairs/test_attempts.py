@@ -105,7 +105,7 @@ def test_isolated_adds_known_requirements_and_relaxes_pins(project, index):
         "p", {"setup.py": UNDECLARED, "pyproject.toml": build_system("six<1")}
     )
     result = project.pyext("build", "--isolated", archive, env={"PATH": f"{TOOLS}:/usr/bin"})
-    assert set(repairs_in(result)) == {"pin", "requirement", "collections"}
+    assert sorted(repairs_in(result)) == ["collections", "pin", "requirement"]
     assert "p-1.0.dist-info/METADATA" in read_wheel(project.wheel())
 
 
@@ -113,6 +113,14 @@ def test_a_name_from_an_import_is_never_installed(project, index):
     archive = index.add_sdist("p", {"setup.py": "import stranger"})
     project.pyext("build", "--isolated", archive, status=1)
     assert index.requests == []
+
+
+def test_a_setup_requirement_that_is_imported_too_early_is_installed(project, index):
+    index.add_published("toolz==1.0.0")
+    script = "import toolz, setuptools\nsetuptools.setup(name='p', setup_requires=['toolz'])"
+    archive = index.add_sdist("p", {"setup.py": script})
+    result = project.pyext("build", "--isolated", archive, env={"PATH": f"{TOOLS}:/usr/bin"})
+    assert repairs_in(result) == ["requirement"]
 
 
 def test_the_manual_has_the_table(project):

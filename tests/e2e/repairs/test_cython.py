@@ -41,6 +41,26 @@ def test_old_c_is_made_again_with_its_language_level(sdist, mark, quotient):
     assert value(sdist) == quotient
 
 
+def test_old_c_that_was_made_from_a_pxd(sdist):
+    write_script(sdist, "setup(name='p', ext_modules=[Extension('m', ['m.c', 'api.c'])])")
+    made_from_pxd = OLD_C.format('static const char *__pyx_f[] = {"api.pxd",};')
+    sdist.write({
+        "m.pyx": "from api cimport abs\nvalue = abs(-7)",
+        "m.c": OLD_C.format(""),
+        "api.pxd": 'cdef extern from "stdlib.h":\n    int abs(int)',
+        "api.c": made_from_pxd.replace('"m"', '"api"'),
+    })  # fmt: skip
+    assert repairs_in(build(sdist)) == ["stale-cython"]
+    assert value(sdist) == "7"
+
+
+def test_a_source_that_cython_3_refuses_names_the_last_python_of_0_29(sdist):
+    write_script(sdist, CYTHONIZE).write({"m.pyx": "cdef int value = absent"})
+    lines = last_lines(build(sdist, status=1))
+    assert "m.pyx:1: undeclared name" in lines[1]
+    assert lines[2].endswith("on which it can build is 3.12.")
+
+
 def test_old_c_without_its_source_is_refused(sdist):
     write_script(sdist, "setup(name='p', ext_modules=[Extension('m', ['m.c'])])")
     lines = last_lines(build(sdist.write({"m.c": OLD_C.format("")}), status=1))
