@@ -93,6 +93,7 @@ def every_compiled_row() -> list[Figure]:
             fast = pyext(project, "--fast", *BDIST_WHEEL)
             theirs, ours = medians(setuptools(project), fast, runs=1, warm_up=False)
             gains.append(theirs / ours)
+            figures.append(speedup(None, row.name, "setuptools", [theirs, ours]))
             figures.append(slowdown(None, row.name, "pyext without `--fast`", [usual, ours], 1))
     mean = statistics.geometric_mean(gains)
     cells = "", "", f"{mean:.2f}x as fast", "2.2x", mean >= 2.2

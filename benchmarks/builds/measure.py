@@ -139,7 +139,7 @@ def duration(seconds: float) -> str:
 
 
 def speedup(
-    table: Table, build: str, peer: str, times: list[float], target: float | None = None
+    table: Table | None, build: str, peer: str, times: list[float], target: float | None = None
 ) -> Figure:
     """`times` is the peer's, then pyext's. A peer that no build can beat has no target."""
     ratio = times[0] / times[1]
