@@ -20,8 +20,10 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
         current_executor().prepare_build_tool(launch, *capture_context(env));
     }
     // The engine sees for itself how a compile ends that is one of its jobs.
-    if (!(is_job && toolchain::analyse(argv).kind != toolchain::Invocation::Kind::other) &&
-        exec::build_tool_in(argv) != exec::BuildTool::cmake && repair::may_start_compiler(argv)) {
+    const bool is_seen =
+        is_job && toolchain::analyse(argv).kind != toolchain::Invocation::Kind::other;
+    if (!is_seen && exec::build_tool_in(argv) != exec::BuildTool::cmake &&
+        repair::may_start_compiler(argv)) {
         prepare_compiling_child(launch);
     }
     if (exec::may_start_python(launch)) {
