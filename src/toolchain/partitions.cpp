@@ -1,11 +1,9 @@
 #include "toolchain/partitions.hpp"
 
-#include <elf.h>
-
 #include <algorithm>
-#include <cstring>
 #include <set>
 
+#include "os/elf_sections.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "toolchain/flag_table.hpp"
@@ -33,16 +31,6 @@ bool has_flag_against_partitions(const Strings& argv) {
     });
 }
 
-/// Zeros if it lies outside of `bytes`.
-template <typename Record>
-Record elf_record(std::string_view bytes, std::uint64_t offset) {
-    Record record{};
-    if (offset <= bytes.size() && bytes.size() - offset >= sizeof record) {
-        std::memcpy(&record, bytes.data() + offset, sizeof record);
-    }
-    return record;
-}
-
 }  // namespace
 
 Strings partition_flags() { return {"--param=lto-partitions=8", "--param=lto-min-partition=2000"}; }
@@ -50,6 +38,8 @@ Strings partition_flags() { return {"--param=lto-partitions=8", "--param=lto-min
 Strings parsing_flags(const Strings& compile) {
     // Below that many kilobytes GCC collects no garbage, which saves a tenth of parsing pybind11.
     Strings flags = {"-flto", "-fno-fat-lto-objects", "--param=ggc-min-heapsize=1048576"};
+    // So that `has_top_level_assembly` can read the object.
+    flags.emplace_back("-flto-compression-level=0");
     // That check keeps reading the file again: a quarter of the time for Cython's output.
     if (std::ranges::none_of(compile, [](const std::string& word) {
             return word == "-Werror" || word == "-Werror=all" ||
@@ -114,29 +104,27 @@ Strings partitions_command(const Strings& compile, const Invocation& invocation,
     return argv;
 }
 
+bool has_top_level_assembly(const std::string& parsed) {
+    // The section gives the size of its strings, and ends with them, each behind its length.
+    using namespace std::string_view_literals;
+    constexpr auto size = "\x26\0\0\0"sv;
+    constexpr auto strings = "\0\x24.globl _ZSt21ios_base_library_initv\0"sv;
+    const std::string bytes = os::read_regular_file(parsed);
+    return std::ranges::any_of(os::elf_sections(bytes), [&](const os::ElfSection& section) {
+        return section.name.starts_with(".gnu.lto_.asm") &&
+               !(text::contains(section.content, size) && text::contains(section.content, strings));
+    });
+}
+
 bool needs_own_local_symbol(const std::string& file) {
-    const std::string content = os::read_regular_file(file);
-    const std::string_view bytes = content;
-    const auto header = elf_record<Elf64_Ehdr>(bytes, 0);
-    const auto section = [&](std::uint64_t index) {
-        return elf_record<Elf64_Shdr>(bytes, header.e_shoff + (index * sizeof(Elf64_Shdr)));
-    };
     std::set<std::string_view> locals;
-    for (std::uint64_t index = 0; index < header.e_shnum; ++index) {
-        const Elf64_Shdr table = section(index);
-        const std::uint64_t size =
-            table.sh_type == SHT_SYMTAB ? std::min<std::uint64_t>(table.sh_size, bytes.size()) : 0;
-        // Local symbols come first.
-        for (std::uint64_t at = sizeof(Elf64_Sym); at < size; at += sizeof(Elf64_Sym)) {
-            const auto symbol = elf_record<Elf64_Sym>(bytes, table.sh_offset + at);
-            const std::string_view rest = bytes.substr(std::min<std::uint64_t>(
-                section(table.sh_link).sh_offset + symbol.st_name, bytes.size()));
-            const std::string_view name = rest.substr(0, rest.find('\0'));
-            if (symbol.st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) == STB_LOCAL) {
-                locals.insert(text::partition(name, ".lto_priv.").before);
-            } else if (symbol.st_shndx == SHN_UNDEF && !name.empty() && locals.contains(name)) {
-                return true;
-            }
+    const std::string bytes = os::read_regular_file(file);
+    for (const auto& [name, is_defined, is_local, is_weak] :
+         os::elf_symbols(bytes, os::SymbolTable::full)) {
+        if (is_defined && is_local) {
+            locals.insert(text::partition(name, ".lto_priv.").before);
+        } else if (!is_defined && !name.empty() && locals.contains(name)) {
+            return true;
         }
     }
     return false;

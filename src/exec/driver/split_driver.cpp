@@ -82,8 +82,7 @@ private:
         argv.insert(argv.begin() + static_cast<std::ptrdiff_t>(invocation.program_words),
                     "-frandom-seed=" + path::basename(job_.output));
         extend(argv, toolchain::parsing_flags(job_.argv));
-        // Assembly outside of functions may name what is in any partition.
-        if (!stage(job_.launch(argv)) || store::file_mentions(job_.output, {".gnu.lto_.asm"})) {
+        if (!stage(job_.launch(argv)) || toolchain::has_top_level_assembly(job_.output)) {
             return false;
         }
         if (job_.command.split == Split::at_link) {

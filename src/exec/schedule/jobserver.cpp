@@ -48,7 +48,8 @@ std::optional<Jobserver> Jobserver::open(const std::string& path) {
     if (!pipe_identity(server.own_.get())) {
         return std::nullopt;
     }
-    server.child_reader_ = open_with(0);
+    // As make's own is. From GCC 13, a link that finds no token would else wait for ever.
+    server.child_reader_ = open_with(O_NONBLOCK);
     server.child_writer_ = open_with(0);
     return server;
 }

@@ -36,7 +36,7 @@ public:
 private:
     [[nodiscard]] static std::optional<Jobserver> open(const std::string& path);
 
-    os::Descriptor own_;  ///< Non-blocking, which must not affect the descriptors of others.
+    os::Descriptor own_;  ///< Non-blocking, whatever a child makes of its own descriptors.
     os::Descriptor child_reader_;
     os::Descriptor child_writer_;
     std::string tokens_;  ///< make gives meaning to the bytes, so the same ones go back.

@@ -56,6 +56,7 @@ def test_debug_information_is_there_only_when_asked_for(project):
     assert b".debug_info" in build(project, "--fast")[0]
 
 
+@pytest.mark.usefixtures("each_gcc")
 def test_long_sources_are_split_and_an_edit_costs_one_compile(project):
     sources = {"a.c": long_source("other"), "b.c": long_source("value"), "c.c": returning(1, "c")}
     declare(project, sources)
@@ -70,8 +71,9 @@ def test_long_sources_are_split_and_an_edit_costs_one_compile(project):
     assert "1 compiled, 2 reused" in build(project, "--fast")[1]
 
 
+@pytest.mark.usefixtures("each_gcc")
 def test_cxx_is_split_only_as_an_extensions_one_source(project):
-    declare(project, {"a.cpp": long_source("value")})
+    declare(project, {"a.cpp": long_source("value", "#include <iostream>")})
     module, printed = build(project, "--fast", "-j4")
     assert is_split(module) and "not kept" not in printed and "warning" not in printed
     expected = values_in_wheel(project, "m")
@@ -82,9 +84,11 @@ def test_cxx_is_split_only_as_an_extensions_one_source(project):
     assert values_in_wheel(project, "m") == expected
 
 
-@pytest.mark.parametrize("suffix", [".c", ".cpp"])
-def test_assembly_outside_functions_gets_a_plain_compile(project, suffix):
-    declare(project, {"a" + suffix: long_source("value", '__asm__(".set seven, 7");')})
+@pytest.mark.usefixtures("each_gcc")
+@pytest.mark.parametrize(("suffix", "header"), [(".c", "stdio.h"), (".cpp", "iostream")])
+def test_assembly_outside_functions_gets_a_plain_compile(project, suffix, header):
+    start = f'#include <{header}>\n__asm__(".set seven, 7");'
+    declare(project, {"a" + suffix: long_source("value", start)})
     assert not is_split(build(project, "--fast")[0])
     assert len(values_in_wheel(project, "m")) == 1
 

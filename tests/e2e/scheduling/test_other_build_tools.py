@@ -85,6 +85,7 @@ def with_partitions(project, flag):
 
 
 @needs("make")
+@pytest.mark.usefixtures("each_gcc")
 def test_link_time_optimisation_borrows_idle_slots_and_gives_the_same_module(project):
     with_partitions(project, "-flto")
     serial = "using serial compilation"
@@ -98,6 +99,7 @@ def test_link_time_optimisation_borrows_idle_slots_and_gives_the_same_module(pro
 
 @needs("make")
 @pytest.mark.parametrize("flag", ["-flto", "-flto=auto"])
+@pytest.mark.usefixtures("each_gcc")
 def test_a_link_that_gcc_runs_through_make_is_cached(project, flag):
     with_partitions(project, flag)
     assert [build(project, "-j3")["m"].verb for _ in range(2)] == ["linked", "reused"]
