@@ -132,6 +132,10 @@ private:
             (program.role == Role::remote_launcher && entry.operation != Operation::loaded)) {
             return;
         }
+        // From version 4.4, make's jobserver is a named pipe.
+        if (program.role == Role::partition_runner && text::contains(entry.subject, "/GMfifo")) {
+            return;
+        }
         FileAccesses::Use& use = accesses_.uses[entry.subject];
         use.was_found |= entry.answer == preload::Answer::found;
         use.was_missing |= entry.answer == preload::Answer::missing;

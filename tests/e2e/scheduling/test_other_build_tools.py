@@ -114,8 +114,8 @@ os.environ.update(jobs.nested_environment())
 """
 
 
-@needs("cmake")
 def test_cmake_compiles_come_from_the_cache(project):
+    project.layers = ["cmake"]
     code = """
 launcher = "-DCMAKE_C_COMPILER_LAUNCHER=" + ";".join(jobs.launcher())
 subprocess.check_call(["cmake", "-B", "objects", "-DCMAKE_C_COMPILER_WORKS=1", launcher])
@@ -144,7 +144,6 @@ subprocess.check_call(["cmake", "--build", "objects"])
     assert value(project) == 2
 
 
-@needs("cmake")
 @pytest.mark.parametrize("linker", ["bfd", "lld"])
 def test_cmakes_link_is_cached_with_its_dependency_file(project, linker):
     lists = """
