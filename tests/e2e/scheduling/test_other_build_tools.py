@@ -153,7 +153,7 @@ def test_cmakes_link_is_cached_with_its_dependency_file(project, linker):
         add_library(m MODULE m.c)
     """
     setup = "import pyext\n" + script('[pyext.CMakeExtension("m", ".")]')
-    project.layers = ["cmake"]
+    project.layers = ["cmake", "ninja"]
     project.env["LDFLAGS"] = f"-fuse-ld={linker}"
     project.write({"setup.py": setup, "CMakeLists.txt": lists, "m.c": source("1")})
     for verb in ("linked", "reused"):
