@@ -16,8 +16,8 @@ std::string_view bytes_from(std::string_view bytes, std::uint64_t offset) {
 template <typename Record>
 Record record_at(std::string_view bytes, std::uint64_t offset) {
     Record record{};
-    if (const std::string_view rest = bytes_from(bytes, offset); rest.size() >= sizeof record) {
-        std::memcpy(&record, rest.data(), sizeof record);
+    if (bytes_from(bytes, offset).size() >= sizeof record) {
+        std::memcpy(&record, bytes.data() + offset, sizeof record);
     }
     return record;
 }

@@ -1,5 +1,6 @@
 """A real nvcc: the machine's, or else the one from NVIDIA's packages on PyPI."""
 
+import contextlib
 import functools
 import os
 import re
@@ -18,9 +19,11 @@ def cuda_home():
         printed = subprocess.run(command, capture_output=True, text=True).stderr
         return Path(re.search(r"(?m)^#\$ TOP=(.*)$", printed)[1]).resolve()
     home = layer("cuda") / "nvidia/cu13"
-    # nvcc and CMake look for the libraries by the toolkit's name for their folder.
-    if not (home / "lib64").exists():
-        (home / "lib64").symlink_to("lib")
+    # nvcc, nvlink and CMake look for the libraries where the toolkit has them.
+    (home / "nvvm/lib64").mkdir(exist_ok=True)
+    for link, target in ("lib64", "lib"), ("nvvm/lib64/libnvvm.so", "../../lib/libnvvm.so.4"):
+        with contextlib.suppress(FileExistsError):
+            (home / link).symlink_to(target)
     return home
 
 
