@@ -1,6 +1,7 @@
 """Installs old sdists on the newest tools, through a front end or `pyext build --isolated`."""
 
 import argparse
+import collections
 import re
 import shutil
 import sys
@@ -22,6 +23,7 @@ ROWS = [
     for row in tomllib.loads(Path(__file__).with_name("old.toml").read_text())["row"]
 ]
 HEADER = ("Package", "Set", "Repairs", "Result")
+WANTED = {"stranded": ["imports", "builds"], "beyond": ["refused"]}
 
 
 def install(project, row, way, python):
@@ -74,11 +76,13 @@ def main():
         repairs, result = check(row, options.way)
         print(f"{row.label}: {result} in {time.monotonic() - start:.0f} s ({repairs})", flush=True)
         table.append((f"{row.name} {row.version}", row.set, repairs, result))
-        if result not in (("refused",) if row.set == "beyond" else ("imports", "builds")):
+        if result not in WANTED.get(row.set, [result]):
             failed.append(row.label)
     if options.write:
         update_table(ROOT / "docs/corpus.md", HEADER, table)
-    print(f"{len(table) - len(failed)} as wanted, {len(failed)} not", *failed, f"\nlogs: {WORK}")
+    counts = collections.Counter(result for *_, result in table)
+    print(*(f"{result}: {count}" for result, count in counts.items()), sep=", ")
+    print("not as wanted:", *failed or ["none"], f"\nlogs: {WORK}")
     return 1 if failed else 0
 
 
