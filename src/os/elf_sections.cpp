@@ -22,6 +22,17 @@ Record record_at(std::string_view bytes, std::uint64_t offset) {
     return record;
 }
 
+ElfSymbol::Binding binding_of(const ElfW(Sym) & symbol) {
+    switch (ELF64_ST_BIND(symbol.st_info)) {
+        case STB_LOCAL:
+            return ElfSymbol::Binding::local;
+        case STB_GLOBAL:
+            return ElfSymbol::Binding::global;
+        default:
+            return ElfSymbol::Binding::other;
+    }
+}
+
 class SectionTable {
 public:
     explicit SectionTable(std::string_view file)
@@ -78,8 +89,7 @@ std::vector<ElfSymbol> elf_symbols(std::string_view file, SymbolTable which) {
             const auto symbol = record_at<ElfW(Sym)>(records, at);
             symbols.push_back({.name = table.string(row.sh_link, symbol.st_name),
                                .is_defined = symbol.st_shndx != SHN_UNDEF,
-                               .is_local = ELF64_ST_BIND(symbol.st_info) == STB_LOCAL,
-                               .is_weak = ELF64_ST_BIND(symbol.st_info) == STB_WEAK});
+                               .binding = binding_of(symbol)});
         }
     }
     return symbols;

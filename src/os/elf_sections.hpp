@@ -12,10 +12,11 @@ struct ElfSection {
 };
 
 struct ElfSymbol {
+    enum class Binding : std::uint8_t { local, global, other };
+
     std::string_view name;
     bool is_defined = false;
-    bool is_local = false;
-    bool is_weak = false;
+    Binding binding = Binding::other;
 };
 
 enum class SymbolTable : std::uint8_t { full, dynamic };

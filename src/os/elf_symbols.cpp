@@ -11,7 +11,7 @@ Strings undefined_symbols(const std::string& file) {
     const std::string bytes = read_regular_file(file);
     Strings names;
     for (const ElfSymbol& symbol : elf_symbols(bytes, SymbolTable::dynamic)) {
-        if (!symbol.is_defined && !symbol.is_local && !symbol.is_weak) {
+        if (!symbol.is_defined && symbol.binding == ElfSymbol::Binding::global) {
             names.emplace_back(symbol.name);
         }
     }

@@ -119,9 +119,8 @@ bool has_top_level_assembly(const std::string& parsed) {
 bool needs_own_local_symbol(const std::string& file) {
     std::set<std::string_view> locals;
     const std::string bytes = os::read_regular_file(file);
-    for (const auto& [name, is_defined, is_local, is_weak] :
-         os::elf_symbols(bytes, os::SymbolTable::full)) {
-        if (is_defined && is_local) {
+    for (const auto& [name, is_defined, binding] : os::elf_symbols(bytes, os::SymbolTable::full)) {
+        if (is_defined && binding == os::ElfSymbol::Binding::local) {
             locals.insert(text::partition(name, ".lto_priv.").before);
         } else if (!is_defined && !name.empty() && locals.contains(name)) {
             return true;

@@ -76,7 +76,7 @@ def main():
         repairs, result = check(row, options.way)
         print(f"{row.label}: {result} in {time.monotonic() - start:.0f} s ({repairs})", flush=True)
         table.append((f"{row.name} {row.version}", row.set, repairs, result))
-        if result not in WANTED.get(row.set, [result]):
+        if row.set in WANTED and result not in WANTED[row.set]:
             failed.append(row.label)
     if options.write:
         update_table(ROOT / "docs/corpus.md", HEADER, table)

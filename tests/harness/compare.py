@@ -84,8 +84,7 @@ def _comparable(argv):
     for before, word in zip(["", *argv], argv, strict=False):
         if word in ("-MD", "-MMD", *DEPENDENCY_FILE_OPTIONS) or before in DEPENDENCY_FILE_OPTIONS:
             continue
-        if word.startswith("-Wl,--dependency-file="):
-            continue
+        word = re.sub(r"(?<=^-Wl,--dependency-file=)[^,]*", "", word)
         if before == "-o" or word.endswith(".o"):
             word = os.path.basename(word)
         words.append(RANDOM_NAMES.sub("", word))

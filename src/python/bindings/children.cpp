@@ -12,18 +12,18 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
                         const MaybeFolder& directory, bool is_job) {
     const os::Environment given = env ? *env : os::current_environment();
     os::Launch launch{.argv = argv, .directory = directory.value_or("."), .environment = given};
-    if (exec::build_tool_in(argv) == exec::BuildTool::cmake) {
+    const exec::BuildTool tool = exec::build_tool_in(argv);
+    if (tool == exec::BuildTool::cmake) {
         note_cmake_for_repairs();
     }
-    if (exec::build_tool_in(argv) != exec::BuildTool::none) {
+    if (tool != exec::BuildTool::none) {
         finish_jobs_at_exit();
         current_executor().prepare_build_tool(launch, *capture_context(env));
     }
     // The engine sees for itself how a compile ends that is one of its jobs.
     const bool is_seen =
         is_job && toolchain::analyse(argv).kind != toolchain::Invocation::Kind::other;
-    if (!is_seen && exec::build_tool_in(argv) != exec::BuildTool::cmake &&
-        repair::may_start_compiler(argv)) {
+    if (!is_seen && tool != exec::BuildTool::cmake && repair::may_start_compiler(argv)) {
         prepare_compiling_child(launch);
     }
     if (exec::may_start_python(launch)) {
