@@ -31,16 +31,20 @@ pyext_layer(toolchain USES os)
 pyext_layer(exec USES os settings store toolchain LIBRARIES pyext::json)
 pyext_layer(archive USES os settings store LIBRARIES pyext::deflate ZLIB::ZLIB pyext::zip pyext::archive)
 pyext_layer(commands USES os store standards project toolchain exec archive LIBRARIES pyext::json)
+pyext_layer(check USES os archive)
 pyext_layer(repair USES os settings store standards project toolchain exec)
-pyext_layer(sandbox USES os settings standards exec commands LIBRARIES pyext::seccomp)
-pyext_layer(audit USES os standards project toolchain archive repair sandbox
+pyext_layer(sandbox USES os settings store standards exec commands LIBRARIES pyext::seccomp)
+pyext_layer(interpreters USES os settings store)
+pyext_layer(sources USES os settings store standards project archive interpreters)
+pyext_layer(driver USES os settings store standards project exec archive commands check repair sandbox
+  interpreters sources)
+pyext_layer(audit USES os standards project toolchain archive repair sandbox interpreters sources driver
   LIBRARIES pyext::json pyext::zip)
-pyext_layer(cli USES os settings store standards project toolchain exec archive commands repair sandbox audit
-  EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
+pyext_layer(cli USES os settings store driver audit EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
 
 include(Preloads)
 
-target_compile_definitions(pyext_cli PRIVATE PYEXT_MULTIARCH="${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
+target_compile_definitions(pyext_interpreters PUBLIC PYEXT_MULTIARCH="${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
 
 # Subcommands register themselves, so they cannot come from a static library.
 pyext_sources(launcher_sources src/cli)

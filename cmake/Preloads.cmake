@@ -20,7 +20,7 @@ pyext_preload(pyext_trace preload)
 pyext_preload(pyext_run takeover)
 pyext_expose_headers(pyext_run PRIVATE takeover)
 pyext_expose_headers(pyext_exec PUBLIC preload)
-pyext_expose_headers(pyext_cli PUBLIC takeover)
+pyext_expose_headers(pyext_driver PUBLIC takeover)
 
 # Unoptimised, hashing a compiler takes longer than running it.
 set_source_files_properties(src/store/digest.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -130,28 +130,14 @@ private:
     std::unique_ptr<zip_t, void (*)(zip_t*)> archive_{nullptr, zip_.discard};
 };
 
-std::optional<int> chosen_level(const settings::Settings& settings) {
-    const auto chosen = settings.value("compression-level");
-    if (!chosen) {
-        return std::nullopt;
-    }
-    const long long level = *chosen == "stored" ? 0 : text::to_integer(*chosen).value_or(-1);
-    if (level < 0 || level > highest_level) {
-        throw Error(ErrorKind::usage,
-                    fmt::format("--compression-level must be 'stored' or from 0 to {}, not {}",
-                                highest_level, text::quoted(*chosen)));
-    }
-    return static_cast<int>(level);
-}
-
 }  // namespace
 
 ZipOptions ZipOptions::of(const settings::Settings& settings, store::Store* cache) {
     const unsigned cores = os::usable_cores();
-    const std::optional<int> level = chosen_level(settings);
+    const std::optional<int> level(settings.compression_level);
     return {.level = level.value_or(default_level),
             .module_level = level.value_or(default_module_level),
-            .threads = std::min(settings.count("jobs").value_or(cores), cores),
+            .threads = std::min(settings.jobs.value_or(cores), cores),
             .cache = cache};
 }
 

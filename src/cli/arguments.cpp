@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/error.hpp"
+#include "settings/table.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -83,7 +84,7 @@ Arguments parse_arguments(const Strings& words, const std::vector<Option>& optio
             value = *word;
         }
         if (setting != nullptr) {
-            parsed.settings.set(setting->name, value.value_or("1"));
+            setting->set(parsed.settings, value.value_or("1"));
         } else if (value && option.value_name.empty()) {
             throw Error(ErrorKind::usage, spelling + " takes no value");
         } else {

@@ -5,11 +5,10 @@
 #include "audit/report/baseline.hpp"
 #include "audit/report/comparison.hpp"
 #include "audit/report/selection.hpp"
-#include "cli/audit/markers.hpp"
-#include "cli/audit/workers.hpp"
+#include "audit/targets/workers.hpp"
 #include "cli/subcommand.hpp"
 #include "os/log.hpp"
-#include "sandbox/policy/limits.hpp"
+#include "sources/markers.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -32,12 +31,12 @@ Value chosen(const Arguments& arguments, const std::string& option, const std::s
                                       ", not " + text::quoted(word));
 }
 
-struct Targets {
-    AuditTargets all;
+struct Operands {
+    sources::Targets all;
     std::size_t earlier = 0;  ///< How many of the first are only there to be compared with.
 };
 
-Targets read_targets(const Arguments& arguments, const TargetPython& python) {
+Operands read_targets(const Arguments& arguments, const interpreters::TargetPython& python) {
     const Strings lists = arguments.values("requirement");
     if (arguments.has("compare") && (arguments.operands.size() != 2 || !lists.empty())) {
         throw Error(ErrorKind::usage, "--compare takes two targets or two lists, the old one first")
@@ -47,16 +46,17 @@ Targets read_targets(const Arguments& arguments, const TargetPython& python) {
         throw Error(ErrorKind::usage,
                     "pyext audit needs a folder, a setup.py, an sdist, NAME==VERSION or -r FILE");
     }
-    const MarkerTest holds = marker_test_for(python);
-    Targets targets;
+    const sources::MarkerTest holds = sources::marker_test_for(python);
+    Operands targets;
     for (const std::string& operand : arguments.operands) {
         targets.earlier = arguments.has("compare") ? targets.all.size() : 0;
-        std::ranges::move(targets_of_operand(operand, holds), std::back_inserter(targets.all));
+        std::ranges::move(sources::targets_of_operand(operand, holds),
+                          std::back_inserter(targets.all));
     }
     for (const std::string& file : lists) {
-        for (AuditTarget& target : targets_in_list(file, holds)) {
+        for (sources::Target& target : sources::targets_in_list(file, holds)) {
             // Lists overlap, as when one includes another.
-            if (std::ranges::none_of(targets.all, [&](const AuditTarget& other) {
+            if (std::ranges::none_of(targets.all, [&](const sources::Target& other) {
                     return std::tie(other.label, other.source, other.hashes) ==
                            std::tie(target.label, target.source, target.hashes);
                 })) {
@@ -93,14 +93,14 @@ int run_audit(const Arguments& arguments) {
         baseline = audit::read_baseline(*file);
     }
     settings::Settings settings = arguments.settings;
-    if (!settings.enabled("sandbox")) {
-        settings.set("sandbox", "1");
+    if (!settings.sandbox) {
+        settings.sandbox = true;
     }
-    static_cast<void>(sandbox::limits_from_settings(settings));
-    const TargetPython python = find_target(settings);
-    const Targets targets = read_targets(arguments, python);
+    const interpreters::TargetPython python = interpreters::find_target(settings);
+    const Operands targets = read_targets(arguments, python);
 
-    report.targets = audit_all(Auditor(python, settings, report.is_metadata_only), targets.all);
+    report.targets =
+        audit::audit_all(audit::Auditor(python, settings, report.is_metadata_only), targets.all);
     for (audit::TargetReport& part : report.targets) {
         if (report.verdict_on(part) == audit::Verdict::not_audited &&
             (format != audit::as_text || ::isatty(STDOUT_FILENO) == 0)) {

@@ -6,12 +6,12 @@
 #include "archive/unpack.hpp"
 #include "audit/reading/ageing.hpp"
 #include "audit/recording/wheel_inspection.hpp"
-#include "cli/hosting.hpp"
-#include "cli/project_source.hpp"
 #include "cli/subcommand.hpp"
+#include "interpreters/hosting.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "sandbox/supervisor/events.hpp"
+#include "sources/project_source.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -27,13 +27,13 @@ int run_audit_step(const Arguments& arguments) {
         writer.add(message);
         writer.flush();
     };
-    const TargetPython target = find_target(arguments.settings);
-    const Steps steps;
+    const interpreters::TargetPython target = interpreters::find_target(arguments.settings);
+    const os::Steps steps;
     std::string project = operands[0];
     std::string tree = operands[1];
     const std::string& output = operands[3];
     if (!os::is_directory(project)) {
-        if (const int status = unpack_project(steps, project, tree); status != 0) {
+        if (const int status = sources::unpack_project(steps, project, tree); status != 0) {
             return status;
         }
         tree = project = archive::project_folder_in(tree);
@@ -46,8 +46,8 @@ int run_audit_step(const Arguments& arguments) {
 
     const std::int64_t start_ns = os::file_clock_ns();
     const auto build = [&] {
-        return run_module(target, arguments.settings, project, "pyext._audit",
-                          {tree, operands[2], output, operands[4]});
+        return interpreters::run_module(target, arguments.settings, project, "pyext._audit",
+                                        {tree, operands[2], output, operands[4]});
     };
     if (operands[4] != "wheel") {
         return build();

@@ -1,28 +1,29 @@
-#include "cli/confined.hpp"
-#include "cli/isolated/environments.hpp"
-#include "cli/isolated/fetch.hpp"
-#include "cli/project_source.hpp"
 #include "cli/subcommand.hpp"
+#include "driver/confined.hpp"
+#include "driver/environments.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "sources/fetch.hpp"
+#include "sources/project_source.hpp"
 
 namespace pyext::cli {
 namespace {
 
-BuildRequest read_build_request(const Arguments& arguments) {
+driver::BuildRequest read_build_request(const Arguments& arguments) {
     if (arguments.operands.size() > 1) {
         throw Error(ErrorKind::usage, "pyext build takes one folder, sdist or NAME==VERSION");
     }
-    BuildRequest request{.source = arguments.operands.empty() ? "." : arguments.operands.front(),
-                         .output = arguments.value("out-dir"),
-                         .config_settings = arguments.values("config-setting")};
+    driver::BuildRequest request{
+        .source = arguments.operands.empty() ? "." : arguments.operands.front(),
+        .output = arguments.value("out-dir"),
+        .config_settings = arguments.values("config-setting")};
     if (path::basename(request.source) == "setup.py" && os::is_file(request.source)) {
         request.source = path::normalize(path::dirname(request.source));
     }
     const bool is_folder = os::is_directory(request.source);
     if (is_folder) {
-        require_project(request.source, request.source, ErrorKind::usage);
-    } else if (!os::is_file(request.source) && !is_pinned_requirement(request.source)) {
+        sources::require_project(request.source, request.source, ErrorKind::usage);
+    } else if (!os::is_file(request.source) && !sources::is_pinned_requirement(request.source)) {
         throw Error(ErrorKind::usage,
                     "cannot find the folder or sdist " + text::quoted(request.source))
             .with_hint("to build a package from the index, give its version too: NAME==VERSION");
@@ -37,41 +38,44 @@ BuildRequest read_build_request(const Arguments& arguments) {
     return request;
 }
 
-IsolatedOutcome try_unconfined(const IsolatedTry& attempt, settings::Settings settings,
-                               const BuildRequest& request) {
+driver::IsolatedOutcome try_unconfined(const driver::IsolatedTry& attempt,
+                                       settings::Settings settings,
+                                       const driver::BuildRequest& request) {
     const os::TemporaryDirectory folder;
     os::Environment variables = attempt.prepare(folder.path());
     variables["PATH"] = path::dirname(attempt.python.executable) + ":" +
                         os::get_variable("PATH").value_or(os::default_search_path);
-    settings.set("python", attempt.python.executable);
-    settings.set("isolated", "0");
-    const int status = build_in_private_folder(attempt.python, settings, request, variables);
+    settings.python = attempt.python.executable;
+    settings.isolated = false;
+    const int status =
+        driver::build_in_private_folder(attempt.python, settings, request, variables);
     return {status, text::splitlines(os::read_file(path::join(folder.path(), "requirements")))};
 }
 
 int run_build(const Arguments& arguments) {
-    BuildRequest request = read_build_request(arguments);
+    driver::BuildRequest request = read_build_request(arguments);
     const settings::Settings& settings = arguments.settings;
-    const TargetPython target = find_target(settings);
-    static_cast<void>(find_engine(target));
-    std::optional<KeptFolders> kept;
+    const interpreters::TargetPython target = interpreters::find_target(settings);
+    static_cast<void>(interpreters::find_engine(target));
+    std::optional<store::KeptFolders> kept;
     if (!os::exists(request.source)) {
-        const auto sdist =
-            fetch_sdist(Installer(target, settings), kept.emplace(settings), request.source);
+        const auto sdist = sources::fetch_sdist(driver::installer_for(target, settings),
+                                                kept.emplace(settings), request.source);
         if (!sdist) {
             throw Error(ErrorKind::file, text::quoted(request.source) + " has no sdist");
         }
         request.source = *sdist;
     }
-    const bool is_confined = settings.enabled("sandbox");
-    if (!settings.enabled("isolated")) {
-        return is_confined ? build_confined(target, settings, request).status
-                           : build_in_private_folder(target, settings, request);
+    const bool is_confined = settings.sandbox;
+    if (!settings.isolated) {
+        return is_confined ? driver::build_confined(target, settings, request).status
+                           : driver::build_in_private_folder(target, settings, request);
     }
-    return build_isolated(target, settings, request.source, [&](const IsolatedTry& attempt) {
-        return is_confined ? build_confined(attempt.python, settings, request, &attempt)
-                           : try_unconfined(attempt, settings, request);
-    });
+    return driver::build_isolated(
+        target, settings, request.source, [&](const driver::IsolatedTry& attempt) {
+            return is_confined ? driver::build_confined(attempt.python, settings, request, &attempt)
+                               : try_unconfined(attempt, settings, request);
+        });
 }
 
 const bool build_is_known = register_subcommand([]() -> Subcommand {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "cli/isolated/kept_folders.hpp"
 #include "cli/subcommand.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
 #include "repair/memory.hpp"
 #include "sandbox/untrusted_files.hpp"
+#include "store/kept_folders.hpp"
 #include "store/local_store.hpp"
 
 namespace pyext::cli {
@@ -79,7 +79,7 @@ int manage_cache(const Arguments& arguments) {
     } else {
         store::LocalStore(*folder).clear();
         for (const char* const name :
-             {"sandbox", KeptFolders::name_in_cache, repair::Memory::name_in_cache}) {
+             {"sandbox", store::KeptFolders::name_in_cache, repair::Memory::name_in_cache}) {
             sandbox::remove_tree(path::join(*folder, name));
         }
     }

@@ -3,10 +3,10 @@
 
 #include <functional>
 
-#include "cli/confined.hpp"
-#include "cli/hosting.hpp"
-#include "cli/pythons.hpp"
 #include "cli/subcommand.hpp"
+#include "driver/confined.hpp"
+#include "interpreters/hosting.hpp"
+#include "interpreters/pythons.hpp"
 #include "os/colour.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -49,13 +49,14 @@ std::string first_line_from(const Strings& argv) {
     return std::string(text::partition(finished.output, "\n").before);
 }
 
-std::string configuration_of(const TargetPython& target, const std::string& variable) {
+std::string configuration_of(const interpreters::TargetPython& target,
+                             const std::string& variable) {
     constexpr const char* probe =
         "import sys, sysconfig as s; print(s.get_config_var(sys.argv[1]))";
     return first_line_from({target.executable, "-I", "-c", probe, variable});
 }
 
-std::string describe_headers(const TargetPython& target) {
+std::string describe_headers(const interpreters::TargetPython& target) {
     std::string folder = configuration_of(target, "INCLUDEPY");
     if (!os::is_file(path::join(folder, "Python.h"))) {
         throw Error(ErrorKind::platform, "there is no Python.h in " + text::quoted(folder))
@@ -64,7 +65,8 @@ std::string describe_headers(const TargetPython& target) {
     return folder;
 }
 
-std::string describe_compiler(const TargetPython& target, const std::string& variable) {
+std::string describe_compiler(const interpreters::TargetPython& target,
+                              const std::string& variable) {
     const auto chosen = os::get_variable(variable);
     Strings argv = toolchain::split_quoted(chosen ? *chosen : configuration_of(target, variable));
     argv.emplace_back("--version");
@@ -93,10 +95,10 @@ std::string describe_nvcc() {
 }
 
 /// Only the whole set-up tells: a kernel may grant a namespace and then refuse its mounts.
-std::string try_sandbox(const TargetPython& target, const settings::Settings& settings,
-                        sandbox::Backend backend) {
+std::string try_sandbox(const interpreters::TargetPython& target,
+                        const settings::Settings& settings, sandbox::Backend backend) {
     const os::TemporaryDirectory project;
-    sandbox::Request request = sandbox_request(target, settings, project.path());
+    sandbox::Request request = driver::sandbox_request(target, settings, project.path());
     request.backend = backend;
     request.has_own_cache = false;
     const sandbox::Sandbox box(request);
@@ -109,7 +111,7 @@ std::string try_sandbox(const TargetPython& target, const settings::Settings& se
 
 std::string describe_cache(const settings::Settings& settings) {
     const auto folder = settings.cache_directory();
-    if (!folder || settings.enabled("no-cache")) {
+    if (!folder || settings.no_cache) {
         return "off";
     }
     std::string nearest = *folder;
@@ -124,10 +126,10 @@ std::string describe_cache(const settings::Settings& settings) {
 
 /// Each engine, and below it the Pythons on this machine that it serves.
 void list_engines() {
-    const std::vector<TargetPython> pythons = installed_pythons();
-    for (const auto& engine : installed_engines()) {
+    const std::vector<interpreters::TargetPython> pythons = interpreters::installed_pythons();
+    for (const auto& engine : interpreters::installed_engines()) {
         examine("engine for " + engine.first, [&] { return path::basename(engine.second); });
-        for (const TargetPython& python : pythons) {
+        for (const interpreters::TargetPython& python : pythons) {
             if (python.version == engine.first) {
                 examine("  serves", [&] { return python.executable; });
             }
@@ -143,10 +145,11 @@ int run_doctor(const Arguments& arguments) {
     const settings::Settings& settings = arguments.settings;
     examine("pyext", [] { return fmt::format(PYEXT_VERSION ", {} cores", os::usable_cores()); });
     list_engines();
-    const TargetPython target = find_target(settings);
+    const interpreters::TargetPython target = interpreters::find_target(settings);
     examine("Python", [&] { return fmt::format("{}, {}", target.version, target.executable); });
-    bool can_build = examine("engine", [&] { return find_engine(target); });
-    can_build &= examine("hosting", [&] { return choose_hosting(target, settings).describe(); });
+    bool can_build = examine("engine", [&] { return interpreters::find_engine(target); });
+    can_build &= examine("hosting",
+                         [&] { return interpreters::choose_hosting(target, settings).describe(); });
     can_build &= examine("headers", [&] { return describe_headers(target); });
     can_build &= examine("C compiler", [&] { return describe_compiler(target, "CC"); });
     examine("C++ compiler", [&] { return describe_compiler(target, "CXX"); });

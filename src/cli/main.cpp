@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "cli/confined.hpp"
-#include "cli/hosting.hpp"
 #include "cli/manual.hpp"
-#include "cli/run/run_folder.hpp"
+#include "cli/script_command.hpp"
+#include "driver/run/run_folder.hpp"
+#include "interpreters/hosting.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
@@ -12,22 +12,11 @@
 namespace pyext::cli {
 namespace {
 
-/// The one place where the command reads its variables.
-settings::Settings with_variables(const settings::Settings& flags) {
-    os::Environment variables = os::current_environment();
-    if (const auto run = exec::OuterRun::find(variables)) {
-        // Nothing below a sandboxed run can change what it allows.
-        const bool is_fixed = settings::Settings(run->settings).enabled("sandbox");
-        variables = is_fixed ? run->settings : os::overlay(run->settings, variables);
-    }
-    return settings::Settings(variables, flags);
-}
-
 int show_version(const settings::Settings& settings) {
     print("pyext " PYEXT_VERSION "\n");
-    const TargetPython target = find_target(settings);
-    const std::string engine = find_engine(target);
-    const Hosting hosting = choose_hosting(target, settings);
+    const interpreters::TargetPython target = interpreters::find_target(settings);
+    const std::string engine = interpreters::find_engine(target);
+    const interpreters::Hosting hosting = interpreters::choose_hosting(target, settings);
     print(fmt::format("Python {}: {}\n{}\nengine: {}\n", target.version,
                       text::printable(target.executable), text::printable(hosting.describe()),
                       text::printable(engine)));
@@ -43,7 +32,7 @@ int run_subcommand(const Subcommand& subcommand, const Strings& words,
         print(subcommand_help(subcommand));
         return 0;
     }
-    arguments.settings = with_variables(arguments.settings);
+    arguments.settings = driver::effective_settings(arguments.settings);
     return subcommand.run(arguments);
 }
 
@@ -68,20 +57,11 @@ void require_script(const std::string& script) {
 
 int run_script(Strings command, const settings::Settings& settings) {
     require_script(command.front());
-    if (settings.enabled("isolated") && !os::get_variable("PYEXT_ISOLATED")) {
-        throw Error(ErrorKind::usage, "--isolated is for `pyext build` and `pyext audit`");
-    }
-    if (settings.enabled("sandbox")) {
-        return run_script_confined(find_target(settings), settings, std::move(command));
-    }
-    if (command.front().size() > 1 && command.front().starts_with('-')) {
-        command.insert(command.begin(), "--");
-    }
-    return run_setup_script(find_target(settings), settings, command);
+    return build_with_script(std::move(command), settings);
 }
 
 int dispatch(const Strings& words) {
-    join_outer_run();
+    driver::join_outer_run();
     const std::vector<Option> options = {help_option, version_option};
     const Arguments arguments = parse_arguments(words, options, OptionPlace::before_operands);
     if (arguments.has("help")) {
@@ -89,7 +69,7 @@ int dispatch(const Strings& words) {
         return 0;
     }
     if (arguments.has("version")) {
-        return show_version(with_variables(arguments.settings));
+        return show_version(driver::effective_settings(arguments.settings));
     }
     const Strings& operands = arguments.operands;
     if (operands.empty()) {
@@ -100,7 +80,7 @@ int dispatch(const Strings& words) {
         return run_subcommand(found->second, Strings(operands.begin() + 1, operands.end()),
                               arguments.settings);
     }
-    return run_script(operands, with_variables(arguments.settings));
+    return run_script(operands, driver::effective_settings(arguments.settings));
 }
 
 int report_failure(const std::exception& error, int status) {

@@ -6,6 +6,7 @@
 
 #include "os/error.hpp"
 #include "settings/settings.hpp"
+#include "settings/table.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -185,9 +186,9 @@ std::string options_page() {
         "| Option | Variable | Config setting | Does |\n|---|---|---|---|\n";
     for (const Option& option : setting_options()) {
         const settings::Setting& setting = *settings::find(option.name);
-        page += fmt::format("| `{}` | `{}` | {} | {} |\n", cell(term_of(option)),
-                            settings::variable_name(setting),
-                            setting.is_config_setting ? "yes" : "no", cell(option.help));
+        page +=
+            fmt::format("| `{}` | `{}` | {} | {} |\n", cell(term_of(option)), setting.variable(),
+                        setting.is_config_setting ? "yes" : "no", cell(option.help));
     }
     for (const Subcommand& subcommand : public_subcommands()) {
         page += fmt::format("\n## `pyext {}`\n\n{}.\n", term_of(subcommand), subcommand.summary);

@@ -1,10 +1,10 @@
-#include "cli/run/run_folder.hpp"
-#include "cli/run/take_over.hpp"
-#include "cli/steps.hpp"
 #include "cli/subcommand.hpp"
+#include "driver/run/run_folder.hpp"
+#include "driver/run/take_over.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/process.hpp"
+#include "os/steps.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -18,8 +18,8 @@ int run_with_takeover(const Arguments& arguments) {
     if (!os::find_program(command.front())) {
         throw Error(ErrorKind::usage, "cannot find the program " + text::quoted(command.front()));
     }
-    const Steps steps;
-    const RunFolder run(arguments.settings);
+    const os::Steps steps;
+    const driver::RunFolder run(arguments.settings);
     const int status = steps.run([&]() -> int { run.become(command); });
     log::info(text::join(run.account(), "\n"));
     return status;
@@ -36,7 +36,10 @@ const bool run_is_known = register_subcommand([]() -> Subcommand {
 const bool take_over_is_known = register_subcommand([]() -> Subcommand {
     return {.name = "take-over",
             .operands = "PYTHON ARGS...",
-            .run = [](const Arguments& given) { return take_over(given.operands, given.settings); },
+            .run =
+                [](const Arguments& given) {
+                    return driver::take_over(given.operands, given.settings);
+                },
             .option_place = OptionPlace::before_operands};
 });
 

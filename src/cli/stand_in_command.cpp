@@ -1,6 +1,6 @@
-#include "cli/stand_in.hpp"
 #include "cli/subcommand.hpp"
-#include "cli/target.hpp"
+#include "driver/stand_in.hpp"
+#include "interpreters/target.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
@@ -12,16 +12,18 @@ namespace {
 /// Two would contradict each other.
 bool is_earlier_stand_in(const std::string& constraints) {
     const std::string content = os::read_regular_file(constraints);
-    return content.starts_with("setuptools @ " + file_url(path::dirname(constraints)) + "/");
+    return content.starts_with("setuptools @ " + driver::file_url(path::dirname(constraints)) +
+                               "/");
 }
 
 int run_stand_in(const Arguments& arguments) {
     if (arguments.operands.size() != 1) {
         throw Error(ErrorKind::usage, "stand-in takes one folder to write to");
     }
-    const StandIn made = write_stand_in(arguments.operands.front(),
-                                        path::dirname(find_engine(find_target(arguments.settings))),
-                                        arguments.value("as-version").value_or("84.0.0"));
+    const driver::StandIn made = driver::write_stand_in(
+        arguments.operands.front(),
+        path::dirname(interpreters::find_engine(interpreters::find_target(arguments.settings))),
+        arguments.value("as-version").value_or("84.0.0"));
     log::info("wrote " + text::printable(made.wheel));
     log::info(
         "pip 25.3 or later, `uv pip` and `uv build` build sdists with pyext once these are set.\n"
@@ -29,7 +31,7 @@ int run_stand_in(const Arguments& arguments) {
         "isolation, which go on with setuptools, and so without the sandbox. `pyext run` does.");
     // Both tools split the variable at spaces, which a URL does not have.
     const bool is_one_word = text::split(made.constraints).size() == 1;
-    const std::string ours = is_one_word ? made.constraints : file_url(made.constraints);
+    const std::string ours = is_one_word ? made.constraints : driver::file_url(made.constraints);
     for (const std::string name : {"PIP_BUILD_CONSTRAINT", "UV_BUILD_CONSTRAINT"}) {
         Strings files = text::split(os::get_variable(name).value_or(""));
         std::erase_if(files, is_earlier_stand_in);

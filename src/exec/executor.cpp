@@ -81,7 +81,7 @@ Executor::Executor(settings::Settings settings, std::shared_ptr<store::Store> ca
 std::unique_ptr<Executor> Executor::joining(const OuterBuild& outer) {
     settings::Settings settings(os::overlay(outer.settings, os::current_environment()));
     // Whether the tool that started this process took a token for it cannot be known.
-    settings.set("jobs", std::to_string(std::max(outer.slots, 1U)));
+    settings.jobs = std::max(outer.slots, 1U);
     auto executor =
         std::make_unique<Executor>(settings, store::open_cache(settings, store::Warnings::silent));
     executor->outer_ = outer;
@@ -155,7 +155,7 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
 /// They get no credentials. Any other program may be the script's way to use them.
 std::shared_ptr<const Context> Executor::for_compilers(
     const std::shared_ptr<const Context>& context) const {
-    const auto location = settings_.value("remote-cache");
+    const auto location = settings_.remote_cache;
     if (!location) {
         return context;
     }

@@ -85,7 +85,7 @@ exec::Executor& current_executor() {
     exec::Executor*& executor = current_build().executor;
     if (executor == nullptr) {
         executor = new exec::Executor(current_settings(), cache);
-        if (current_settings().value("remote-cache")) {
+        if (current_settings().remote_cache) {
             load_pythons_openssl("_ssl");
             executor->use_credentials(variables_at_activation());
         }
@@ -128,7 +128,7 @@ bool join_outer_build() {
 
 std::shared_ptr<const exec::Context> capture_context(const std::optional<os::Environment>& env,
                                                      const std::optional<std::string>& directory) {
-    const bool is_portable = current_settings().enabled("portable-paths");
+    const bool is_portable = current_settings().portable_paths;
     exec::Context context = exec::Context::current();
     context.temporary_folder = current_build().temporary_folder;
     context.depends = target_depends();

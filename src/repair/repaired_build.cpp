@@ -58,19 +58,18 @@ Strings offers_of(const std::vector<Applied>& repairs, std::string_view form) {
 
 bool Build::is_allowed(const settings::Settings& settings, const std::string& project,
                        const os::Environment& variables) {
-    return !settings.enabled("no-repair") &&
-           (settings.enabled("repair") || variables.contains("PYEXT_FROM_SDIST") ||
-            os::is_file(path::join(project, "PKG-INFO")));
+    return !settings.no_repair && (settings.repair || variables.contains("PYEXT_FROM_SDIST") ||
+                                   os::is_file(path::join(project, "PKG-INFO")));
 }
 
 Build::Build(const settings::Settings& settings, Surroundings surroundings, std::string_view retry)
     : surroundings_(std::move(surroundings)),
       is_allowed_(is_allowed(settings, surroundings_.project, surroundings_.variables)),
-      is_forced_(is_allowed_ && settings.enabled("repair")) {
+      is_forced_(is_allowed_ && settings.repair) {
     Attempt::State state = Attempt::State::decode(retry).value_or(Attempt::State{});
     announced_ = announcements(state.applied);
     if (is_allowed_) {
-        const auto cache = settings.enabled("no-cache") ? std::nullopt : settings.cache_directory();
+        const auto cache = settings.no_cache ? std::nullopt : settings.cache_directory();
         memory_.emplace(cache.value_or(""), surroundings_.project,
                         surroundings_.python_abi + (is_forced_ ? " forced" : ""));
         if (retry.empty()) {

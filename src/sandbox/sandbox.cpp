@@ -220,8 +220,7 @@ os::Environment Sandbox::environment_for(const Command& command) const {
     variables.erase("PYEXT_SANDBOX");
     // Whatever `--allow-env` says: a confined build must not write there, nor learn how to.
     std::erase_if(variables, [&](const auto& variable) {
-        return store::is_credential(variable.first,
-                                    request_.settings.value("remote-cache").value_or(""));
+        return store::is_credential(variable.first, request_.settings.remote_cache.value_or(""));
     });
     if (const std::string base = python_user_base(); os::is_directory(path::join(base, "lib"))) {
         variables["PYTHONUSERBASE"] = base;

@@ -46,8 +46,8 @@ Strings package_files(const std::string& package) {
 }
 
 std::string tree_for(const settings::Settings& settings, const std::string& source) {
-    std::string root = commands::tree_to_copy(path::real(source), settings.value("project-root"));
-    if (!settings.value("project-root") && holds_home(root)) {
+    std::string root = commands::tree_to_copy(path::real(source), settings.project_root);
+    if (!settings.project_root && holds_home(root)) {
         throw Error(ErrorKind::usage,
                     "the project would be " + text::quoted(root) + ", with your home folder in it")
             .with_hint("move the project into a folder of its own");
@@ -62,25 +62,24 @@ Request request_from_settings(const settings::Settings& settings, const std::str
     Request request{.project = tree_for(settings, source),
                     .interpreter = interpreter,
                     .tools = package_files(package),
-                    .allow_read = settings.list("allow-read"),
-                    .allow_write = settings.list("allow-write"),
-                    .allow_env = settings.list("allow-env"),
-                    .allow_network = settings.enabled("allow-network"),
+                    .allow_read = settings.allow_read,
+                    .allow_write = settings.allow_write,
+                    .allow_env = settings.allow_env,
+                    .allow_network = settings.allow_network,
                     .limits = limits_from_settings(settings),
                     .trusted_cache = settings.cache_directory(),
-                    .has_own_cache = !settings.enabled("no-cache"),
+                    .has_own_cache = !settings.no_cache,
                     .settings = settings};
-    for (const Backend backend : {Backend::namespaces, Backend::landlock}) {
-        if (settings.value("sandbox") == name_of(backend)) {
-            request.backend = backend;
-        }
-    }
+    request.backend = settings.sandbox.word;
     return request;
 }
 
 int run_and_explain(const Sandbox& sandbox, const Command& command) {
-    for (const char* const name : {"trace", "compile-commands", "launcher"}) {
-        if (sandbox.settings().value(name)) {
+    const settings::Settings& given = sandbox.settings();
+    for (const auto& [name, value] : {std::pair("trace", given.trace),
+                                      {"compile-commands", given.compile_commands},
+                                      {"launcher", given.launcher}}) {
+        if (value) {
             log::warning(fmt::format("--{} has no effect in the sandbox", name));
         }
     }

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "cli/pythons.hpp"
 #include "support/scratch.hpp"
 
 namespace pyext::cli {
@@ -21,8 +20,8 @@ protected:
 TEST_F(CommandLine, LeavesTheScriptsOptionsAlone) {
     const Arguments parsed = parse({"-j3", "--no-cache", "setup.py", "-j", "9", "--", "--quick"});
     EXPECT_EQ(parsed.operands, (Strings{"setup.py", "-j", "9", "--", "--quick"}));
-    EXPECT_EQ(parsed.settings.count("jobs"), 3U);
-    EXPECT_TRUE(parsed.settings.enabled("no-cache"));
+    EXPECT_EQ(parsed.settings.jobs, 3U);
+    EXPECT_TRUE(parsed.settings.no_cache);
 }
 
 TEST_F(CommandLine, MixesOptionsWithOperandsWhenAsked) {
@@ -33,12 +32,13 @@ TEST_F(CommandLine, MixesOptionsWithOperandsWhenAsked) {
 
 TEST_F(CommandLine, TakesAChoiceOnlyAfterAnEqualsSign) {
     EXPECT_EQ(parse({"--sandbox", "landlock"}).operands, Strings{"landlock"});
-    EXPECT_EQ(parse({"--sandbox=landlock"}).settings.value("sandbox"), "landlock");
+    EXPECT_EQ(parse({"--sandbox=landlock"}).settings.sandbox.word,
+              settings::SandboxBackend::landlock);
 }
 
 TEST_F(CommandLine, CollectsRepeatedPathsAsAbsolute) {
     const Arguments parsed = parse({"--allow-read", "/a", "--allow-read=b"});
-    EXPECT_EQ(parsed.settings.list("allow-read"), (Strings{"/a", path::absolute("b")}));
+    EXPECT_EQ(parsed.settings.allow_read, (Strings{"/a", path::absolute("b")}));
 }
 
 TEST_F(CommandLine, ExplainsMistakes) {
@@ -48,13 +48,6 @@ TEST_F(CommandLine, ExplainsMistakes) {
               "--jobs (or PYEXT_JOBS) must be a whole number, 1 or more, not '0'");
     EXPECT_EQ(complaint({"--format"}), "--format needs NAME");
     EXPECT_EQ(complaint({"--quick=1"}), "--quick takes no value");
-}
-
-TEST(TargetPython, ReadsVersionsFromNames) {
-    EXPECT_EQ(version_in_name("libpython3.11.so.1.0"), "3.11");
-    EXPECT_EQ(version_in_name("libpython3.13t.so.1.0"), "3.13t");
-    EXPECT_FALSE(version_in_name("libpython3.so"));
-    EXPECT_FALSE(version_in_name("ipython3.11"));
 }
 
 }  // namespace pyext::cli

@@ -7,18 +7,6 @@
 namespace pyext::sandbox {
 namespace {
 
-TEST(Limits, SizesAndTimesTakeUnits) {
-    EXPECT_EQ(parse_size("512"), 512U << 20U);
-    EXPECT_EQ(parse_size("2 GiB"), 2U << 30U);
-    EXPECT_EQ(parse_size("64k"), 64U << 10U);
-    EXPECT_EQ(parse_duration("90"), std::chrono::seconds(90));
-    EXPECT_EQ(parse_duration("2h"), std::chrono::hours(2));
-    for (const char* const wrong : {"", "0", "-1", "1.5", "G", "1x", "99999999999999999999"}) {
-        EXPECT_FALSE(parse_size(wrong)) << wrong;
-        EXPECT_FALSE(parse_duration(wrong)) << wrong;
-    }
-}
-
 TEST(TerminalFilter, GivesTheSameResultWhereverTheInputIsCut) {
     const std::string input = "\x1b[1;31mé\x1b[K\t\x1b]52;c;eA==\a \x1b[6n \xc2\x9b \xff\r\n";
     const std::string shown = TerminalFilter().pass(input);

@@ -46,7 +46,7 @@ bool is_fork_of_a_user() {
 void SharedCache::open(const settings::Settings& settings, const os::Environment& variables,
                        store::Store& local, const Context& context) {
     const std::scoped_lock lock(lock_);
-    if (!settings.value("remote-cache") || std::exchange(is_open_, true) || is_fork_of_a_user()) {
+    if (!settings.remote_cache || std::exchange(is_open_, true) || is_fork_of_a_user()) {
         return;
     }
     try {

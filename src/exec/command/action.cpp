@@ -26,17 +26,17 @@ std::optional<unsigned> foreign_job_count() {
 }  // namespace
 
 Options Options::of(const settings::Settings& settings) {
-    const auto megabytes = settings.count("job-memory");
+    const auto megabytes = settings.job_memory;
     return {
-        .jobs = settings.count("jobs"),
+        .jobs = settings.jobs,
         .memory = megabytes ? std::optional(*megabytes * bytes_per_megabyte) : std::nullopt,
-        .explain = settings.enabled("explain"),
-        .portable_paths = settings.enabled("portable-paths"),
-        .precompiled_headers = !settings.enabled("no-pch"),
-        .fast = settings.enabled("fast"),
-        .launcher = text::split(settings.value("launcher").value_or("")),
-        .trace_file = settings.value("trace").value_or(""),
-        .compile_commands_file = settings.value("compile-commands").value_or(""),
+        .explain = settings.explain,
+        .portable_paths = settings.portable_paths,
+        .precompiled_headers = !settings.no_pch,
+        .fast = settings.fast,
+        .launcher = text::split(settings.launcher.value_or("")),
+        .trace_file = settings.trace.value_or(""),
+        .compile_commands_file = settings.compile_commands.value_or(""),
     };
 }
 

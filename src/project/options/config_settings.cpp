@@ -1,6 +1,7 @@
 #include "project/options/config_settings.hpp"
 
 #include "os/log.hpp"
+#include "settings/table.hpp"
 
 namespace pyext::project {
 namespace {
@@ -17,12 +18,13 @@ void apply_setting(const settings::Setting& setting, const std::string& value,
                    const settings::Settings& before, settings::Settings& after) {
     const bool is_switch =
         setting.kind == settings::Kind::flag || setting.kind == settings::Kind::choice;
-    const bool confines_more = setting.name == "sandbox" && !before.enabled("sandbox");
+    const bool confines_more =
+        setting.field == settings::Field(&settings::Settings::sandbox) && !before.sandbox;
     if (setting.is_config_setting || confines_more) {
-        after.set(setting.name, is_switch && value.empty() ? "1" : value);
+        setting.set(after, is_switch && value.empty() ? "1" : value);
     } else {
         log::warning("ignoring the config setting " + text::quoted(setting.name) + ": only " +
-                     settings::variable_name(setting) + " can change it");
+                     setting.variable() + " can change it");
     }
 }
 

@@ -18,13 +18,13 @@ os::Environment begin_hook(const project::ConfigSettings& config) {
         os::overlay(variables_at_activation(), os::current_environment()));
     settings::Settings after = project::with_config_settings(before, config);
     // A folder with a random name would defeat the cache, and is gone before anyone debugs.
-    if (!after.value("portable-paths") && !after.enabled("rebuild") &&
+    if (!after.portable_paths.is_given() && !after.rebuild &&
         (is_isolated_by_frontend() || os::frontend_folder_of(path::current_directory()))) {
-        after.set("portable-paths", "1");
+        after.portable_paths = true;
     }
     use_settings(after);
     // The script has yet to run, and what it reads is among the modules' inputs.
-    if (current_settings().enabled("rebuild") && !current_settings().enabled("sandbox")) {
+    if (current_settings().rebuild && !current_settings().sandbox) {
         py::module_::import("pyext._rebuild.inputs").attr("watch")(config);
     }
     return current_settings().variables();
@@ -34,8 +34,8 @@ os::Environment begin_hook(const project::ConfigSettings& config) {
 
 PYEXT_BINDINGS(backend, module) {
     module.def("begin_hook", &begin_hook);
-    module.def("is_sandboxed", [] { return current_settings().enabled("sandbox"); });
-    module.def("rebuilds_on_import", [] { return current_settings().enabled("rebuild"); });
+    module.def("is_sandboxed", []() -> bool { return current_settings().sandbox; });
+    module.def("rebuilds_on_import", []() -> bool { return current_settings().rebuild; });
     module.def("translate_config_settings", &project::translate_config_settings);
     module.def("import_folders", &commands::import_folders);
     module.def("import_locations", &commands::import_locations);

@@ -17,7 +17,7 @@ os::NeedyPython this_python() {
         .executable = sys.attr("executable").cast<std::string>(),
         .is_isolated = is_isolated_by_frontend() || variables.contains("PYEXT_REQUIREMENTS_FILE")};
     const std::string active = os::value_in(variables, "VIRTUAL_ENV");
-    if (!python.is_isolated && !active.empty() && !current_settings().value("python") &&
+    if (!python.is_isolated && !active.empty() && !current_settings().python &&
         path::real(active) != path::real(sys.attr("prefix").cast<std::string>())) {
         python.unused_environment = active;
     }

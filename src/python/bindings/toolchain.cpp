@@ -24,7 +24,7 @@ void bind_command_lines(py::module_& module) {
     module.def("configured_executables",
                [](const py::object& python, const py::object& environment) {
                    const Variables recorded = as_variables(python);
-                   const bool is_fast = current_settings().enabled("fast");
+                   const bool is_fast = current_settings().fast;
                    const auto chosen = [&](const std::string& name) {
                        const auto value = recorded(name);
                        return value && is_fast ? without_debug_flags(*value) : value;

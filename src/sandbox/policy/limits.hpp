@@ -22,16 +22,12 @@ struct Limits {
     std::uint64_t output = std::uint64_t{32} << 30U;
 };
 
-/// The defaults, changed by the `max-*` settings. Throws `ErrorKind::usage` for a bad value.
+/// The defaults, changed by the `max-*` settings.
 [[nodiscard]] Limits limits_from_settings(const settings::Settings& settings);
 
 /// Has the kernel hold this process and its children near `limits`, however late the watchdog is.
 void apply_resource_limits(const Limits& limits);
 
-/// "512M", "4G", "4GiB" or "4gb" in bytes. A bare number counts mebibytes.
-[[nodiscard]] std::optional<std::uint64_t> parse_size(std::string_view text);
-/// "90", "90s", "30m" or "2h".
-[[nodiscard]] std::optional<std::chrono::seconds> parse_duration(std::string_view text);
 [[nodiscard]] std::string display_size(std::uint64_t bytes);
 
 }  // namespace pyext::sandbox

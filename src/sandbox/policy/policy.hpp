@@ -7,9 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include "settings/settings.hpp"
+
 namespace pyext::sandbox {
 
-enum class Backend : std::uint8_t { namespaces, landlock };
+using Backend = settings::SandboxBackend;
 
 [[nodiscard]] std::string_view name_of(Backend backend);
 

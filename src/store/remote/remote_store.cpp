@@ -45,9 +45,9 @@ std::shared_ptr<RemoteStore> RemoteStore::open(const settings::Settings& setting
                                                const os::Environment& variables, Store& local,
                                                Identity identity,
                                                std::function<bool()> is_interrupted) {
-    const std::string location = settings.value("remote-cache").value_or("");
+    const std::string location = settings.remote_cache.value_or("");
     const std::string shown = text::quoted(settings::without_password(location));
-    const bool is_written = settings.enabled("remote-cache-write");
+    const bool is_written = settings.remote_cache_write;
     try {
         Signatures signatures(Keys::read(settings));
         auto transport = location.starts_with('/')

@@ -52,8 +52,7 @@ std::string from_base64(std::string_view text) {
     return bytes;
 }
 
-Strings read_keys(const settings::Settings& settings, const KeyForm& form) {
-    const auto file = settings.value(form.setting);
+Strings read_keys(const std::optional<std::string>& file, const KeyForm& form) {
     if (!file) {
         return {};
     }
@@ -149,8 +148,9 @@ private:
 };
 
 Keys Keys::read(const settings::Settings& settings) {
-    const Strings secrets = read_keys(settings, secret_form);
-    return {secrets.empty() ? "" : secrets.front(), read_keys(settings, public_form)};
+    const Strings secrets = read_keys(settings.remote_cache_signing_key, secret_form);
+    return {secrets.empty() ? "" : secrets.front(),
+            read_keys(settings.remote_cache_public_key, public_form)};
 }
 
 Signatures::Signatures(Keys keys) : keys_(std::move(keys)) {

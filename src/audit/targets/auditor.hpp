@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "audit/report/report.hpp"
+#include "driver/environments.hpp"
+#include "sources/targets.hpp"
+
+namespace pyext::audit {
+
+/// Fetches a target, and audits it unless that has been done under the same conditions.
+class Auditor {
+public:
+    Auditor(interpreters::TargetPython python, settings::Settings settings, bool is_metadata_only);
+
+    /// Throws only after Ctrl-C: any other failure is in the report.
+    [[nodiscard]] TargetReport report_on(const sources::Target& target) const;
+
+    [[nodiscard]] const settings::Settings& settings() const { return settings_; }
+    void set_jobs(unsigned jobs) { settings_.jobs = jobs; }
+
+private:
+    struct Source {
+        std::string path;      ///< Real: a folder or an sdist.
+        std::string script{};  ///< Its name in the folder, if the user has chosen one.
+    };
+
+    [[nodiscard]] static Source find_source(const std::string& place);
+    [[nodiscard]] TargetReport fetch_and_audit(const sources::Target& target) const;
+    [[nodiscard]] TargetReport audit_sdist(const std::string& sdist, const std::string& sha256,
+                                           store::KeptFolders& kept) const;
+    [[nodiscard]] TargetReport audit_source(const Source& source) const;
+    /// Builds, again as long as repairs ask for it, and adds what each attempt has done to
+    /// `report`.
+    driver::IsolatedOutcome run_attempts(const Source& source, const driver::IsolatedTry* isolation,
+                                         TargetReport& report) const;
+
+    interpreters::TargetPython python_;
+    settings::Settings settings_;
+    bool is_metadata_only_;
+    std::optional<std::string> conditions_;  ///< Nothing if a result must not be kept.
+};
+
+/// Sets the fields that come from the user's naming of a target, and not from its build.
+void identify(const sources::Target& target, TargetReport& report);
+
+}  // namespace pyext::audit

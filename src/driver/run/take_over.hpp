@@ -1,0 +1,13 @@
+#pragma once
+
+#include "os/text.hpp"
+#include "settings/settings.hpp"
+
+namespace pyext::driver {
+
+/// Below `pyext run`, in the place of the Python `argv`, which was about to build: runs it with
+/// pyext as its setuptools, or confined, or as it is. Returns the exit status, unless the process
+/// has become that Python.
+[[nodiscard]] int take_over(const Strings& argv, settings::Settings settings);
+
+}  // namespace pyext::driver

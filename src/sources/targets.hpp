@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "os/environment.hpp"
+#include "os/text.hpp"
+#include "standards/marker.hpp"
+
+/// A line of a list, or a whole file.
+struct Place {
+    std::string file{};
+    int line = 0;
+};
+
+/// A package that the user has named, on the command line or in a list.
+namespace pyext::sources {
+
+struct Target {
+    enum class Kind : std::uint8_t {
+        path,         ///< A folder, a script or an sdist.
+        requirement,  ///< A name and versions, for the index.
+        url,          ///< Of an sdist.
+        repository,   ///< As pip spells it: `git+URL@REVISION#subdirectory=FOLDER`.
+        no_sdist,
+    };
+
+    std::string label;
+    Kind kind = Kind::path;
+    std::string source{};
+    std::string package{};  ///< Canonical; empty if only the build can tell.
+    Strings hashes{};       ///< As ALGORITHM:DIGEST. If there are any, the sdist must have one.
+    Place named_at{};
+    os::Environment index_variables{};  ///< For pip and uv, from the options in its list.
+};
+
+using Targets = std::vector<Target>;
+/// Whether a marker holds for the target Python.
+using MarkerTest = std::function<bool(const standards::Marker&)>;
+
+/// The package that a file is named after, as in `NAME-VERSION.tar.gz`; else empty.
+[[nodiscard]] std::string package_of_archive(const std::string& file);
+
+/// A folder, an archive or a URL. It may be named in a list in the folder `base`.
+[[nodiscard]] Target target_at(const std::string& place, const std::string& base);
+
+/// These three throw `ErrorKind::usage`, with the file and line.
+[[nodiscard]] Targets read_requirements_file(const std::string& file, const MarkerTest& holds);
+[[nodiscard]] Targets read_lock_file(const std::string& file, const MarkerTest& holds);
+/// Either of them, by the file's name.
+[[nodiscard]] Targets targets_in_list(const std::string& file, const MarkerTest& holds);
+
+/// One target, or those in a folder of sdists or in a list.
+[[nodiscard]] Targets targets_of_operand(const std::string& operand, const MarkerTest& holds);
+
+}  // namespace pyext::sources
