@@ -57,7 +57,7 @@ def popular() -> list[Figure]:
     options = "--isolated", "--metadata-only", "--ignore=legacy"
     argv = project.executable, "audit", *options, *(row.sdist() for row in rows)
     again = Contender(project, argv, list)
-    anew = Contender(project, argv, lambda: shutil.rmtree(project.cache / "isolated-v1/audits"))
+    anew = Contender(project, argv, lambda: shutil.rmtree(project.cache / "results-v1/audits"))
     again.seconds()
     rounds = [(sum(map(Contender.seconds, peers)), anew.seconds(), again.seconds()) for _ in "123"]
     theirs, first, second = map(statistics.median, zip(*rounds, strict=True))

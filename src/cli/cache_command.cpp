@@ -5,11 +5,9 @@
 
 #include "cli/subcommand.hpp"
 #include "os/error.hpp"
-#include "os/path.hpp"
-#include "repair/memory.hpp"
-#include "sandbox/untrusted_files.hpp"
-#include "store/kept_folders.hpp"
-#include "store/local_store.hpp"
+#include "os/log.hpp"
+#include "store/cache_folder.hpp"
+#include "store/store.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -21,11 +19,16 @@ double share_of(std::uint64_t part, const store::CacheCounters& counters) {
 
 std::string statistics_text(const std::string& folder, std::uint64_t size_limit) {
     constexpr double megabyte = 1e6;
-    const auto [counters, results] = store::LocalStore(folder).statistics();
+    const auto [counters, results, sizes] = store::CacheFolder(folder).statistics();
+    std::string parts;
+    for (const auto& [subject, size] : sizes) {
+        parts += fmt::format("  {:<14}{:.1f} MB\n", std::string(subject) + ":",
+                             static_cast<double>(size) / megabyte);
+    }
     return fmt::format(
-        "folder:  {}\nresults: {}\nsize:    {:.1f} MB\nlimit:   {:.0f} MB\nhits:    "
+        "folder:  {}\nresults: {}\nsize:    {:.1f} MB\n{}limit:   {:.0f} MB\nhits:    "
         "{}\nmisses:  {}\nrate:    {:.0f}% ({:.0f}% local, {:.0f}% shared)\n",
-        text::printable(folder), results, static_cast<double>(counters.size) / megabyte,
+        text::printable(folder), results, static_cast<double>(counters.size) / megabyte, parts,
         static_cast<double>(size_limit) / megabyte, counters.hits, counters.misses,
         100 * share_of(counters.hits, counters),
         100 * share_of(counters.hits - counters.shared_hits, counters),
@@ -33,13 +36,14 @@ std::string statistics_text(const std::string& folder, std::uint64_t size_limit)
 }
 
 std::string statistics_json(const std::string& folder, std::uint64_t size_limit) {
-    const auto [counters, results] = store::LocalStore(folder).statistics();
+    const auto [counters, results, sizes] = store::CacheFolder(folder).statistics();
     const std::uint64_t local_hits = counters.hits - counters.shared_hits;
     const nlohmann::ordered_json report = {
         {"schema", 1},
         {"folder", folder},
         {"results", results},
         {"size_bytes", counters.size},
+        {"size_bytes_by_subject", sizes},
         {"limit_bytes", size_limit},
         {"hits", counters.hits},
         {"local_hits", local_hits},
@@ -76,12 +80,9 @@ int manage_cache(const Arguments& arguments) {
     } else if (action == "stats") {
         const auto describe = format == "json" ? statistics_json : statistics_text;
         print(describe(*folder, store::cache_size_limit(arguments.settings)));
-    } else {
-        store::LocalStore(*folder).clear();
-        for (const char* const name :
-             {"sandbox", store::KeptFolders::name_in_cache, repair::Memory::name_in_cache}) {
-            sandbox::remove_tree(path::join(*folder, name));
-        }
+    } else if (const std::size_t in_use = store::CacheFolder(*folder).clear(); in_use != 0) {
+        log::info(fmt::format("pyext: kept {} that a running build is using",
+                              in_use == 1 ? "1 folder" : fmt::format("{} folders", in_use)));
     }
     return 0;
 }

@@ -19,12 +19,11 @@
 #include "sources/project_source.hpp"
 #include "standards/names.hpp"
 #include "standards/requirement.hpp"
+#include "store/digest.hpp"
 
 namespace pyext::driver {
 namespace {
 
-constexpr std::size_t most_kept_environments = 64;
-constexpr std::size_t most_kept_projects = 2000;
 constexpr int most_environments_tried = 8;
 
 /// The source of an old numpy or Cython rarely builds on a new Python, and takes long to find out.
@@ -163,11 +162,11 @@ int build_isolated(const interpreters::TargetPython& target, const settings::Set
     };
     Strings project_key = key_with(requirements_source(source));
     project_key.push_back(settings.repair ? "repair" : "");
-    const std::string memory = path::join(
-        kept.obtain("projects", most_kept_projects, project_key, [](const std::string&) {}),
-        "requirements");
+    const auto records = store::open_cache(settings, store::Warnings::silent);
+    const std::string memory = store::digest_of_fields(project_key);
 
-    Strings requirements = text::splitlines(os::read_regular_file(memory));
+    Strings requirements =
+        text::splitlines(records ? records->get(store::RecordKind::requirements, memory) : "");
     std::set<std::string> relaxed;
     const auto fill = [&](const std::string& folder) {
         if (os::capture_output({{target.executable, "-I", "-m", "venv", "--without-pip", folder}})
@@ -189,8 +188,10 @@ int build_isolated(const interpreters::TargetPython& target, const settings::Set
     };
     for (int round = 0; round < most_environments_tried; ++round) {
         const std::string folder =
-            kept.obtain("environments", most_kept_environments, key_with(requirements), fill);
-        os::publish_file(memory, text::join(requirements, "\n"));
+            kept.lend(store::Bucket::environments, key_with(requirements), fill);
+        if (records && round > 0) {
+            records->put(store::RecordKind::requirements, memory, text::join(requirements, "\n"));
+        }
         // It is not identified again: a requirement could have replaced the executable.
         IsolatedOutcome outcome =
             attempt({{path::join(folder, "bin/python"), target.version}, requirements, round > 0});

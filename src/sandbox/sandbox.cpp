@@ -183,9 +183,10 @@ void Sandbox::grant_allowed(const Strings& paths, Access access, std::string_vie
 }
 
 void Sandbox::grant_own_cache(const std::string& identity) {
-    own_cache_ = own_cache(*request_.trusted_cache, identity);
+    own_cache_ = own_cache(
+        store::CacheFolder(*request_.trusted_cache, store::cache_size_limit(settings())), identity);
     if (own_cache_) {
-        policy_.grant(*own_cache_, Access::own);
+        policy_.grant(own_cache_->path(), Access::own);
     } else {
         log::warning("cannot use the cache in " + text::quoted(*request_.trusted_cache));
     }
@@ -226,7 +227,7 @@ os::Environment Sandbox::environment_for(const Command& command) const {
         variables["PYTHONUSERBASE"] = base;
     }
     if (own_cache_) {
-        variables["PYEXT_CACHE_DIR"] = *own_cache_;
+        variables["PYEXT_CACHE_DIR"] = path::real(own_cache_->path());
     } else {
         variables["PYEXT_NO_CACHE"] = "1";
     }

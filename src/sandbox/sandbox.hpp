@@ -6,6 +6,7 @@
 #include "os/environment.hpp"
 #include "os/text.hpp"
 #include "sandbox/policy/limits.hpp"
+#include "sandbox/policy/own_cache.hpp"
 #include "sandbox/policy/policy.hpp"
 #include "sandbox/supervisor/supervisor.hpp"
 #include "sandbox/workspace.hpp"
@@ -72,7 +73,7 @@ private:
     Workspace workspace_;
     Policy policy_;
     os::Descriptor refusing_filter_;
-    std::optional<std::string> own_cache_;
+    std::unique_ptr<store::HeldFolder> own_cache_;
 };
 
 /// Throws `ErrorKind::usage` if `path` is spelled as part of `project` but leads out of it: the

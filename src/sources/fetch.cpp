@@ -11,8 +11,6 @@
 namespace pyext::sources {
 namespace {
 
-constexpr std::size_t most_kept_sdists = 1000;
-
 std::optional<std::string> only_file_in(const std::string& folder) {
     const Strings names = os::list_names(folder);
     return names.empty() ? std::nullopt : std::optional(path::join(folder, names.front()));
@@ -41,21 +39,19 @@ std::optional<std::string> fetch_sdist(const Installer& installer, store::KeptFo
     const std::string plain = standards::canonical_name(parsed.name) + specifier;
     const Strings key = {plain, Installer::settings_digest(),
                          is_one_version(specifier) ? "" : this_hour()};
-    return only_file_in(
-        kept.obtain("sdists", most_kept_sdists, key, [&](const std::string& folder) {
-            static_cast<void>(installer.download_sdist(plain, folder));
-        }));
+    return only_file_in(kept.obtain(store::Bucket::sdists, key, [&](const std::string& folder) {
+        static_cast<void>(installer.download_sdist(plain, folder));
+    }));
 }
 
 std::string fetch_url(const Installer& installer, store::KeptFolders& kept,
                       const std::string& url) {
     const Strings key = {url, text::contains(url, "#sha256=") ? "" : this_hour()};
     const auto download = [&](const std::string& folder) { installer.download(url, folder); };
-    return only_file_in(kept.obtain("sdists", most_kept_sdists, key, download)).value_or("");
+    return only_file_in(kept.obtain(store::Bucket::sdists, key, download)).value_or("");
 }
 
 std::string fetch_repository(store::KeptFolders& kept, const std::string& address) {
-    constexpr std::size_t most_kept = 32;
     constexpr std::size_t commit_length = 40;
     const auto [place, fragment, has_fragment] =
         text::partition(text::partition(address, "+").after, "#");
@@ -80,7 +76,7 @@ std::string fetch_repository(store::KeptFolders& kept, const std::string& addres
         }
     };
     const Strings key = {url, revision, revision.size() == commit_length ? "" : this_hour()};
-    const std::string top = kept.obtain("repositories", most_kept, key, clone);
+    const std::string top = kept.obtain(store::Bucket::repositories, key, clone);
     std::string project = path::real(path::join(top, folder));
     if (!path::is_within(project, top)) {
         throw Error(ErrorKind::file, "its subdirectory leads out of the repository");

@@ -1,88 +1,86 @@
 #include "store/kept_folders.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#include <algorithm>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
+#include "store/environment_copy.hpp"
 
 namespace pyext::store {
 namespace {
 
-// Beside each folder is a file, which says `complete` once it is, has the time of the last use, and
-// is locked meanwhile. It is never removed, since a process may be waiting for its lock.
-constexpr std::string_view stamp_suffix = ".stamp";
-
-void remove_least_used(const std::string& parent, std::size_t most) {
-    std::vector<std::pair<std::int64_t, std::string>> stamps;
-    for (const std::string& name : os::list_names(parent)) {
-        const std::string file = path::join(parent, name);
-        if (const auto status = os::status(file);
-            name.ends_with(stamp_suffix) && status.size != 0) {
-            stamps.emplace_back(status.modified_ns, file);
-        }
+/// Whether folders can be made in the buckets of `cache`, which is made if need be.
+bool takes_folders(const std::string& cache) try {
+    os::make_directories(cache);
+    std::string folder = path::join(cache, place_of(Bucket::environments, ""));
+    while (folder.size() > cache.size() && !os::exists(folder)) {
+        folder = path::dirname(folder);
     }
-    std::ranges::sort(stamps, std::greater());
-    for (std::size_t index = most; index < stamps.size(); ++index) {
-        const std::string& file = stamps[index].second;
-        const auto stamp = os::Descriptor::open(file, O_WRONLY);
-        if (::flock(stamp.get(), LOCK_EX | LOCK_NB) == 0 && ::ftruncate(stamp.get(), 0) == 0) {
-            os::remove_tree(path::without_extension(file));
-        }
-    }
+    return ::access(folder.c_str(), W_OK) == 0 || errno == ENOENT;
+} catch (const Error&) {
+    return false;
 }
 
 }  // namespace
 
-KeptFolders::KeptFolders(const settings::Settings& settings) {
-    const auto cache = settings.cache_directory();
-    if (cache && !settings.no_cache) {
-        root_ = path::join(path::real(*cache), name_in_cache);
-        try {
-            os::make_directories(root_);
-        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): found again below.
-        }
+KeptFolders::KeptFolders(const settings::Settings& settings) : cache_(choose_cache(settings)) {}
+
+KeptFolders::~KeptFolders() {
+    while (!held_.empty()) {
+        held_.pop_front();
     }
-    if (::access(root_.c_str(), W_OK) != 0) {
-        root_ = path::real(temporary_.emplace().path());
+    for (const std::string& copy : outgrown_copies_) {
+        cache_.try_remove_folder(copy);
     }
 }
 
-std::string KeptFolders::obtain(const std::string& kind, std::size_t most, const Strings& key,
-                                const std::function<void(const std::string&)>& fill) {
-    constexpr std::size_t name_length = 24;
-    const std::string parent = path::join(root_, kind);
-    const std::string digest = digest_of_fields(key).substr(0, name_length);
-    std::string folder = path::join(parent, digest);
-    os::make_directories(parent);
-    auto stamp = os::Descriptor::open(folder + std::string(stamp_suffix), O_RDWR | O_CREAT);
-    const auto is_complete = [&] { return os::status(stamp).size != 0 && os::exists(folder); };
-    while (::flock(stamp.get(), LOCK_SH) == 0 && !is_complete()) {
-        // Not waiting for it: whoever fills the folder first then shares the lock for a whole
-        // build.
-        if (::flock(stamp.get(), LOCK_EX | LOCK_NB) != 0) {
-            ::flock(stamp.get(), LOCK_UN);
-            ::usleep(static_cast<useconds_t>(1000 + (::getpid() % 16 * 1000)));
-        } else if (!is_complete()) {
-            os::remove_tree(folder);
-            os::make_directories(folder);
-            fill(folder);
-            stamp.write_all("complete\n");
-            remove_least_used(parent, most);
+CacheFolder KeptFolders::choose_cache(const settings::Settings& settings) {
+    const auto folder = settings.cache_directory();
+    if (folder && !settings.no_cache && takes_folders(*folder)) {
+        return CacheFolder(path::real(*folder), cache_size_limit(settings));
+    }
+    return CacheFolder(path::real(temporary_.emplace().path()));
+}
+
+std::string KeptFolders::obtain(Bucket bucket, const Strings& key, const Fill& fill) {
+    HeldFolder folder(cache_, bucket, digest_of_fields(key));
+    folder.share([&](const std::string& place) {
+        fill(place);
+        // The note tells this filling from another under the same key.
+        return os::list_names(place).empty() ? "" : os::random_name();
+    });
+    return held_.emplace_front(std::move(folder)).path();
+}
+
+std::string KeptFolders::lend(Bucket bucket, const Strings& key, const Fill& fill) {
+    Strings fields = key;
+    // A venv's scripts hold its path, so one that has moved with the cache is of no use.
+    fields.push_back(temporary_ ? os::random_name() : cache_.path());
+    std::string original = obtain(bucket, fields, [&](const std::string& place) {
+        outgrown_copies_ = new_copies_;
+        fill(place);
+    });
+    if (temporary_ || !os::exists(original)) {
+        return original;
+    }
+    const std::string filling = held_.front().note();
+    for (unsigned number = 0;; ++number) {
+        HeldFolder copy(cache_, Bucket::copies,
+                        digest_of_fields({original, std::to_string(number)}));
+        if (!copy.try_take()) {
+            continue;
         }
+        if (copy.note() != filling + environment_state(copy.path())) {
+            copy.refill([&](const std::string& place) {
+                copy_environment(original, place);
+                return filling + environment_state(place);
+            });
+            new_copies_.push_back(copy.path());
+        }
+        return held_.emplace_front(std::move(copy)).path();
     }
-    if (!is_complete()) {
-        throw Error::system("cannot lock", folder);
-    }
-    ::futimens(stamp.get(), nullptr);
-    uses_.push_back(std::move(stamp));
-    return folder;
 }
 
 }  // namespace pyext::store

@@ -13,12 +13,15 @@
 namespace pyext::store {
 
 enum class RecordKind : std::uint8_t {
-    entry,     ///< What a command depended on and gave. Its keys have variants.
-    output,    ///< A file that a command made, by its digest.
-    last_run,  ///< What a command was and cost.
-    digest,    ///< That of a large file, by its status.
-    compiles,  ///< The compiles of one run of a script.
-    piece,     ///< A deflated piece of a compiled module.
+    entry,         ///< What a command depended on and gave. Its keys have variants.
+    output,        ///< A file that a command made, by its digest.
+    last_run,      ///< What a command was and cost.
+    digest,        ///< That of a large file, by its status.
+    compiles,      ///< The compiles of one run of a script.
+    piece,         ///< A deflated piece of a compiled module.
+    repairs,       ///< Those that a project needed.
+    requirements,  ///< Those that a project's isolated build asked for.
+    audit,         ///< The report on an sdist.
 };
 
 /// Values by kind and key, for any number of threads and processes at once. A key is a digest, or

@@ -36,7 +36,7 @@ TEST(LocalStore, StaysBelowItsLimit) {
     for (int number = 0; number < 50; ++number) {
         store.put(RecordKind::piece, digest_of(std::to_string(number)), std::string(8000, 'x'));
     }
-    EXPECT_THAT(store.statistics().counters.size,
+    EXPECT_THAT(CacheFolder("cache").statistics().counters.size,
                 ::testing::AllOf(::testing::Gt(0), ::testing::Le(100'000)));
 }
 

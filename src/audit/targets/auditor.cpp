@@ -13,11 +13,10 @@
 #include "sources/fetch.hpp"
 #include "sources/project_source.hpp"
 #include "standards/names.hpp"
+#include "store/digest.hpp"
 
 namespace pyext::audit {
 namespace {
-
-constexpr std::size_t most_kept_reports = 2000;
 
 void check_hashes(const sources::Target& target, const std::string& sdist,
                   const std::string& sha256, const sources::Installer& installer) {
@@ -146,24 +145,25 @@ TargetReport Auditor::audit_source(const Source& source) const {
     return report;
 }
 
-TargetReport Auditor::audit_sdist(const std::string& sdist, const std::string& sha256,
-                                  store::KeptFolders& kept) const {
+TargetReport Auditor::audit_sdist(const std::string& sdist, const std::string& sha256) const {
     if (!conditions_) {
         return audit_source({sdist});
     }
     const Strings key = {sha256, *conditions_, is_metadata_only_ ? "metadata" : "wheel",
                          settings_.isolated ? sources::Installer::settings_digest() : ""};
-    const std::string file = path::join(
-        kept.obtain("audits", most_kept_reports, key, [](const std::string&) {}), "report.json");
+    const auto records = store::open_cache(settings_, store::Warnings::silent);
+    const std::string name = store::digest_of_fields(key);
     try {
-        if (auto known = read_json_report(os::read_regular_file(file)); known.size() == 1) {
+        if (auto known =
+                read_json_report(records ? records->get(store::RecordKind::audit, name) : "");
+            known.size() == 1) {
             return std::move(known.front());
         }
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is not there, or is damaged.
     }
     TargetReport report = audit_source({sdist});
-    if (report.has_started && !report.was_cut_short) {
-        os::publish_file(file, as_stored(report));
+    if (records && report.has_started && !report.was_cut_short) {
+        records->put(store::RecordKind::audit, name, as_stored(report));
     }
     return report;
 }
@@ -192,7 +192,7 @@ TargetReport Auditor::fetch_and_audit(const sources::Target& target) const {
     }
     const std::string sha256 = os::to_hex(os::sha256_of_file(*sdist));
     check_hashes(target, *sdist, sha256, installer);
-    TargetReport report = audit_sdist(*sdist, sha256, kept);
+    TargetReport report = audit_sdist(*sdist, sha256);
     report.sha256 = sha256;
     return report;
 }

@@ -27,8 +27,8 @@ private:
 
     [[nodiscard]] static Source find_source(const std::string& place);
     [[nodiscard]] TargetReport fetch_and_audit(const sources::Target& target) const;
-    [[nodiscard]] TargetReport audit_sdist(const std::string& sdist, const std::string& sha256,
-                                           store::KeptFolders& kept) const;
+    [[nodiscard]] TargetReport audit_sdist(const std::string& sdist,
+                                           const std::string& sha256) const;
     [[nodiscard]] TargetReport audit_source(const Source& source) const;
     /// Builds, again as long as repairs ask for it, and adds what each attempt has done to
     /// `report`.

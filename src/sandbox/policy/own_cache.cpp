@@ -4,34 +4,11 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <algorithm>
-#include <functional>
-
 #include "os/error.hpp"
 #include "os/files.hpp"
-#include "os/path.hpp"
 #include "os/sha256.hpp"
-#include "sandbox/untrusted_files.hpp"
 
 namespace pyext::sandbox {
-namespace {
-
-constexpr int own_cache_version = 1;
-constexpr std::size_t most_own_caches = 32;
-
-void remove_oldest_caches(const std::string& parent) {
-    std::vector<std::pair<std::int64_t, std::string>> caches;
-    for (const os::DirectoryEntry& entry : os::list_directory(parent)) {
-        const std::string folder = path::join(parent, entry.name);
-        caches.emplace_back(os::status(folder).changed_ns, folder);
-    }
-    std::ranges::sort(caches, std::greater());
-    for (std::size_t index = most_own_caches; index < caches.size(); ++index) {
-        remove_tree(caches[index].second);
-    }
-}
-
-}  // namespace
 
 std::string project_identity(const std::string& real_path) {
     if (os::is_file(real_path)) {
@@ -46,22 +23,15 @@ std::string project_identity(const std::string& real_path) {
                                found.stx_btime.tv_nsec, real_path)));
 }
 
-std::optional<std::string> own_cache(const std::string& trusted_cache,
-                                     const std::string& identity) {
-    const std::string parent = path::join(trusted_cache, "sandbox");
-    const std::string folder =
-        path::join(parent, fmt::format("v{}-{}", own_cache_version, identity));
-    try {
-        os::make_directories(trusted_cache);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-    ::mkdir(parent.c_str(), S_IRWXU);
-    if (::mkdir(folder.c_str(), S_IRWXU) == 0) {
-        remove_oldest_caches(parent);
-    }
-    // This also marks it as used.
-    return ::chmod(folder.c_str(), S_IRWXU) == 0 ? std::optional(path::real(folder)) : std::nullopt;
+std::unique_ptr<store::HeldFolder> own_cache(const store::CacheFolder& trusted_cache,
+                                             const std::string& identity) try {
+    auto folder =
+        std::make_unique<store::HeldFolder>(trusted_cache, store::Bucket::sandboxes, identity);
+    folder->share([](const std::string&) { return "own cache"; });
+    // The last build may have taken the permissions away.
+    return ::chmod(folder->path().c_str(), S_IRWXU) == 0 ? std::move(folder) : nullptr;
+} catch (const Error&) {
+    return nullptr;
 }
 
 }  // namespace pyext::sandbox

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
+
+#include "store/held_folder.hpp"
 
 namespace pyext::sandbox {
 
@@ -9,9 +11,9 @@ namespace pyext::sandbox {
 /// another project checked out in the same place inherits nothing.
 [[nodiscard]] std::string project_identity(const std::string& real_path);
 
-/// The folder below `trusted_cache` that only sandboxed builds of one project use; nothing if it
-/// cannot be made. Making one removes the least recently used, once there are many.
-[[nodiscard]] std::optional<std::string> own_cache(const std::string& trusted_cache,
-                                                   const std::string& identity);
+/// The folder in `trusted_cache` that only sandboxed builds of one project use; null if it cannot
+/// be made.
+[[nodiscard]] std::unique_ptr<store::HeldFolder> own_cache(const store::CacheFolder& trusted_cache,
+                                                           const std::string& identity);
 
 }  // namespace pyext::sandbox

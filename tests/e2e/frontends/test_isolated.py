@@ -86,3 +86,32 @@ def test_files_that_the_sdist_lacks_are_reported(project):
     assert (
         "lacks" not in project.write({"MANIFEST.in": "include m.h VERSION"}).pyext("build").stderr
     )
+
+
+def test_what_a_script_does_to_its_environment_ends_with_its_build(project, index, isolated):
+    add_helper(index, "helper")
+    script = """
+        import helper, setuptools
+        assert not hasattr(helper, "edited")
+        open(helper.__file__, "a").write("edited = True")
+        setuptools.setup(name="p", py_modules=[])
+    """
+    project.write({"setup.py": script, "pyproject.toml": build_system("helper")})
+    isolated("--wheel")
+    index.requests.clear()
+    isolated("--wheel")
+    assert index.requests == []
+
+
+def test_clearing_the_cache_spares_a_running_build(project, index, isolated):
+    add_helper(index, "helper")
+    script = f"""
+        import setuptools, subprocess
+        subprocess.run([{str(project.executable)!r}, "cache", "clear"], check=True)
+        import helper
+        setuptools.setup(name="p", py_modules=[])
+    """
+    project.write({"setup.py": script, "pyproject.toml": build_system("helper")})
+    assert "that a running build is using" in isolated("--wheel").stderr
+    project.pyext("cache", "clear")
+    assert list(project.cache.iterdir()) == []

@@ -8,6 +8,7 @@ import dataclasses
 import fcntl
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -185,7 +186,8 @@ def trial(account, programs):
 
 def state_of(home):
     """Any change to a file moves its ctime."""
-    files = (path for path in home.rglob("*") if ".cache/pyext/sandbox" not in str(path))
+    own = re.compile(r"\.cache/pyext/(sandbox|results-v1/(counters|trim.lock|CACHEDIR.TAG))")
+    files = (path for path in home.rglob("*") if not own.search(str(path)))
     return {path: path.lstat().st_ctime_ns for path in files if not path.is_dir()}
 
 
