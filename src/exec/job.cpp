@@ -31,11 +31,12 @@ Failure Job::describe_failure(const ProcessResult& ended) const {
     }
     std::string message = fmt::format("command {} {}:\n  {}", text::quoted(command.argv.front()),
                                       how, text::display_command(command.argv));
-    if (was_killed(ended)) {
+    if (lacked_memory(ended)) {
         message += fmt::format(
-            "\nIt was killed, which usually means that the system ran out of memory ({} MB are "
+            "\n{} ran out of memory ({} MB are "
             "free now). Allow the build more memory, run fewer jobs with -j, or lower the "
             "optimisation or debug level for {}.",
+            was_killed(ended) ? "It was killed, which usually means that the system" : "It",
             os::available_memory() / 1'000'000, text::quoted(step.label));
     }
     return {command.action.argv, ended.status, std::move(message), was_killed(ended), ended.errors};

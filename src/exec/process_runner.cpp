@@ -3,8 +3,8 @@
 #include "exec/driver/nvcc_driver.hpp"
 #include "exec/driver/split_driver.hpp"
 #include "exec/nested/wrapped_job.hpp"
+#include "exec/schedule/extra_slots.hpp"
 #include "exec/schedule/link_slots.hpp"
-#include "exec/schedule/spare_slots.hpp"
 #include "exec/trace/in_place_record.hpp"
 #include "exec/trace/input_journal.hpp"
 #include "os/path.hpp"
@@ -60,7 +60,7 @@ InPlaceRun ProcessRunner::run_in_place(const ParsedCommand& command, const Input
     slots.offer_to(launch);
 
     WrappedJob job(folder.path());
-    SpareSlots lent(*pool_, memory);
+    ExtraSlots lent(*pool_, memory);
     if (command.is_wrapper()) {
         lent.hold(command.is_compile() ? widest_spread(command) - 1 : 0);
         log.intercept_compilers(job.announce(command, describe_build_(context), lent.size()),

@@ -25,6 +25,7 @@ struct ProcessResult {
 
 /// Runs a command to its end. If the wait is cancelled, or if this process dies in any way, the
 /// command and all its children are stopped. Throws `ErrorKind::exec` if it cannot start.
+/// A command that floods the captured streams is stopped too, and fails with an error that says so.
 /// `meanwhile` is called now and then while it runs.
 [[nodiscard]] ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel,
                                       const std::function<void()>& meanwhile = {});

@@ -48,10 +48,10 @@ public:
     }
 
     /// Reports what nvcc would have: every stage's messages in order, up to the first failure.
-    void run(ProcessResult& whole, SpareSlots& spare, Cancel& cancel) {
+    void run(ProcessResult& whole, ExtraSlots& extra, Cancel& cancel) {
         TaskGraph graph;
         std::ranges::transform(plan_.steps, std::back_inserter(graph), &NvccStep::after);
-        run_tasks(graph, spare, cancel, [this](std::size_t index, Cancel& stop) {
+        run_tasks(graph, extra, cancel, [this](std::size_t index, Cancel& stop) {
             outcomes_[index] = perform(index, stop);
             return outcomes_[index].process.status == 0;
         });
@@ -180,8 +180,8 @@ ProcessResult drive_nvcc(DriverJob& job, const TraceRequest& request, Pool& pool
         job.dependencies.push_back(now.inspect(DependencyKind::alias, job.command.source()));
     }
     ProcessResult whole{.output = listed.output, .start = listed.start};
-    SpareSlots spare(pool, request.memory, request.may_spread);
-    NvccStages(job, std::move(*plan), pool, results).run(whole, spare, cancel);
+    ExtraSlots extra(pool, request.memory, request.may_spread);
+    NvccStages(job, std::move(*plan), pool, results).run(whole, extra, cancel);
     if (!job.reused_parts.empty() && !request.memory.is_provisional) {
         whole.peak_memory = std::max(whole.peak_memory, request.memory.bytes);
     }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "exec/schedule/extra_slots.hpp"
 #include "exec/schedule/out_of_memory.hpp"
-#include "exec/schedule/spare_slots.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
 #include "toolchain/partitions.hpp"
@@ -26,13 +26,13 @@ std::string output_of(const Strings& compile) {
 class SplitStages {
 public:
     SplitStages(DriverJob& job, const TraceRequest& request, Pool& pool, Cancel& cancel)
-        : job_(job), spare_(pool, split_partition_memory, request.may_spread), cancel_(cancel) {}
+        : job_(job), extra_(pool, split_partition_memory, request.may_spread), cancel_(cancel) {}
 
     ProcessResult run() && {
         const double start = os::monotonic_seconds();
         if (job_.command.is_link()) {
             link();
-        } else if (!compile() && !was_killed(whole_)) {
+        } else if (!compile() && !lacked_memory(whole_)) {
             whole_ = {};
             stage(job_.launch(job_.argv));
         }
@@ -55,13 +55,13 @@ private:
         launch.inherited = server.descriptors();
         const bool has_succeeded = stage(std::move(launch), [&] {
             if (server.remove_slot()) {
-                spare_.hold(std::max<std::size_t>(spare_.size(), 1) - 1);
+                extra_.hold(std::max<std::size_t>(extra_.size(), 1) - 1);
             }
-            if (spare_.hold(spare_.size() + 1)) {
+            if (extra_.hold(extra_.size() + 1)) {
                 server.add_slots(1);
             }
         });
-        spare_.hold(0);
+        extra_.hold(0);
         return has_succeeded;
     }
 
@@ -99,7 +99,7 @@ private:
         Strings argv = job_.argv;
         extend(argv, {"-flto=jobserver", "-g0"});
         if (run_partitions(argv) ? !toolchain::needs_own_local_symbol(job_.output)
-                                 : was_killed(whole_) || !text::contains(whole_.errors, "lto")) {
+                                 : lacked_memory(whole_) || !text::contains(whole_.errors, "lto")) {
             return;
         }
         whole_ = {};
@@ -115,7 +115,7 @@ private:
     }
 
     DriverJob& job_;
-    SpareSlots spare_;
+    ExtraSlots extra_;
     Cancel& cancel_;
     ProcessResult whole_;
 };

@@ -26,7 +26,7 @@ LinkSlots::LinkSlots(const ParsedCommand& command, Pool& pool) {
     if (!command.is_link() || !leaves_partition_jobs_open(command.argv)) {
         return;
     }
-    while (slots_.emplace_back(pool, Pool::Urgency::spare).try_take(partition_memory)) {
+    while (slots_.emplace_back(pool, Pool::Urgency::extra).try_take(partition_memory)) {
     }
     slots_.pop_back();
     try {

@@ -153,7 +153,7 @@ bool Pool::has_place_for(const Slot& slot) const {
     }
     const auto guesses = std::ranges::count(running_, Urgency::guess, &Slot::urgency_);
     return running_.size() + booked_ < limit() &&
-           (slot.urgency_ == Urgency::spare || guesses + 1 < limit());
+           (slot.urgency_ == Urgency::extra || guesses + 1 < limit());
 }
 
 /// A job that has just started has not yet taken what it will need, so the estimates of all jobs

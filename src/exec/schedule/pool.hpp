@@ -29,9 +29,9 @@ struct MemoryNeed {
 /// runs. Guesses get only the slots that no real job has booked, and never the last one.
 class Pool {
 public:
-    /// A `spare` slot is a further one for real work that runs already. Nobody may be waiting for
+    /// An `extra` slot is a further one for real work that runs already. Nobody may be waiting for
     /// it.
-    enum class Urgency : std::uint8_t { real, spare, guess };
+    enum class Urgency : std::uint8_t { real, extra, guess };
 
     /// A place in the pool, given up when destroyed. It starts as a booking, which keeps guesses
     /// from taking the slot that it will need.

@@ -26,13 +26,13 @@ public:
     TaskRunner& operator=(const TaskRunner&) = delete;
     ~TaskRunner() { stop_.request(); }
 
-    void run(SpareSlots& spare, Cancel& cancel) {
+    void run(ExtraSlots& extra, Cancel& cancel) {
         std::unique_lock lock(lock_);
         while (true) {
-            for (auto task = next(); task && spare.hold(running_); task = next()) {
+            for (auto task = next(); task && extra.hold(running_); task = next()) {
                 start(*task);
             }
-            spare.hold(std::max<std::size_t>(running_, 1) - 1);
+            extra.hold(std::max<std::size_t>(running_, 1) - 1);
             if (exception_) {
                 std::rethrow_exception(exception_);
             }
@@ -100,9 +100,9 @@ private:
 
 }  // namespace
 
-void run_tasks(const TaskGraph& graph, SpareSlots& spare, Cancel& cancel,
+void run_tasks(const TaskGraph& graph, ExtraSlots& extra, Cancel& cancel,
                const std::function<bool(std::size_t, Cancel&)>& perform) {
-    TaskRunner(graph, perform).run(spare, cancel);
+    TaskRunner(graph, perform).run(extra, cancel);
 }
 
 }  // namespace pyext::exec

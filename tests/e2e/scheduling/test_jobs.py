@@ -266,18 +266,43 @@ def test_link_line_past_the_argument_limit(project):
     assert value(project) == 1
 
 
-def test_compiler_killed_in_company_is_tried_again_alone(project):
+@pytest.mark.parametrize(
+    "end", ["kill -9 $$", "echo 'virtual memory exhausted: Cannot allocate memory' >&2; exit 1"]
+)
+def test_compiler_without_memory_in_company_is_tried_again_alone(project, end):
     with_sources(project, 3)
     # Stands for the kernel, with room for one compiler.
     wrapper = """
         #!/bin/sh
-        mkdir ../memory 2>/dev/null || { : > ../killed; kill -9 $$; }
+        mkdir ../memory 2>/dev/null || { : > ../killed; END; }
         for try in $(seq 6000); do [ -e ../killed ] && break; sleep 0.01; done
         gcc "$@" && rmdir ../memory
-    """
+    """.replace("END", end)
     result = project.pyext("-j2", *BUILD, env={"CC": program(project, "cc", wrapper)})
-    assert result.stderr.count("probably for lack of memory; trying again with fewer jobs") == 1
+    assert result.stderr.count("of memory; trying again with fewer jobs") == 1
     assert value(project) == 1
+
+
+@pytest.mark.parametrize("flood", ["yes", "yes >&2", "trap '' TERM PIPE; yes >&2; sleep 9999"])
+@pytest.mark.parametrize("role", ["CC", "PYEXT_LAUNCHER"])
+def test_compiler_that_never_stops_printing_is_cut_off(project, role, flood):
+    with_sources(project, 1)
+    tool = program(project, "cc", f'#!/bin/sh\ncase "$*" in *s0.c*) {flood};; esac\n')
+    result = project.pyext(*BUILD, env={role: tool}, status=1)
+    assert "because it printed more than" in result.stderr[-2000:]
+    assert len(result.output) < 8_000_000
+
+
+def test_very_long_warnings_are_shortened_and_the_build_goes_on(project):
+    with_sources(project, 1)
+    wrapper = """
+        #!/bin/sh
+        case "$*" in *s0.c*) (echo first; yes warning | head -c 30000000; echo last) >&2;; esac
+        exec gcc "$@"
+    """
+    errors = project.pyext(*BUILD, env={"CC": program(project, "cc", wrapper)}).stderr
+    assert errors.index("first\n") < errors.index("[pyext left out ") < errors.index("last\n")
+    assert len(errors) < 8_000_000
 
 
 def test_killed_compiler_is_explained(project):

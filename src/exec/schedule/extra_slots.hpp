@@ -9,10 +9,10 @@
 namespace pyext::exec {
 
 /// Idle slots that a running job borrows for its parts. Not thread-safe.
-class SpareSlots {
+class ExtraSlots {
 public:
     /// Each is for a part that needs `memory`. None is taken while `is_allowed` says no.
-    SpareSlots(Pool& pool, MemoryNeed memory, std::function<bool()> is_allowed = {})
+    ExtraSlots(Pool& pool, MemoryNeed memory, std::function<bool()> is_allowed = {})
         : pool_(&pool), memory_(memory), is_allowed_(std::move(is_allowed)) {}
 
     /// Takes slots that are idle, or gives slots back, until `count` are held. Never waits; false

@@ -1,13 +1,13 @@
-#include "exec/schedule/spare_slots.hpp"
+#include "exec/schedule/extra_slots.hpp"
 
 namespace pyext::exec {
 
-bool SpareSlots::hold(std::size_t count) {
+bool ExtraSlots::hold(std::size_t count) {
     while (slots_.size() > count) {
         slots_.pop_back();
     }
     while (slots_.size() < count && (!is_allowed_ || is_allowed_())) {
-        if (!slots_.emplace_back(*pool_, Pool::Urgency::spare).try_take(memory_)) {
+        if (!slots_.emplace_back(*pool_, Pool::Urgency::extra).try_take(memory_)) {
             slots_.pop_back();
             break;
         }
