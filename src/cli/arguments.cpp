@@ -27,7 +27,8 @@ const Option& find_option(const std::vector<Option>& options, const std::string&
     Strings names;
     for (const Option& option : options) {
         names.push_back("--" + std::string(option.name));
-        if (spelling == names.back() || spelling == std::string{'-', option.short_name}) {
+        if (spelling == names.back() || spelling == std::string{'-', option.short_name} ||
+            (!option.alias.empty() && spelling == "--" + std::string(option.alias))) {
             return option;
         }
     }
@@ -37,11 +38,61 @@ const Option& find_option(const std::vector<Option>& options, const std::string&
                         : "see pyext --help; a script's own options go after its name");
 }
 
+/// The values are not shown, since one may hold a password.
+Error given_twice(std::string_view name) {
+    return Error(ErrorKind::usage,
+                 "--" + std::string(name) + " was given twice, with different values")
+        .with_hint("it takes one value; remove the other");
+}
+
+void record(const Option& option, const Typed& typed, Arguments& parsed) {
+    if (const settings::Setting* const setting = settings::find(option.name)) {
+        const std::string before = setting->spelled(parsed.settings);
+        setting->set(parsed.settings, typed.value.value_or("1"));
+        if (!before.empty() && !setting->is_repeatable() &&
+            before != setting->spelled(parsed.settings)) {
+            throw given_twice(option.name);
+        }
+    } else if (typed.value && option.value_name.empty()) {
+        throw Error(ErrorKind::usage, typed.spelling + " takes no value");
+    } else {
+        parsed.uses[std::string(option.name)].push_back(typed.value.value_or(""));
+    }
+}
+
+/// Reads the option at `word`, and moves on to its value if that is a word of its own.
+const Option& read_option(const std::vector<Option>& known, Strings::const_iterator& word,
+                          Strings::const_iterator end, Arguments& parsed) {
+    Typed typed = split_option(*word);
+    const Option* option = &find_option(known, typed.spelling);
+    // `-wn` is `-w -n`.
+    while (!word->starts_with("--") && option->value_name.empty() && typed.value &&
+           text::is_alpha(typed.value->front())) {
+        record(*option, {typed.spelling, std::nullopt}, parsed);
+        typed = split_option("-" + *typed.value);
+        option = &find_option(known, typed.spelling);
+    }
+    const settings::Setting* const setting = settings::find(option->name);
+    const bool is_choice = setting != nullptr && setting->kind == settings::Kind::choice;
+    if (!typed.value && !option->value_name.empty() && !is_choice) {
+        if (++word == end) {
+            throw Error(ErrorKind::usage,
+                        typed.spelling + " needs " + std::string(option->value_name));
+        }
+        typed.value = *word;
+    }
+    record(*option, typed, parsed);
+    return *option;
+}
+
 }  // namespace
 
 std::optional<std::string> Arguments::value(std::string_view name) const {
-    const auto found = options.find(name);
-    return found == options.end() ? std::nullopt : std::optional(found->second);
+    const Strings given = values(name);
+    if (std::ranges::adjacent_find(given, std::not_equal_to()) != given.end()) {
+        throw given_twice(name);
+    }
+    return given.empty() ? std::nullopt : std::optional(given.front());
 }
 
 Strings Arguments::values(std::string_view name) const {
@@ -72,24 +123,9 @@ Arguments parse_arguments(const Strings& words, const std::vector<Option>& optio
             parsed.operands.push_back(*word);
             continue;
         }
-        auto [spelling, value] = split_option(*word);
-        const Option& option = find_option(known, spelling);
-        const settings::Setting* const setting = settings::find(option.name);
-        const bool is_choice = setting != nullptr && setting->kind == settings::Kind::choice;
-        if (!value && !option.value_name.empty() && !is_choice) {
-            if (++word == words.end()) {
-                throw Error(ErrorKind::usage,
-                            spelling + " needs " + std::string(option.value_name));
-            }
-            value = *word;
-        }
-        if (setting != nullptr) {
-            setting->set(parsed.settings, value.value_or("1"));
-        } else if (value && option.value_name.empty()) {
-            throw Error(ErrorKind::usage, spelling + " takes no value");
-        } else {
-            parsed.options[std::string(option.name)] = value.value_or("");
-            parsed.uses[std::string(option.name)].push_back(value.value_or(""));
+        if (read_option(known, word, words.end(), parsed).ends_options) {
+            parsed.operands.insert(parsed.operands.end(), word + 1, words.end());
+            return parsed;
         }
     }
     const bool at_separator = word != words.end() && *word == "--";

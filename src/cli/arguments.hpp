@@ -18,17 +18,18 @@ struct Option {
     std::string_view value_name;  ///< Empty for a flag.
     std::string_view help;
     char short_name = '\0';
+    std::string_view alias{};   ///< A second long name.
+    bool ends_options = false;  ///< The words after it are operands.
 };
 
 struct Arguments {
-    /// The options given, by long name, with "" for a flag. The last use wins.
-    std::map<std::string, std::string, std::less<>> options;
-    /// Every value of each, for those that can be repeated.
+    /// Every value of each option given, by long name, with "" for a flag.
     std::map<std::string, Strings, std::less<>> uses;
     Strings operands;
     settings::Settings settings;
 
-    [[nodiscard]] bool has(std::string_view name) const { return options.contains(name); }
+    [[nodiscard]] bool has(std::string_view name) const { return uses.contains(name); }
+    /// For an option that takes one value. Throws `ErrorKind::usage` if it was given two.
     [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
     [[nodiscard]] Strings values(std::string_view name) const;
 };

@@ -79,14 +79,20 @@ int run_build(const Arguments& arguments) {
 }
 
 const bool build_is_known = register_subcommand([]() -> Subcommand {
-    return {.name = "build",
-            .operands = "[PATH|NAME==VERSION]",
-            .summary = "Build a folder, an sdist or a package from the index, in a private copy",
-            .options = {{"sdist", "", "Build an sdist (default: both, from a folder)", 's'},
-                        {"wheel", "", "Build a wheel (default: only that, from an sdist)", 'w'},
-                        {"out-dir", "DIR", "Put the archives in DIR (default: dist)", 'o'},
-                        {"config-setting", "KEY=VALUE", "Pass a setting to the backend", 'C'}},
-            .run = run_build};
+    return {
+        .name = "build",
+        .operands = "[PATH|NAME==VERSION]",
+        .summary = "Build a folder, an sdist or a package from the index, in a private copy",
+        .options = {{"sdist", "", "Build an sdist (default: both, from a folder)", 's'},
+                    {"wheel", "", "Build a wheel (default: only that, from an sdist)", 'w'},
+                    {"out-dir", "DIR", "Put the archives in DIR (default: dist)", 'o', "outdir"},
+                    {"no-isolation", "",
+                     "Use the packages that are installed (default, except in pyext -m build)",
+                     'n'},
+                    {"skip-dependency-check", "",
+                     "Has no effect: pyext still checks the build requirements", 'x'},
+                    {"config-setting", "KEY=VALUE", "Pass a setting to the backend", 'C'}},
+        .run = run_build};
 });
 
 }  // namespace

@@ -90,8 +90,8 @@ int manage_cache(const Arguments& arguments) {
 const bool cache_is_known = register_subcommand([]() -> Subcommand {
     return {.name = "cache",
             .operands = "stats|dir|clear",
-            .summary = "Describe, locate or empty the cache",
-            .options = {{"format", "text|json", "Write the statistics in this form"}},
+            .summary = "Show the cache's statistics or its folder, or empty it",
+            .options = {{"format", "text|json", "Print the statistics in this format"}},
             .run = manage_cache};
 });
 

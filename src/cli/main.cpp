@@ -8,6 +8,7 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "os/process.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -23,8 +24,39 @@ int show_version(const settings::Settings& settings) {
     return 0;
 }
 
+/// How a subcommand was asked for: `pyext NAME`, or `pyext -m NAME`.
+enum class Form : std::uint8_t { subcommand, module };
+
+/// `python -m build` isolates unless it is told not to, and `pyext build` only if it is told to.
+void choose_isolation(Arguments& arguments, Form form) {
+    settings::Flag& isolated = arguments.settings.isolated;
+    if (arguments.has("no-isolation")) {
+        if (isolated) {
+            throw Error(ErrorKind::usage, "--isolated and --no-isolation contradict each other");
+        }
+        isolated = false;
+    } else if (form == Form::module && !isolated.is_given()) {
+        isolated = true;
+    }
+}
+
+/// `python -m build FOLDER` writes into that folder, and `pyext build` into the current one.
+void write_into_source_by_default(Arguments& arguments) {
+    const Strings& operands = arguments.operands;
+    if (arguments.has("out-dir") || operands.empty() || !os::is_directory(operands.front())) {
+        return;
+    }
+    const std::string output = path::join(operands.front(), "dist");
+    // The sandbox takes `--out-dir` for the user's choice, but the project has made this link.
+    if (arguments.settings.sandbox && os::is_symlink(output)) {
+        throw Error(ErrorKind::usage, text::quoted(output) + " is a symbolic link")
+            .with_hint("name the folder that you want with --outdir");
+    }
+    arguments.uses["out-dir"] = {output};
+}
+
 int run_subcommand(const Subcommand& subcommand, const Strings& words,
-                   const settings::Settings& given) {
+                   const settings::Settings& given, Form form) {
     std::vector<Option> options = subcommand.options;
     options.push_back(help_option);
     Arguments arguments = parse_arguments(words, options, subcommand.option_place, given);
@@ -32,18 +64,57 @@ int run_subcommand(const Subcommand& subcommand, const Strings& words,
         print(subcommand_help(subcommand));
         return 0;
     }
+    choose_isolation(arguments, form);
     arguments.settings = driver::effective_settings(arguments.settings);
+    if (form == Form::module) {
+        write_into_source_by_default(arguments);
+    }
     return subcommand.run(arguments);
 }
 
-void require_script(const std::string& script) {
-    if (script == "-" || (os::exists(script) && !os::is_directory(script)) ||
-        os::is_file(path::join(script, "__main__.py"))) {
+int run_module(const std::string& module, const Arguments& arguments) {
+    if (module == "build") {
+        return run_subcommand(subcommands().at("build"), arguments.operands, arguments.settings,
+                              Form::module);
+    }
+    Strings command = {"pyext", "run", "python", "-m", module};
+    extend(command, arguments.operands);
+    throw Error(ErrorKind::usage, "pyext -m runs only build, not " + text::quoted(module))
+        .with_hint("to let pyext do its builds, run: " + text::display_command(command));
+}
+
+bool names_a_program(const Strings& command) {
+    const std::string& name = command.front();
+    if (os::is_file(name)) {
+        return os::is_executable_file(name) && os::read_regular_file(name).starts_with("\177ELF");
+    }
+    // A lone folder is meant to be built, and `install` is meant as the command of setup.py.
+    if ((os::exists(name) && command.size() == 1) || name == "install" || name.ends_with(".py")) {
+        return false;
+    }
+    return text::is_among(name, {"pip", "uv", "tox", "python"}) || os::find_program(name);
+}
+
+/// `command` is the end of `words`, after pyext's options.
+void require_script(const Strings& command, Strings words) {
+    const std::string& script = command.front();
+    if (script == "-" || os::is_file(path::join(script, "__main__.py"))) {
         return;
+    }
+    if (names_a_program(command)) {
+        words.resize(words.size() - command.size());
+        std::erase(words, "--");
+        words.insert(words.begin(), {"pyext", "run"});
+        extend(words, command);
+        throw Error(ErrorKind::usage, text::quoted(script) + " is a program, not a script")
+            .with_hint("to let pyext do its builds, run: " + text::display_command(words));
     }
     if (os::is_directory(script)) {
         throw Error(ErrorKind::usage, text::quoted(script) + " is a folder, not a script")
             .with_hint("to build it, run: " + text::display_command({"pyext", "build", script}));
+    }
+    if (os::exists(script)) {
+        return;
     }
     Strings names = {"setup.py"};
     for (const auto& [name, subcommand] : subcommands()) {
@@ -55,21 +126,21 @@ void require_script(const std::string& script) {
                                           : "the usual form is: pyext setup.py bdist_wheel");
 }
 
-int run_script(Strings command, const settings::Settings& settings) {
-    require_script(command.front());
-    return build_with_script(std::move(command), settings);
-}
-
 int dispatch(const Strings& words) {
     driver::join_outer_run();
-    const std::vector<Option> options = {help_option, version_option};
+    const std::vector<Option> options = {help_option, version_option, module_option};
     const Arguments arguments = parse_arguments(words, options, OptionPlace::before_operands);
     if (arguments.has("help")) {
-        print(general_help());
+        const auto found =
+            subcommands().find(arguments.operands.empty() ? "" : arguments.operands.front());
+        print(found == subcommands().end() ? general_help() : subcommand_help(found->second));
         return 0;
     }
     if (arguments.has("version")) {
         return show_version(driver::effective_settings(arguments.settings));
+    }
+    if (const auto module = arguments.value("module")) {
+        return run_module(*module, arguments);
     }
     const Strings& operands = arguments.operands;
     if (operands.empty()) {
@@ -78,9 +149,10 @@ int dispatch(const Strings& words) {
     }
     if (const auto found = subcommands().find(operands.front()); found != subcommands().end()) {
         return run_subcommand(found->second, Strings(operands.begin() + 1, operands.end()),
-                              arguments.settings);
+                              arguments.settings, Form::subcommand);
     }
-    return run_script(operands, driver::effective_settings(arguments.settings));
+    require_script(operands, words);
+    return build_with_script(operands, driver::effective_settings(arguments.settings));
 }
 
 int report_failure(const std::exception& error, int status) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "os/error.hpp"
 #include "settings/settings.hpp"
@@ -11,14 +12,48 @@
 namespace pyext::cli {
 namespace {
 
-constexpr std::string_view purpose =
-    "run a setup.py script against a fast implementation of setuptools";
+constexpr std::string_view purpose = "build setuptools projects fast, without changing them";
 constexpr std::string_view variables_note =
-    "Each option but --help and --version is also a variable: --no-cache is PYEXT_NO_CACHE=1.";
-constexpr std::string_view exit_note =
-    "The script's own; 1 for a failed build; 2 for wrong use of pyext; 130 after Ctrl-C. For "
-    "audit: "
-    "1 for a finding at or above --fail-on; 3 if a target could not be audited to its end.";
+    "Each option except --help and --version is also a variable: --no-cache is PYEXT_NO_CACHE=1.";
+
+struct HelpRow {
+    std::string_view term;
+    std::string_view meaning;
+};
+
+constexpr auto examples = std::to_array<HelpRow>({
+    {"pyext setup.py bdist_wheel", "Build a wheel, as python setup.py bdist_wheel does"},
+    {"pyext build", "Build an sdist and a wheel with the packages that are installed"},
+    {"pyext -m build", "Install the build requirements first, as python -m build does"},
+    {"pyext run pip install .", "Let pyext do the builds that pip, uv or tox starts"},
+    {"pyext audit six==1.17.0", "Report what a package's build does"},
+    {"pyext help build", "Show the options of one command"},
+});
+
+constexpr auto exit_statuses = std::to_array<HelpRow>({
+    {"0", "Success"},
+    {"1", "The build failed, or an audit found something at or above --fail-on"},
+    {"2", "pyext was used wrongly"},
+    {"3", "An audit could not be completed"},
+    {"130", "Ctrl-C stopped pyext"},
+    {"any other", "The script, or the command of pyext run, exited with that status"},
+});
+
+struct OptionGroup {
+    std::string_view title;
+    std::vector<Option> options;
+};
+
+std::vector<OptionGroup> option_groups() {
+    std::vector<OptionGroup> groups;
+    for (const Option& option : setting_options()) {
+        if (const auto title = settings::group_starting_at(option.name); !title.empty()) {
+            groups.push_back({title, {}});
+        }
+        groups.back().options.push_back(option);
+    }
+    return groups;
+}
 
 std::vector<Option> general_options() {
     std::vector<Option> options = setting_options();
@@ -39,6 +74,7 @@ std::vector<Subcommand> public_subcommands() {
 std::string term_of(const Option& option) {
     std::string term = option.short_name == '\0' ? "" : fmt::format("-{}, ", option.short_name);
     term += fmt::format("--{}", option.name);
+    term += option.alias.empty() ? "" : fmt::format(", --{}", option.alias);
     const settings::Setting* const setting = settings::find(option.name);
     if (setting != nullptr && setting->kind == settings::Kind::choice) {
         return term + fmt::format("[={}]", option.value_name);
@@ -75,6 +111,21 @@ std::string rows_of(const std::vector<Option>& options, Format format) {
     return rows;
 }
 
+template <typename Format>
+std::string rows_of(std::span<const HelpRow> table, Format format) {
+    std::string rows;
+    for (const HelpRow& row : table) {
+        rows += format(row.term, row.meaning);
+    }
+    return rows;
+}
+
+std::string markdown_cell(std::string_view text) { return text::replace(text, "|", "\\|"); }
+
+std::string markdown_row(std::string_view term, std::string_view meaning) {
+    return fmt::format("| `{}` | {} |\n", markdown_cell(term), markdown_cell(meaning));
+}
+
 std::string flags_of(const std::vector<Option>& options) {
     std::string flags;
     for (const Option& option : options) {
@@ -89,7 +140,8 @@ std::string bash_completion() {
     for (const Subcommand& subcommand : public_subcommands()) {
         names += fmt::format(" {}", subcommand.name);
         // Operands such as "stats|dir|clear" are words to offer; "PATH" and the like are not.
-        const bool is_choice = text::contains(subcommand.operands, "|");
+        const bool is_choice =
+            text::contains(subcommand.operands, "|") && !subcommand.operands.starts_with('[');
         cases += fmt::format("        {}) words='{}{}' ;;\n", subcommand.name,
                              is_choice ? text::replace(subcommand.operands, "|", " ") : "",
                              flags_of(subcommand.options));
@@ -132,14 +184,18 @@ std::string fish_completion() {
 
 std::string general_help() {
     std::string help = fmt::format(
-        "pyext: {}\n\nUsage:\n  pyext [OPTIONS] SCRIPT [ARGS...]\n"
-        "  pyext COMMAND [OPTIONS] [ARGS...]\n\nCommands (each has its own --help):\n",
-        purpose);
+        "pyext: {}\n\nExamples:\n{}\nUsage:\n  pyext [OPTIONS] SCRIPT [ARGS...]\n"
+        "  pyext COMMAND [OPTIONS] [ARGS...]\n\nCommands:\n",
+        purpose, rows_of(examples, help_row));
     for (const Subcommand& subcommand : public_subcommands()) {
         help += help_row(term_of(subcommand), subcommand.summary);
     }
-    return help + fmt::format("\nOptions:\n{}\n{}\n\nExit status:\n  {}\n",
-                              rows_of(general_options(), help_row), variables_note, exit_note);
+    for (const auto& [title, options] : option_groups()) {
+        help += fmt::format("\n{}:\n{}", title, rows_of(options, help_row));
+    }
+    return help + fmt::format("\nAbout pyext:\n{}\n{}\n\nExit status:\n{}",
+                              rows_of(std::vector{help_option, version_option}, help_row),
+                              variables_note, rows_of(exit_statuses, help_row));
 }
 
 std::string subcommand_help(const Subcommand& subcommand) {
@@ -151,55 +207,80 @@ std::string subcommand_help(const Subcommand& subcommand) {
     return help + "\nThe options of pyext --help apply too.\n";
 }
 
+std::string help_on(const std::string& name) {
+    Strings names;
+    for (const Subcommand& subcommand : public_subcommands()) {
+        if (subcommand.name == name) {
+            return subcommand_help(subcommand);
+        }
+        names.emplace_back(subcommand.name);
+    }
+    const auto near = text::nearest(name, names);
+    throw Error(ErrorKind::usage, "pyext has no command " + text::quoted(name))
+        .with_hint(near ? "did you mean " + *near + "?"
+                        : "its commands are " + text::join(names, ", "));
+}
+
 std::string man_page() {
     std::string page = fmt::format(
         ".TH PYEXT 1 \"\" \"pyext " PYEXT_VERSION
         "\"\n.SH NAME\npyext \\- {}\n.SH SYNOPSIS\n"
         ".B pyext\n[OPTIONS] SCRIPT [ARGS...]\n.br\n.B pyext\nCOMMAND [OPTIONS] [ARGS...]\n"
-        ".SH DESCRIPTION\npyext does what\n.B python SCRIPT ARGS...\n"
-        "does, as the script's setuptools and distutils. Its options come before SCRIPT.\n"
+        ".SH EXAMPLES\n{}.SH DESCRIPTION\npyext does what\n.B python SCRIPT ARGS...\n"
+        "does, with its own fast setuptools and distutils. Put pyext's options before SCRIPT.\n"
         ".SH COMMANDS\n",
-        purpose);
+        purpose, rows_of(examples, man_row));
     for (const Subcommand& subcommand : public_subcommands()) {
         page += man_row(term_of(subcommand), subcommand.summary);
         if (!subcommand.options.empty()) {
             page += ".RS\n" + rows_of(subcommand.options, man_row) + ".RE\n";
         }
     }
-    return page + fmt::format(".SH OPTIONS\n{}.SH ENVIRONMENT\n{}\n.SH EXIT STATUS\n{}\n",
-                              rows_of(general_options(), man_row), roff(variables_note), exit_note);
+    page += ".SH OPTIONS\n";
+    for (const auto& [title, options] : option_groups()) {
+        page += fmt::format(".SS {}\n{}", title, rows_of(options, man_row));
+    }
+    return page + fmt::format(".SS About pyext\n{}.SH ENVIRONMENT\n{}\n.SH EXIT STATUS\n{}",
+                              rows_of(std::vector{help_option, version_option}, man_row),
+                              roff(variables_note), rows_of(exit_statuses, man_row));
 }
 
 std::string options_page() {
-    const auto cell = [](std::string_view text) { return text::replace(text, "|", "\\|"); };
     std::string page =
-        "# Options\n\n<!-- Written by `pyext options-page`. -->\n\n"
-        "Options go before the script's name, as in `pyext -j4 setup.py bdist_wheel`. Each is also "
-        "a\n"
-        "variable, and a flag wins over its variable. Under pip and uv, those marked \"yes\" are "
-        "config\n"
-        "settings too: `-C jobs=4`. A project can supply config settings, so the rest are not, "
-        "except that\n"
-        "`-C sandbox=1` can turn the sandbox on.\n\n"
-        "pyext reads them once, as the build starts. A script cannot change them through "
-        "`os.environ`.\n\n"
-        "| Option | Variable | Config setting | Does |\n|---|---|---|---|\n";
-    for (const Option& option : setting_options()) {
-        const settings::Setting& setting = *settings::find(option.name);
-        page +=
-            fmt::format("| `{}` | `{}` | {} | {} |\n", cell(term_of(option)), setting.variable(),
-                        setting.is_config_setting ? "yes" : "no", cell(option.help));
+        "# Options\n\n<!-- Written by `pyext options-page`. -->\n\n| Example | Does "
+        "|\n|---|---|\n" +
+        rows_of(examples, markdown_row) + R"(
+You can set an option in three ways:
+
+- **On the command line**, before the script's name: `pyext -j4 setup.py bdist_wheel`.
+- **As a variable**: `PYEXT_JOBS=4`. The command line wins over a variable.
+- **As a config setting** of pip or uv, if the tables say "yes": `-C jobs=4`. A project can supply
+  config settings itself, so they cannot choose a cache or loosen the sandbox. `-C sandbox=1` can turn
+  the sandbox on.
+
+An option that takes a list, such as `--allow-read` or `-C`, can be repeated. Giving any other option
+twice with different values is an error.
+
+pyext reads its options once, when the build starts. A script cannot change them through `os.environ`.
+)";
+    for (const auto& [title, options] : option_groups()) {
+        page += fmt::format(
+            "\n## {}\n\n| Option | Variable | Config setting | Does |\n|---|---|---|---|\n", title);
+        for (const Option& option : options) {
+            const settings::Setting& setting = *settings::find(option.name);
+            page += fmt::format("| `{}` | `{}` | {} | {} |\n", markdown_cell(term_of(option)),
+                                setting.variable(), setting.is_config_setting ? "yes" : "no",
+                                markdown_cell(option.help));
+        }
     }
     for (const Subcommand& subcommand : public_subcommands()) {
         page += fmt::format("\n## `pyext {}`\n\n{}.\n", term_of(subcommand), subcommand.summary);
         if (!subcommand.options.empty()) {
-            page += "\n| Option | Does |\n|---|---|\n" +
-                    rows_of(subcommand.options, [&](const auto& term, const auto& help) {
-                        return fmt::format("| `{}` | {} |\n", cell(term), cell(help));
-                    });
+            page += "\n| Option | Does |\n|---|---|\n" + rows_of(subcommand.options, markdown_row);
         }
     }
-    return page + fmt::format("\n## Exit status\n\n{}\n", exit_note);
+    return page + "\n## Exit status\n\n| Status | Meaning |\n|---|---|\n" +
+           rows_of(exit_statuses, markdown_row);
 }
 
 std::string completion_script(std::string_view shell) {

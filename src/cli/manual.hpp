@@ -10,11 +10,15 @@
 namespace pyext::cli {
 
 inline constexpr Option help_option = {"help", "", "Show this text", 'h'};
-inline constexpr Option version_option = {"version", "",
-                                          "Show the version, the Python and how it is hosted"};
+inline constexpr Option version_option = {
+    "version", "", "Show pyext's version, and the Python that it builds for"};
+inline constexpr Option module_option = {
+    .name = "module", .value_name = "MODULE", .help = "", .short_name = 'm', .ends_options = true};
 
 [[nodiscard]] std::string general_help();
 [[nodiscard]] std::string subcommand_help(const Subcommand& subcommand);
+/// Throws `ErrorKind::usage` if there is no such subcommand.
+[[nodiscard]] std::string help_on(const std::string& name);
 [[nodiscard]] std::string man_page();
 /// The text of docs/options.md.
 [[nodiscard]] std::string options_page();

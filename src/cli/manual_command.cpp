@@ -4,10 +4,21 @@
 namespace pyext::cli {
 namespace {
 
+const bool help_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "help",
+            .operands = "[COMMAND]",
+            .summary = "Show how to use pyext, or one of its commands",
+            .run = [](const Arguments& arguments) {
+                print(arguments.operands.empty() ? general_help()
+                                                 : help_on(arguments.operands.front()));
+                return 0;
+            }};
+});
+
 const bool completion_is_known = register_subcommand([]() -> Subcommand {
     return {.name = "completion",
             .operands = "bash|zsh|fish",
-            .summary = "Print a script that completes pyext's words in that shell",
+            .summary = "Print a tab-completion script for that shell",
             .run = [](const Arguments& arguments) {
                 print(completion_script(text::join(arguments.operands, " ")));
                 return 0;

@@ -52,5 +52,7 @@ struct Setting {
 [[nodiscard]] std::span<const Setting> table();
 /// Null if there is no such row.
 [[nodiscard]] const Setting* find(std::string_view name);
+/// The title of the group of rows that this one is the first of; else empty.
+[[nodiscard]] std::string_view group_starting_at(std::string_view name);
 
 }  // namespace pyext::settings

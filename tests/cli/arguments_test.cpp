@@ -41,6 +41,16 @@ TEST_F(CommandLine, CollectsRepeatedPathsAsAbsolute) {
     EXPECT_EQ(parsed.settings.allow_read, (Strings{"/a", path::absolute("b")}));
 }
 
+TEST_F(CommandLine, DropsNoValueThatIsGivenTwice) {
+    using ::testing::StartsWith;
+    EXPECT_EQ(parse({"-j2", "--jobs=2", "--quick", "--quick"}).settings.jobs, 2U);
+    EXPECT_THAT(complaint({"-j2", "--jobs=3"}), StartsWith("--jobs was given twice"));
+    const Arguments parsed = parse({"--format=a", "--format=b"});
+    EXPECT_EQ(parsed.values("format"), (Strings{"a", "b"}));
+    EXPECT_THAT(testing::error_of([&] { static_cast<void>(parsed.value("format")); }),
+                StartsWith("--format was given twice"));
+}
+
 TEST_F(CommandLine, ExplainsMistakes) {
     EXPECT_EQ(complaint({"--no-cach"}),
               "unknown option '--no-cach'\n  hint: did you mean --no-cache?");

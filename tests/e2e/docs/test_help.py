@@ -12,6 +12,15 @@ def test_man_page_has_every_option_and_command_of_help(project):
     assert [term for term in terms if term not in page] == []
 
 
+def test_help_leads_with_examples_however_it_is_asked_for(project):
+    text = project.pyext("help").stdout
+    assert text == project.pyext("--help").stdout
+    assert text.index("Examples:") < text.index("Commands:") < text.index("The sandbox:")
+    ways = ["help build", "build --help", "--help build", "-m build -h"]
+    (text,) = {project.pyext(*words.split()).stdout for words in ways}
+    assert "--no-isolation" in text
+
+
 def test_options_page_is_what_the_table_gives(project):
     assert (ROOT / "docs/options.md").read_text() == project.pyext("options-page").stdout
 

@@ -71,6 +71,32 @@ def test_only_what_is_declared_can_be_imported(project):
     assert "is for `pyext build`" in project.pyext("--isolated", "setup.py", status=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("words", "variable", "is_isolated"),
+    [
+        ("-m build -w", "", True),
+        ("-mbuild -wnx", "", False),
+        ("build -w --no-isolation", "1", False),
+    ],
+)
+def test_isolation_is_chosen_as_in_python_m_build(project, words, variable, is_isolated):
+    project.layers = ["pybind11"]
+    script = "import importlib.util as u; print(u.find_spec('pybind11') is None)\n"
+    project.write({"setup.py": script + SETUP.format("p", ""), "p.py": ""})
+    result = project.pyext(*words.split(), "--outdir", "out", env={"PYEXT_ISOLATED": variable})
+    assert result.stdout.startswith(f"{is_isolated}\n")
+    assert project.wheel("out")
+
+
+def test_m_build_writes_into_the_folder_that_it_builds(project):
+    project.write({"sub/setup.py": SETUP.format("p", ""), "sub/p.py": ""})
+    project.pyext("-m", "build", "sub")
+    assert project.wheel("sub/dist")
+    (project / "sub/dist").rename(project / "sub/elsewhere")
+    (project / "sub/dist").symlink_to("elsewhere")
+    assert "symbolic link" in project.pyext("--sandbox", "-m", "build", "sub", status=2).stderr
+
+
 def test_config_settings_reach_the_backend(project):
     project.write({"setup.py": SETUP.format("p", ""), "p.py": ""})
     options = "--build-option=--python-tag=py38", "--build-option=--build-number=2"
