@@ -42,6 +42,7 @@ def test_a_rebuild_uses_the_projects_own_cache(project, confined):
     project.use_fixture("hello")
     project.pyext("--portable-paths", "setup.py", "build_ext", "-b", "../lib", "-t", "../temp")
     trusted = {path: path.stat().st_mtime_ns for path in project.cache.rglob("*")}
+    del trusted[project.cache / "results-v1/counters"]  # It has the size of the whole cache.
     first, second = (confined("setup.py", "bdist_wheel").stderr for _ in range(2))
     assert re.search(r"\b1 compiled", first) and re.search(r"\b0 compiled", second)
     assert {path: path.stat().st_mtime_ns for path in trusted} == trusted
