@@ -4,7 +4,9 @@
 function(pyext_preload target folder)
   pyext_sources(sources src/${folder})
   add_library(${target} MODULE ${sources})
-  pyext_expose_headers(${target} PRIVATE preload)
+  foreach(visible IN ITEMS ipc preload takeover)
+    pyext_expose_headers(${target} PRIVATE ${visible})
+  endforeach()
   set_target_properties(${target} PROPERTIES
     COMPILE_OPTIONS "-O2;-Wall;-Wextra;-fno-exceptions;-fno-rtti;-U_FORTIFY_SOURCE;-U_GLIBCXX_ASSERTIONS"
     LINK_OPTIONS "LINKER:--as-needed;LINKER:--no-undefined"
@@ -17,8 +19,8 @@ function(pyext_preload target folder)
 endfunction()
 
 pyext_preload(pyext_trace preload)
-pyext_preload(pyext_run takeover)
-pyext_expose_headers(pyext_run PRIVATE takeover)
+pyext_preload(pyext_run takeover/builds)
+pyext_preload(pyext_make takeover/compiles)
 pyext_expose_headers(pyext_exec PUBLIC preload)
 pyext_expose_headers(pyext_driver PUBLIC takeover)
 

@@ -13,46 +13,20 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-# The module and the function for each repair. Those for compiles are the engine's alone.
-_HOMES = {
-    "removed-module": "modules.supply",
-    "configparser": "library.restore_configparser",
-    "collections": "library.restore_collections",
-    "ast": "library.restore_ast",
-    "inspect": "library.restore_inspect",
-    "platform": "library.restore_platform",
-    "import-system": "modules.restore_import_system",
-    "removed-function": "functions.restore",
-    "exec-locals": "language.share_locals",
-    "re": "language.relax_patterns",
-    "open-mode": "language.accept_universal_newlines",
-    "config-var": "language.restore_so",
-    "stale-cython": "cython.use_old_defaults",
-    "cython-0.29": "cython.use_old_defaults",
-    "cython-names": "cython.declare_old_names",
-    "cython-build-ext": "cython.use_old_build_ext",
-    "numpy-distutils": "numpy_distutils.install",
-    "pip-internals": "pip.restore",
-    "setuptools-names": "setuptools_names.restore",
-    "flat-layout": "keywords.discover_nothing",
-    "version": "keywords.accept_any_version",
-    "specifier": "keywords.accept_old_specifiers",
-    "absolute-source": "keywords.accept_absolute_paths",
-    "project-table": "keywords.ignore_project_table",
-    "builtins-module": "keywords.expose_builtins",
-}
 _done: set[tuple[str, str]] = set()
 
 
-def apply(repairs: list[tuple[str, str]]) -> None:
-    for name, subject in repairs:
-        if name == "cmake-minimum":
-            os.environ.setdefault("CMAKE_POLICY_VERSION_MINIMUM", "3.5")
-        elif (home := _HOMES.get(name)) and (home, subject) not in _done:
-            _done.add((home, subject))
-            module, function = home.split(".")
-            arguments = [subject.partition(" since ")[0]] if subject else []
-            getattr(import_module(f"{__name__}.{module}"), function)(*arguments)
+def apply(actions: list[tuple[str, str]]) -> None:
+    for action in actions:
+        if action not in _done:
+            _done.add(action)
+            module, _, function = f"{__name__}.{action[0]}".rpartition(".")
+            getattr(import_module(module), function)(*filter(None, action[1:]))
+
+
+def set_variable(assignment: str) -> None:
+    name, _, value = assignment.partition("=")
+    os.environ.setdefault(name, value)
 
 
 class _AfterImport:

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from pyext import _isolation
-from pyext._engine import verdicts
+from pyext import _attempt
+from pyext._engine import repairs
 from pyext.repairs import after_import
 
 # Those that change a module's meaning, and that Cython 3 has given other defaults.
@@ -150,9 +150,9 @@ def regenerate(file: str, origin: Any, argv: list[str]) -> None:
 
     from distutils.errors import DistutilsExecError
 
-    if verdicts.newest_python_for_cython(Cython.__version__) < sys.version_info.minor:
-        if _isolation.is_on():
-            _isolation.require(["Cython>=3.1"])
+    if repairs.newest_python_for_cython(Cython.__version__) < sys.version_info.minor:
+        if _attempt.is_isolated():
+            _attempt.require(["Cython>=3.1"])
         return
     if file in _regenerated or origin.version == Cython.__version__:
         return

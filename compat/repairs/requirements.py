@@ -1,4 +1,4 @@
-"""Foresees the undeclared requirements of a build, since a frontend asks for them only once."""
+"""Predicts the undeclared requirements of a build, since a frontend asks for them only once."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
-from pyext._engine import standards, verdicts
+from pyext._engine import standards, repairs
 
 # A script that can say what it is may still need these to compile.
 _NEEDED_LATE = {"numpy", "pybind11"}
@@ -75,7 +75,7 @@ def spelled_for(module: str) -> list[str]:
     return [
         name
         for name in names
-        if name.replace("-", "_") == module.lower() and not verdicts.provider_of(module)
+        if name.replace("-", "_") == module.lower() and not repairs.provider_of(module)
     ]
 
 
@@ -85,49 +85,39 @@ def _name_of(requirement: str) -> str:
 
 def _absent(modules: set[str]) -> list[str]:
     """The distributions for those in the table that can be found neither here nor on the path."""
-    known = filter(verdicts.provider_of, modules)
+    known = filter(repairs.provider_of, modules)
     missing = (each for each in known if not PathFinder.find_spec(each, [*sys.path, os.curdir]))
-    return sorted(set(map(verdicts.provider_of, missing)))
+    return sorted(set(map(repairs.provider_of, missing)))
 
 
 def _needs_cython() -> bool:
     dist = getattr(sys.modules.get("distutils.core"), "_setup_distribution", None)
     if dist is None or "egg_info" not in dist.have_run:
-        sources = verdicts.project_files(os.curdir, [".c", ".cpp", ".cc", ".cxx"])
+        sources = repairs.project_files(os.curdir, [".c", ".cpp", ".cc", ".cxx"])
     else:
         extensions = [each for each in dist.ext_modules or () if not getattr(each, "optional", 0)]
         sources = [str(source) for each in extensions for source in getattr(each, "sources", ())]
         # Some scripts describe their extensions only when they are to be built.
-        sources = sources if dist.ext_modules else verdicts.project_files(os.curdir, [".c", ".cpp"])
+        sources = sources if dist.ext_modules else repairs.project_files(os.curdir, [".c", ".cpp"])
     for source in sources:
         stem, suffix = os.path.splitext(source)
         translations = [stem + each for each in (".c", ".cpp") if os.path.exists(stem + each)]
-        if any(map(verdicts.is_stale_cython, translations if suffix == ".pyx" else [source])):
+        if any(map(repairs.is_stale_cython, translations if suffix == ".pyx" else [source])):
             return True
         if not translations and os.path.exists(stem + ".pyx"):
             return True
     return False
 
 
-def announce(names: list[str]) -> None:
-    verdicts.foresee(names, True)
-    for name in names:
-        verdicts.announce("requirement", name)
-
-
-def after_failure(missing: list[str]) -> list[str]:
-    """The script has stopped at an import. What else might it stop at?"""
+def likely_imported() -> list[str]:
+    """The script has failed. At which build tools might it stop further on?"""
     modules = _imports_of_script(with_optional=False) | ({"Cython"} if _needs_cython() else set())
-    names = sorted({*missing, *_absent(modules)})
-    announce(names)
-    return [*names, *spelled_in_script()]
+    return _absent(modules)
 
 
-def in_case(declared: list[str]) -> list[str]:
+def precautions(declared: list[str]) -> list[str]:
     """The script has run. These stay hidden from it unless its build fails."""
     modules = _imports_of_script(with_optional=False) & _NEEDED_LATE
     modules |= {"Cython"} if _needs_cython() else set()
     asked = set(map(_name_of, declared))
-    names = [name for name in _absent(modules) if name.lower() not in asked]
-    verdicts.foresee(names, False)
-    return names
+    return [name for name in _absent(modules) if name.lower() not in asked]

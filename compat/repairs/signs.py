@@ -81,15 +81,15 @@ def note(error: BaseException) -> None:
     # Such code may also hand on None, or a default, and so fail anywhere later.
     is_odd_value = isinstance(chain[-1], (KeyError, NameError, TypeError, AttributeError))
     if is_odd_value and sys.version_info >= (3, 13) and any(map(_execs_in_locals, codes)):
-        repairs.note("exec-locals", "", "")
+        repairs.suggest("exec-locals", "")
     if is_odd_value and sys.version_info >= (3, 11) and any("SO" in c.co_consts for c in codes):
-        repairs.note("config-var", "", "")
+        repairs.suggest("config-var", "")
     for name in _missing_names(text):
         if release := functions.removal_of(name):
-            repairs.note("removed-function", f"{name} since Python {release}", "")
+            repairs.suggest("removed-function", f"{name} since Python {release}")
         elif release := setuptools_names.removal_of(name):
-            repairs.note("setuptools-names", f"{name} since {release}", "")
+            repairs.suggest("setuptools-names", f"{name} since {release}")
     for module in re.findall(r"No module named '(\w+)'", text):
         for requirement in requirements.spelled_for(module):
-            repairs.note("requirement", requirement, "")
-    repairs.note("exception", _place_of(error), text)
+            repairs.suggest("requirement", requirement)
+    repairs.note_exception(_place_of(error), text)

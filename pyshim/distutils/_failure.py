@@ -5,7 +5,7 @@ from __future__ import annotations
 import distutils.core
 from distutils._shapes import misshapen_keyword, spelled_out_keyword
 from distutils.errors import CCompilerError, DistutilsError, DistutilsFileError, DistutilsSetupError
-from pyext import _colour, _repair, _script
+from pyext import _colour, _attempt, _script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def explain(error: Any, attrs: dict[str, Any]) -> None:
 
 def as_exit(error: Exception, preamble: str = "", dist: object = None) -> BaseException:
     """Return what to raise for a failure that setuptools turns into SystemExit."""
-    _repair.note_exception(error)
+    _attempt.note_exception(error)
     if distutils.core.DEBUG:
         return error
     message = f"{preamble}error: {_message(error, {}) or error}"

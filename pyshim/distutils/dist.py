@@ -11,7 +11,7 @@ from distutils._metadata import DistributionMetadata as DistributionMetadata
 from distutils.cmd import Command
 from distutils.errors import DistutilsArgError, DistutilsModuleError
 from distutils.fancy_getopt import FancyGetopt
-from pyext import _legacy, _repair, _tree_lock
+from pyext import _legacy, _attempt, _tree_lock
 from pyext._engine import command_line, config_files
 
 TYPE_CHECKING = False
@@ -267,6 +267,7 @@ class Distribution:
         with _tree_lock.held():
             for name in self.commands:
                 self.run_command(name)
+        _attempt.after_commands(self)
 
     def run_command(self, command: str) -> None:
         if not self.have_run.get(command):
@@ -275,7 +276,7 @@ class Distribution:
             step.ensure_finalized()
             step.run()
             if command == "build":
-                _repair.after_build(step)
+                _attempt.after_build(step)
             self.have_run[command] = True
 
     # What the project contains

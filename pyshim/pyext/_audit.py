@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from pyext import _isolation, _repair
+from pyext import _attempt, _backend, _hook
 from pyext._engine import audit, sdists
 
 TYPE_CHECKING = False
@@ -21,9 +21,8 @@ _OPTIONS = (
 
 def main(tree: str, script: str, output: str, goal: str) -> None:
     """`goal` is "wheel" or "metadata". Unless `script` is given, the project's backend decides."""
-    project, has_failed = os.getcwd(), False
     audit.connect(tree, _describe)
-    _repair.begin(project, os.environ.pop("PYEXT_RETRY", ""))
+    _hook.Serving.is_on = True
     try:
         try:
             system, requirements = _read(script)
@@ -36,8 +35,8 @@ def main(tree: str, script: str, output: str, goal: str) -> None:
             _run_script(script or "setup.py", output, goal)
     except BaseException as error:
         audit.tell_failure(error)
-        if has_failed := not isinstance(error, SystemExit) or bool(error.code):
-            _repair.note_exception(error)
+        if not isinstance(error, SystemExit) or bool(error.code):
+            _attempt.note_exception(error)
         raise
     finally:
         if dist := getattr(sys.modules.get("distutils.core"), "_setup_distribution", None):
@@ -46,14 +45,11 @@ def main(tree: str, script: str, output: str, goal: str) -> None:
                 audit.tell_metadata(str(dist.command_obj["egg_info"].egg_info))
         audit.tell("has_cython", "yes" if "Cython" in sys.modules else None)
         audit.finish()
-        os.chdir(project)
-        _repair.note_missed_imports()
-        _require(audit.conclude(has_failed))
 
 
 def _require(requirements: list[str]) -> None:
     """Without `--isolated`, the build shows what it can with what is installed."""
-    if requirements and _isolation.is_on():
+    if requirements and _attempt.is_isolated():
         from setuptools import installer
 
         installer._require(requirements, "the build")
@@ -64,12 +60,8 @@ def _read(script: str) -> tuple[sdists.BuildSystem | None, list[str]]:
     has_script = audit.read_project(script or "setup.py")
     system = sdists.read_build_system()
     audit.read_backend(system.backend, system.backend_path, system.requirements, sys.path)
-    is_script = script or (has_script and _is_stock(system))
+    is_script = script or (has_script and _backend.is_own(system))
     return None if is_script else system, system.requirements
-
-
-def _is_stock(system: sdists.BuildSystem) -> bool:
-    return system.backend.startswith(("setuptools.", "pyext.")) and not system.backend_path
 
 
 def _run_script(script: str, output: str, goal: str) -> None:
@@ -84,13 +76,10 @@ def _run_script(script: str, output: str, goal: str) -> None:
 
 
 def _call_backend(system: sdists.BuildSystem, output: str, goal: str) -> None:
-    from pyext._frontend import _load
-
-    sys.path[:0] = system.backend_path
-    backend = _load(system.backend)
+    backend = _backend.load(system.backend, system.backend_path)
     # A frontend calls this hook first. pyext's own would only run the script once more.
-    if not _is_stock(system):
-        _require(getattr(backend, "get_requires_for_build_wheel", list)())
+    if not _backend.is_own(system):
+        _require(_backend.call(backend, "get_requires_for_build_wheel", ""))
     if goal == "wheel":
         backend.build_wheel(output)
     elif prepare := getattr(backend, "prepare_metadata_for_build_wheel", None):

@@ -11,18 +11,13 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
 
-_IN_TREE = "*"
-_LIBRARY = "/libpyext_run.so"
-
 
 class DemandFinder:
-    backend = _IN_TREE
-
     @classmethod
     def find_spec(
         cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name != "setuptools.build_meta" and not (name == "setuptools" and cls._is_for_backend()):
+        if name != "setuptools.build_meta" and not (name == "setuptools" and _is_for_backend()):
             return None
         from pyext import _finder
 
@@ -31,13 +26,15 @@ class DemandFinder:
         _finder.activate()
         return _finder.ShimFinder.find_spec(name)
 
-    @classmethod
-    def _is_for_backend(cls) -> bool:
-        """A plug-in of hatchling, say, may use setuptools later without building with it."""
-        parts = cls.backend.partition(":")[0].split(".")
-        modules = (sys.modules.get(".".join(parts[: end + 1])) for end in range(len(parts)))
-        specs = (getattr(module, "__spec__", None) for module in modules)
-        return cls.backend == _IN_TREE or any(getattr(each, "_initializing", 0) for each in specs)
+
+def _is_for_backend() -> bool:
+    """A plug-in of hatchling, say, may use setuptools later without building with it."""
+    from pyext._engine import sdists
+
+    parts = sdists.installed_backend().partition(":")[0].split(".")
+    modules = (sys.modules.get(".".join(parts[: end + 1])) for end in range(len(parts)))
+    specs = (getattr(module, "__spec__", None) for module in modules)
+    return parts == [""] or any(getattr(each, "_initializing", 0) for each in specs)
 
 
 def _set_list(name: str, entries: list[str]) -> None:
@@ -48,15 +45,14 @@ def _set_list(name: str, entries: list[str]) -> None:
 
 def _join_run() -> None:
     """The run's library has done its work, and must not reach the compilers."""
+    from pyext._engine import driver
+
+    driver.join_outer_run()
     libraries = os.environ.get("LD_PRELOAD", "").split(":")
-    for library in libraries:
-        if library.endswith(_LIBRARY):
-            os.environ["PYEXT_RUN_FOLDER"] = os.path.dirname(library)
-            _set_list("LD_PRELOAD", [other for other in libraries if other != library])
+    _set_list("LD_PRELOAD", [each for each in libraries if each and "/libpyext_run." not in each])
 
 
 def wait_for_setuptools(own_folder: str) -> None:
-    DemandFinder.backend = os.environ.pop("PYEXT_RUN_BACKEND", _IN_TREE)
     entries = os.environ.get("PYTHONPATH", "").split(":")
     _set_list("PYTHONPATH", [entry for entry in entries if entry != own_folder])
     sys.meta_path.insert(0, DemandFinder)

@@ -204,21 +204,6 @@ def _adapt_os_system() -> None:
     os.system = system
 
 
-def _join_build() -> None:
-    if os.environ.get("PYEXT_SCRIPT_PROCESS") == str(os.getpid()):
-        from pyext import _repair
-
-        _repair.begin_script()
-        if "PYEXT_RUN_FOLDER" in os.environ:
-            from pyext._account import account_for_script
-
-            account_for_script()
-    elif os.environ.get("PYEXT_ATTEMPT", "").count("\t") > 3:  # It has repairs.
-        from pyext import _repair
-
-        _repair.join()
-
-
 def activate() -> None:
     """Install the hook in this process and in the Pythons that it starts. Safe to repeat."""
     if ShimFinder in sys.meta_path:
@@ -245,5 +230,8 @@ def activate() -> None:
         __import__(f"pyext.adapters.{ADAPTERS[name]}", fromlist=["adapt"]).adapt(sys.modules[name])
     os.environ["PYTHONPATH"] = _process.search_path_with_startup(os.environ.get("PYTHONPATH", ""))
     _process.keep_hook_for_children()
-    _join_build()
+    if (folder := os.environ.get(_process.BUILD_VARIABLE)) is not None:
+        from pyext import _attempt
+
+        _attempt.join(folder)
     _lifetime.start_early()

@@ -1,10 +1,9 @@
-"""Below `pyext run --sandbox`: runs a frontend's hook caller with a stand-in for the backend.
+"""Below `pyext run --sandbox`: runs a frontend's hook caller with a proxy for the backend.
 
 This script is started with `-I -S`, outside the sandbox. Nothing that the project has chosen may
 run in it: not its backend, not a module in its `backend-path`, not a .pth file of its requirements.
 """
 
-import importlib.util
 import os
 import re
 import runpy
@@ -30,11 +29,10 @@ HOOKS = {
 
 def load_pyext() -> None:
     """With its import hook, since the engine's errors are distutils' classes."""
-    spec = importlib.util.spec_from_file_location("pyext", os.path.join(PACKAGE, "__init__.py"))
-    assert spec and spec.loader
-    sys.modules["pyext"] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules["pyext"])
+    sys.path.insert(0, os.path.join(PACKAGE, "_startup"))
     from pyext import _finder
+
+    del sys.path[0]
 
     search_path = os.environ["PYTHONPATH"]
     _finder.activate()
@@ -42,10 +40,9 @@ def load_pyext() -> None:
 
 
 def refuse(reason: str) -> NoReturn:
-    from pyext._engine import account
+    from pyext._engine import driver
 
-    account.note(reason)
-    account.add(os.getcwd(), "", False, True, 0)
+    driver.report_refusal(reason)
     sys.exit(f"pyext: error: {reason}")
 
 
@@ -64,21 +61,16 @@ def refuse_other_code(caller: str) -> None:
 
 
 def confined(hook: str, system: Any) -> Callable[..., Any]:
-    from pyext import _account, _confined
-    from pyext._engine import account
+    from pyext import _hook
 
     def call(*positional: Any, **keywords: Any) -> Any:
         arguments = dict(zip(HOOKS[hook], positional, strict=False)) | keywords
-        folders = list(map(os.path.relpath, system.backend_path))
-        with _account.Entry(hook):
-            is_ours = system.backend.startswith(("setuptools.", "pyext."))
-            account.note("in the sandbox" + ("" if is_ours else f", with {system.backend}"))
-            return _confined.call(hook, arguments, system.backend, folders, [])
+        return _hook.serve(hook, arguments, system.backend, None)
 
     return call
 
 
-def stand_in_for(system: Any) -> None:
+def install_proxy(system: Any) -> None:
     """Frontends find the backend in `sys.modules`, and so never look for its file."""
     # uv writes the name into the code that it runs.
     if not re.fullmatch(r"\w+(\.\w+)*(:\w+(\.\w+)*)?", system.backend):
@@ -103,7 +95,7 @@ def main() -> None:
     from pyext._engine import sdists
 
     del sys.argv[0]
-    stand_in_for(sdists.read_build_system())
+    install_proxy(sdists.read_build_system())
     refuse_other_code(os.path.abspath(sys.argv[0]))
     if sys.argv[0] == "-c":
         exec(sys.argv.pop(1), {"__name__": "__main__"})

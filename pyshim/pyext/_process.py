@@ -18,10 +18,24 @@ ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext
 # script cannot lose them.
 variables_at_activation: "dict[str, str] | None" = None
 activation_time_ns = 0
+#: Tells this process from its forks.
+own_pid = os.getpid()
+
+# See src/ipc/variables.hpp.
+BUILD_VARIABLE = "PYEXT_BUILD"
 #: Requirements that a frontend has installed only in case a repair needs them.
 hidden: "list[str]" = []
 #: What the project's own code has tried to import in vain.
 missed: "list[str]" = []
+
+
+def set_own_variable(name: str, value: "str | None") -> None:
+    """As if the process had been started so."""
+    for variables in variables_at_activation or {}, os.environ:
+        if value is None:
+            variables.pop(name, None)
+        else:
+            variables[name] = value
 
 
 def keep_hook_for_children() -> None:

@@ -7,14 +7,17 @@ import sys
 from collections.abc import Callable
 from types import ModuleType, TracebackType
 
-from pyext import _colour, _repair, _script
+from pyext import _colour, _attempt, _script
 from pyext._engine import legacy, remedies
 from pyext._process import REPLACED
 
 
 def report(error: BaseException, print_traceback: Callable[..., object]) -> None:
     """Print a finished message alone; otherwise the script's traceback, and why if pyext knows."""
-    _repair.note_exception(error)
+    if finished := getattr(error, "pyext_report", None):
+        sys.stderr.write(finished)
+        return
+    _attempt.note_exception(error)
     if not os.environ.get("DISTUTILS_DEBUG"):
         if isinstance(error, KeyboardInterrupt) and "setuptools" in sys.modules:
             print("interrupted", file=sys.stderr)

@@ -16,7 +16,8 @@ _finder.activate()
 import distutils.core
 import setuptools
 from distutils.errors import DistutilsError
-from pyext import _repair_hook
+from pyext._engine import attempt as _attempt
+from pyext._hook import serve as _serve
 from pyext._engine import backend as _backend
 from pyext._engine import temporary as _temporary
 from setuptools import _reqs, installer
@@ -80,8 +81,8 @@ def _ask_frontend_for(needed: list[str], asker: str) -> NoReturn:
 
 
 def no_install_setup_requires() -> _Replaced:
-    # `--isolated` learns them here, which saves running the script twice.
-    is_asked = "PYEXT_REQUIREMENTS_FILE" in os.environ
+    # `pyext build` and `--isolated` learn them here, which saves running the script twice.
+    is_asked = _attempt.checks_requirements()
     check = setuptools._install_setup_requires if is_asked else lambda attrs: None
     return _Replaced(setuptools, "_install_setup_requires", check)
 
@@ -110,19 +111,9 @@ def _translate(config: Config) -> Any:
     return _backend.translate_config_settings(_words(config))
 
 
-def _confined(backend: _BuildMetaBackend, hook: str, arguments: dict[str, Any]) -> Any:
-    """Run a hook in the sandbox. Every hook comes here when that is on, before any script runs."""
-    from pyext._confined import call
-
-    name = ":__legacy__" if isinstance(backend, _BuildMetaLegacyBackend) else ""
-    return call(hook, arguments, __name__ + name, [], sys.path)
-
-
-def _carry_out(method: Hook, backend: _BuildMetaBackend, arguments: dict[str, Any]) -> Any:
+def _explained(method: Hook, backend: _BuildMetaBackend, **arguments: Any) -> Any:
     try:
-        if _backend.is_sandboxed():
-            return _confined(backend, method.__name__, arguments)
-        return _repair_hook.Hook(method.__name__, lambda: method(backend, **arguments)).serve()
+        return method(backend, **arguments)
     except OSError as error:
         from distutils._failure import explain
 
@@ -131,18 +122,14 @@ def _carry_out(method: Hook, backend: _BuildMetaBackend, arguments: dict[str, An
 
 
 def _hook(method: Hook) -> Hook:
-    """Apply a hook's config settings, and send it to the sandbox if that is on."""
+    """Apply a hook's config settings, and give it to the driver."""
     names = method.__code__.co_varnames[1 : method.__code__.co_argcount]
 
     def hook(self: _BuildMetaBackend, *args: Any, **keywords: Any) -> Any:
         arguments = dict(zip(names, args, strict=False)) | keywords
         os.environ.update(_backend.begin_hook(_words(arguments.get("config_settings"))))
-        if "PYEXT_RUN_FOLDER" not in os.environ:
-            return _carry_out(method, self, arguments)
-        from pyext._account import Entry
-
-        with Entry(method.__name__):
-            return _carry_out(method, self, arguments)
+        name = __name__ + (":__legacy__" if isinstance(self, _BuildMetaLegacyBackend) else "")
+        return _serve(method.__name__, arguments, name, lambda **given: _explained(method, self, **given))
 
     hook.__name__, hook.__qualname__ = method.__name__, method.__qualname__
     vars(hook)["__wrapped__"] = method

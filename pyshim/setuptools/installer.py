@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 import distutils.core
-from pyext import _isolation
+from pyext import _attempt
 from pyext._engine import installed, standards
 from setuptools import _keywords, _plugins, _reqs
 
@@ -32,8 +32,8 @@ def _check_setup_requires(attrs: dict[str, Any]) -> None:
 
 def _require(requires: Any, asker: str) -> None:
     needed = [str(req) for req in _reqs.parse(requires) if not req.marker or req.marker.evaluate()]
-    if _isolation.is_on():
-        _isolation.require(needed)
+    if _attempt.is_isolated():
+        _attempt.require(needed)
     elif needed and installed.unmet(needed, _plugins.search_path()):
         _lacking(needed, asker)
 

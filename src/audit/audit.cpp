@@ -10,9 +10,19 @@
 #include "repair/compile_repairs.hpp"
 #include "repair/diagnostics.hpp"
 #include "sandbox/supervisor/denials.hpp"
+#include "sandbox/policy/variables.hpp"
+#include <csignal>
 
 namespace pyext::audit {
 namespace {
+
+struct Subject {
+    std::string tree;  ///< The copy of the project, or where an sdist will be unpacked.
+    bool is_sdist = false;
+    bool is_metadata_only = false;
+    bool is_isolated = false;
+    os::Environment users_variables{};  ///< Those that the build inherits.
+};
 
 constexpr std::size_t kept_output_bytes = 8192;
 constexpr std::size_t kept_output_lines = 12;
@@ -101,7 +111,7 @@ void note_warnings(std::string_view lines, const PathClassifier& paths, Recordin
         if (repair::has_become_an_error(each.option()) && paths.zone_of(file) == Zone::project &&
             each.line < std::numeric_limits<int>::max() / 2) {
             const Place place{paths.show_path(file), static_cast<int>(each.line)};
-            recording.add({{Kind::repair, {place, Route::child}, {"c-warnings"}}});
+            recording.add({{Kind::repair, {place, Route::child}, {repair::name_of(repair::Id::c_warnings)}}});
         }
     }
 }
@@ -131,7 +141,7 @@ std::vector<Finding> apply_rules(const Recording& recording, const PathClassifie
     const CheckContext at{recording, paths, findings, users_words};
     for (const auto apply :
          {check_network, check_processes, check_files, check_environment, check_code, check_legacy,
-          check_ageing, check_requirements, check_imports, check_flags, check_placeholders}) {
+          check_repairs, check_requirements, check_imports, check_flags, check_placeholders}) {
         apply(at);
     }
     if (!subject.is_sdist) {
@@ -151,46 +161,77 @@ std::vector<Finding> apply_rules(const Recording& recording, const PathClassifie
 
 }  // namespace
 
-std::optional<std::string> audit_command(const sandbox::Sandbox& box,
-                                         const sandbox::Command& command, const Subject& subject,
-                                         TargetReport& report) {
-    PathClassifier paths(box, subject.tree);
-    Recording recording;
-    Recorder recorder(paths, recording);
-    std::string output;
-    const auto keep_end = [&](std::string_view piece) {
+/// Between `run` and `conclude`.
+struct BuildObserver::Seen {
+    Seen(const sandbox::Sandbox& sandbox, Subject audited)
+        : box(sandbox), subject(std::move(audited)), paths(box, subject.tree) {}
+
+    const sandbox::Sandbox& box;
+    Subject subject;
+    PathClassifier paths;
+    Recording recording{};
+    Recorder recorder{paths, recording};
+    std::string output{};
+    sandbox::Outcome outcome{};
+};
+
+BuildObserver::BuildObserver(TargetReport& report) : report_(report) {}
+BuildObserver::~BuildObserver() = default;
+
+int BuildObserver::run(const sandbox::Sandbox& box, const sandbox::Command& command, ipc::Record attempt) {
+    const bool is_sdist = !attempt.archive.empty();
+    seen_ = std::make_unique<Seen>(
+        box, Subject{.tree = is_sdist ? attempt.project : box.inside(box.project()),
+                     .is_sdist = is_sdist,
+                     .is_metadata_only = attempt.goal.words.at(0) == "metadata",
+                     .is_isolated = attempt.installed.has_value(),
+                     .users_variables = sandbox::inherited_variables(os::current_environment(), box.settings().allow_env)});
+    attempt.goal.words.push_back(seen_->subject.tree);
+    attempt.copy_prefix.clear();  // The report has its own way to show paths.
+    attempt.publish();
+    const auto keep_end = [&seen = *seen_](std::string_view piece) {
+        std::string& output = seen.output;
         const std::size_t line_start = output.rfind('\n') + 1;
         output += piece;
         const std::string_view news = std::string_view(output).substr(line_start);
-        note_warnings(text::rpartition(news, "\n").before, paths, recording);
+        note_warnings(text::rpartition(news, "\n").before, seen.paths, seen.recording);
         output.erase(0, output.size() - std::min(output.size(), kept_output_bytes));
     };
-    const sandbox::Outcome outcome =
-        box.run(command, {.on_output = keep_end, .observer = &recorder});
+    seen_->outcome = box.run(command, {.on_output = keep_end, .observer = &seen_->recorder});
+    // Another attempt would only pass the limit again.
+    return seen_->outcome.exceeded ? -SIGKILL : seen_->outcome.status;
+}
 
+void BuildObserver::conclude(const std::vector<repair::Applied>& repairs, const repair::Verdict& verdict) {
+    const std::unique_ptr<Seen> seen = std::move(seen_);
+    auto& [box, subject, paths, recording, recorder, printed, outcome] = *seen;
+    for (const auto& list : {repairs, verdict.offered}) {
+        for (const repair::Applied& each : list) {
+            recording.add({{Kind::repair, {}, {repair::name_of(each.id), each.subject}}});
+        }
+    }
+    TargetReport report;
     report.sandbox = sandbox::name_of(outcome.backend);
     report.has_started = recording.has(Kind::start);
-    output = paths.show_text(last_lines(output));
-    if (!report.has_started) {
+    const std::string output = paths.show_text(last_lines(printed));
+    if (report.has_started) {
+        report.problem = paths.show_text(problem_with(outcome, recording, subject));
+        report.summary = summarise(recording, paths);
+        report.findings = apply_rules(recording, paths, subject, recorder.has_met_noise());
+        report.was_cut_short = outcome.exceeded.has_value();
+    } else {
         report.problem = outcome.exceeded.value_or(text::replace(output, "pyext: error: ", ""));
-        return std::nullopt;
     }
-    report.problem = paths.show_text(problem_with(outcome, recording, subject));
-    if (!report.problem.empty()) {
+    if (report.has_started && !report.problem.empty()) {
         report.denials = sandbox::explain_denials(outcome.denials, box);
         report.output = output;
-        for (const std::string& line : recording.property("closing")) {
+        for (const std::string& line : verdict.is_beyond_repair ? verdict.closing : Strings()) {
             report.problem += "\n" + abridged(paths.show_text(line));
         }
         give_remedy(report, subject);
     }
-    report.summary = summarise(recording, paths);
-    report.findings = apply_rules(recording, paths, subject, recorder.has_met_noise());
-    report.was_cut_short = outcome.exceeded.has_value();
-    const Strings retry = recording.property("retry");
-    return retry.empty() || outcome.status == 0 || report.was_cut_short
-               ? std::nullopt
-               : std::optional(retry.front());
+    report.inherit(report_);
+    report_ = std::move(report);
 }
 
 }  // namespace pyext::audit

@@ -1,27 +1,28 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <memory>
 
 #include "audit/report/report.hpp"
-#include "sandbox/sandbox.hpp"
+#include "driver/build.hpp"
 
 namespace pyext::audit {
 
-struct Subject {
-    std::string tree;  ///< The copy of the project, or where an sdist will be unpacked.
-    bool is_sdist = false;
-    bool is_metadata_only = false;
-    bool is_isolated = false;
-    os::Environment users_variables{};  ///< Those that the build inherits.
-};
+/// Adds what each attempt of a build has done to a report.
+class BuildObserver final : public driver::Observer {
+public:
+    explicit BuildObserver(TargetReport& report);
+    BuildObserver(const BuildObserver&) = delete;
+    BuildObserver& operator=(const BuildObserver&) = delete;
+    ~BuildObserver() override;
 
-/// Runs `command`, which sends messages as it builds, and fills `report` with what came of it.
-/// Returns the state for another attempt, if a repair asks for one. Throws if there is no sandbox,
-/// and after Ctrl-C.
-[[nodiscard]] std::optional<std::string> audit_command(const sandbox::Sandbox& box,
-                                                       const sandbox::Command& command,
-                                                       const Subject& subject,
-                                                       TargetReport& report);
+    int run(const sandbox::Sandbox& box, const sandbox::Command& command, ipc::Record attempt) override;
+    void conclude(const std::vector<repair::Applied>& repairs, const repair::Verdict& verdict) override;
+
+private:
+    struct Seen;
+
+    TargetReport& report_;
+    std::unique_ptr<Seen> seen_;
+};
 
 }  // namespace pyext::audit

@@ -7,9 +7,9 @@
 /// Finding the files that a folder's build needs and that its sdist lacks.
 namespace pyext::check {
 
-/// The files below `copy` that came from the folder `original` and are not in `sdist`.
+/// The files below `copy` that were there before `start_ns`, and are not in `sdist`.
 [[nodiscard]] Strings files_left_out(const std::string& sdist, const std::string& copy,
-                                     const std::string& original);
+                                     std::int64_t start_ns);
 
 /// `read` are some of those. Says nothing if there are none.
 void warn_of_files_left_out(const Strings& read, const std::string& copy);

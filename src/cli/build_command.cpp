@@ -1,10 +1,10 @@
 #include "cli/subcommand.hpp"
-#include "driver/confined.hpp"
 #include "driver/environments.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "sources/fetch.hpp"
 #include "sources/project_source.hpp"
+#include "driver/build.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -13,10 +13,14 @@ driver::BuildRequest read_build_request(const Arguments& arguments) {
     if (arguments.operands.size() > 1) {
         throw Error(ErrorKind::usage, "pyext build takes one folder, sdist or NAME==VERSION");
     }
-    driver::BuildRequest request{
-        .source = arguments.operands.empty() ? "." : arguments.operands.front(),
-        .output = arguments.value("out-dir"),
-        .config_settings = arguments.values("config-setting")};
+    const auto output = arguments.value("out-dir");
+    driver::BuildRequest request{.source = arguments.operands.empty() ? "." : arguments.operands.front(),
+                                 .goal = {.kind = ipc::Goal::Kind::archives,
+                                          .config_settings = arguments.values("config-setting"),
+                                          .output = path::absolute(output.value_or("dist")),
+                                          .checks_requirements = !arguments.has("skip-dependency-check"),
+.is_output_named = output.has_value()},
+                                 .settings = arguments.settings};
     if (path::basename(request.source) == "setup.py" && os::is_file(request.source)) {
         request.source = path::normalize(path::dirname(request.source));
     }
@@ -30,52 +34,31 @@ driver::BuildRequest read_build_request(const Arguments& arguments) {
     }
     const bool has_chosen = arguments.has("sdist") || arguments.has("wheel");
     if (has_chosen ? arguments.has("sdist") : is_folder) {
-        request.kinds.emplace_back("sdist");
+        request.goal.words.emplace_back("sdist");
     }
     if (!has_chosen || arguments.has("wheel")) {
-        request.kinds.emplace_back("wheel");
+        request.goal.words.emplace_back("wheel");
     }
     return request;
 }
 
-driver::IsolatedOutcome try_unconfined(const driver::IsolatedTry& attempt,
-                                       settings::Settings settings,
-                                       const driver::BuildRequest& request) {
-    const os::TemporaryDirectory folder;
-    os::Environment variables = attempt.prepare(folder.path());
-    variables["PATH"] = path::dirname(attempt.python.executable) + ":" +
-                        os::get_variable("PATH").value_or(os::default_search_path);
-    settings.python = attempt.python.executable;
-    settings.isolated = false;
-    const int status =
-        driver::build_in_private_folder(attempt.python, settings, request, variables);
-    return {status, text::splitlines(os::read_file(path::join(folder.path(), "requirements")))};
-}
 
 int run_build(const Arguments& arguments) {
     driver::BuildRequest request = read_build_request(arguments);
-    const settings::Settings& settings = arguments.settings;
-    const interpreters::TargetPython target = interpreters::find_target(settings);
-    static_cast<void>(interpreters::find_engine(target));
+    request.python = interpreters::find_target(request.settings);
+    static_cast<void>(interpreters::find_engine(request.python));
     std::optional<store::KeptFolders> kept;
     if (!os::exists(request.source)) {
-        const auto sdist = sources::fetch_sdist(driver::installer_for(target, settings),
-                                                kept.emplace(settings), request.source);
+        const auto sdist = sources::fetch_sdist(driver::installer_for(request.python, request.settings), kept.emplace(request.settings), request.source);
         if (!sdist) {
             throw Error(ErrorKind::file, text::quoted(request.source) + " has no sdist");
         }
         request.source = *sdist;
     }
-    const bool is_confined = settings.sandbox;
-    if (!settings.isolated) {
-        return is_confined ? driver::build_confined(target, settings, request).status
-                           : driver::build_in_private_folder(target, settings, request);
-    }
-    return driver::build_isolated(
-        target, settings, request.source, [&](const driver::IsolatedTry& attempt) {
-            return is_confined ? driver::build_confined(attempt.python, settings, request, &attempt)
-                               : try_unconfined(attempt, settings, request);
-        });
+    const driver::BuildResult result = driver::build(std::move(request));
+    repair::say_closing(result.closing);
+    const os::Ending& ending = result.ending;
+    return ending.status > 0 && ending.stop_signal != 0 ? 128 + ending.stop_signal : ending.shell_status();
 }
 
 const bool build_is_known = register_subcommand([]() -> Subcommand {

@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "cli/subcommand.hpp"
-#include "driver/confined.hpp"
 #include "interpreters/hosting.hpp"
 #include "interpreters/pythons.hpp"
 #include "os/colour.hpp"
@@ -16,6 +15,7 @@
 #include "os/process.hpp"
 #include "os/temporary.hpp"
 #include "toolchain/words.hpp"
+#include "sandbox/request.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -98,7 +98,7 @@ std::string describe_nvcc() {
 std::string try_sandbox(const interpreters::TargetPython& target,
                         const settings::Settings& settings, sandbox::Backend backend) {
     const os::TemporaryDirectory project;
-    sandbox::Request request = driver::sandbox_request(target, settings, project.path());
+    sandbox::Request request = sandbox::request_from_settings(settings, project.path(), target.executable, path::dirname(interpreters::find_engine(target)));
     request.backend = backend;
     request.has_own_cache = false;
     const sandbox::Sandbox box(request);

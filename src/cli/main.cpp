@@ -2,7 +2,7 @@
 
 #include "cli/manual.hpp"
 #include "cli/script_command.hpp"
-#include "driver/run/run_folder.hpp"
+#include "driver/run/run.hpp"
 #include "interpreters/hosting.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"

@@ -1,15 +1,14 @@
 #include "cli/subcommand.hpp"
-#include "driver/run/run_folder.hpp"
+#include "driver/run/run.hpp"
 #include "driver/run/take_over.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/process.hpp"
-#include "os/steps.hpp"
 
 namespace pyext::cli {
 namespace {
 
-int run_with_takeover(const Arguments& arguments) {
+int run_command(const Arguments& arguments) {
     const Strings& command = arguments.operands;
     if (command.empty()) {
         throw Error(ErrorKind::usage, "pyext run needs a command")
@@ -18,18 +17,16 @@ int run_with_takeover(const Arguments& arguments) {
     if (!os::find_program(command.front())) {
         throw Error(ErrorKind::usage, "cannot find the program " + text::quoted(command.front()));
     }
-    const os::Steps steps;
-    const driver::RunFolder run(arguments.settings);
-    const int status = steps.run([&]() -> int { run.become(command); });
-    log::info(text::join(run.account(), "\n"));
-    return status;
+    const driver::RunResult result = driver::run_with_takeover(arguments.settings, command);
+    log::info(text::join(result.summary, "\n"));
+    return os::pass_on(result.ending.status);
 }
 
 const bool run_is_known = register_subcommand([]() -> Subcommand {
     return {.name = "run",
             .operands = "COMMAND...",
             .summary = "Run pip, uv, tox or any command, with pyext doing its setuptools builds",
-            .run = run_with_takeover,
+            .run = run_command,
             .option_place = OptionPlace::before_operands};
 });
 

@@ -1,8 +1,7 @@
 #include "cli/script_command.hpp"
 
-#include "driver/confined.hpp"
-#include "interpreters/hosting.hpp"
 #include "os/error.hpp"
+#include "driver/build.hpp"
 
 namespace pyext::cli {
 
@@ -10,14 +9,11 @@ int build_with_script(Strings command, const settings::Settings& settings) {
     if (settings.isolated && !os::get_variable("PYEXT_ISOLATED")) {
         throw Error(ErrorKind::usage, "--isolated is for `pyext build` and `pyext audit`");
     }
-    if (settings.sandbox) {
-        return driver::run_script_confined(interpreters::find_target(settings), settings,
-                                           std::move(command));
-    }
-    if (command.front().size() > 1 && command.front().starts_with('-')) {
+    const bool is_like_an_option = command.front().size() > 1 && command.front().starts_with('-');
+    if (is_like_an_option) {
         command.insert(command.begin(), "--");
     }
-    return interpreters::run_setup_script(interpreters::find_target(settings), settings, command);
+    return driver::build_with_script(interpreters::find_target(settings), settings, std::move(command), is_like_an_option ? 1 : 0);
 }
 
 }  // namespace pyext::cli

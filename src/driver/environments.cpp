@@ -4,27 +4,22 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <set>
 
-#include "driver/confined.hpp"
-#include "driver/run/run_folder.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
-#include "os/sha256.hpp"
-#include "os/steps.hpp"
-#include "repair/repaired_build.hpp"
 #include "repair/requirements.hpp"
 #include "sandbox/policy/readable_paths.hpp"
-#include "sources/project_source.hpp"
 #include "standards/names.hpp"
 #include "standards/requirement.hpp"
-#include "store/digest.hpp"
+#include "driver/run/run.hpp"
+#include "os/frontend_folders.hpp"
+#include "sandbox/results.hpp"
+#include "sandbox/request.hpp"
 
 namespace pyext::driver {
 namespace {
 
-constexpr int most_environments_tried = 8;
 
 /// The source of an old numpy or Cython rarely builds on a new Python, and takes long to find out.
 /// So such a requirement must come as a wheel, or else loses its bounds.
@@ -42,7 +37,7 @@ Strings relaxed_where_needed(const std::string& python, const sources::Installer
             installer.install(python, options, {name}).status == 0) {
             if (announced.insert(requirement).second) {
                 log::write(log::Level::warning,
-                           "pyext: " + repair::Applied{"pin", requirement}.message());
+                           "pyext: " + repair::Applied{repair::Id::pin, requirement}.message());
             }
             requirement = name;
         }
@@ -62,12 +57,12 @@ void install_into(const std::string& python, const sources::Installer& installer
 /// A confined build cannot write .pyc files, and would compile Cython's modules anew each time.
 /// This parses what the project has chosen, so it is confined too. A file that fails stays as it
 /// is.
-void compile_bytecode(const interpreters::TargetPython& target, const settings::Settings& settings,
-                      const std::string& folder) {
+void compile_bytecode(const BuildRequest& build, const std::string& folder) {
+    const interpreters::TargetPython& target = build.python;
     settings::Settings own;
-    own.sandbox = settings.sandbox;
-    sandbox::Request request =
-        sandbox_request(target, own, path::join(folder, sandbox::build_environment_mark));
+    own.sandbox = build.settings.sandbox;
+    sandbox::Request request = sandbox::request_from_settings(
+        own, path::join(folder, sandbox::build_environment_mark), target.executable, build.package);
     request.allow_write = {path::join(folder, "lib")};
     request.has_own_cache = false;
     const sandbox::Sandbox box(std::move(request));
@@ -83,26 +78,7 @@ void compile_bytecode(const interpreters::TargetPython& target, const settings::
         box.run({argv, box.workspace().home()}, {.on_output = [](std::string_view) {}}));
 }
 
-/// What an environment depends on besides its requirements. A confined build may have put anything
-/// into a requirement's wheel, so no other build shares that.
-Strings circumstances(const interpreters::TargetPython& target,
-                      const settings::Settings& settings) {
-    return {path::real(target.executable), target.version, sources::Installer::settings_digest(),
-            settings.sandbox ? "confined" : ""};
-}
 
-/// Changes with whatever usually decides a project's requirements.
-Strings requirements_source(const std::string& source) {
-    if (!os::is_directory(source)) {
-        return {os::to_hex(os::sha256_of_file(source))};
-    }
-    Strings fields = {path::real(source)};
-    for (const std::string& name : sources::project_file_names()) {
-        const os::FileStatus status = os::status(path::join(source, name));
-        extend(fields, {std::to_string(status.size), std::to_string(status.changed_ns)});
-    }
-    return fields;
-}
 
 os::Finished run_tool(const settings::Settings& given, const Strings& argv, bool is_confined) {
     settings::Settings settings = given;
@@ -110,11 +86,9 @@ os::Finished run_tool(const settings::Settings& given, const Strings& argv, bool
     if (is_confined && !settings.sandbox) {
         settings.sandbox = true;
     }
-    const os::Steps steps;
-    const RunFolder folder(settings);
     const os::TemporaryDirectory scratch;
     const std::string log = path::join(scratch.path(), "log");
-    const int status = steps.run([&]() -> int {
+    const RunResult result = run_with_takeover(settings, argv, [&] {
         const auto file = os::Descriptor::open(log, O_WRONLY | O_CREAT);
         ::dup2(file.get(), STDOUT_FILENO);
         ::dup2(file.get(), STDERR_FILENO);
@@ -122,9 +96,11 @@ os::Finished run_tool(const settings::Settings& given, const Strings& argv, bool
         if (given.sandbox && ::chdir(scratch.path().c_str()) != 0) {
             throw Error::system("cannot enter", scratch.path());
         }
-        folder.become(argv);
     });
-    return {status, os::read_regular_file(log)};
+    if (result.ending.stop_signal != 0) {
+        throw Error(ErrorKind::interrupted, "interrupted");
+    }
+    return {result.ending.shell_status(), os::read_regular_file(log)};
 }
 
 }  // namespace
@@ -134,77 +110,72 @@ sources::Installer installer_for(const interpreters::TargetPython& python,
     return {python, std::bind_front(run_tool, settings)};
 }
 
-os::Environment IsolatedTry::prepare(const std::string& folder) const {
-    const std::string file = path::join(folder, "requirements");
-    os::write_file(file, text::join(installed, "\n"));
-    const std::string programs = path::dirname(python.executable);
-    return {{"PYEXT_REQUIREMENTS_FILE", file},
-            {"PYEXT_ISOLATED_RESTART", is_restart ? "1" : ""},
-            {"PYEXT_PYTHON", python.executable},
-            {"PYEXT_ISOLATED", "0"},
-            {"PYTHONPATH", ""},
-            {"VIRTUAL_ENV", path::dirname(programs)}};
+void Environments::fill(const std::string& folder, const Strings& requirements) {
+    const std::string& base = request_.python.executable;
+    if (os::capture_output({{base, "-I", "-m", "venv", "--without-pip", folder}}).status != 0) {
+        throw Error(ErrorKind::exec, "cannot make a venv of " + text::quoted(base));
+    }
+    os::write_file(path::join(folder, sandbox::build_environment_mark), text::join(requirements, "\n"));
+    if (requirements.empty()) {
+        return;
+    }
+    const sources::Installer installer = installer_for(request_.python, request_.settings);
+    const std::string python = path::join(folder, "bin/python");
+    install_into(python, installer,
+                 may_repair(request_.settings, request_.source)
+                     ? relaxed_where_needed(python, installer, requirements, relaxed_)
+                     : requirements);
+    if (request_.settings.sandbox) {
+        compile_bytecode(request_, folder);
+    }
 }
 
-int build_isolated(const interpreters::TargetPython& target, const settings::Settings& settings,
-                   const std::string& source,
-                   const std::function<IsolatedOutcome(const IsolatedTry&)>& attempt) {
-    store::KeptFolders kept(settings);
-    const sources::Installer installer = installer_for(target, settings);
-    const bool may_repair =
-        !settings.no_repair &&
-        (!os::is_directory(source) || repair::Build::is_allowed(settings, source, {}));
-    Strings shared = circumstances(target, settings);
-    shared.emplace_back(may_repair ? "repaired" : "");
-    const auto key_with = [&](Strings fields) {
-        extend(fields, shared);
-        return fields;
-    };
-    Strings project_key = key_with(requirements_source(source));
-    project_key.push_back(settings.repair ? "repair" : "");
-    const auto records = store::open_cache(settings, store::Warnings::silent);
-    const std::string memory = store::digest_of_fields(project_key);
+Environment Environments::for_requirements(const Strings& requirements) {
+    const settings::Settings& settings = request_.settings;
+    const interpreters::TargetPython& target = request_.python;
+    if (!settings.isolated) {
+        return {target};
+    }
+    const Strings wanted = settings.sandbox ? checked_requirements(requirements) : requirements;
+    // A confined build may have put anything into a requirement's wheel, so no other shares that.
+    Strings key = {path::real(target.executable), target.version,
+                   sources::Installer::settings_digest(), settings.sandbox ? "confined" : "",
+                   may_repair(settings, request_.source) ? "repaired" : ""};
+    extend(key, wanted);
+    const std::string folder =
+        (kept_ ? *kept_ : kept_.emplace(settings))
+            .lend(store::Bucket::environments, key, [&](const std::string& place) { fill(place, wanted); });
+    // It is not identified again: a requirement could have replaced the executable.
+    return {{path::join(folder, "bin/python"), target.version},
+            {{"PATH", path::join(folder, "bin")}, {"PYTHONPATH", ""}, {"VIRTUAL_ENV", folder}}};
+}
 
-    Strings requirements =
-        text::splitlines(records ? records->get(store::RecordKind::requirements, memory) : "");
-    std::set<std::string> relaxed;
-    const auto fill = [&](const std::string& folder) {
-        if (os::capture_output({{target.executable, "-I", "-m", "venv", "--without-pip", folder}})
-                .status != 0) {
-            throw Error(ErrorKind::exec,
-                        "cannot make a venv of " + text::quoted(target.executable));
+Strings checked_requirements(const Strings& lines) {
+    Strings requirements;
+    for (const std::string& line : lines) {
+        const auto requirement = standards::Requirement::parse(line);
+        // pip takes such a name for a file in the current folder.
+        const bool is_like_a_file = text::is_among(text::lower(path::extension(requirement.name)),
+                                                   {".whl", ".zip", ".tar", ".gz", ".tgz", ".bz2",
+                                                    ".tbz", ".xz", ".txz", ".tlz", ".lz", ".lzma"});
+        if (!requirement.url.empty() || is_like_a_file) {
+            sandbox::refuse_export("the build requirement " + text::quoted(line) + " names a URL or a file");
         }
-        os::write_file(path::join(folder, sandbox::build_environment_mark),
-                       text::join(requirements, "\n"));
-        if (!requirements.empty()) {
-            const std::string python = path::join(folder, "bin/python");
-            install_into(python, installer,
-                         may_repair ? relaxed_where_needed(python, installer, requirements, relaxed)
-                                    : requirements);
-            if (settings.sandbox) {
-                compile_bytecode(target, settings, folder);
+        requirements.push_back(requirement.str());
+    }
+    return requirements;
+}
+
+std::vector<std::pair<std::string, std::string>> front_end_environments() {
+    std::vector<std::pair<std::string, std::string>> found;
+    for (const char* const name : {"PATH", "PYTHONPATH"}) {
+        for (const std::string& entry : text::split(os::get_variable(name).value_or(""), ":")) {
+            if (const auto folder = os::frontend_folder_of(entry)) {
+                found.emplace_back(entry, *folder);
             }
         }
-    };
-    for (int round = 0; round < most_environments_tried; ++round) {
-        const std::string folder =
-            kept.lend(store::Bucket::environments, key_with(requirements), fill);
-        if (records && round > 0) {
-            records->put(store::RecordKind::requirements, memory, text::join(requirements, "\n"));
-        }
-        // It is not identified again: a requirement could have replaced the executable.
-        IsolatedOutcome outcome =
-            attempt({{path::join(folder, "bin/python"), target.version}, requirements, round > 0});
-        Strings& wanted = outcome.requirements;
-        std::erase(wanted, "");
-        std::ranges::sort(wanted);
-        wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
-        if (outcome.status == 0 || wanted == requirements) {
-            return outcome.status;
-        }
-        requirements = std::move(wanted);
     }
-    throw Error(ErrorKind::exec, "the build keeps asking for further requirements");
+    return found;
 }
 
 }  // namespace pyext::driver

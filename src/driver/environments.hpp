@@ -1,37 +1,47 @@
 #pragma once
 
-#include <functional>
-#include <string>
+#include <optional>
+#include <set>
 
+#include "driver/build.hpp"
 #include "sources/installer.hpp"
 #include "store/kept_folders.hpp"
 
 namespace pyext::driver {
 
-/// One try at a build with `--isolated`.
-struct IsolatedTry {
-    interpreters::TargetPython python;  ///< Of the environment.
-    Strings installed;                  ///< The requirements that it was made for.
-    bool is_restart = false;            ///< Whether a try before it has asked for them.
-
-    /// Writes `installed` to the file `requirements` in `folder`. The build adds what it lacks to
-    /// that file, and stops. Gives the variables that the build needs.
-    [[nodiscard]] os::Environment prepare(const std::string& folder) const;
+/// Where an attempt finds its packages.
+struct Environment {
+    interpreters::TargetPython python;
+    /// Those that select an isolated one. `PATH` has only what goes before the usual folders.
+    os::Environment variables{};
 };
 
-struct IsolatedOutcome {
-    int status = 0;
-    Strings requirements{};  ///< As the file has them afterwards.
-};
+/// The target's own environment, or with `--isolated`, ones that have just what is asked for.
+class Environments {
+public:
+    explicit Environments(const BuildRequest& request) : request_(request) {}
 
-/// Builds `source`, a folder or an sdist, in an environment that has just what it asks for. That is
-/// learnt by trying, so nothing of the project is read here, and it is remembered.
-[[nodiscard]] int build_isolated(const interpreters::TargetPython& target,
-                                 const settings::Settings& settings, const std::string& source,
-                                 const std::function<IsolatedOutcome(const IsolatedTry&)>& attempt);
+    /// It lasts as long as this does. Throws if the requirements cannot be installed.
+    [[nodiscard]] Environment for_requirements(const Strings& requirements);
+
+private:
+    void fill(const std::string& folder, const Strings& requirements);
+
+    const BuildRequest& request_;
+    std::optional<store::KeptFolders> kept_;
+    std::set<std::string> relaxed_;
+};
 
 /// Whatever it builds from source is built by pyext, and confined if `settings` say so.
 [[nodiscard]] sources::Installer installer_for(const interpreters::TargetPython& python,
                                                const settings::Settings& settings);
+
+/// For the requirements that a confined build asks for. They are installed outside the sandbox, so
+/// this throws for one that names a URL or a file.
+[[nodiscard]] Strings checked_requirements(const Strings& lines);
+
+/// The entries of `PATH` and `PYTHONPATH` that lie in a front end's build environment, each with
+/// the folder of that.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> front_end_environments();
 
 }  // namespace pyext::driver

@@ -12,6 +12,8 @@
 #include "os/temporary.hpp"
 #include "store/remote/endpoint.hpp"
 #include "toolchain/cmake_tree.hpp"
+#include "exec/nested/launcher.hpp"
+#include "os/log.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -78,29 +80,33 @@ Executor::Executor(settings::Settings settings, std::shared_ptr<store::Store> ca
                            pool_, folder_, headers_, results_,
                            std::bind_front(&Executor::describe_build, this))) {}
 
-std::unique_ptr<Executor> Executor::joining(const OuterBuild& outer) {
+std::unique_ptr<Executor> Executor::joining(const ipc::Record& outer) {
     settings::Settings settings(os::overlay(outer.settings, os::current_environment()));
     // Whether the tool that started this process took a token for it cannot be known.
-    settings.jobs = std::max(outer.slots, 1U);
+    settings.jobs = std::max(outer.slots.count, 1U);
     auto executor =
         std::make_unique<Executor>(settings, store::open_cache(settings, store::Warnings::silent));
-    executor->outer_ = outer;
-    executor->options_.force = outer.force;
+    const ipc::Launchers& launchers = executor->outer_.emplace(outer.launchers.value_or(ipc::Launchers{}));
+    executor->options_.force = launchers.force;
     executor->folder_.adopt(outer.folder);
     executor->results_.shared().join(outer.folder);
-    executor->progress_.forward_to(outer.steps_file);
-    if (outer.slots != 0) {
-        executor->share_slots(outer.slots_file, outer.slots);
-    } else {
+    executor->progress_.forward_to(launchers.steps);
+    executor->join(outer);
+    if (outer.slots.count == 0) {
         executor->options_.launcher.clear();
     }
     return executor;
 }
 
-void Executor::share_slots(const std::string& file, unsigned count) {
-    slots_file_ = file;
-    shared_slots_ = count;
-    pool_.share(file, count);
+void Executor::join(ipc::Record attempt) {
+    attempt_ = std::move(attempt);
+    // Below a build's own job, waiting for a slot could mean waiting for that job.
+    if (attempt_.launchers && !outer_) {
+        attempt_.slots = {};
+    }
+    if (attempt_.slots.count != 0) {
+        pool_.share(attempt_.slots.file, attempt_.slots.count);
+    }
 }
 
 void Executor::configure(std::optional<unsigned> parallel, bool force) {
@@ -116,9 +122,10 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
         context.package_folder = outer_->package_folder;
         context.build_folder = outer_->build_folder;
         context.environment_folders = outer_->environment_folders;
-        context.copy_folder = outer_->copy_folder;
         context.passes_descriptors = true;
     }
+    context.copy_folder = attempt_.copy_folder;
+    context.input_journal = attempt_.wants_inputs ? attempt_.journal : ipc::Journal{};
     Options& options = context.options = options_;
     options.force |= force_;
     const bool is_first = !std::exchange(has_prepared_, true);
@@ -237,32 +244,34 @@ void Executor::start_early(const Strings& argv,
 }
 
 os::Environment Executor::launcher_variables(const Context& context) {
-    return describe_build(context).publish();
+    const ipc::Record record = describe_build(context);
+    record.publish();
+    return {{ipc::build_variable, record.folder}};
 }
 
-OuterBuild Executor::describe_build(const Context& context) {
-    os::Environment settings = settings_.variables();
-    settings["PYEXT_CACHE_DIR"] = settings_.cache_directory().value_or("");
+ipc::Record Executor::describe_build(const Context& context) {
+    ipc::Record record = attempt_;
+    record.folder = folder_.path(context);
+    record.settings = settings_.variables();
+    record.settings["PYEXT_CACHE_DIR"] = settings_.cache_directory().value_or("");
     // The processes below reach a shared cache through this one.
-    std::erase_if(settings,
+    std::erase_if(record.settings,
                   [](const auto& variable) { return store::is_credential(variable.first, ""); });
-    const std::string folder = folder_.path(context);
-    results_.shared().serve(folder);
-    return {.folder = folder,
-            .steps_file = path::join(folder, "steps"),
-            .slots_file = slots_file_.empty() ? path::join(folder, "slots") : slots_file_,
-            .settings = std::move(settings),
-            .slots = slots_file_.empty() ? slots() : shared_slots_,
-            .force = context.options.force,
-            .package_folder = context.package_folder,
-            .build_folder = context.build_folder,
-            .environment_folders = context.environment_folders,
-            .copy_folder = context.copy_folder};
+    results_.shared().serve(record.folder);
+    if (record.slots.count == 0) {
+        record.slots = {path::join(record.folder, "slots"), slots()};
+    }
+    record.launchers = {.steps = ipc::Record::for_folder(record.folder).journal,
+                        .force = context.options.force,
+                        .package_folder = context.package_folder,
+                        .build_folder = context.build_folder,
+                        .environment_folders = context.environment_folders};
+    return record;
 }
 
 os::Environment Executor::cmake_variables(const Context& context, unsigned jobs) {
     return os::overlay(
-        toolchain::cmake_variables(context.environment, jobs, launcher_command(context)),
+        toolchain::cmake_variables(context.environment, jobs, launcher_command(context.package_folder)),
         launcher_variables(context));
 }
 
@@ -287,11 +296,14 @@ std::vector<Step> Executor::finish() {
     look_ahead_.stop();
     early_start_.save();
     if (const auto folder = folder_.path_if_made(); folder && !outer_) {
-        for (Step& step : decode_steps(os::read_regular_file(path::join(*folder, "steps")))) {
+        for (Step& step : steps_in(ipc::Record::for_folder(*folder).journal)) {
             progress_.add_quietly(std::move(step));
         }
     }
-    results_.shared().close();
+    if (const std::string warning = results_.shared().close(); !warning.empty()) {
+        log::warning(warning);
+        attempt_.journal.add(ipc::Topic::warning, {warning});
+    }
     std::vector<Step> steps = progress_.finish();
     account_for(steps);
     folder_.remove();

@@ -7,7 +7,7 @@
 
 #include "exec/builder.hpp"
 #include "exec/lookahead/early_start.hpp"
-#include "exec/nested/outer_build.hpp"
+#include "ipc/record.hpp"
 
 namespace pyext::exec {
 
@@ -18,11 +18,11 @@ public:
     /// `cache` is null if it is off. Commands run as child processes, unless there is a `runner`.
     Executor(settings::Settings settings, std::shared_ptr<store::Store> cache,
              std::unique_ptr<CommandRunner> runner = nullptr);
-    /// Works for `outer`: it shares that build's slots and settings, and reports to it.
-    [[nodiscard]] static std::unique_ptr<Executor> joining(const OuterBuild& outer);
+    /// Makes it part of an attempt, with whose other processes it shares any slots.
+    void join(ipc::Record attempt);
+    /// Works for `outer`, which has `launchers`: it shares that build's slots and settings, and reports to it.
+    [[nodiscard]] static std::unique_ptr<Executor> joining(const ipc::Record& outer);
 
-    /// Every job now also needs one of the `count` slots that builds share through `file`.
-    void share_slots(const std::string& file, unsigned count);
     /// The variables that lead to the credentials of a shared cache. A script may change its own.
     void use_credentials(os::Environment variables) { credentials_ = std::move(variables); }
     /// A script's own `-j`, which yields to pyext's, and its `--force`.
@@ -84,7 +84,7 @@ public:
 private:
     class Call;
 
-    [[nodiscard]] OuterBuild describe_build(const Context& context);
+    [[nodiscard]] ipc::Record describe_build(const Context& context);
     [[nodiscard]] std::shared_ptr<const Context> for_compilers(
         const std::shared_ptr<const Context>& context) const;
     void fetch_ahead(const ParsedCommand& command, InputSnapshot& snapshot);
@@ -104,9 +104,8 @@ private:
     LookAhead look_ahead_{pool_, *runner_, results_, log_, headers_};
     Builder builder_{pool_, *runner_, results_, log_, look_ahead_, progress_};
     EarlyStart early_start_{cache_.get()};
-    std::optional<OuterBuild> outer_;
-    std::string slots_file_;
-    unsigned shared_slots_ = 0;
+    ipc::Record attempt_;
+    std::optional<ipc::Launchers> outer_;
     std::mutex lock_;
     std::condition_variable call_ended_;
     std::multiset<Cancel*> calls_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "exec/command_runner.hpp"
-#include "exec/nested/outer_build.hpp"
+#include "ipc/record.hpp"
 #include "exec/precompiled.hpp"
 #include "exec/schedule/pool.hpp"
 
@@ -10,7 +10,7 @@ namespace pyext::exec {
 /// Runs commands as child processes.
 class ProcessRunner final : public CommandRunner {
 public:
-    using DescribeBuild = std::function<OuterBuild(const Context&)>;
+    using DescribeBuild = std::function<ipc::Record(const Context&)>;
 
     ProcessRunner(Pool& pool, SharedFolder& folder, PrecompiledHeaders& headers,
                   ResultCache& results, DescribeBuild describe_build)

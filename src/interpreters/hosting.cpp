@@ -122,33 +122,7 @@ int run_python(const TargetPython& target, const settings::Settings& settings,
     return run(static_cast<int>(argv.size()), os::c_array(argv).data());
 }
 
-int run_setup_script(const TargetPython& target, const settings::Settings& settings,
-                     const Strings& arguments) {
-    os::set_variable("PYEXT_SCRIPT_PROCESS", std::to_string(::getpid()));
-    return run_python(target, settings, arguments);
-}
 
-int run_module(const TargetPython& target, const settings::Settings& settings,
-               const std::string& folder, const std::string& module, const Strings& arguments) {
-    if (::chdir(folder.c_str()) != 0) {
-        throw Error::system("cannot enter", folder);
-    }
-    os::set_variable("PWD", folder);
-    // `-c` puts the current folder on `sys.path`, from where the project could supply a module.
-    Strings words{"-c", "import sys; sys.path[:] = filter(None, sys.path); from " + module +
-                            " import main; main(*sys.argv[1:])"};
-    extend(words, arguments);
-    return run_python(target, settings, words);
-}
 
-int run_hook_proxy(const TargetPython& target, const settings::Settings& settings,
-                   const Strings& caller) {
-    export_for_python(target, settings, Startup::on_demand);
-    const std::string script = path::join(path::dirname(find_engine(target)), "_hook_proxy.py");
-    // Without `site`, no .pth file of a build requirement runs in this process.
-    Strings argv = {target.executable, "-I", "-S", script};
-    extend(argv, caller);
-    os::replace_process(argv);
-}
 
 }  // namespace pyext::interpreters

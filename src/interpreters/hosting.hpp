@@ -37,19 +37,4 @@ void export_for_python(const TargetPython& target, const settings::Settings& set
 [[nodiscard]] int run_python(const TargetPython& target, const settings::Settings& settings,
                              const Strings& arguments);
 
-/// The same for a build's own script, which is then repaired if it fails, and is in the account of
-/// `pyext run`. Its children are neither.
-[[nodiscard]] int run_setup_script(const TargetPython& target, const settings::Settings& settings,
-                                   const Strings& arguments);
-
-/// The same for the function `main` of one of pyext's own modules, with `folder` as the current
-/// one.
-int run_module(const TargetPython& target, const settings::Settings& settings,
-               const std::string& folder, const std::string& module, const Strings& arguments);
-
-/// Runs `caller`, a front end's script and its arguments, with a backend that passes each hook into
-/// the sandbox.
-[[noreturn]] int run_hook_proxy(const TargetPython& target, const settings::Settings& settings,
-                                const Strings& caller);
-
 }  // namespace pyext::interpreters

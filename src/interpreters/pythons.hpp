@@ -19,6 +19,9 @@ namespace pyext::interpreters {
 /// The interpreter of the activated venv or conda environment.
 [[nodiscard]] std::optional<std::string> active_python();
 
+/// The folders in which `python` may find installed packages. They need not exist.
+[[nodiscard]] Strings package_folders(const TargetPython& python);
+
 /// Each installation once: the active environment's, those on `PATH`, then pyenv's and uv's.
 [[nodiscard]] std::vector<TargetPython> installed_pythons();
 

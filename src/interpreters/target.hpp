@@ -10,6 +10,11 @@ namespace pyext::interpreters {
 struct TargetPython {
     std::string executable;  ///< Absolute, with links kept: they are what selects a venv.
     std::string version;     ///< With any ABI flags, such as "3.11" or "3.13t".
+
+    /// 11 for "3.11".
+    [[nodiscard]] int minor() const {
+        return static_cast<int>(text::to_integer(text::strip(text::partition(version, ".").after, "dmt")).value_or(0));
+    }
 };
 
 /// The `python` setting; else the interpreter of the environment that pyext is installed in, unless

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 
 namespace pyext::os {
 
@@ -8,6 +9,11 @@ namespace pyext::os {
 [[nodiscard]] inline double monotonic_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
         .count();
+}
+
+/// The time of day, never behind that of a file's last change; see `file_clock_ns`.
+[[nodiscard]] inline std::int64_t exact_clock_ns() {
+    return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace pyext::os

@@ -12,6 +12,7 @@
 #include "os/colour.hpp"
 #include "os/descriptor.hpp"
 #include "os/environment.hpp"
+#include "os/text.hpp"
 
 namespace pyext::log {
 namespace {
@@ -24,6 +25,7 @@ struct Screen {
     bool forbids_colours = !os::get_variable("NO_COLOR").value_or("").empty();
     std::mutex lock;
     std::string status;
+    std::string hidden_prefix;
 };
 
 /// Never destroyed, since pool threads may still report while the process exits.
@@ -66,11 +68,20 @@ void relay(std::string_view output) {
         return;
     }
     const std::scoped_lock lock(screen().lock);
+    std::string shortened;
+    if (!screen().hidden_prefix.empty()) {
+        output = shortened = text::replace(output, screen().hidden_prefix, "");
+    }
     if (screen().status.empty() || !is_terminal()) {
         os::write_fully(STDERR_FILENO, output);
     } else {
         os::write_fully(STDERR_FILENO, std::string(erase_line).append(output) + screen().status);
     }
+}
+
+void hide_prefix(std::string_view prefix) {
+    const std::scoped_lock lock(screen().lock);
+    screen().hidden_prefix = prefix;
 }
 
 bool is_terminal() { return screen().can_redraw && ::isatty(STDERR_FILENO) != 0; }

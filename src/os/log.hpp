@@ -22,6 +22,9 @@ void warning(std::string_view line);
 /// Prints a child's output as it is, whatever the threshold.
 void relay(std::string_view output);
 
+/// From now on `prefix`, which leads to a private copy, is left out of all that is printed.
+void hide_prefix(std::string_view prefix);
+
 /// Whether descriptor 2 is, at this moment, a terminal that can redraw a line.
 [[nodiscard]] bool is_terminal();
 /// Whether `descriptor` is a terminal that shows colours, and `NO_COLOR` does not forbid them.

@@ -46,7 +46,7 @@ void become_launcher(const LogHeader& log, int count, char** argv) {
     for (const char* word = log.launcher.data(); *word != '\0'; word += std::strlen(word) + 1) {
         *next++ = word;
     }
-    const char* const log_value = find_variable(log_variable);
+    const char* const log_value = find_variable(ipc::file_log_variable);
     *next++ = log_value;
     *next++ = started_file();
     for (int index = 0; index <= count; ++index) {
@@ -55,7 +55,7 @@ void become_launcher(const LogHeader& log, int count, char** argv) {
     // What the launcher reads is no input of the wrapper's, so it does not get the log.
     const char** const variables = next;
     for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (*entry != log_value - std::strlen(log_variable) - 1) {
+        if (*entry != log_value - std::strlen(ipc::file_log_variable) - 1) {
             *next++ = *entry;
         }
     }
@@ -76,8 +76,8 @@ void intercept(const LogHeader& log, int count, char** argv) {
     if (log.forbids_scripts && is_script()) {
         ::_exit(1);
     }
-    if (find_variable(declined_variable) != nullptr) {
-        ::unsetenv(declined_variable);
+    if (find_variable(ipc::declined_variable) != nullptr) {
+        ::unsetenv(ipc::declined_variable);
     } else if (log.launcher[0] != '\0' && may_be_compiler(log, count, argv)) {
         become_launcher(log, count, argv);
     }

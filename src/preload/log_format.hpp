@@ -3,15 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include "ipc/variables.hpp"
 
 /// The log that the preloaded library writes and the executor reads: one block of shared memory for
 /// a command and all its children. It is never stored, and both sides come from one build.
 namespace pyext::preload {
 
-/// "DESCRIPTOR INODE PATH". The path serves children of a parent that closes descriptors.
-inline constexpr const char* log_variable = "PYEXT_FILE_LOG";
-/// Set by the launcher for the one program that it runs after all.
-inline constexpr const char* declined_variable = "PYEXT_DECLINED";
 inline constexpr std::uint64_t log_capacity = std::uint64_t{64} << 20U;
 inline constexpr std::size_t longest_path = 4096;
 
@@ -25,7 +22,7 @@ struct LogHeader {
     /// Set for a guess, which must not run a script that poses as a part of the toolchain.
     bool forbids_scripts;
     /// Below a wrapper: the words, each ending in a null byte, of the command that is to stand in
-    /// for a compiler. It gets the value of `log_variable`, the compiler's path and the compiler's
+    /// for a compiler. It gets the value of `ipc::file_log_variable`, the compiler's path and the compiler's
     /// argv.
     std::array<char, 4 * longest_path> launcher;
     /// That is done only where an argument ends like this.

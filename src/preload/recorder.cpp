@@ -136,7 +136,7 @@ LogHeader* map_log(int descriptor, std::uint64_t inode) {
 }
 
 LogHeader* find_log() {
-    char* rest = find_variable(log_variable);
+    char* rest = find_variable(ipc::file_log_variable);
     if (rest == nullptr) {
         return nullptr;
     }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "exec/nested/outer_run.hpp"
 #include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 #include "python/binding.hpp"
@@ -16,7 +15,9 @@ namespace {
 
 struct CurrentBuild {
     std::optional<settings::Settings> settings;
-    std::string copy_folder;
+    ipc::Record attempt;
+    /// Never destroyed either.
+    repair::CommandRepairer* repairer = nullptr;
     std::string temporary_folder;
     std::optional<std::shared_ptr<store::Store>> cache;
     /// Never destroyed, since a daemon thread may be inside it.
@@ -35,6 +36,13 @@ CurrentBuild& current_build() {
         return new CurrentBuild;
     }();
     return build;
+}
+
+void retire_executor() {
+    if (exec::Executor* const earlier = std::exchange(current_build().executor, nullptr)) {
+        const py::gil_scoped_release released;
+        earlier->finish();
+    }
 }
 
 }  // namespace
@@ -89,11 +97,7 @@ exec::Executor& current_executor() {
             load_pythons_openssl("_ssl");
             executor->use_credentials(variables_at_activation());
         }
-        const auto run = exec::OuterRun::find(variables_at_activation());
-        // Below a build's own job, waiting for a slot could mean waiting for that job.
-        if (run && run->slots != 0 && !exec::OuterBuild::find(os::current_environment())) {
-            executor->share_slots(run->slots_file(), run->slots);
-        }
+        executor->join(current_attempt());
     }
     return *executor;
 }
@@ -101,7 +105,6 @@ exec::Executor& current_executor() {
 void use_settings(const settings::Settings& settings) {
     CurrentBuild& build = current_build();
     const os::Environment variables = variables_at_activation();
-    build.copy_folder = os::value_in(variables, "PYEXT_COPY_FOLDER");
     if (const std::string folder = os::value_in(variables, "TMPDIR");
         !folder.empty() && !build.settings) {
         build.temporary_folder = path::absolute(folder);
@@ -111,15 +114,33 @@ void use_settings(const settings::Settings& settings) {
     }
     build.settings = settings;
     build.cache.reset();
-    if (exec::Executor* const earlier = std::exchange(build.executor, nullptr)) {
-        const py::gil_scoped_release released;
-        earlier->finish();
+    retire_executor();
+}
+
+const ipc::Record& current_attempt() { return current_build().attempt; }
+
+repair::CommandRepairer& current_repairer() {
+    const BuildLock lock;
+    repair::CommandRepairer*& repairer = current_build().repairer;
+    if (repairer == nullptr) {
+        repairer = new repair::CommandRepairer(current_attempt());
     }
+    return *repairer;
+}
+
+void use_attempt(ipc::Record attempt) {
+    retire_executor();
+    current_build().attempt = std::move(attempt);
+    current_build().repairer = nullptr;
+}
+
+std::string package_folder() {
+    return path::dirname(py::module_::import("pyext._engine").attr("__file__").cast<std::string>());
 }
 
 bool join_outer_build() {
-    const auto outer = exec::OuterBuild::find(os::current_environment());
-    if (!outer || current_executor().has_shared_folder()) {
+    const auto outer = ipc::Record::find(os::current_environment());
+    if (!outer || !outer->launchers || current_executor().has_shared_folder()) {
         return false;
     }
     current_build().executor = exec::Executor::joining(*outer).release();
@@ -138,9 +159,7 @@ std::shared_ptr<const exec::Context> capture_context(const std::optional<os::Env
     if (directory) {
         context.directory = path::real(*directory);
     }
-    context.copy_folder = current_build().copy_folder;
-    context.package_folder =
-        path::dirname(py::module_::import("pyext._engine").attr("__file__").cast<std::string>());
+    context.package_folder = package_folder();
     context.python_version = Py_GetVersion();
     if (is_portable) {
         const py::module_ sys = py::module_::import("sys");

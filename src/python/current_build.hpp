@@ -7,6 +7,7 @@
 #include "exec/executor.hpp"
 #include "settings/settings.hpp"
 #include "store/store.hpp"
+#include "repair/command_repairer.hpp"
 
 /// Owns the settings, the cache and the executor of the build that this process runs. Each is made
 /// when it is first needed. Call these with the GIL held.
@@ -20,6 +21,15 @@ namespace pyext::python {
 
 /// A PEP 517 hook starts. If its settings are new, so are its cache and its executor.
 void use_settings(const settings::Settings& settings);
+/// An empty record outside a build.
+[[nodiscard]] const ipc::Record& current_attempt();
+[[nodiscard]] repair::CommandRepairer& current_repairer();
+/// This process is part of `attempt` from now on, with a new executor.
+void use_attempt(ipc::Record attempt);
+
+/// That of the `pyext` package.
+[[nodiscard]] std::string package_folder();
+
 /// Below a build's CMake or make: works for that build from now on. False if there is none.
 bool join_outer_build();
 

@@ -112,17 +112,17 @@ struct FailedCompile {
     }
 
     /// Whether a row with fixed flags suits this language and the standard that is asked for.
-    [[nodiscard]] bool suits(std::string_view repair, const Diagnostic& error) const {
+    [[nodiscard]] bool suits(Id repair, const Diagnostic& error) const {
         const std::string asked = standard();
         const auto asks_for = [&](std::string_view years) {
             return text::any_listed(years,
                                     [&](std::string_view year) { return asked.ends_with(year); });
         };
-        return (repair == "c23" && !is_cxx && asked.empty()) ||
-               (repair == "old-c" && !is_cxx && asks_for("89 90 ansi")) ||
-               (repair == "c++17" && is_cxx && asked.empty()) ||
-               (repair == "old-c++" && is_cxx && asks_for("98 03 0x 11 1y 14 ansi")) ||
-               (repair == "werror" && (text::is_among("-Werror", argv) ||
+        return (repair == Id::c23 && !is_cxx && asked.empty()) ||
+               (repair == Id::old_c && !is_cxx && asks_for("89 90 ansi")) ||
+               (repair == Id::cxx17 && is_cxx && asked.empty()) ||
+               (repair == Id::old_cxx && is_cxx && asks_for("98 03 0x 11 1y 14 ansi")) ||
+               (repair == Id::werror && (text::is_among("-Werror", argv) ||
                                        text::is_among("-Werror=" + error.option(), argv)));
     }
 
@@ -133,19 +133,19 @@ struct FailedCompile {
             // The source lines of an error may have any of the words in them.
             const bool is_shown =
                 repair.is_shown_by(error.message) ||
-                (repair.name == "c23" && text::contains(error.details, "-std=c23"));
-            if (is_shown && suits(repair.name, error)) {
-                return Flags{std::string(repair.flags)};
+                (repair.id == Id::c23 && text::contains(error.details, "-std=c23"));
+            if (is_shown && suits(repair.id, error)) {
+                return Flags{std::string(repair.action.argument)};
             }
-            if (repair.name == (is_cxx ? "c++-warnings" : "c-warnings")) {
+            if (repair.id == (is_cxx ? Id::cxx_warnings : Id::c_warnings)) {
                 if (is_listed(is_cxx ? cxx_warnings : c_warnings, option)) {
                     flags.insert((is_cxx ? "-Wno-" : "-Wno-error=") + option);
                 } else if (is_cxx && option == "-fpermissive") {
                     flags.insert(option);
                 }
-            } else if (repair.name == "missing-include" && is_cxx) {
+            } else if (repair.id == Id::missing_include && is_cxx) {
                 add_missing_header(flags, error);
-            } else if (repair.name == "cython-macros" && error.quoted_name().starts_with("Py") &&
+            } else if (repair.id == Id::cython_macros && error.quoted_name().starts_with("Py") &&
                        cython_version_of(source)) {
                 add_python2_macro(flags, error);
             }
@@ -207,14 +207,15 @@ Strings with_repairs(Strings argv, const std::vector<Applied>& applied) {
     }
     const std::string subject = path::relative(*source);
     for (const Applied& each : applied) {
-        const Repair& repair = *find(each.name);
-        if (repair.evidence == Evidence::link && !compiles_cxx(argv, *source)) {
-            argv.emplace_back(repair.flags);
-        } else if (repair.evidence == Evidence::compile && each.subject == subject) {
-            std::erase_if(argv, [&](const std::string& word) {
-                return each.name == "werror" && (word == "-Werror" || word.starts_with("-Werror="));
-            });
+        const Action& action = each.row().action;
+        if (action.kind == Action::Kind::add_flags_to_all_c && !compiles_cxx(argv, *source)) {
+            argv.emplace_back(action.argument);
+        } else if (action.kind == Action::Kind::add_flags && each.subject == subject) {
             extend(argv, text::split(each.flags));
+        } else if (action.kind == Action::Kind::remove_flags && each.subject == subject) {
+            std::erase_if(argv, [](const std::string& word) {
+                return word == "-Werror" || word.starts_with("-Werror=");
+            });
         }
     }
     return argv;
@@ -230,8 +231,8 @@ std::optional<Applied> next_compile_repair(const Strings& argv, std::string_view
     std::erase_if(failed.errors, [](const Diagnostic& each) { return !each.is_error; });
     for (const Repair& repair : table()) {
         if (const auto flags =
-                repair.evidence == Evidence::compile ? failed.flags_of(repair) : std::nullopt) {
-            Applied next{std::string(repair.name), path::relative(*source),
+                repair.trigger == Trigger::compile ? failed.flags_of(repair) : std::nullopt) {
+            Applied next{repair.id, path::relative(*source),
                          text::join({flags->begin(), flags->end()}, " ")};
             if (std::ranges::find(applied, next) == applied.end()) {
                 return next;

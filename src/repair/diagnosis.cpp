@@ -4,18 +4,14 @@
 #include <functional>
 #include <ranges>
 
-#include "os/process.hpp"
-#include "repair/cmake_files.hpp"
-#include "repair/dead_ends.hpp"
+#include "repair/causes.hpp"
 #include "repair/diagnostics.hpp"
-#include "repair/make_compiles.hpp"
-#include "repair/project_files.hpp"
 #include "repair/requirements.hpp"
 
 namespace pyext::repair {
 namespace {
 
-using Kind = Clue::Kind;
+using Kind = Evidence::Kind;
 
 class NewRepairs {
 public:
@@ -32,11 +28,11 @@ public:
 
     void add_for_module(const std::string& module) {
         if (!removal_of_module(module).empty()) {
-            add({"removed-module", module});
+            add({Id::removed_module, module});
         } else if (const std::string_view provider = provider_of(module); !provider.empty()) {
-            add({"requirement", std::string(provider)});
+            add({Id::requirement, std::string(provider)});
         } else if (module == "numpy.distutils") {
-            add({"numpy-distutils"});
+            add({Id::numpy_distutils});
         }
     }
 
@@ -45,16 +41,16 @@ public:
         const std::string_view file = text::partition(error, "'").after;
         const std::string_view provider = provider_of(file.substr(0, file.find_first_of("/.")));
         return error.ends_with(".pxd' not found") && !provider.empty() &&
-               add({"requirement", std::string(provider)});
+               add({Id::requirement, std::string(provider)});
     }
 
-    void add_for_exception(const Clue& clue) {
+    void add_for_exception(const Evidence& seen) {
         for (const Repair& repair : table()) {
-            if (repair.evidence == Evidence::exception && repair.is_shown_by(clue.text)) {
-                add({std::string(repair.name)});
+            if (repair.trigger == Trigger::exception && repair.is_shown_by(seen.text)) {
+                add({repair.id});
             }
         }
-        const Strings pieces = text::split(clue.text, "No module named '");
+        const Strings pieces = text::split(seen.text, "No module named '");
         for (const std::string& rest : pieces | std::views::drop(1)) {
             add_for_module(std::string(text::partition(rest, "'").before));
         }
@@ -66,32 +62,26 @@ private:
     const std::vector<Applied>* applied_;
 };
 
-/// CMake's messages go straight to the terminal, so this looks at what it has read.
-bool has_refused_minimum(const std::string& project) {
-    return std::ranges::any_of(project_files(project, is_cmake_file), asks_for_old_cmake) &&
-           !(os::find_program("cmake") &&
-             os::capture_output({{"cmake", "--version"}}).output.starts_with("cmake version 3"));
-}
 
-void add_for_modules(NewRepairs& next, const std::vector<Clue>& clues) {
-    for (const Clue& clue : clues) {
-        if (clue.kind == Kind::command) {
-            std::ranges::for_each(clue.repairs, std::bind_front(&NewRepairs::add, &next));
-        } else if (clue.kind == Kind::cython && !next.add({"cython-0.29"}) &&
-                   !next.add_for_declarations(clue.text)) {
-            next.add({"cython-names"});
+void add_for_modules(NewRepairs& next, const std::vector<Evidence>& evidence) {
+    for (const Evidence& seen : evidence) {
+        if (seen.kind == Kind::command) {
+            std::ranges::for_each(seen.repairs, std::bind_front(&NewRepairs::add, &next));
+        } else if (seen.kind == Kind::cython && !next.add({Id::cython_0_29}) &&
+                   !next.add_for_declarations(seen.text)) {
+            next.add({Id::cython_names});
         }
     }
 }
 
-Strings closing_lines(const std::vector<Clue>& clues, int python) {
-    for (const Clue& clue : std::views::reverse(clues)) {
-        if (clue.kind == Kind::dead_end) {
-            return text::split(clue.text, "\n");
+Strings closing_lines(const std::vector<Evidence>& evidence, int python) {
+    for (const Evidence& seen : std::views::reverse(evidence)) {
+        if (seen.kind == Kind::beyond_repair) {
+            return text::split(seen.text, "\n");
         }
         const bool has_errors =
-            clue.kind == Kind::command || clue.kind == Kind::stray || clue.kind == Kind::exception;
-        if (const auto missing = has_errors ? missing_system_package(clue.text) : std::nullopt) {
+            seen.kind == Kind::command || seen.kind == Kind::stray || seen.kind == Kind::exception;
+        if (const auto missing = has_errors ? missing_system_package(seen.text) : std::nullopt) {
             return missing->lines(python);
         }
     }
@@ -100,67 +90,67 @@ Strings closing_lines(const std::vector<Clue>& clues, int python) {
 
 }  // namespace
 
-std::vector<Applied> repairs_for_modules(const std::vector<Clue>& clues,
+std::vector<Applied> repairs_for_modules(const std::vector<Evidence>& evidence,
                                          const std::vector<Applied>& applied) {
     NewRepairs next(applied);
-    add_for_modules(next, clues);
+    add_for_modules(next, evidence);
     return next.found;
 }
 
-std::string last_error_of(const std::vector<Clue>& clues) {
+std::string last_error_of(const std::vector<Evidence>& evidence) {
     for (const Kind kind : {Kind::command, Kind::cython, Kind::exception}) {
-        const auto clue = std::ranges::find(clues.rbegin(), clues.rend(), kind, &Clue::kind);
-        if (clue == clues.rend()) {
+        const auto seen = std::ranges::find(evidence.rbegin(), evidence.rend(), kind, &Evidence::kind);
+        if (seen == evidence.rend()) {
             continue;
         }
-        const std::vector<Diagnostic> all = read_diagnostics(clue->text);
+        const std::vector<Diagnostic> all = read_diagnostics(seen->text);
         const auto error = std::ranges::find(all, true, &Diagnostic::is_error);
-        const std::string first_line(text::partition(clue->text, "\n").before);
+        const std::string first_line(text::partition(seen->text, "\n").before);
         return text::printable(error != all.end()      ? error->place() + ": " + error->message
-                               : clue->subject.empty() ? first_line
-                                                       : clue->subject + ": " + first_line);
+                               : seen->subject.empty() ? first_line
+                                                       : seen->subject + ": " + first_line);
     }
     return "the script has ended with an error of its own";
 }
 
-Diagnosis diagnose(const std::vector<Clue>& clues, const std::vector<Applied>& applied,
-                   const std::string& project, int python) {
-    const auto has = [&](Kind kind) { return std::ranges::count(clues, kind, &Clue::kind) != 0; };
+Diagnosis diagnose(const std::vector<Evidence>& evidence, const std::vector<Applied>& applied,
+                   int python) {
+    const auto has = [&](Kind kind) { return std::ranges::count(evidence, kind, &Evidence::kind) != 0; };
     NewRepairs next(applied);
-    for (const Clue& clue : clues) {
-        if (clue.kind == Kind::exception) {
-            next.add_for_exception(clue);
-        } else if (clue.kind == Kind::suggested) {
-            std::ranges::for_each(clue.repairs, std::bind_front(&NewRepairs::add, &next));
+    for (const Evidence& seen : evidence) {
+        if (seen.kind == Kind::exception) {
+            next.add_for_exception(seen);
+        } else if (seen.kind == Kind::suggested) {
+            std::ranges::for_each(seen.repairs, std::bind_front(&NewRepairs::add, &next));
         }
     }
     if (next.found.empty()) {
-        add_for_modules(next, clues);
+        add_for_modules(next, evidence);
     }
     // Of the other compiles, only the last can have ended the build.
-    const auto stray = std::ranges::find(clues.rbegin(), clues.rend(), Kind::stray, &Clue::kind);
-    if (next.found.empty() && !has(Kind::command) && stray != clues.rend()) {
+    const auto stray = std::ranges::find(evidence.rbegin(), evidence.rend(), Kind::stray, &Evidence::kind);
+    if (next.found.empty() && !has(Kind::command) && stray != evidence.rend()) {
         std::ranges::for_each(stray->repairs, std::bind_front(&NewRepairs::add, &next));
     }
-    if (next.found.empty() && has(Kind::cmake) && has_refused_minimum(project)) {
-        next.add({"cmake-minimum"});
+    if (next.found.empty() && has(Kind::old_cmake)) {
+        next.add({Id::cmake_minimum});
     }
     if (!next.found.empty()) {
         return {next.found};
     }
-    Diagnosis diagnosis{.is_certain = false, .dead_end = closing_lines(clues, python)};
-    const auto is_own_compile = [](const Clue& clue) {
-        return clue.kind == Kind::cython || (clue.kind == Kind::command && !clue.subject.empty());
+    Diagnosis diagnosis{.is_certain = false, .cause = closing_lines(evidence, python)};
+    const auto is_own_compile = [](const Evidence& seen) {
+        return seen.kind == Kind::cython || (seen.kind == Kind::command && !seen.subject.empty());
     };
-    if (diagnosis.dead_end.empty() && has(Kind::make) && !has(Kind::cmake) &&
-        std::ranges::none_of(clues, is_own_compile) && next.add({std::string(make_compiles)})) {
+    if (diagnosis.cause.empty() && has(Kind::make) && !has(Kind::cmake) &&
+        std::ranges::none_of(evidence, is_own_compile) && next.add({Id::make_compiles})) {
         return {.repairs = next.found, .is_certain = false};
     }
     // Scripts often catch a failed import, and end with a message of their own.
-    if (diagnosis.dead_end.empty() && !has(Kind::command) && !has(Kind::cython)) {
-        for (const Clue& clue : clues) {
-            if (clue.kind == Kind::missing) {
-                next.add_for_module(clue.subject);
+    if (diagnosis.cause.empty() && !has(Kind::command) && !has(Kind::cython)) {
+        for (const Evidence& seen : evidence) {
+            if (seen.kind == Kind::missing) {
+                next.add_for_module(seen.subject);
             }
         }
         diagnosis.repairs = next.found;

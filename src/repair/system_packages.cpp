@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "repair/dead_ends.hpp"
+#include "repair/causes.hpp"
 #include "repair/diagnostics.hpp"
 
 namespace pyext::repair {
@@ -106,7 +106,7 @@ bool is_reported_missing(std::string_view line, std::string_view file) {
 
 }  // namespace
 
-std::optional<DeadEnd> missing_system_package(std::string_view errors) {
+std::optional<Cause> missing_system_package(std::string_view errors) {
     for (const std::string& line : text::split(plain_text(errors), "\n")) {
         // That is the shell's status for a missing program, and the script runs only autotools.
         if (text::contains(line, "autogen.sh") && line.ends_with("exit status 127.")) {
@@ -118,9 +118,9 @@ std::optional<DeadEnd> missing_system_package(std::string_view errors) {
                     continue;
                 }
                 const auto diagnostics = read_diagnostics(line);
-                return DeadEnd{
+                return Cause{
                     .place = diagnostics.empty() ? "" : diagnostics.front().place(),
-                    .cause =
+                    .reason =
                         diagnostics.empty() ? file + " is missing" : diagnostics.front().message,
                     .remedy = fmt::format("Install {} (Debian), {} (Fedora) or {} (conda).",
                                           package.debian, package.fedora, package.conda)};

@@ -5,31 +5,51 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+#include "os/text.hpp"
 
 /// The repairs by which an old project builds on today's tools. This one table feeds the build, its
 /// messages, the audit and docs/repairs.md.
 namespace pyext::repair {
 
-/// Where a repair's signs are looked for, and so how it is carried out.
-enum class Evidence : std::uint8_t {
-    exception,  ///< The script's last exception. The build starts again; compat/repairs does the
-                ///< rest.
-    compile,    ///< A compile's errors. That one command runs again, with other flags.
-    link,       ///< A link's errors. The build starts again, with a flag for every C source.
-    special,    ///< Found by code of its own.
+/// One for each row, in their order.
+enum class Id : std::uint8_t { removed_module, configparser, collections, ast, exec_locals, inspect, platform, import_system, re, open_mode, config_var, removed_function, stale_cython, cython_0_29, cython_names, cython_build_ext, cython_macros, werror, c23, c_warnings, old_c, missing_include, cxx17, cxx_warnings, old_cxx, common_symbols, gnu_inline, make_compiles, cmake_minimum, requirement, pin, numpy_distutils, pip_internals, setuptools_names, flat_layout, version, specifier, absolute_source, project_table, builtins_module, };
+
+/// Where a repair's signs are looked for.
+enum class Trigger : std::uint8_t {
+    exception,  ///< The script's last exception.
+    compile,    ///< A compile's errors.
+    link,       ///< A link's errors.
+    special,    ///< It is found by code of its own.
+};
+
+/// How a repair is carried out.
+struct Action {
+    enum class Kind : std::uint8_t {
+        call_python,         ///< The function `argument` of compat/repairs, in every Python.
+        set_variable,        ///< NAME=VALUE, unless the user has set it.
+        add_flags,           ///< To one compile: `argument`, or those that its errors call for.
+        remove_flags,        ///< From one compile: those that make errors of warnings.
+        add_flags_to_all_c,  ///< `argument`, to every compile of C.
+        intercept_compiles,  ///< pyext runs the compiles of make, `configure` and the script.
+        install,             ///< A requirement, by whoever makes the environment.
+    };
+    Kind kind;
+    std::string_view argument{};
 };
 
 struct Repair {
+    Id id;
     std::string_view name;
-    Evidence evidence;
+    Trigger trigger;
+    Action action;
     std::string_view since;   ///< Such as "Python 3.12".
     std::string_view broke;   ///< What has changed. `{}` stands for the subject, here and below.
-    std::string_view action;  ///< What pyext does.
+    std::string_view effect;  ///< What pyext does.
     std::string_view advice;  ///< What the author should change, as an imperative clause.
     /// Separated by `|`: pieces of text, of which any one shows the cause. `*` stands for anything
     /// within a line.
     std::string_view signs{};
-    std::string_view flags{};  ///< For the compiler, if they are always the same.
 
     [[nodiscard]] bool is_shown_by(std::string_view text) const;
 };
@@ -38,14 +58,17 @@ struct Repair {
 /// Null if there is no such row.
 [[nodiscard]] const Repair* find(std::string_view name);
 
+[[nodiscard]] std::string name_of(Id id);
+
 /// A repair as it is used in one build.
 struct Applied {
-    std::string name;
+    Id id;
     std::string subject{};  ///< The source, module or package that it concerns, if only one.
     std::string flags{};    ///< For a compile: separated by spaces.
 
     bool operator==(const Applied&) const = default;
 
+    [[nodiscard]] const Repair& row() const;
     /// The release that broke it, such as "Python 3.12".
     [[nodiscard]] std::string since() const;
     /// "WHAT BROKE (SINCE)".
@@ -53,6 +76,14 @@ struct Applied {
     /// The one line that a build prints for it.
     [[nodiscard]] std::string message() const;
 };
+
+[[nodiscard]] bool has(const std::vector<Applied>& repairs, Id id);
+/// False if it is there already.
+bool add_once(std::vector<Applied>& repairs, const Applied& repair);
+
+/// For a record, a journal or the cache. Reading passes over those that are not in the table.
+[[nodiscard]] Strings as_fields(const std::vector<Applied>& repairs);
+[[nodiscard]] std::vector<Applied> from_fields(const Strings& fields);
 
 /// The release of Python that removed this module of its library; empty if pyext has no copy of it.
 [[nodiscard]] std::string_view removal_of_module(std::string_view module);

@@ -166,6 +166,15 @@ os::Descriptor open_delivery(const Sandbox& sandbox, const Delivery& delivery) {
                         O_PATH | O_DIRECTORY);
 }
 
+std::string read_result(const os::Descriptor& folder, const std::string& name) {
+    const os::Descriptor file = open_beneath(folder, name, O_RDONLY | O_NONBLOCK);
+    if (!file.is_open() || os::status(file).type != os::FileType::regular ||
+        os::status(file).size > os::max_text_file_size) {
+        refuse_export(text::quoted(name) + " is not a regular file of a sensible size");
+    }
+    return file.read_all();
+}
+
 bool is_plain_name(std::string_view name) {
     const auto is_safe = [](char c) {
         return text::is_alnum(c) || text::contains("._-+!", {&c, 1});

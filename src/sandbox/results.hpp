@@ -39,6 +39,9 @@ struct Delivery {
 /// The delivery's folder, once the build has ended. Not open if the build replaced it.
 [[nodiscard]] os::Descriptor open_delivery(const Sandbox& sandbox, const Delivery& delivery);
 
+/// The content of a file that the build has left in `folder`. Throws unless it is a regular one.
+[[nodiscard]] std::string read_result(const os::Descriptor& folder, const std::string& name);
+
 /// Whether `name` has only characters that are safe anywhere.
 [[nodiscard]] bool is_plain_name(std::string_view name);
 /// Whether it is also formed like a wheel's or an sdist's.

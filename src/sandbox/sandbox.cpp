@@ -17,6 +17,7 @@
 #include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/policy/variables.hpp"
 #include "store/remote/endpoint.hpp"
+#include "commands/copy/git_checkout.hpp"
 
 namespace pyext::sandbox {
 namespace {
@@ -143,7 +144,7 @@ void Sandbox::make_copy() {
             allowed, [&](const std::string& each) { return path::is_within(real, each); });
     };
     const commands::Mirror mirror{project(), workspace_.mirror_of("/"), may_read};
-    commands::CopyReport report = commands::copy_for_confined_build(mirror, omit);
+    commands::CopyReport report = commands::copy_project(mirror, {omit, request_.is_clean ? commands::Leftovers::dropped : commands::Leftovers::kept, commands::user_ignore_patterns()});
     std::erase_if(report.shared, omit);
     grant_reading(report.shared);
     for (const std::string& repository : report.repositories) {
@@ -207,9 +208,6 @@ os::Environment Sandbox::environment_for(const Command& command) const {
     if (request_.limits.memory < default_memory_limit()) {
         // So that the job pool holds jobs back, where the watchdog would end the build.
         variables.emplace("PYEXT_JOB_MEMORY", std::to_string((request_.limits.memory >> 20U) + 1));
-    }
-    if (command.directory.starts_with(inside(project()) + "/")) {
-        variables["PYEXT_COPY_FOLDER"] = workspace_.mirror_of("/");
     }
     variables["HOME"] = workspace_.home();
     variables["TMPDIR"] = workspace_.short_temporary();

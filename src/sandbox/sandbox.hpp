@@ -17,6 +17,7 @@ namespace pyext::sandbox {
 struct Request {
     /// The folder, or the one file such as an sdist, to make a private copy of.
     std::string project;
+    bool is_clean = false;  ///< The copy is without what earlier builds have left.
     std::string interpreter;
     /// Readable besides the system and the interpreter's environment, such as pyext's own files.
     Strings tools{};

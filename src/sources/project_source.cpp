@@ -9,6 +9,7 @@
 #include "os/names.hpp"
 #include "os/path.hpp"
 #include "os/text.hpp"
+#include "os/supervise.hpp"
 
 namespace pyext::sources {
 
@@ -23,12 +24,11 @@ void require_project(const std::string& folder, const std::string& name, ErrorKi
     }
 }
 
-int unpack_project(const os::Steps& steps, const std::string& sdist, const std::string& work) {
-    // In a child also because libarchive's libraries must not get in before the script's.
-    return steps.run([&] {
+bool unpack_project(const std::string& sdist, const std::string& work) {
+    // In a fork, because libarchive's libraries must not get in before the script's.
+    return os::succeeds_in_fork([&] {
         os::use_locale_codec();
         require_project(archive::unpack_sdist(sdist, work), sdist, ErrorKind::file);
-        return 0;
     });
 }
 

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "os/error.hpp"
-#include "os/steps.hpp"
 #include "os/text.hpp"
 
 /// The folder or sdist that `pyext build` and `pyext audit` are given.
@@ -16,8 +15,7 @@ namespace pyext::sources {
 void require_project(const std::string& folder, const std::string& name, ErrorKind kind);
 
 /// Unpacks into the empty folder `work`, where `archive::project_folder_in` then finds the project.
-/// Returns an exit status, having reported any failure.
-[[nodiscard]] int unpack_project(const os::Steps& steps, const std::string& sdist,
-                                 const std::string& work);
+/// False after a failure, which has been reported.
+[[nodiscard]] bool unpack_project(const std::string& sdist, const std::string& work);
 
 }  // namespace pyext::sources

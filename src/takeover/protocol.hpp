@@ -6,17 +6,20 @@
 #include <span>
 #include <string_view>
 
-/// What `pyext run` and the library that it preloads agree on. The library has no C++ runtime, so
+/// What pyext and the libraries that take over builds and compiles agree on. Those have no C++ runtime, so
 /// nothing here allocates or throws.
 namespace pyext::takeover {
 
-/// In the run's folder, these are links to the library and to the executable.
-inline constexpr std::string_view library_name = "libpyext_run.so";
+/// The library that `pyext run` preloads, and the one that make gets.
+inline constexpr std::string_view run_library = "libpyext_run.so";
+inline constexpr std::string_view make_library = "libpyext_make.so";
+/// In the folder of a record, a link to the executable that these hand over to.
 inline constexpr std::string_view executable_name = "pyext";
-/// Names that folder in a build that is pyext's. The library then does nothing.
-inline constexpr const char* folder_variable = "PYEXT_RUN_FOLDER";
-/// With the same value, tells the library that pyext has looked at this process already.
-inline constexpr const char* seen_variable = "PYEXT_RUN_SEEN";
+/// A function of the run's library, after which it does nothing more in this process.
+inline constexpr const char* stop_function = "pyext_run_stop";
+/// Ends `ipc::run_variable` for a Python that pyext has looked at, and leaves as it is. The library
+/// never passes it on, so a project cannot have its front end set it.
+inline constexpr std::string_view seen_mark = "/seen";
 
 enum class Role : std::uint8_t {
     none,
@@ -38,6 +41,15 @@ constexpr bool mentions_any(std::string_view text, std::initializer_list<std::st
 constexpr std::string_view file_name(std::string_view path) {
     path.remove_prefix(path.rfind('/') + 1);
     return path;
+}
+
+/// Also with a target before it or a version after it, as in `x86_64-linux-gnu-gcc-15`.
+constexpr bool is_compiler_name(std::string_view program) {
+    std::string_view name = file_name(program);
+    name.remove_suffix(name.size() - (name.find_last_not_of("0123456789.-") + 1));
+    name.remove_prefix(name.rfind('-') + 1);
+    return name == "cc" || name == "gcc" || name == "clang" || name == "c++" || name == "g++" ||
+           name == "clang++";
 }
 
 constexpr Role role_of_code(std::string_view code) {

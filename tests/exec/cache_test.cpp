@@ -105,12 +105,11 @@ TEST_F(Stored, AnyDamageToAnEntryIsNoticed) {
         snapshot.prefixes()));
 }
 
-TEST(Steps, SurviveATornTail) {
+TEST(Steps, SurviveTheJournal) {
     const std::string one =
         encode_step({.kind = "compile", .label = "a.c", .why = {Reason::input_changed, "a.h"}});
-    const std::vector<Step> steps = decode_steps(one + one + one.substr(0, 20));
-    ASSERT_EQ(steps.size(), 2);
-    EXPECT_EQ(steps[1].explanation(), "compiled a.c: input-changed (a.h)");
+    EXPECT_EQ(decode_step(one).value_or(Step{}).explanation(), "compiled a.c: input-changed (a.h)");
+    EXPECT_FALSE(decode_step(one.substr(0, 20)));
 }
 
 TEST(PrefixMap, FindsTheBuildEnvironment) {

@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::string_view input = as_text(data, size);
     const PrefixMap prefixes(Context{});
     static_cast<void>(decode_entry("key", input, prefixes));
-    static_cast<void>(decode_steps(input));
+    static_cast<void>(pyext::ipc::Entries(input));
 
     const std::string empty_entry = encode_entry("key", {}, prefixes);
     if (const auto result = decode_entry(
@@ -30,9 +30,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         require(again && again->dependencies == result->dependencies &&
                 again->error_text == result->error_text);
     }
-    const std::string record = sealed("pyext step 1\n", input);
-    for (const Step& step : decode_steps(std::to_string(record.size()) + " " + record)) {
-        require(decode_steps(encode_step(step)).at(0).explanation() == step.explanation());
+    if (const auto step = decode_step(sealed("pyext step 1\n", input))) {
+        require(decode_step(encode_step(*step)).value_or(Step{}).explanation() == step->explanation());
     }
     return 0;
 }

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "repair/c_api.hpp"
-#include "repair/clue.hpp"
+#include "repair/evidence.hpp"
 #include "repair/compile_repairs.hpp"
-#include "repair/dead_ends.hpp"
+#include "repair/causes.hpp"
 #include "repair/table.hpp"
 
 namespace pyext::repair {
@@ -12,7 +12,7 @@ namespace {
 std::string repair_for(Strings argv, std::string_view errors) {
     extend(argv, {"-o", "m.o"});
     const auto next = next_compile_repair(argv, errors, {});
-    return next ? next->name + " " + next->flags : "";
+    return next ? name_of(next->id) + " " + next->flags : "";
 }
 
 TEST(CompileRepairs, SuitTheLanguageAndTheStandard) {
@@ -24,27 +24,28 @@ TEST(CompileRepairs, SuitTheLanguageAndTheStandard) {
         "missing-include -includecstdint");
 }
 
-TEST(DeadEnds, NameTheLastPythonThatHadTheFunction) {
+TEST(Causes, NameTheLastPythonThatHadTheFunction) {
     const std::string error =
         "m.c:7:5: error: implicit declaration of function 'PyEval_CallObject' "
         "[-Wimplicit-function-declaration]\n";
-    EXPECT_EQ(dead_end_of_compile("m.c", error, 14).value_or(DeadEnd{}).newest_python, 12);
-    EXPECT_FALSE(dead_end_of_compile("m.c", error, 12));
+    EXPECT_EQ(cause_of_compile("m.c", error, 14).value_or(Cause{}).newest_python, 12);
+    EXPECT_FALSE(cause_of_compile("m.c", error, 12));
 }
 
 TEST(Reading, FindsRemovalsByWholeNames) {
     EXPECT_EQ(removal_in_line("Py_TYPE(&T) = &PyType_Type;").value_or(ApiRemoval{}).python, 11);
     EXPECT_FALSE(removal_in_line("if (Py_TYPE(x) == &T) My_PyEval_CallObject(x);"));
-    EXPECT_EQ(repair_for_script_line("f = open(name, 'rU')"), Applied{"open-mode"});
+    EXPECT_EQ(repair_for_script_line("f = open(name, 'rU')"), Applied{Id::open_mode});
     EXPECT_FALSE(repair_for_script_line("from collections.abc import Mapping"));
 }
 
-TEST(Clues, SurviveAnyText) {
-    const Clue clue{Clue::Kind::command, "a\tb", "c\nd\\n", {{"c23", "m.c", "-std=gnu17"}}};
-    const std::vector<Clue> read = decode_clues("damaged\n" + encode_clue(clue));
+TEST(Evidence, SurvivesAnyText) {
+    const Evidence seen{Evidence::Kind::command, "a\tb", "c\nd", {{Id::c23, "m.c", "-std=gnu17"}}};
+    const std::vector<Evidence> read = evidence_in(ipc::Entries(
+        {{ipc::Topic::evidence, {"99", "", ""}}, {ipc::Topic::evidence, seen.fields()}}));
     ASSERT_EQ(read.size(), 1);
     EXPECT_EQ(std::tie(read[0].subject, read[0].text, read[0].repairs),
-              std::tie(clue.subject, clue.text, clue.repairs));
+              std::tie(seen.subject, seen.text, seen.repairs));
 }
 
 }  // namespace

@@ -32,7 +32,6 @@ _OUTPUT_ATTRIBUTES = {
 
 
 def adapt(module: Any) -> None:
-    _outputs.share_run()
     if module.__name__ == "Cython.Compiler.Main":
         _contexts.adapt(module.Context)
     for owner, name, replacement in (

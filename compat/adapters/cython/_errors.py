@@ -34,7 +34,7 @@ def noting_errors(run_pipeline: Any) -> Any:
             result = run_pipeline(source, *arguments, **options)
         if result.num_errors:
             errors = re.findall(r"(?m)^(?!warning|performance)(\S+:\d+):\d+: (.*)", copy.text)
-            repairs.note("cython", *(errors or [(str(source), "Cython has failed")])[0])
+            repairs.note_cython_error(*(errors or [(str(source), "Cython has failed")])[0])
         return result
 
     return call

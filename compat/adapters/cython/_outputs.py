@@ -9,19 +9,13 @@ from __future__ import annotations
 import contextlib
 import os
 
-from pyext import _process
+from pyext import _attempt, _process
 from pyext._engine import translations as engine
 from pyext._engine.translations import Requester
 
-_RUN_VARIABLE = "PYEXT_CYTHON_RUN_START"
 
 # A file's change time tells the other processes of this run. A file server's clock may lag.
 _settled: set[str] = set()
-
-
-def share_run() -> None:
-    """Make the Pythons that this one starts part of its run."""
-    os.environ.setdefault(_RUN_VARIABLE, str(_process.activation_time_ns))
 
 
 def settle(path: str) -> None:
@@ -44,4 +38,5 @@ def is_replaceable(path: str, requester: Requester) -> bool:
 
 
 def _has_changed_in_run(status: os.stat_result) -> bool:
-    return status.st_ctime_ns >= int(os.environ.get(_RUN_VARIABLE, _process.activation_time_ns))
+    record = _attempt.Current.record
+    return status.st_ctime_ns >= (record.start_ns if record else _process.activation_time_ns)

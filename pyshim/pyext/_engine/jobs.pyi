@@ -22,12 +22,6 @@ def set_depends(depends: Sequence[str] | None, /) -> None:
     """This thread starts or ends a target, in which a command that is up to date is skipped."""
 
 def slots() -> int: ...
-def launcher() -> list[str]:
-    """The words that send another tool's compile through the cache; empty if there are none."""
-
-def nested_environment() -> dict[str, str]:
-    """The variables that `launcher()` needs."""
-
 def join_outer_build() -> bool:
     """Below a build tool: share the slots and the report of the build, as `launcher()` does."""
 

@@ -35,15 +35,15 @@ REBUILDING = "PYEXT_REBUILDING"
 
 #: Run by the rebuild's Python, with the project's description as its argument.
 START = """
-import ast, importlib.machinery, importlib.util, os, sys
+import ast, os, sys
 del sys.path[:sys.path[0] == '']
 project = ast.literal_eval(sys.argv[1])
-engine = os.path.join(project['pyext'], '_engine' + importlib.machinery.EXTENSION_SUFFIXES[0])
-if 'pyext' not in sys.modules and os.path.exists(engine):
-    start = os.path.join(project['pyext'], '__init__.py')
-    spec = importlib.util.spec_from_file_location('pyext', start)
-    sys.modules['pyext'] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules['pyext'])
+sys.path.insert(0, os.path.join(project['pyext'], '_startup'))
+try:
+    import pyext
+except ImportError:
+    pass
+del sys.path[0]
 try:
     from pyext._rebuild import worker
 except ImportError:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import atexit
 import os
 import sys
 
-from pyext._engine import temporary
+from pyext._engine import attempt
 from pyext._rebuild import hook
 
 TYPE_CHECKING = False
@@ -48,11 +47,6 @@ class Watcher:
         self.modules: list[str] = []
         self.build_folder = os.path.join(self.root, "build")
 
-        folder = temporary.Folder()
-        self.journal = os.path.join(folder.__enter__(), "journal")
-        atexit.register(folder.__exit__, None, None, None)
-        open(self.journal, "x").close()
-        os.environ["PYEXT_INPUT_JOURNAL"] = self.journal
         self.add_files(_CONFIGURATION)
 
     def is_own(self, path: str) -> bool:
@@ -87,9 +81,7 @@ class Watcher:
     def finish(self) -> None:
         """Takes in the engine's journal; see src/exec/trace/input_journal.hpp."""
         self.is_paused = True
-        with open(self.journal, "rb") as file:
-            fields = os.fsdecode(file.read()).split("\0")[:-1]
-        for kind, path, changed in zip(*[iter(fields)] * 3, strict=True):
+        for kind, path, changed in zip(*[iter(attempt.inputs())] * 3, strict=True):
             path = _without_dots(path)
             if kind == "r":
                 self.read[path] = int(changed)

@@ -24,7 +24,7 @@ def main(project: dict[str, Any]) -> None:
     earlier = hook.read_record(project["record"]) or hook.read_record(shipped) or []
     watcher = inputs.watch(project["config"])
     with temporary.Folder() as folder:
-        _backend().build_editable(folder, _config_settings(project["config"]))
+        _load_backend().build_editable(folder, _config_settings(project["config"]))
     watcher.finish()
 
     modules = [path for kind, path, _, _ in earlier if kind == hook.MODULE]
@@ -36,16 +36,15 @@ def main(project: dict[str, Any]) -> None:
     hook.write_record(project["record"], watcher.entries())
 
 
-def _backend() -> Any:
+def _load_backend() -> Any:
+    from pyext import _backend
     from pyext._engine import sdists
     from pyext._rebuild import editable
-    from setuptools import _plugins, installer
+    from setuptools import installer
 
     system = sdists.read_build_system()
     installer._require(editable.other_requirements(system), "pyproject.toml")
-    sys.path[:0] = system.backend_path
-    module, _, attribute = system.backend.partition(":")
-    return _plugins.EntryPoint("", "", module, attribute).load()
+    return _backend.load(system.backend, system.backend_path)
 
 
 def _config_settings(config: dict[str, list[str]]) -> dict[str, str | list[str]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from distutils import dir_util, file_util, log
 from distutils._hooks import stock
+from pyext._attempt import original
 from pyext._engine import backend
 from setuptools import _normalization, namespaces
 
@@ -94,7 +95,7 @@ class _StaticPth(EditableStrategy):
         self.path_entries = path_entries
 
     def __call__(self, wheel: Any, files: list[str], mapping: dict[str, str]) -> None:
-        wheel.writestr(*_pth_member(self.name, map(os.path.realpath, self.path_entries)))
+        wheel.writestr(*_pth_member(self.name, (original(os.path.realpath(entry)) for entry in self.path_entries)))
 
 
 class _LinkTree(_StaticPth):
@@ -121,13 +122,14 @@ class _TopLevelFinder(EditableStrategy):
     def template_vars(self) -> tuple[str, str, dict[str, str], dict[str, list[str]]]:
         """Return the hook's module, its title, where each name is, and no namespaces."""
         title = f"__editable__.{self.name}.finder"
-        locations = backend.import_locations(layout_of(self.dist))
+        found = backend.import_locations(layout_of(self.dist))
+        locations = {name: original(place) for name, place in found.items()}
         return _normalization.safe_identifier(title), title, locations, {}
 
     def get_implementation(self) -> Iterator[tuple[str, bytes]]:
         is_free = self.prefers_paths and stock(self, "template_vars")
         if is_free and (folders := backend.import_folders(layout_of(self.dist))):
-            yield _pth_member(self.name, folders)
+            yield _pth_member(self.name, map(original, folders))
             return
         module, _, locations, _ = self.template_vars()
         source = Path(__file__).with_name("_editable_finder.py").read_bytes()
@@ -139,5 +141,5 @@ class NamespaceInstaller(namespaces.DevelopInstaller):
     def __init__(self, dist: Any, staging: str, name: str) -> None:
         folder = os.path.join(dist.src_root or "", (dist.package_dir or {}).get("", ""))
         self.distribution, self.outputs = dist, []
-        self.egg_path = os.path.realpath(folder)
+        self.egg_path = original(os.path.realpath(folder))
         self.egg_link = os.path.join(staging, f"{name}.egg-link")

@@ -6,6 +6,7 @@ import os
 import sys
 
 from distutils.errors import DistutilsExecError
+from pyext._attempt import original
 from pyext._engine import installed, installs
 from setuptools import Command, _normalization, _plugins, _reqs, namespaces
 from setuptools.warnings import SetuptoolsDeprecationWarning
@@ -73,7 +74,7 @@ class develop(namespaces.DevelopInstaller, Command):
         self.install_dir = os.path.abspath(self.install_dir or scheme.install_lib)
         egg_info = self.get_finalized_command("egg_info")
         self.egg_base = egg_info.egg_base
-        self.egg_path = self.egg_path or os.path.abspath(self.egg_base)
+        self.egg_path = self.egg_path or original(os.path.abspath(self.egg_base))
         self.setup_path = os.path.relpath(os.curdir, self.egg_base)
         name = _normalization.safe_name(egg_info.egg_name)
         self.egg_link = os.path.join(self.install_dir, f"{name}.egg-link")
@@ -102,7 +103,7 @@ class develop(namespaces.DevelopInstaller, Command):
 
     def _pyext_install_scripts(self) -> None:
         for script in self.distribution.scripts or ():
-            source = os.path.abspath(script)
+            source = original(os.path.abspath(script))
             target = os.path.join(self.script_dir, os.path.basename(script))
             with open(source, "rb") as file:
                 content = file.read()

@@ -43,7 +43,7 @@ std::string Recording::source_line(const Place& place) const {
             entry->second = text::split(text::tidy_text(found->field(0)), "\n");
         }
     }
-    for (const Kind kind : {Kind::repair, Kind::dead_end}) {
+    for (const Kind kind : {Kind::repair, Kind::beyond_repair}) {
         for (const Fact& fact : all(kind)) {
             if (entry->second.empty() && fact.origin.place.covers(place)) {
                 return fact.field(2);

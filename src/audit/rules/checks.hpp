@@ -42,7 +42,7 @@ void check_files(const CheckContext& at);
 void check_environment(const CheckContext& at);
 void check_code(const CheckContext& at);
 void check_legacy(const CheckContext& at);
-void check_ageing(const CheckContext& at);
+void check_repairs(const CheckContext& at);
 void check_requirements(const CheckContext& at);
 void check_imports(const CheckContext& at);
 void check_flags(const CheckContext& at);

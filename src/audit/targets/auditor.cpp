@@ -4,16 +4,14 @@
 
 #include "audit/audit.hpp"
 #include "audit/targets/conditions.hpp"
-#include "driver/confined.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/sha256.hpp"
-#include "repair/repaired_build.hpp"
-#include "sandbox/policy/variables.hpp"
 #include "sources/fetch.hpp"
 #include "sources/project_source.hpp"
 #include "standards/names.hpp"
 #include "store/digest.hpp"
+#include "driver/environments.hpp"
 
 namespace pyext::audit {
 namespace {
@@ -80,63 +78,17 @@ Auditor::Source Auditor::find_source(const std::string& place) {
     return {path::real(place)};
 }
 
-driver::IsolatedOutcome Auditor::run_attempts(const Source& source,
-                                              const driver::IsolatedTry* isolation,
-                                              TargetReport& report) const {
-    std::string retry;
-    for (int attempt = 1;; ++attempt) {
-        sandbox::Request request = driver::sandbox_request(
-            isolation != nullptr ? isolation->python : python_, settings_, source.path);
-        // A remembered compile would show nothing, and a script could leave notes for its next run.
-        request.has_own_cache = false;
-        const os::Environment variables =
-            sandbox::inherited_variables(os::current_environment(), request.allow_env);
-        const sandbox::Sandbox box(std::move(request));
-
-        const std::string copy = box.inside(source.path);
-        const bool is_sdist = !os::is_directory(source.path);
-        const Subject subject{.tree = is_sdist ? copy + ".unpacked" : box.inside(box.project()),
-                              .is_sdist = is_sdist,
-                              .is_metadata_only = is_metadata_only_,
-                              .is_isolated = isolation != nullptr,
-                              .users_variables = variables};
-        sandbox::Command command{
-            .argv = {os::own_executable(), "audit-step", "--", copy, subject.tree, source.script,
-                     box.workspace().outbox(), is_metadata_only_ ? "metadata" : "wheel"},
-            .directory = subject.tree,
-            .variables = {{"PYEXT_RETRY", retry}}};
-        if (is_sdist) {
-            os::make_directories(subject.tree);
-            command.variables["PYEXT_FROM_SDIST"] = "1";
-        }
-        const auto notes = isolation == nullptr
-                               ? std::nullopt
-                               : std::optional(driver::isolate(box, command, *isolation));
-
-        TargetReport latest;
-        const auto next = audit_command(box, command, subject, latest);
-        latest.inherit(report);
-        report = std::move(latest);
-        if (!next || attempt == repair::most_attempts) {
-            const bool has_failed = !report.problem.empty();
-            return {has_failed ? 1 : 0,
-                    notes && has_failed ? driver::requirements_in(box, *notes) : Strings()};
-        }
-        retry = *next;
-    }
-}
 
 TargetReport Auditor::audit_source(const Source& source) const {
     TargetReport report;
     try {
-        if (settings_.isolated) {
-            static_cast<void>(driver::build_isolated(
-                python_, settings_, source.path, [&](const driver::IsolatedTry& isolation) {
-                    return run_attempts(source, &isolation, report);
-                }));
-        } else {
-            run_attempts(source, nullptr, report);
-        }
+        BuildObserver observer(report);
+        static_cast<void>(driver::build({.source = source.path,
+                                         .goal = {.kind = ipc::Goal::Kind::audit,
+                                                  .words = {is_metadata_only_ ? "metadata" : "wheel", source.script}},
+                                         .python = python_,
+                                         .settings = settings_,
+                                         .observer = &observer}));
     } catch (const Error& error) {
         rethrow_interrupt(error);
         report.problem = error.what();
@@ -157,6 +109,7 @@ TargetReport Auditor::audit_sdist(const std::string& sdist, const std::string& s
         if (auto known =
                 read_json_report(records ? records->get(store::RecordKind::audit, name) : "");
             known.size() == 1) {
+            records->mark_used(store::RecordKind::audit, name);
             return std::move(known.front());
         }
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is not there, or is damaged.

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "audit/report/report.hpp"
-#include "driver/environments.hpp"
 #include "sources/targets.hpp"
+#include "interpreters/target.hpp"
 
 namespace pyext::audit {
 
@@ -30,10 +30,6 @@ private:
     [[nodiscard]] TargetReport audit_sdist(const std::string& sdist,
                                            const std::string& sha256) const;
     [[nodiscard]] TargetReport audit_source(const Source& source) const;
-    /// Builds, again as long as repairs ask for it, and adds what each attempt has done to
-    /// `report`.
-    driver::IsolatedOutcome run_attempts(const Source& source, const driver::IsolatedTry* isolation,
-                                         TargetReport& report) const;
 
     interpreters::TargetPython python_;
     settings::Settings settings_;

@@ -3,29 +3,13 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
-#include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/policy/variables.hpp"
 #include "store/digest.hpp"
+#include "interpreters/pythons.hpp"
 
 namespace pyext::audit {
 namespace {
 
-/// Installing or removing a package changes the folder that has it.
-Strings package_folders(const interpreters::TargetPython& python,
-                        const os::Environment& variables) {
-    Strings folders = text::split(os::value_in(variables, "PYTHONPATH"), ":");
-    for (const std::string& prefix : {path::dirname(path::dirname(python.executable)),
-                                      path::dirname(path::dirname(path::real(python.executable))),
-                                      std::string("/usr/local"), sandbox::python_user_base()}) {
-        for (const std::string& library :
-             {"lib/python" + python.version, "lib64/python" + python.version,
-              std::string("lib/python3")}) {
-            extend(folders, {path::join(prefix, library, "site-packages"),
-                             path::join(prefix, library, "dist-packages")});
-        }
-    }
-    return folders;
-}
 
 }  // namespace
 
@@ -53,7 +37,8 @@ std::optional<std::string> audit_conditions(const interpreters::TargetPython& py
                       "/usr/local/lib"};
     extend(places, text::split(os::value_in(variables, "PATH"), ":"));
     if (!settings.isolated) {
-        extend(places, package_folders(python, variables));
+        // Installing or removing a package changes the folder that has it.
+        extend(places, interpreters::package_folders(python));
     }
     for (const std::string& place : places) {
         const os::FileStatus status =

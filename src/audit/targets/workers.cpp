@@ -6,7 +6,7 @@
 #include "os/log.hpp"
 #include "os/machine.hpp"
 #include "os/path.hpp"
-#include "os/steps.hpp"
+#include "os/supervise.hpp"
 #include "os/temporary.hpp"
 
 namespace pyext::audit {
@@ -29,7 +29,7 @@ std::vector<TargetReport> audit_all(Auditor auditor, const sources::Targets& tar
             log::set_threshold(log::Level::warning);
             os::write_file(file_of(index), as_stored(auditor.report_on(targets[index])));
         };
-        os::Steps().run_side_by_side(
+        os::supervise_each(
             targets.size(), width, work, [&](std::size_t done, std::size_t oldest) {
                 log::set_status(fmt::format("audited {} of {}, now {}", done, targets.size(),
                                             text::printable(targets[oldest].label)));

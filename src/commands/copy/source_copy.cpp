@@ -10,17 +10,18 @@
 #include "project/files/discovery.hpp"
 
 namespace pyext::commands {
-namespace {
 
-/// Whether `folder` holds Python environments, which are large and do not work elsewhere.
 bool is_environment_folder(const std::string& folder) {
     return text::is_among(path::basename(folder), {".tox", ".nox"}) ||
            os::is_file(path::join(folder, "pyvenv.cfg")) ||
            os::is_directory(path::join(folder, "conda-meta"));
 }
 
-CopyReport copy_project(const Mirror& mirror, const PathTest& is_hidden,
-                        const PathTest& is_leftover, const std::string& ignore_patterns) {
+CopyReport copy_project(const Mirror& mirror, const CopyOptions& options) {
+    const auto is_leftover = [&](const std::string& source) {
+        return options.leftovers == Leftovers::dropped &&
+               is_build_leftover(source.substr(path::join(mirror.root, "").size()));
+    };
     const auto main = os::is_directory(mirror.root) ? Checkout::around(mirror.root) : std::nullopt;
     const auto is_dispensable = [&](const std::string& source) {
         return source != mirror.root && mirror.is_inside(source) &&
@@ -29,7 +30,7 @@ CopyReport copy_project(const Mirror& mirror, const PathTest& is_hidden,
     };
     const Strings tracked = main ? main->tracked_below(mirror.root) : Strings();
     CopyReport report;
-    TreeCopier copier(mirror, {is_hidden, is_dispensable, tracked}, report);
+    TreeCopier copier(mirror, {options.is_hidden, is_dispensable, tracked}, report);
     copier.add(mirror.root, TreeCopier::Content::all);
     copier.flush();
 
@@ -44,7 +45,7 @@ CopyReport copy_project(const Mirror& mirror, const PathTest& is_hidden,
         }
         if (const auto refused = refused_part(*checkout, mirror); !refused) {
             copy_checkout(*checkout, mirror, copier, report);
-            add_ignore_patterns(*checkout, mirror, ignore_patterns);
+            add_ignore_patterns(*checkout, mirror, options.ignore_patterns);
         } else if (mirror.is_inside(top)) {
             report.unreachable.push_back(*refused);
         } else if (!tracked.empty()) {
@@ -56,9 +57,7 @@ CopyReport copy_project(const Mirror& mirror, const PathTest& is_hidden,
     return report;
 }
 
-bool is_never(const std::string& /*path*/) { return false; }
 
-}  // namespace
 
 std::string tree_to_copy(const std::string& project,
                          const std::optional<std::string>& project_root) {
@@ -86,20 +85,13 @@ std::string place_for_copies() {
     return usual;
 }
 
-CopyReport copy_for_confined_build(const Mirror& mirror, const PathTest& is_hidden) {
-    return copy_project(mirror, is_hidden, is_never, user_ignore_patterns());
-}
 
-void copy_for_clean_build(const Mirror& mirror) {
-    // Some projects keep sources in build/ or dist/, so only what builds put there is left out.
-    const project::NameFilter leftovers({"build/lib", "build/lib.*-*", "build/temp.*-*",
-                                         "build/bdist.*-*", "build/scripts-[0-9]*",
-                                         "build/.pyext-*", "dist/*.whl", "dist/*.tar.gz"});
-    const std::size_t root_length = path::join(mirror.root, "").size();
-    const auto is_leftover = [&](const std::string& source) {
-        return leftovers.matches(source.substr(root_length));
-    };
-    copy_project(mirror, is_never, is_leftover, "");
+bool is_build_leftover(const std::string& name) {
+    // Some projects keep sources in build/ or dist/.
+    static const project::NameFilter leftovers({"build/lib", "build/lib.*-*", "build/temp.*-*",
+                                                "build/bdist.*-*", "build/scripts-[0-9]*",
+                                                "build/.pyext-*", "dist/*.whl", "dist/*.tar.gz"});
+    return (name.starts_with("build/") || name.starts_with("dist/")) && leftovers.matches(name);
 }
 
 }  // namespace pyext::commands

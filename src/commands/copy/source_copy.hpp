@@ -16,13 +16,22 @@ namespace pyext::commands {
 /// The real path of `TMPDIR`, or of another temporary folder if no program can run from there.
 [[nodiscard]] std::string place_for_copies();
 
-/// Copies the root without what `is_hidden`, for a build that cannot see the user's home folder.
-///
+/// Whether `folder` holds Python environments, which are large and do not work elsewhere.
+[[nodiscard]] bool is_environment_folder(const std::string& folder);
+
+/// Whether a path in a project is an earlier archive, or what a build has left in build/.
+[[nodiscard]] bool is_build_leftover(const std::string& name);
+
+enum class Leftovers : std::uint8_t { kept, dropped };
+
+struct CopyOptions {
+    PathTest is_hidden = [](const std::string&) { return false; };
+    Leftovers leftovers = Leftovers::kept;
+    std::string ignore_patterns{};  ///< For a git that cannot see the user's own.
+};
+
 /// Environments at the top of the tree are left out, but for what git tracks. Links keep their
 /// text, unless they name the root by its absolute path. Git gives the same answers in the copy.
-[[nodiscard]] CopyReport copy_for_confined_build(const Mirror& mirror, const PathTest& is_hidden);
-
-/// The same for any other build, also without earlier archives and what builds have left in build/.
-void copy_for_clean_build(const Mirror& mirror);
+[[nodiscard]] CopyReport copy_project(const Mirror& mirror, const CopyOptions& options);
 
 }  // namespace pyext::commands

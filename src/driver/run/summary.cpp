@@ -6,26 +6,30 @@
 
 #include "os/path.hpp"
 #include "repair/requirements.hpp"
+#include "driver/run/run.hpp"
+#include "project/pyproject/build_system.hpp"
+#include "store/encoding.hpp"
+#include <array>
 
 namespace pyext::driver {
 namespace {
 
-using exec::AccountEntry;
-using Outcome = AccountEntry::Outcome;
+using Fate = SummaryEntry::Outcome;
 
-void absorb(AccountEntry& total, const AccountEntry& entry) {
+constexpr std::string_view summary_tag = "pyext summary\n";
+
+void absorb(SummaryEntry& total, const SummaryEntry& entry) {
     // Another backend is left alone only until it turns out to be setuptools inside.
-    if (entry.outcome == Outcome::left_alone && total.outcome != Outcome::left_alone) {
+    if (entry.outcome == Fate::left_alone && total.outcome != Fate::left_alone) {
         return;
     }
-    if (total.outcome == Outcome::left_alone && entry.outcome != Outcome::left_alone) {
+    if (total.outcome == Fate::left_alone && entry.outcome != Fate::left_alone) {
         total.notes.clear();
     }
     if (!entry.package.empty()) {
         total.package = entry.package;
     }
-    if (entry.outcome != Outcome::noted &&
-        (entry.outcome != Outcome::inspected || total.outcome != Outcome::built)) {
+    if (entry.outcome != Fate::inspected || total.outcome != Fate::built) {
         total.outcome = entry.outcome;
     }
     total.seconds += entry.seconds;
@@ -40,11 +44,11 @@ void absorb(AccountEntry& total, const AccountEntry& entry) {
 }
 
 template <typename Same>
-std::vector<AccountEntry> merged(const std::vector<AccountEntry>& entries, Same are_same) {
-    std::vector<AccountEntry> totals;
-    for (const AccountEntry& entry : entries) {
+std::vector<SummaryEntry> merged(const std::vector<SummaryEntry>& entries, Same are_same) {
+    std::vector<SummaryEntry> totals;
+    for (const SummaryEntry& entry : entries) {
         const auto total = std::ranges::find_if(
-            totals, [&](const AccountEntry& earlier) { return are_same(earlier, entry); });
+            totals, [&](const SummaryEntry& earlier) { return are_same(earlier, entry); });
         if (total == totals.end()) {
             totals.push_back(entry);
         } else {
@@ -54,12 +58,12 @@ std::vector<AccountEntry> merged(const std::vector<AccountEntry>& entries, Same 
     return totals;
 }
 
-std::string describe_outcome(const AccountEntry& total) {
-    if (total.outcome == Outcome::left_alone) {
+std::string describe_outcome(const SummaryEntry& total) {
+    if (total.outcome == Fate::left_alone) {
         return "not built by pyext";
     }
-    std::string words = total.outcome == Outcome::built ? "built" : "metadata read";
-    words = fmt::format("{} in {:.1f} s", total.outcome == Outcome::failed ? "failed" : words,
+    std::string words = total.outcome == Fate::built ? "built" : "metadata read";
+    words = fmt::format("{} in {:.1f} s", total.outcome == Fate::failed ? "failed" : words,
                         total.seconds);
     if (total.translated + total.compiled + total.reused != 0) {
         words += total.translated == 0 ? ": " : fmt::format(": {} translated, ", total.translated);
@@ -70,33 +74,93 @@ std::string describe_outcome(const AccountEntry& total) {
 
 }  // namespace
 
-Strings account_lines(const std::vector<AccountEntry>& entries) {
-    std::vector<AccountEntry> by_folder = merged(
-        entries, [](const auto& one, const auto& other) { return one.folder == other.folder; });
-    for (AccountEntry& total : by_folder) {
+void SummaryEntry::add_work(const ipc::Entries& journal) {
+    constexpr std::size_t longest_text = 500;
+    constexpr std::size_t most_notes = 20;
+    for (const Strings& fields : journal.each(ipc::Topic::package)) {
+        if (fields.size() == 2) {
+            package = fields[0].substr(0, longest_text);
+            outcome = fields[1].empty() ? Fate::inspected : Fate::built;
+        }
+    }
+    const std::array totals = {&translated, &compiled, &reused};
+    for (const Strings& fields : journal.each(ipc::Topic::work)) {
+        for (std::size_t at = 0; at < std::min(totals.size(), fields.size()); ++at) {
+            *totals.at(at) += static_cast<std::uint64_t>(text::to_integer(fields[at]).value_or(0));
+        }
+    }
+    for (const std::string& warning : journal.all(ipc::Topic::warning)) {
+        if (notes.size() < most_notes) {
+            notes.push_back("warning: " + warning.substr(0, longest_text));
+        }
+    }
+}
+
+void SummaryEntry::report() const {
+    const auto run = outer_run();
+    if (!run) {
+        return;
+    }
+    store::Encoder encoder(summary_tag);
+    encoder.text(folder);
+    encoder.text(package.empty() ? project::declared_name(folder) : package);
+    encoder.text(python);
+    encoder.number(static_cast<std::uint64_t>(outcome));
+    encoder.seconds(seconds);
+    for (const std::uint64_t count : {translated, compiled, reused}) {
+        encoder.number(count);
+    }
+    encoder.texts(notes);
+    run->journal.add(ipc::Topic::summary, {std::move(encoder).seal()});
+}
+
+std::vector<SummaryEntry> summary_entries(const ipc::Entries& journal) {
+    std::vector<SummaryEntry> entries;
+    for (const std::string& sealed : journal.all(ipc::Topic::summary)) {
+        store::Decoder decoder(summary_tag, sealed);
+        entries.push_back(
+            {.folder = decoder.text(),
+             .package = decoder.text(),
+             .python = decoder.text(),
+             .outcome = static_cast<Fate>(decoder.number_up_to(static_cast<unsigned>(Fate::failed))),
+             .seconds = decoder.seconds(),
+             .translated = decoder.number(),
+             .compiled = decoder.number(),
+             .reused = decoder.number(),
+             .notes = decoder.texts()});
+    }
+    return entries;
+}
+
+Strings summary_lines(const std::vector<SummaryEntry>& entries) {
+    std::vector<SummaryEntry> by_folder = merged(
+        entries, [](const auto& one, const auto& other) { return one.folder == other.folder && one.python == other.python; });
+    for (SummaryEntry& total : by_folder) {
         total.package =
             text::printable(total.package.empty() ? path::basename(total.folder) : total.package);
     }
     // An sdist and the wheel from it are built in two folders.
-    const auto totals = merged(by_folder, [](const auto& one, const auto& other) {
-        return one.package == other.package &&
-               (one.outcome == Outcome::left_alone) == (other.outcome == Outcome::left_alone);
+    auto totals = merged(by_folder, [](const auto& one, const auto& other) {
+        return one.package == other.package && one.python == other.python &&
+               (one.outcome == Fate::left_alone) == (other.outcome == Fate::left_alone);
     });
     if (totals.empty()) {
         return {"pyext: nothing was built from source"};
     }
+    const bool has_one_python = std::ranges::count(totals, totals[0].python, &SummaryEntry::python) == std::ssize(totals);
     std::size_t width = 0;
-    for (const AccountEntry& total : totals) {
+    for (SummaryEntry& total : totals) {
+        total.package += has_one_python ? "" : " for Python " + text::printable(total.python);
         width = std::max(width, total.package.size());
     }
     Strings lines;
-    for (const AccountEntry& total : totals) {
+    for (const SummaryEntry& total : totals) {
         lines.push_back(
             fmt::format("pyext: {:{}}  {}", total.package, width, describe_outcome(total)));
         for (const std::string& note : total.notes) {
             lines.push_back("         " + text::printable(note));
         }
-        if (total.outcome == Outcome::failed &&
+        if (total.outcome == Fate::failed &&
             repair::is_provider(text::partition(total.package, " ").before)) {
             lines.emplace_back(
                 "         hint: if another package pins this one for its own build, "

@@ -6,25 +6,24 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "driver/confined.hpp"
-#include "driver/run/run_folder.hpp"
 #include "interpreters/hosting.hpp"
-#include "os/clock.hpp"
 #include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "project/pyproject/build_system.hpp"
 #include "takeover/protocol.hpp"
+#include "driver/build.hpp"
+#include "driver/run/run.hpp"
+#include "driver/run/summary.hpp"
 
 namespace pyext::driver {
 namespace {
 
-using exec::AccountEntry;
 using takeover::Role;
 
 /// A Python that was about to build.
 struct TakenBuild {
-    exec::OuterRun run;
+    ipc::Record run;
     settings::Settings settings;
     Strings argv;
     takeover::PythonInvocation invocation;
@@ -34,17 +33,13 @@ struct TakenBuild {
         return {argv.begin() + static_cast<std::ptrdiff_t>(word), argv.end()};
     }
 
-    void record(AccountEntry::Outcome outcome, const std::string& note, double seconds = 0) const {
-        run.add_to_account({.folder = path::current_directory(),
-                            .package = project::declared_name(),
-                            .outcome = outcome,
-                            .seconds = seconds,
-                            .notes = {note}});
+    void report(SummaryEntry::Outcome outcome, const std::string& note) const {
+        SummaryEntry{.folder = path::current_directory(), .python = target.version, .outcome = outcome, .notes = {note}}.report();
     }
 };
 
 [[noreturn]] void leave_alone(const TakenBuild& build, const std::string& reason) {
-    build.record(AccountEntry::Outcome::left_alone, reason);
+    build.report(SummaryEntry::Outcome::left_alone, reason);
     leave_outer_run(build.run);
     ::execv(build.target.executable.c_str(), os::c_array(build.argv).data());
     throw os::cannot_start(build.target.executable, errno);
@@ -75,22 +70,34 @@ Strings hookable_arguments(const TakenBuild& build) {
     return words;
 }
 
-int run_confined(const TakenBuild& build) {
-    const Strings command = build.from(build.invocation.options_end);
-    if (build.invocation.role == Role::hook_caller) {
-        return interpreters::run_hook_proxy(build.target, build.settings, command);
+/// Runs the front end's script with a backend that passes each hook into the sandbox.
+[[noreturn]] void become_hook_proxy(const TakenBuild& build) {
+    interpreters::export_for_python(build.target, build.settings, interpreters::Startup::on_demand);
+    const std::string package = path::dirname(interpreters::find_engine(build.target));
+    // Without `site`, no .pth file of a build requirement runs in this process.
+    Strings argv = {build.target.executable, "-I", "-S", path::join(package, "_hook_proxy.py")};
+    extend(argv, build.from(build.invocation.options_end));
+    os::replace_process(argv);
+}
+
+int run_script(TakenBuild& build) {
+    Strings words = hookable_arguments(build);
+    std::size_t script_at = build.invocation.options_end - 1;
+    if (build.invocation.role == Role::inline_setup && words[script_at] != "-c") {
+        // As in `-uc CODE`.
+        const auto [options, code, found] = text::partition(words[script_at], "c");
+        Strings apart = {std::string(options), "-c", std::string(code)};
+        std::erase_if(apart, [](const std::string& word) { return word.empty() || word == "-"; });
+        words.insert(words.erase(words.begin() + static_cast<std::ptrdiff_t>(script_at)), apart.begin(), apart.end());
+        script_at += apart.front() == "-c" ? 0 : 1;
     }
-    if (build.invocation.role == Role::inline_setup) {
-        throw Error(ErrorKind::exec, "refused: a build given as `python -c` cannot be confined")
-            .with_hint("let the front end use PEP 517, as with pip's --use-pep517");
+    script_at += words[script_at] == "--" ? 1 : 0;
+    const bool is_temporary = os::frontend_folder_of(path::current_directory()) ||
+                              os::frontend_folder_of(os::get_variable("PYTHONPATH").value_or(""));
+    if (is_temporary && !build.settings.portable_paths.is_given()) {
+        build.settings.portable_paths = true;
     }
-    const double start = os::monotonic_seconds();
-    const int status =
-        run_script_confined(build.target, build.settings,
-                            {command.begin() + (command[0] == "--" ? 1 : 0), command.end()});
-    build.record(status == 0 ? AccountEntry::Outcome::built : AccountEntry::Outcome::failed,
-                 "in the sandbox", os::monotonic_seconds() - start);
-    return status;
+    return build_with_script(build.target, build.settings, std::move(words), script_at);
 }
 
 /// The front end has its own words for a broken pyproject.toml, and may accept more than pyext.
@@ -106,23 +113,16 @@ int run_unconfined(TakenBuild& build) {
                     fmt::format("pyext has no engine for Python {}, which used its own tools",
                                 build.target.version));
     }
-    const Strings arguments = hookable_arguments(build);
     if (build.invocation.role != Role::hook_caller) {
-        const bool is_temporary =
-            os::frontend_folder_of(path::current_directory()) ||
-            os::frontend_folder_of(os::get_variable("PYTHONPATH").value_or(""));
-        if (is_temporary && !build.settings.portable_paths.is_given()) {
-            build.settings.portable_paths = true;
-        }
-        return interpreters::run_setup_script(build.target, build.settings, arguments);
+        return run_script(build);
     }
+    const Strings arguments = hookable_arguments(build);
     const project::BuildSystem system = build_system_or_default();
-    if (system.backend.starts_with("setuptools.") || system.backend.starts_with("pyext.")) {
+    if (project::is_own_backend(system.backend)) {
         return interpreters::run_python(build.target, build.settings, arguments);
     }
     // It may yet turn out to be a wrapper of setuptools; see pyext._demand.
     interpreters::export_for_python(build.target, build.settings, interpreters::Startup::on_demand);
-    os::set_variable("PYEXT_RUN_BACKEND", system.backend_path.empty() ? system.backend : "*");
     build.argv.resize(1);
     extend(build.argv, arguments);
     leave_alone(build, "its backend is " + system.backend);
@@ -131,7 +131,7 @@ int run_unconfined(TakenBuild& build) {
 }  // namespace
 
 int take_over(const Strings& argv, settings::Settings settings) {
-    const auto run = exec::OuterRun::find(os::current_environment());
+    const auto run = outer_run();
     const std::vector<char*> words = os::c_array(argv);
     const auto invocation = takeover::read_invocation({words.data(), argv.size()});
     if (!run || invocation.role == Role::none) {
@@ -141,11 +141,17 @@ int take_over(const Strings& argv, settings::Settings settings) {
     TakenBuild build{.run = *run, .settings = settings, .argv = argv, .invocation = invocation};
     try {
         build.target = interpreters::find_target(settings);
-        return settings.sandbox ? run_confined(build) : run_unconfined(build);
+        if (settings.sandbox) {
+            static_cast<void>(interpreters::find_engine(build.target));
+        }
     } catch (const Error& error) {
-        build.record(AccountEntry::Outcome::failed, error.message());
+        build.report(SummaryEntry::Outcome::failed, error.message());
         throw;
     }
+    if (settings.sandbox && invocation.role == Role::hook_caller) {
+        become_hook_proxy(build);
+    }
+    return settings.sandbox ? run_script(build) : run_unconfined(build);
 }
 
 }  // namespace pyext::driver

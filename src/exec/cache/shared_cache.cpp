@@ -74,7 +74,7 @@ void SharedCache::serve(const std::string& folder) try {
 } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): they have the local cache.
 }
 
-void SharedCache::close() {
+std::string SharedCache::close() {
     const std::scoped_lock lock(lock_);
     relay_.reset();
     if (remote_) {
@@ -88,11 +88,8 @@ void SharedCache::close() {
         remote_.reset();
         results_.reset();
     }
-    if (!warning_.empty()) {
-        log::warning(std::exchange(warning_, {}));
-    } else {
-        is_open_ = false;
-    }
+    is_open_ = is_open_ && !warning_.empty();
+    return std::exchange(warning_, {});
 }
 
 std::shared_ptr<SharedResults> SharedCache::results() const {

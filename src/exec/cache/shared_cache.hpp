@@ -27,9 +27,9 @@ public:
     void join(const std::string& folder);
     /// Lets processes `join` through `folder`.
     void serve(const std::string& folder);
-    /// Waits for the uploads, and gives the warning if there is one: until now, the script may have
+    /// Waits for the uploads, and returns the warning if there is one: until now, the script may have
     /// been reading descriptor 2 for a compiler's messages.
-    void close();
+    [[nodiscard]] std::string close();
 
     /// Null unless it is open.
     [[nodiscard]] std::shared_ptr<SharedResults> results() const;

@@ -3,6 +3,8 @@
 #include "os/path.hpp"
 #include "os/temporary.hpp"
 #include "store/encoding.hpp"
+#include "exec/nested/launcher.hpp"
+#include <utility>
 
 namespace pyext::exec {
 namespace {
@@ -23,19 +25,22 @@ std::string WrappedJob::read(const char* name) const {
     return os::read_regular_file(path::join(folder_, name));
 }
 
-Strings WrappedJob::announce(const ParsedCommand& wrapper, OuterBuild build,
+Strings WrappedJob::announce(const ParsedCommand& wrapper, ipc::Record build,
                              std::size_t lent_slots) const {
-    const Strings launcher = launcher_command(wrapper.context());
-    if (launcher.empty()) {
+    Strings launcher = launcher_command(wrapper.context().package_folder);
+    if (launcher.empty() || !build.launchers) {
         return {};
     }
-    build.steps_file = path::join(folder_, "steps");
-    build.slots_file = path::join(folder_, "slots");
-    build.slots = lent_slots == 0 ? 0 : static_cast<unsigned>(lent_slots) + 1;
+    // The build's own folder has what must outlast this job.
+    os::write_file(path::join(folder_, "shared"), std::exchange(build.folder, folder_));
+    build.launchers->steps = ipc::Record::for_folder(folder_).journal;
+    build.slots = {path::join(folder_, "slots"),
+                   lent_slots == 0 ? 0 : static_cast<unsigned>(lent_slots) + 1};
     build.settings.erase("PYEXT_LAUNCHER");
-    os::write_file(path::join(folder_, "build"), build.encode());
+    build.publish();
     os::write_file(path::join(folder_, "work"), work_of(wrapper));
-    return {launcher.front(), "unwrap", "--", folder_};
+    extend(launcher, {"--wrapped", "--", folder_});
+    return launcher;
 }
 
 std::optional<Strings> WrappedJob::inner_command() const {
@@ -46,11 +51,17 @@ std::optional<Strings> WrappedJob::inner_command() const {
 }
 
 std::optional<Step> WrappedJob::inner_step() const {
-    std::vector<Step> steps = decode_steps(read("steps"));
+    std::vector<Step> steps = steps_in(ipc::Record::for_folder(folder_).journal);
     return steps.empty() ? std::nullopt : std::optional(std::move(steps.back()));
 }
 
-std::optional<OuterBuild> WrappedJob::build() const { return OuterBuild::decode(read("build")); }
+std::optional<ipc::Record> WrappedJob::build() const {
+    auto record = ipc::Record::in(folder_);
+    if (record) {
+        record->folder = read("shared");
+    }
+    return record;
+}
 
 bool WrappedJob::accept(const ParsedCommand& inner) const {
     if (inner.refusal || inner.has_own_cache || inner.is_remote || work_of(inner) != read("work")) {

@@ -4,12 +4,12 @@
 #include <string>
 
 #include "exec/command/parsed_command.hpp"
-#include "exec/nested/outer_build.hpp"
+#include "ipc/record.hpp"
 #include "exec/progress/step.hpp"
 
 namespace pyext::exec {
 
-/// The folder through which a job that runs a wrapper, and the `pyext unwrap` that the tracer puts
+/// The folder through which a job that runs a wrapper, and the `pyext launch` that the tracer puts
 /// in the place of the wrapper's compiler, talk to each other.
 class WrappedJob {
 public:
@@ -17,13 +17,13 @@ public:
 
     /// Gives the words that start the launcher; none if there is no launcher. It may use
     /// `lent_slots` besides the job's own.
-    [[nodiscard]] Strings announce(const ParsedCommand& wrapper, OuterBuild build,
+    [[nodiscard]] Strings announce(const ParsedCommand& wrapper, ipc::Record build,
                                    std::size_t lent_slots) const;
     [[nodiscard]] std::optional<Strings> inner_command() const;
     [[nodiscard]] std::optional<Step> inner_step() const;
 
     // In the launcher.
-    [[nodiscard]] std::optional<OuterBuild> build() const;
+    [[nodiscard]] std::optional<ipc::Record> build() const;
     /// Whether `inner` does the wrapper's own work, and can be cached. If so, it tells the job.
     [[nodiscard]] bool accept(const ParsedCommand& inner) const;
 

@@ -1,6 +1,5 @@
 #include "exec/progress/progress.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -55,7 +54,7 @@ bool deserves_closing_line(const std::vector<Step>& steps) {
 }  // namespace
 
 void Progress::show_start(const ParsedCommand& command, std::size_t remaining) {
-    if (!forward_file_.empty() || !is_heard()) {
+    if (!forward_.file.empty() || !is_heard()) {
         return;
     }
     log::debug(text::display_command(command.argv));
@@ -70,10 +69,8 @@ void Progress::show_start(const ParsedCommand& command, std::size_t remaining) {
 }
 
 void Progress::add(Step step, std::size_t remaining) {
-    if (!forward_file_.empty()) {
-        const os::Descriptor file(
-            ::open(forward_file_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
-        os::write_fully(file.get(), encode_step(step));
+    if (!forward_.file.empty()) {
+        forward_.add(ipc::Topic::step, {encode_step(step)});
         return;
     }
     if (options_.compile_commands_file.empty()) {
@@ -102,7 +99,7 @@ void Progress::clear_status() { log::set_status(""); }
 std::vector<Step> Progress::finish() {
     const std::scoped_lock lock(lock_);
     std::vector<Step> steps = std::exchange(steps_, {});
-    if (!forward_file_.empty()) {
+    if (!forward_.file.empty()) {
         return {};
     }
     for (Step& step : std::exchange(unshown_, {})) {

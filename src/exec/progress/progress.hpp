@@ -17,8 +17,8 @@ class Progress {
 public:
     explicit Progress(Options options) : options_(std::move(options)) {}
 
-    /// In a compiler launcher: steps are appended to `file`, for the build's own report.
-    void forward_to(std::string file) { forward_file_ = std::move(file); }
+    /// In a compiler launcher: steps are appended to `journal`, for the build's own report.
+    void forward_to(ipc::Journal journal) { forward_ = std::move(journal); }
 
     /// `remaining` counts the steps that are known to come, this one not among them.
     void show_start(const ParsedCommand& command, std::size_t remaining);
@@ -36,7 +36,7 @@ private:
     std::mutex lock_;
     std::vector<Step> steps_;
     std::vector<Step> unshown_;
-    std::string forward_file_;
+    ipc::Journal forward_;
 };
 
 }  // namespace pyext::exec

@@ -85,16 +85,10 @@ std::string encode_step(const Step& step) {
         encoder.number(static_cast<std::uint64_t>(why->reason));
         encoder.text(why->detail);
     }
-    const std::string record = std::move(encoder).seal();
-    return std::to_string(record.size()) + " " + record;
+    return std::move(encoder).seal();
 }
 
-std::vector<Step> decode_steps(std::string_view bytes) {
-    std::vector<Step> steps;
-    while (true) {
-        const auto [length, rest, found] = text::partition(bytes, " ");
-        const std::string_view record =
-            rest.substr(0, static_cast<std::size_t>(text::to_integer(length).value_or(0)));
+std::optional<Step> decode_step(std::string_view record) {
         store::Decoder decoder(step_tag, record);
         Step step{.argv = decoder.texts()};
         step.reused_parts = decoder.texts();
@@ -110,12 +104,17 @@ std::vector<Step> decode_steps(std::string_view bytes) {
                 static_cast<Reason>(decoder.number_up_to(static_cast<std::uint64_t>(last_reason))),
                 decoder.text()};
         }
-        if (!decoder.is_sound()) {
-            return steps;
+    return decoder.is_sound() ? std::optional(std::move(step)) : std::nullopt;
+}
+
+std::vector<Step> steps_in(const ipc::Journal& journal) {
+    std::vector<Step> steps;
+    for (const std::string& record : journal.read().all(ipc::Topic::step)) {
+        if (auto step = decode_step(record)) {
+            steps.push_back(std::move(*step));
         }
-        steps.push_back(std::move(step));
-        bytes = rest.substr(record.size());
     }
+    return steps;
 }
 
 }  // namespace pyext::exec

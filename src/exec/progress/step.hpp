@@ -9,6 +9,7 @@
 #include "exec/command/parsed_command.hpp"
 #include "exec/command/reason.hpp"
 #include "os/clock.hpp"
+#include "ipc/journal.hpp"
 
 namespace pyext::exec {
 
@@ -53,9 +54,9 @@ struct Step {
     [[nodiscard]] std::string explanation() const;
 };
 
-/// Encoded steps may be appended to one another.
+/// For the journal through which launchers report to their build.
 [[nodiscard]] std::string encode_step(const Step& step);
-/// Stops at the first damaged one.
-[[nodiscard]] std::vector<Step> decode_steps(std::string_view bytes);
+[[nodiscard]] std::optional<Step> decode_step(std::string_view record);
+[[nodiscard]] std::vector<Step> steps_in(const ipc::Journal& journal);
 
 }  // namespace pyext::exec

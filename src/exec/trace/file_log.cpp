@@ -44,7 +44,7 @@ void FileLog::intercept_compilers(const Strings& launcher, const std::string& ou
 void FileLog::attach(os::Launch& launch, const std::string& library) const {
     os::Environment& variables = *launch.environment;
     const os::Descriptor& file = memory_.file();
-    variables[preload::log_variable] = fmt::format("{} {} {}", file.get(), os::status(file).inode,
+    variables[ipc::file_log_variable] = fmt::format("{} {} {}", file.get(), os::status(file).inode,
                                                    os::descriptor_path(file.get()));
     std::string& preloads = variables["LD_PRELOAD"];
     preloads = preloads.empty() ? library : library + ":" + preloads;

@@ -1,41 +1,35 @@
 #include "exec/trace/input_journal.hpp"
 
-#include <fcntl.h>
 
 #include "exec/trace/in_place_record.hpp"
 
 namespace pyext::exec {
 namespace {
 
-constexpr std::string_view journal_variable = "PYEXT_INPUT_JOURNAL";
-
-std::string journal_entry(char kind, const std::string& path, std::int64_t changed_ns) {
-    return std::string{kind, '\0'} + path + '\0' + std::to_string(changed_ns) + '\0';
+Strings journal_entry(char kind, const std::string& path, std::int64_t changed_ns) {
+    return {{kind}, path, std::to_string(changed_ns)};
 }
 
-/// In one write, since other processes append too.
-void append_to_journal(const Context& context, const std::string& entries) {
-    const os::Descriptor file(
-        ::open(context.variable(journal_variable).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-    os::write_fully(file.get(), entries);
+void append_to_journal(const Context& context, const Strings& entries) {
+    context.input_journal.add(ipc::Topic::inputs, entries);
 }
 
 }  // namespace
 
-bool has_journal(const Context& context) { return context.environment.contains(journal_variable); }
+bool has_journal(const Context& context) { return !context.input_journal.file.empty(); }
 
 void journal_inputs(const std::vector<Dependency>& dependencies, InputSnapshot& snapshot) {
     const Context& context = snapshot.context();
     if (!has_journal(context)) {
         return;
     }
-    std::string entries;
+    Strings entries;
     for (const Dependency& dependency : dependencies) {
         const std::string& path = dependency.subject;
         if (dependency.kind == DependencyKind::content) {
-            entries += journal_entry('r', context.resolve(path), snapshot.status(path).changed_ns);
+            extend(entries, journal_entry('r', context.resolve(path), snapshot.status(path).changed_ns));
         } else if (dependency.kind == DependencyKind::type && dependency.value.empty()) {
-            entries += journal_entry('m', context.resolve(path), 0);
+            extend(entries, journal_entry('m', context.resolve(path), 0));
         }
     }
     append_to_journal(context, entries);

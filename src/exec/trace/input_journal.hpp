@@ -5,7 +5,7 @@
 #include "exec/cache/key.hpp"
 
 /// An editable install that rebuilds on import needs to know all that its modules were built from.
-/// Every process of such a build appends that to the file which `PYEXT_INPUT_JOURNAL` names, where
+/// Every process of such a build appends that to its journal, where
 /// `pyext._rebuild.inputs` reads it. An entry is a letter, a whole path and a change time.
 namespace pyext::exec {
 

@@ -77,8 +77,8 @@ BuildSystem read_build_system() {
     return system;
 }
 
-std::string declared_name() try {
-    const std::string metadata = "\n" + os::read_regular_file("PKG-INFO");
+std::string declared_name(const std::string& folder) try {
+    const std::string metadata = "\n" + os::read_regular_file(path::join(folder, "PKG-INFO"));
     const auto field = [&](std::string_view start) {
         return std::string(
             text::strip(text::partition(text::partition(metadata, start).after, "\n").before));
@@ -87,7 +87,7 @@ std::string declared_name() try {
         return name + " " + field("\nVersion:");
     }
     const ConfigValue document =
-        parse_toml(os::read_regular_file(build_system_file), build_system_file);
+        parse_toml(os::read_regular_file(path::join(folder, build_system_file)), build_system_file);
     const ConfigValue& table = document["project"];
     return std::string(text::strip(table["name"].text + " " + table["version"].text));
 } catch (const Error&) {

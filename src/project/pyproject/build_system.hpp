@@ -16,8 +16,13 @@ struct BuildSystem {
 /// From the pyproject.toml of the current folder. Throws `ErrorKind::invalid_config`.
 [[nodiscard]] BuildSystem read_build_system();
 
-/// The name and version of the project in the current folder, as far as its PKG-INFO or its
+/// The name and version of the project in `folder`, as far as its PKG-INFO or its
 /// pyproject.toml state them.
-[[nodiscard]] std::string declared_name();
+[[nodiscard]] std::string declared_name(const std::string& folder);
+
+/// Whether that name leads to pyext's own backend.
+[[nodiscard]] inline bool is_own_backend(std::string_view backend) {
+    return backend.starts_with("setuptools.") || backend.starts_with("pyext.");
+}
 
 }  // namespace pyext::project

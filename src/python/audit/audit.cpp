@@ -7,7 +7,6 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "python/audit/audited.hpp"
-#include "python/bindings/repairs.hpp"
 
 namespace pyext::python {
 namespace {
@@ -159,19 +158,6 @@ void tell_metadata(const std::string& folder) {
     audit::send_entry_points(text_of_file("entry_points.txt"), send_message);
 }
 
-/// The auditor starts the next attempt, if one is wanted, in a new sandbox. Returns the
-/// requirements that it would need.
-Strings conclude_attempt(bool has_failed) {
-    const repair::Verdict verdict = conclude_build(has_failed);
-    for (const auto& repairs : {repairs_in_use(), verdict.offered}) {
-        for (const repair::Applied& each : repairs) {
-            send_message({audit::Kind::repair, {}, {each.name, each.subject}});
-        }
-    }
-    tell_property("closing", verdict.dead_end);
-    tell_property("retry", verdict.retry ? Strings{*verdict.retry} : Strings());
-    return verdict.requirements;
-}
 
 }  // namespace
 
@@ -213,7 +199,6 @@ PYEXT_BINDINGS(audit, module) {
     module.def("tell_extensions", &tell_extensions);
     module.def("tell_failure", &tell_failure);
     module.def("tell_metadata", &tell_metadata);
-    module.def("conclude", &conclude_attempt);
 }
 
 }  // namespace pyext::python

@@ -34,7 +34,6 @@ os::Environment begin_hook(const project::ConfigSettings& config) {
 
 PYEXT_BINDINGS(backend, module) {
     module.def("begin_hook", &begin_hook);
-    module.def("is_sandboxed", []() -> bool { return current_settings().sandbox; });
     module.def("rebuilds_on_import", []() -> bool { return current_settings().rebuild; });
     module.def("translate_config_settings", &project::translate_config_settings);
     module.def("import_folders", &commands::import_folders);

@@ -1,11 +1,32 @@
 #include "exec/nested/child_tools.hpp"
 #include "python/bindings/jobs.hpp"
 #include "python/bindings/repairs.hpp"
-#include "repair/make_compiles.hpp"
 #include "toolchain/invocation.hpp"
+#include "driver/launch.hpp"
+#include "driver/preload.hpp"
+#include "exec/nested/launcher.hpp"
+#include "takeover/protocol.hpp"
 
 namespace pyext::python {
 namespace {
+
+/// Has the compilers below make run through the cache. Once a build has failed, the same goes for
+/// any other child that may start one, so that they can be repaired.
+void intercept_compiles(os::Launch& launch) {
+    const driver::Compiles compiles = driver::compiles_of(launch.argv);
+    if (compiles == driver::Compiles::none) {
+        return;
+    }
+    note_evidence({repair::Evidence::Kind::make});
+    const Strings launcher = exec::launcher_command(package_folder());
+    if (!launcher.empty() && ((compiles == driver::Compiles::by_make && current_cache()) ||
+                              repair::has(current_repairer().applied(), repair::Id::make_compiles))) {
+        finish_jobs_at_exit();
+        os::Environment& variables = launch.environment.value();
+        variables = os::overlay(variables, current_executor().launcher_variables(*capture_context(variables)));
+        driver::add_preload(variables, package_folder(), takeover::make_library, variables[ipc::build_variable], launcher.front());
+    }
+}
 
 /// The command's words and variables, each if it has to change.
 py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
@@ -14,7 +35,7 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
     os::Launch launch{.argv = argv, .directory = directory.value_or("."), .environment = given};
     const exec::BuildTool tool = exec::build_tool_in(argv);
     if (tool == exec::BuildTool::cmake) {
-        note_cmake_for_repairs();
+        note_evidence({repair::Evidence::Kind::cmake});
     }
     if (tool != exec::BuildTool::none) {
         finish_jobs_at_exit();
@@ -23,11 +44,14 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
     // The engine sees for itself how a compile ends that is one of its jobs.
     const bool is_seen =
         is_job && toolchain::analyse(argv).kind != toolchain::Invocation::Kind::other;
-    if (!is_seen && tool != exec::BuildTool::cmake && repair::may_start_compiler(argv)) {
-        prepare_compiling_child(launch);
+    if (!is_seen && tool != exec::BuildTool::cmake) {
+        intercept_compiles(launch);
     }
     if (exec::may_start_python(launch)) {
         launch.environment = os::overlay(current_settings().variables(), *launch.environment);
+        if (const std::string& folder = current_attempt().folder; !folder.empty()) {
+            launch.environment->emplace(ipc::build_variable, folder);
+        }
         exec::keep_on_python_path(
             launch, py::module_::import("pyext._process").attr("STARTUP").cast<std::string>());
     }
@@ -36,7 +60,7 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
 }
 
 os::Environment cmake_variables(std::optional<unsigned> parallel) {
-    note_cmake_for_repairs();
+    note_evidence({repair::Evidence::Kind::cmake});
     finish_jobs_at_exit();
     const auto context = capture_context();
     exec::Executor& executor = current_executor();

@@ -15,7 +15,7 @@ os::NeedyPython this_python() {
     const os::Environment variables = variables_at_activation();
     os::NeedyPython python{
         .executable = sys.attr("executable").cast<std::string>(),
-        .is_isolated = is_isolated_by_frontend() || variables.contains("PYEXT_REQUIREMENTS_FILE")};
+        .is_isolated = is_isolated_by_frontend() || current_attempt().installed};
     const std::string active = os::value_in(variables, "VIRTUAL_ENV");
     if (!python.is_isolated && !active.empty() && !current_settings().python &&
         path::real(active) != path::real(sys.attr("prefix").cast<std::string>())) {

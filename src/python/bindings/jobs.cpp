@@ -2,7 +2,6 @@
 
 #include "os/process.hpp"
 #include "python/binding.hpp"
-#include "python/bindings/account.hpp"
 #include "python/bindings/repairs.hpp"
 
 namespace pyext::python {
@@ -83,7 +82,18 @@ void finish_jobs() {
         const py::gil_scoped_release released;
         return executor.finish();
     }();
-    count_for_account(steps);
+    const auto count = [&](const auto& test) {
+        return std::to_string(std::ranges::count_if(steps, [&](const exec::Step& step) {
+            return !step.has_failed && (step.kind == "compile" || step.kind == "translate") && test(step);
+        }));
+    };
+    if (!steps.empty()) {
+        current_attempt().journal.add(
+            ipc::Topic::work,
+            {count([](const auto& step) { return !step.is_reused && step.kind == "translate"; }),
+             count([](const auto& step) { return !step.is_reused && step.kind == "compile"; }),
+             count([](const auto& step) { return step.is_reused; })});
+    }
 }
 
 }  // namespace
@@ -109,9 +119,6 @@ PYEXT_BINDINGS(jobs, module) {
         capture_context();
         return current_executor().slots();
     });
-    module.def("launcher", [] { return exec::launcher_command(*capture_context()); });
-    module.def("nested_environment",
-               [] { return current_executor().launcher_variables(*capture_context()); });
     module.def("join_outer_build", &join_outer_build);
     module.def("record", &record_step, "kind"_a, "label"_a, "start"_a, "seconds"_a, "reason"_a,
                "not_kept"_a = "");

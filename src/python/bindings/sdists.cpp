@@ -19,6 +19,14 @@ PYEXT_BINDINGS(sdists, module) {
     module.def("write_zip", [](const std::string& path, const std::string& folder) {
         archive::write_tree_as_zip(path, folder, zip_options());
     });
+    module.def("installed_backend", []() -> std::string {
+        try {
+            const project::BuildSystem system = project::read_build_system();
+            return system.backend_path.empty() ? system.backend : "";
+        } catch (const Error&) {
+            return "";
+        }
+    });
     module.def("read_build_system", &project::read_build_system);
 }
 

@@ -82,15 +82,15 @@ void kill_descendants() {
     const pid_t self = ::getpid();
     siginfo_t ignored{};
     while (::waitid(P_ALL, 0, &ignored, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0) {
-        std::vector<ProcessStatus> children = Descendants(self).list();
-        std::erase_if(children, [&](const ProcessStatus& other) { return other.parent != self; });
-        for (const ProcessStatus& child : children) {
+        std::vector<os::ProcessStatus> children = os::Descendants(self).list();
+        std::erase_if(children, [&](const os::ProcessStatus& other) { return other.parent != self; });
+        for (const os::ProcessStatus& child : children) {
             if (child.group > 1 && child.group != self) {
                 ::kill(-child.group, SIGKILL);
             }
             ::kill(child.pid, SIGKILL);
         }
-        for (const ProcessStatus& child : children) {
+        for (const os::ProcessStatus& child : children) {
             ::waitpid(child.pid, nullptr, __WALL);
         }
     }

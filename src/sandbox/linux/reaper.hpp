@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "os/descriptor.hpp"
-#include "sandbox/linux/processes.hpp"
+#include "os/process_table.hpp"
 #include "sandbox/workspace.hpp"
 
 namespace pyext::sandbox {
@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] pid_t pid() const { return pid_; }
     /// For listing the build's processes.
-    [[nodiscard]] Descendants descendants() const { return Descendants(pid_, strangers_); }
+    [[nodiscard]] os::Descendants descendants() const { return os::Descendants(pid_, strangers_); }
     /// Becomes readable when the build is over.
     [[nodiscard]] int descriptor() const { return line_.get(); }
     /// Asks for the build to be killed. Safe from any thread.
@@ -36,7 +36,7 @@ public:
     int finish();
 
 private:
-    std::unordered_set<pid_t> strangers_ = running_processes();
+    std::unordered_set<pid_t> strangers_ = os::running_processes();
     pid_t pid_ = 0;
     os::Descriptor line_;
     std::optional<int> status_;

@@ -8,7 +8,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "sandbox/linux/processes.hpp"
+#include "os/process_table.hpp"
 #include "sandbox/supervisor/handlers.hpp"
 #include "sandbox/untrusted_files.hpp"
 
@@ -42,7 +42,7 @@ std::optional<std::string> own_proc_file(const Call& call, const std::string& pa
     if (!path.starts_with("/proc/") && path != "/dev/fd") {
         return std::nullopt;
     }
-    const pid_t pid = process_status(call.task()).value_or(ProcessStatus()).pid;
+    const pid_t pid = os::process_status(call.task()).value_or(os::ProcessStatus()).pid;
     const std::string numbered = "/proc/" + std::to_string(pid) + "/";
     const std::string entry = path.starts_with(numbered) ? path.substr(numbered.size())
                                                          : own_proc_entry(path).value_or("");
@@ -134,7 +134,7 @@ void handle_change(const Supervision& supervision, const Call& call, const Watch
 }
 
 void handle_execute(const Supervision& supervision, const Call& call, const WatchedCall& row) {
-    AttemptLog& attempts = supervision.attempts;
+    AccessLog& attempts = supervision.attempts;
     attempts.note_path(
         call, EventKind::execute, call.read_path(row.file),
         attempts.is_observed() ? call.read_strings(call.argument(row.detail)) : Strings());

@@ -4,7 +4,7 @@
 
 #include "sandbox/policy/limits.hpp"
 #include "sandbox/policy/policy.hpp"
-#include "sandbox/supervisor/attempt_log.hpp"
+#include "sandbox/supervisor/access_log.hpp"
 #include "sandbox/supervisor/call.hpp"
 #include "sandbox/workspace.hpp"
 
@@ -18,7 +18,7 @@ struct Supervision {
     const Limits& limits;
     Backend backend;
     pid_t reaper;
-    AttemptLog& attempts;
+    AccessLog& attempts;
 
     /// Whether the real path, as the build sees it, is in a folder that nobody else uses.
     [[nodiscard]] bool is_private(const std::string& place) const {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sandbox/linux/processes.hpp"
+#include "os/process_table.hpp"
 #include "sandbox/supervisor/handlers.hpp"
 
 namespace pyext::sandbox {
@@ -13,8 +13,8 @@ namespace {
 /// A group lies within one session, and the build's sessions are its own, so one member decides.
 bool is_own_group(const Supervision& supervision, long long group) {
     return std::ranges::any_of(
-        Descendants(supervision.reaper).list(),
-        [&](const ProcessStatus& process) { return process.group == group; });
+        os::Descendants(supervision.reaper).list(),
+        [&](const os::ProcessStatus& process) { return process.group == group; });
 }
 
 }  // namespace
@@ -33,12 +33,12 @@ void handle_process(const Supervision& supervision, const Call& call, const Watc
     const pid_t target = call.int_argument(row.detail);
     const bool is_group = row.treatment == Treatment::signal && target < -1;
     if (target == 0 || (is_group ? is_own_group(supervision, -static_cast<long long>(target))
-                                 : descends_from(target, supervision.reaper))) {
+                                 : os::descends_from(target, supervision.reaper))) {
         call.proceed();
         return;
     }
     // As in a PID namespace, a process outside does not exist.
-    if (target == -1 || process_status(target)) {
+    if (target == -1 || os::process_status(target)) {
         supervision.attempts.note(call, EventKind::signal, std::to_string(target), false);
     }
     call.finish(ESRCH);

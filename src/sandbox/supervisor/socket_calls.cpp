@@ -18,7 +18,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "sandbox/linux/processes.hpp"
+#include "os/process_table.hpp"
 #include "sandbox/supervisor/handlers.hpp"
 #include "sandbox/untrusted_files.hpp"
 
@@ -101,7 +101,7 @@ os::Descriptor replace_socket(const Call& call, const Address& address) {
 }
 
 os::Descriptor borrow_socket(const Call& call, const Address& address) {
-    const pid_t pid = process_status(call.task()).value_or(ProcessStatus()).pid;
+    const pid_t pid = os::process_status(call.task()).value_or(os::ProcessStatus()).pid;
     const os::Descriptor process(static_cast<int>(::syscall(__NR_pidfd_open, pid, 0)));
     os::Descriptor socket(
         static_cast<int>(::syscall(__NR_pidfd_getfd, process.get(), call.int_argument(0), 0)));

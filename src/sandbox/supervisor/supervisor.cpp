@@ -268,7 +268,7 @@ private:
     const Plan& plan_;
     const Listeners& listeners_;
     Launcher launcher_;
-    AttemptLog attempt_log_;
+    AccessLog attempt_log_;
     EndingSignals signals_;
     os::Descriptor output_;
     os::Descriptor errors_;

@@ -19,11 +19,11 @@ Watchdog::Watchdog(const Limits& limits, const Reaper& reaper, Strings folders, 
           std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count()) {
     using namespace std::chrono_literals;
     process_thread_ = std::thread([this] {
-        Descendants build = reaper_.descendants();
+        os::Descendants build = reaper_.descendants();
         repeat(25ms, 200ms, [&] { check_processes(build.list()); });
     });
     disk_thread_ = std::thread([this] {
-        Descendants build = reaper_.descendants();
+        os::Descendants build = reaper_.descendants();
         repeat(250ms, 5s, [&] { check_disk(build.list(), folders_); });
     });
 }
@@ -44,14 +44,14 @@ void Watchdog::repeat(std::chrono::milliseconds shortest, std::chrono::milliseco
     }
 }
 
-void Watchdog::check_processes(const std::vector<ProcessStatus>& processes) {
+void Watchdog::check_processes(const std::vector<os::ProcessStatus>& processes) {
     constexpr std::uint64_t spare_threads = 4096;
     if (std::chrono::steady_clock::now() - started_ > limits_.time) {
         exceeded(fmt::format("ran for more than {} s", limits_.time.count()), "--max-time");
     }
     std::uint64_t threads = 0;
     std::uint64_t memory = 0;
-    for (const ProcessStatus& process : processes) {
+    for (const os::ProcessStatus& process : processes) {
         threads += process.threads;
         memory += process.memory;
     }
@@ -61,8 +61,8 @@ void Watchdog::check_processes(const std::vector<ProcessStatus>& processes) {
         exceeded(fmt::format("had {} threads", threads), "--max-processes");
     } else if (memory > limits_.memory) {
         memory = 0;
-        for (const ProcessStatus& process : processes) {
-            memory += proportional_memory(process);
+        for (const os::ProcessStatus& process : processes) {
+            memory += os::proportional_memory(process);
         }
         if (memory > limits_.memory) {
             exceeded("used more than " + display_size(limits_.memory) + " of memory",
@@ -71,10 +71,10 @@ void Watchdog::check_processes(const std::vector<ProcessStatus>& processes) {
     }
 }
 
-void Watchdog::check_disk(const std::vector<ProcessStatus>& processes, const Strings& folders) {
+void Watchdog::check_disk(const std::vector<os::ProcessStatus>& processes, const Strings& folders) {
     std::uint64_t used = 0;
-    for (const ProcessStatus& process : processes) {
-        used += unlisted_file_space(process.pid);
+    for (const os::ProcessStatus& process : processes) {
+        used += os::unlisted_file_space(process.pid);
     }
     for (const std::string& folder : folders) {
         const auto space = space_used_since(folder, started_on_disk_, limits_.output);

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "os/text.hpp"
-#include "sandbox/linux/processes.hpp"
+#include "os/process_table.hpp"
 #include "sandbox/linux/reaper.hpp"
 #include "sandbox/policy/limits.hpp"
 
@@ -33,8 +33,8 @@ public:
 private:
     void repeat(std::chrono::milliseconds shortest, std::chrono::milliseconds longest,
                 const std::function<void()>& check);
-    void check_processes(const std::vector<ProcessStatus>& processes);
-    void check_disk(const std::vector<ProcessStatus>& processes, const Strings& folders);
+    void check_processes(const std::vector<os::ProcessStatus>& processes);
+    void check_disk(const std::vector<os::ProcessStatus>& processes, const Strings& folders);
     void exceeded(std::string_view what, std::string_view flag);
     void stop_threads();
 

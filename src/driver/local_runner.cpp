@@ -1,0 +1,186 @@
+#include "driver/local_runner.hpp"
+
+#include <algorithm>
+
+#include "driver/goal.hpp"
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "project/pyproject/build_system.hpp"
+#include "os/clock.hpp"
+#include "os/process.hpp"
+
+namespace pyext::driver {
+namespace {
+
+using Kind = ipc::Goal::Kind;
+
+Error cannot_start_again(const std::string& source, const std::string& changed) {
+    const std::string release = text::replace(project::declared_name(source), " ", "==");
+    const bool is_sdist = os::is_file(path::join(source, "PKG-INFO"));
+    return Error(ErrorKind::exec, "cannot start again with a repair: the failed attempt has changed " +
+                                      text::quoted(changed) + ", of which pyext has no copy")
+        .with_hint(is_sdist ? "start from the archive: pyext build SDIST, or " +
+                                  text::display_command({"pyext", "build", "--isolated", release})
+                            : "undo that change, and run: " +
+                                  text::display_command({"pyext", "build", "--repair", source}));
+}
+
+/// Makes the places that a script is given lead to the copy.
+void redirect(ipc::Record& attempt, os::Environment& variables, const commands::Mirror& mirror,
+              const std::string& project) {
+    const auto in_copy = [&](const std::string& place) {
+        const std::string real = path::real(place);
+        return mirror.is_inside(real) ? mirror.of(real) : place;
+    };
+    const std::string current = path::current_directory();
+    const bool is_near = mirror.is_inside(current) || path::is_within(mirror.root, current);
+    attempt.directory = is_near ? mirror.of(current) : current;
+    if (attempt.goal.kind == Kind::script) {
+        Strings& words = attempt.goal.words;
+        std::string& script = words.at(attempt.goal.script_at);
+        if (script == "-c") {
+            // pip spells out the whole path of setup.py.
+            std::string& code = words.at(attempt.goal.script_at + 1);
+            code = text::replace(code, project + "/", attempt.project + "/");
+        } else if (!is_near || path::real(path::join(attempt.directory, path::dirname(script))) !=
+                                   attempt.project) {
+            script = path::join(attempt.project, path::basename(script));
+        }
+    }
+    if (const auto search_path = os::get_variable("PYTHONPATH")) {
+        Strings entries = text::split(*search_path, ":");
+        for (std::string& entry : entries) {
+            // An environment in the project has no copy.
+            const bool is_copied = path::is_absolute(entry) && os::exists(in_copy(entry));
+            entry = is_copied ? in_copy(entry) : entry;
+        }
+        variables["PYTHONPATH"] = text::join(entries, ":");
+    }
+}
+
+}  // namespace
+
+LocalRunner::LocalRunner(const BuildRequest& request, Environments& environments,
+                         std::optional<Changes> earlier)
+    : request_(request),
+      environments_(environments),
+      root_(request.source),
+      changes_(std::move(earlier)) {}
+
+bool LocalRunner::runs_in_source(const Plan& plan) const {
+    const auto only_installs = [](const repair::Applied& repair) {
+        return repair.row().action.kind == repair::Action::Kind::install;
+    };
+    return request_.goal.kind != Kind::archives && !has_run_ && !changes_ &&
+           std::ranges::all_of(plan.repairs, only_installs);
+}
+
+void LocalRunner::find_changes() try {
+    if (snapshot_) {
+        changes_ = snapshot_->changes();
+    }
+} catch (const Error& error) {
+    throw error.kind() == ErrorKind::file ? cannot_start_again(root_, error.message()) : error;
+}
+
+bool LocalRunner::move_to_copy(ipc::Record& attempt, os::Environment& variables) {
+    const std::string top = copy_.emplace(commands::place_for_copies()).path();
+    if (!os::is_directory(root_)) {
+        attempt.archive = root_;
+        attempt.project = top;
+        attempt.copy_prefix = top + "/";
+        return true;
+    }
+    const bool is_clean_build = request_.goal.kind == Kind::archives;
+    const auto wider = is_clean_build ? request_.settings.project_root : std::nullopt;
+    const commands::Mirror mirror{.root = commands::tree_to_copy(root_, wider), .top = top};
+    attempt.directory = attempt.project = mirror.of(root_);
+    attempt.copy_prefix = top;
+    attempt.copy_folder = wider ? path::dirname(mirror.of(mirror.root)) : "";
+    find_changes();
+    const bool is_copied = os::succeeds_in_fork([&] {
+        using commands::Leftovers;
+        if (is_clean_build) {
+            static_cast<void>(commands::copy_project(mirror, {.leftovers = Leftovers::dropped}));
+        } else {
+            const bool needs_build = text::is_among("--skip-build", request_.goal.words);
+            copy_as_it_was(mirror, changes_.value_or(Changes{}),
+                           needs_build ? Leftovers::kept : Leftovers::dropped);
+        }
+    });
+    if (is_copied && !is_clean_build) {
+        redirect(attempt, variables, mirror, root_);
+        attempt.returns_outputs = true;
+        outputs_.emplace(mirror);
+    }
+    attempt.start_ns = os::exact_clock_ns();
+    return is_copied;
+}
+
+Attempt LocalRunner::run(const Plan& plan) {
+    ipc::Record attempt = record_for(request_, plan, folder_.path());
+    settings::Settings settings = request_.settings;
+    const Environment environment = environments_.for_requirements(plan.requirements);
+    os::Environment variables = environment.variables;
+    if (settings.isolated) {
+        settings.isolated = false;
+        settings.python = environment.python.executable;
+        variables["PATH"] += ":" + os::get_variable("PATH").value_or(os::default_search_path);
+    }
+    const bool is_in_source = runs_in_source(plan);
+    if (std::exchange(has_run_, true)) {
+        os::remove_tree(attempt.journal.file);
+    }
+    if (is_in_source) {
+        attempt.project = root_;
+        attempt.directory = path::current_directory();
+    } else if (!move_to_copy(attempt, variables)) {
+        throw Error(ErrorKind::exec, "cannot make a private copy of " + text::quoted(root_));
+    } else if (!settings.portable_paths.is_given()) {
+        settings.portable_paths = true;
+    }
+    attempt.publish();
+    if (request_.caller != nullptr && !attempt.may_repair) {
+        const int status = request_.caller->call_here(attempt);
+        return {{status}, attempt.journal.read()};
+    }
+
+    // The snapshot is taken while Python starts. The script waits for it.
+    os::Descriptor gate;
+    std::function<bool()> meanwhile;
+    if (is_in_source && attempt.may_repair) {
+        gate = attempt.journal.hold();
+        meanwhile = [&, &snapshot = snapshot_.emplace(root_)] {
+            const bool has_more = snapshot.read_more();
+            if (gate.is_open() && !snapshot.is_needed_first()) {
+                ipc::Journal::release(gate);
+                gate.reset();
+            }
+            return has_more || gate.is_open();
+        };
+    }
+    const auto body = [&]() -> int {
+        gate.reset();
+        for (const auto& [name, value] : variables) {
+            os::set_variable(name, value);
+        }
+        perform(attempt, environment.python, settings);
+    };
+    const os::Ending ending = request_.caller != nullptr
+                                  ? request_.caller->call_in_fork(attempt, settings, meanwhile)
+                                  : os::supervise(body, meanwhile);
+    return {ending, attempt.journal.read()};
+}
+
+void LocalRunner::deliver(const Attempt& last, BuildResult& result) const {
+    if (outputs_) {
+        outputs_->bring_back(last.journal);
+    }
+    result.answer = last.journal.all(ipc::Topic::result);
+    for (const std::string& name : request_.goal.kind == Kind::archives ? result.answer : Strings()) {
+        result.archives.push_back(path::join(request_.goal.output, name));
+    }
+}
+
+}  // namespace pyext::driver

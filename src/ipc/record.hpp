@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "ipc/journal.hpp"
+#include "ipc/variables.hpp"
+#include "os/environment.hpp"
+
+namespace pyext::ipc {
+
+/// What a build is to do.
+struct Goal {
+    enum class Kind : std::uint8_t { script, hook, archives, audit, last = audit };
+    Kind kind = Kind::script;
+
+    /// script: Python's arguments. hook: its name, then its config settings as a literal. archives: "sdist", "wheel" or both. audit:
+    /// "wheel" or "metadata", then the script that the user has named, if any.
+    Strings words{};
+    std::size_t script_at = 0;  ///< Which of the words is the script, or `-c`.
+    Strings config_settings{};  ///< Each as KEY=VALUE.
+    std::string output{};       ///< The folder for the archives, or for a hook's result.
+    /// Whether pyext stops at a missing build requirement. Otherwise that is a front end's to do.
+    bool checks_requirements = false;
+    bool is_output_named = true;  ///< By the user, so that it may be a link.
+    /// For a hook: the backend, which if it is not pyext's is the project's own; and the caller's `sys.path`, if it may
+    /// differ from a new interpreter's.
+    std::string backend{};
+    Strings import_path{};
+};
+
+/// Slots that unrelated processes share by locking a file.
+struct Slots {
+    std::string file{};
+    unsigned count = 0;  ///< 0 if there are none to share.
+};
+
+/// How the launchers below a build's CMake, make or compiler wrapper work for it.
+struct Launchers {
+    Journal steps{};
+    bool force = false;
+    std::string package_folder{};
+    std::string build_folder{};
+    Strings environment_folders{};
+};
+
+/// What the processes of one attempt know about it. A process that starts a build tool publishes a
+/// copy with `launchers`, and `pyext run` has one with only settings, slots and a journal.
+struct Record {
+    std::string folder{};  ///< That holds it.
+    Journal journal{};
+    os::Environment settings{};
+    Slots slots{};
+
+    Goal goal{};
+    int python = 0;  ///< Its minor version.
+    std::int64_t start_ns = 0;
+    std::string archive{};    ///< An sdist that is still to be unpacked into `project`.
+    std::string project{};
+    std::string directory{};  ///< In which Python starts.
+    /// In a private copy: what a path has before it that the user's file has not.
+    std::string copy_prefix{};
+    std::string copy_folder{};  ///< The top of a copy that reaches above `directory`.
+    bool returns_outputs = false;  ///< The user has asked for a build in the original.
+
+    bool may_repair = false;
+    Strings repairs{};         ///< See `repair::as_fields`.
+    Strings hidden_modules{};  ///< Installed only in case a repair needs them.
+    /// With `--isolated`: the requirements that the environment was made for.
+    std::optional<Strings> installed{};
+    bool wants_inputs = false;
+
+    std::optional<Launchers> launchers{};
+
+    /// Nothing if the folder has none, as when its build has ended.
+    [[nodiscard]] static std::optional<Record> in(const std::string& folder);
+    [[nodiscard]] static std::optional<Record> find(const os::Environment& variables,
+                                                    const char* name = build_variable) {
+        return in(os::value_in(variables, name));
+    }
+    /// An empty one, with its journal in the same folder.
+    [[nodiscard]] static Record for_folder(const std::string& folder);
+
+    void publish() const;
+
+    /// The user's file for a path in the copy. Any other path is returned as it is.
+    [[nodiscard]] std::string original_of(const std::string& path) const;
+};
+
+}  // namespace pyext::ipc

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "os/text.hpp"
+
+/// Failures that no repair answers, put into plain words.
+namespace pyext::repair {
+
+struct Cause {
+    std::string place;  ///< FILE:LINE, as far as it is known.
+    std::string reason;
+    int newest_python = 0;  ///< The last minor version on which the source builds; 0 if unknown.
+    std::string remedy{};   ///< If installing something would help.
+
+    [[nodiscard]] Strings lines(int python) const;
+};
+
+/// Whether a failed compile needs its source changed for this minor version of Python 3. Such a
+/// compile is not tried with lenient flags, which would hide the fault until the import.
+[[nodiscard]] std::optional<Cause> cause_of_compile(const std::string& source,
+                                                         std::string_view errors, int python);
+
+/// For a header, a library or a program that is well known to come from a system package.
+[[nodiscard]] std::optional<Cause> missing_system_package(std::string_view errors);
+
+/// Whether the linked `module` uses a function that neither this Python nor its libraries have.
+[[nodiscard]] std::optional<Cause> cause_in_module(const std::string& module, int python);
+
+}  // namespace pyext::repair

@@ -1,0 +1,57 @@
+#include "repair/evidence.hpp"
+
+#include <algorithm>
+
+#include "os/process.hpp"
+#include "repair/cmake_files.hpp"
+#include "repair/cython_output.hpp"
+#include "repair/project_files.hpp"
+
+namespace pyext::repair {
+namespace {
+
+/// CMake's messages go straight to the terminal, so this looks at what it has read.
+bool has_refused_minimum(const std::string& project) {
+    return std::ranges::any_of(project_files(project, is_cmake_file), asks_for_old_cmake) &&
+           !(os::find_program("cmake") &&
+             os::capture_output({{"cmake", "--version"}}).output.starts_with("cmake version 3"));
+}
+
+}  // namespace
+
+Strings Evidence::fields() const {
+    constexpr std::size_t longest_text = 200'000;
+    Strings all = {std::to_string(static_cast<int>(kind)), subject, text.substr(0, longest_text)};
+    extend(all, as_fields(repairs));
+    return all;
+}
+
+std::vector<Evidence> evidence_in(const ipc::Entries& entries) {
+    std::vector<Evidence> found;
+    for (const Strings& fields : entries.each(ipc::Topic::evidence)) {
+        const long long kind = fields.size() < 3 ? -1 : text::to_integer(fields[0]).value_or(-1);
+        if (kind >= 0 && kind <= static_cast<int>(Evidence::Kind::last)) {
+            found.push_back({static_cast<Evidence::Kind>(kind), fields[1], fields[2],
+                             from_fields({fields.begin() + 3, fields.end()})});
+        }
+    }
+    return found;
+}
+
+void examine_project(const ipc::Record& attempt) {
+    const std::string& project = attempt.project;
+    const ipc::Journal& journal = attempt.journal;
+    using Kind = Evidence::Kind;
+    const std::vector<Evidence> so_far = evidence_in(journal.read());
+    if (std::ranges::count(so_far, Kind::cmake, &Evidence::kind) != 0 &&
+        has_refused_minimum(project)) {
+        Evidence{Kind::old_cmake}.add_to(journal);
+    }
+    if (attempt.may_repair && std::ranges::any_of(project_files(project, is_c_file), [](const std::string& file) {
+            return cython_version_of(file).value_or("").starts_with("0.");
+        })) {
+        Evidence{Kind::old_cython}.add_to(journal);
+    }
+}
+
+}  // namespace pyext::repair

@@ -1,0 +1,175 @@
+// The library that `pyext run` preloads into every program below it. It hands a Python that is
+// about to build to `pyext take-over`, before any Python code has run, and sees to it that children
+// load the library too, whatever variables they are given.
+//
+// It runs before `main`, and between vfork and exec, so it uses no heap and no lock.
+
+#include <alloca.h>
+#include <spawn.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <cstdarg>
+#include <cstdlib>
+#include <cstring>
+
+#include "preload/hooking.hpp"
+#include "ipc/variables.hpp"
+#include "takeover/hand_over.hpp"
+
+namespace pyext::takeover {
+namespace {
+
+constexpr std::string_view preload_entry = "LD_PRELOAD=";
+constexpr int status_of_refusal = 126;
+
+/// As `LD_PRELOAD` names this library.
+const char* own_path = nullptr;
+/// `ipc::run_variable`, with its name, as this process got it. Empty once the library has stopped.
+std::array<char, PATH_MAX> run_entry{};
+constexpr std::size_t run_name_size = std::string_view(ipc::run_variable).size() + 1;
+
+const char* run_folder() { return run_entry.data() + run_name_size; }
+
+/// The library stays where it is, so a program that outlives the run only carries it along.
+bool is_dormant() { return run_entry[0] == '\0' || ::access(run_folder(), F_OK) != 0; }
+
+/// Calls `start` with a copy of `variables` that preloads this library, and names this run.
+template <typename Start>
+int with_preload(char* const* variables, Start start) {
+    if (is_dormant()) {
+        return start(variables);
+    }
+    std::size_t count = 0;
+    std::string_view preloads;
+    for (; variables != nullptr && variables[count] != nullptr; ++count) {
+        if (const std::string_view entry = variables[count]; entry.starts_with(preload_entry)) {
+            preloads = variables[count] + preload_entry.size();
+        }
+    }
+    auto* const copy = static_cast<char**>(alloca((count + 3) * sizeof(char*)));
+    copy[0] = static_cast<char*>(
+        alloca(preload_entry.size() + preloads.size() + std::strlen(own_path) + 2));
+    char* const end = append(append(copy[0], preload_entry), preloads);
+    if (!mentions_any(preloads, {own_path})) {
+        append(append(end, preloads.empty() ? "" : ":"), own_path);
+    }
+    copy[1] = run_entry.data();
+    char** next = copy + 2;
+    for (std::size_t index = 0; index < count; ++index) {
+        const std::string_view entry = variables[index];
+        if (!entry.starts_with(preload_entry) &&
+            !entry.starts_with({run_entry.data(), run_name_size})) {
+            *next++ = variables[index];
+        }
+    }
+    *next = nullptr;
+    return start(copy);
+}
+
+/// Calls `start` with the argv that an `execl` call spells out, and what follows it.
+template <typename Start>
+int with_listed_words(const char* first, va_list rest, Start start) {
+    va_list counted;
+    va_copy(counted, rest);
+    std::size_t count = 1;
+    while (va_arg(counted, char*) != nullptr) {
+        ++count;
+    }
+    va_end(counted);
+    auto* const argv = static_cast<char**>(alloca((count + 1) * sizeof(char*)));
+    argv[0] = const_cast<char*>(first);
+    for (std::size_t index = 1; index <= count; ++index) {
+        argv[index] = va_arg(rest, char*);
+    }
+    return start(argv, rest);
+}
+
+
+[[gnu::constructor]] void on_start(int count, char** argv) {
+    Dl_info self{};
+    ::dladdr(static_cast<void*>(&own_path), &self);
+    own_path = self.dli_fname;
+    char* const value = std::getenv(ipc::run_variable);
+    std::string_view folder = value == nullptr ? "" : value;
+    if (folder.empty() || folder.size() + run_name_size >= run_entry.size()) {
+        return;
+    }
+    const bool is_seen = folder.ends_with(seen_mark);
+    folder.remove_suffix(is_seen ? seen_mark.size() : 0);
+    value[folder.size()] = '\0';
+    append(append(append(run_entry.data(), ipc::run_variable), "="), folder);
+
+    const std::span<char*> words(argv, static_cast<std::size_t>(count));
+    if (!is_seen && read_invocation(words).role != Role::none && !is_dormant()) {
+        hand_over(folder, {"take-over", "--"}, words);
+        // A build that went on by itself might be one that was to be confined.
+        constexpr std::string_view message = "pyext: error: cannot take over this build\n";
+        ::syscall(SYS_write, STDERR_FILENO, message.data(), message.size());
+        ::_exit(status_of_refusal);
+    }
+}
+
+}  // namespace
+
+PYEXT_HOOK(void, pyext_run_stop, ()) { pyext::takeover::run_entry[0] = '\0'; }
+
+PYEXT_HOOK(int, execve, (const char* program, char* const* argv, char* const* variables)) {
+    return with_preload(
+        variables, [&](char* const* given) { return PYEXT_HIDDEN(execve)(program, argv, given); });
+}
+
+PYEXT_HOOK(int, execvpe, (const char* program, char* const* argv, char* const* variables)) {
+    return with_preload(
+        variables, [&](char* const* given) { return PYEXT_HIDDEN(execvpe)(program, argv, given); });
+}
+
+PYEXT_HOOK(int, fexecve, (int program, char* const* argv, char* const* variables)) {
+    return with_preload(
+        variables, [&](char* const* given) { return PYEXT_HIDDEN(fexecve)(program, argv, given); });
+}
+
+PYEXT_HOOK(int, execv, (const char* program, char* const* argv)) {
+    return pyext_hookexecve(program, argv, environ);
+}
+
+PYEXT_HOOK(int, execvp, (const char* program, char* const* argv)) {
+    return pyext_hookexecvpe(program, argv, environ);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses, cert-dcl50-cpp, modernize-avoid-variadic-functions)
+#define PYEXT_LIST_HOOK(name, call, variables)                                                \
+    PYEXT_HOOK(int, name, (const char* program, const char* first, ...)) {                    \
+        va_list words;                                                                        \
+        va_start(words, first);                                                               \
+        const int result =                                                                    \
+            with_listed_words(first, words, [&](char** argv, [[maybe_unused]] va_list rest) { \
+                return pyext_hook##call(program, argv, variables);                            \
+            });                                                                               \
+        va_end(words);                                                                        \
+        return result;                                                                        \
+    }
+
+PYEXT_LIST_HOOK(execl, execve, environ)
+PYEXT_LIST_HOOK(execlp, execvpe, environ)
+PYEXT_LIST_HOOK(execle, execve, va_arg(rest, char**))
+// NOLINTEND(bugprone-macro-parentheses, cert-dcl50-cpp, modernize-avoid-variadic-functions)
+
+#define PYEXT_SPAWN_HOOK(name)                                                                     \
+    PYEXT_HOOK(int, name,                                                                          \
+               (pid_t * child, const char* program, const posix_spawn_file_actions_t* actions,     \
+                const posix_spawnattr_t* attributes, char* const* argv, char* const* variables)) { \
+        return with_preload(variables, [&](char* const* given) {                                   \
+            return PYEXT_HIDDEN(name)(child, program, actions, attributes, argv, given);           \
+        });                                                                                        \
+    }
+
+PYEXT_SPAWN_HOOK(posix_spawn)
+PYEXT_SPAWN_HOOK(posix_spawnp)
+
+// AddressSanitizer otherwise refuses to start a program into which anything is preloaded.
+PYEXT_HOOK(const char*, __asan_default_options, ()) { return "verify_asan_link_order=0"; }
+
+}  // namespace pyext::takeover
