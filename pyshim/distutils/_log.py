@@ -99,6 +99,14 @@ def _interpolate(text: str, args: tuple[object, ...]) -> str:
         return f"{text} {args!r}"
 
 
+def say_written(archive: Any) -> None:
+    """Unless it is only on its way: whoever puts it in place then says so."""
+    from pyext import _attempt
+
+    if not _attempt.is_output_passed_on():
+        log.info("wrote %s", archive)
+
+
 def write_line(text: str) -> None:
     """Write to stderr; a closed or missing stream loses the line, not the build."""
     if "warning: " in text:

@@ -20,7 +20,7 @@ _COMPRESSORS = {"bzip2": "bz2", "xz": "lzma"}
 
 
 def _prepare(archive: str) -> str:
-    log.info("writing %s", archive)
+    log.debug("writing %s", archive)
     dir_util.mkpath(os.path.dirname(archive))
     return archive
 

@@ -271,7 +271,7 @@ class Distribution:
 
     def run_command(self, command: str) -> None:
         if not self.have_run.get(command):
-            log.info("running %s", command)
+            log.debug("running %s", command)
             step = self.get_command_obj(command)
             step.ensure_finalized()
             step.run()

@@ -114,6 +114,13 @@ def original(path: Any) -> str:
     return str(os.fspath(path).removeprefix(prefix))
 
 
+def is_output_passed_on() -> bool:
+    """Whether archives go to a temporary folder, as for a hook or in the sandbox."""
+    record = Current.record
+    is_confined = record and record.copy_prefix and not record.returns_outputs
+    return bool(record and (is_confined or not engine.is_for_script()))
+
+
 def after_commands(dist: Any) -> None:
     if Current.record and Current.record.returns_outputs:
         from pyext._outputs import outputs_of

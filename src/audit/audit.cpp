@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
 #include <limits>
 
 #include "audit/recording/recorder.hpp"
@@ -9,12 +10,10 @@
 #include "audit/words.hpp"
 #include "repair/compile_repairs.hpp"
 #include "repair/diagnostics.hpp"
-#include "sandbox/supervisor/denials.hpp"
 #include "sandbox/policy/variables.hpp"
-#include <csignal>
+#include "sandbox/supervisor/denials.hpp"
 
 namespace pyext::audit {
-namespace {
 
 struct Subject {
     std::string tree;  ///< The copy of the project, or where an sdist will be unpacked.
@@ -23,6 +22,9 @@ struct Subject {
     bool is_isolated = false;
     os::Environment users_variables{};  ///< Those that the build inherits.
 };
+
+namespace {
+
 
 constexpr std::size_t kept_output_bytes = 8192;
 constexpr std::size_t kept_output_lines = 12;
@@ -111,7 +113,8 @@ void note_warnings(std::string_view lines, const PathClassifier& paths, Recordin
         if (repair::has_become_an_error(each.option()) && paths.zone_of(file) == Zone::project &&
             each.line < std::numeric_limits<int>::max() / 2) {
             const Place place{paths.show_path(file), static_cast<int>(each.line)};
-            recording.add({{Kind::repair, {place, Route::child}, {repair::name_of(repair::Id::c_warnings)}}});
+            recording.add(
+                {{Kind::repair, {place, Route::child}, {repair::name_of(repair::Id::c_warnings)}}});
         }
     }
 }
@@ -178,14 +181,16 @@ struct BuildObserver::Seen {
 BuildObserver::BuildObserver(TargetReport& report) : report_(report) {}
 BuildObserver::~BuildObserver() = default;
 
-int BuildObserver::run(const sandbox::Sandbox& box, const sandbox::Command& command, ipc::Record attempt) {
+int BuildObserver::run(const sandbox::Sandbox& box, const sandbox::Command& command,
+                       ipc::Record attempt) {
     const bool is_sdist = !attempt.archive.empty();
     seen_ = std::make_unique<Seen>(
         box, Subject{.tree = is_sdist ? attempt.project : box.inside(box.project()),
                      .is_sdist = is_sdist,
                      .is_metadata_only = attempt.goal.words.at(0) == "metadata",
                      .is_isolated = attempt.installed.has_value(),
-                     .users_variables = sandbox::inherited_variables(os::current_environment(), box.settings().allow_env)});
+                     .users_variables = sandbox::inherited_variables(os::current_environment(),
+                                                                     box.settings().allow_env)});
     attempt.goal.words.push_back(seen_->subject.tree);
     attempt.copy_prefix.clear();  // The report has its own way to show paths.
     attempt.publish();
@@ -202,7 +207,8 @@ int BuildObserver::run(const sandbox::Sandbox& box, const sandbox::Command& comm
     return seen_->outcome.exceeded ? -SIGKILL : seen_->outcome.status;
 }
 
-void BuildObserver::conclude(const std::vector<repair::Applied>& repairs, const repair::Verdict& verdict) {
+void BuildObserver::conclude(const std::vector<repair::Applied>& repairs,
+                             const repair::Verdict& verdict) {
     const std::unique_ptr<Seen> seen = std::move(seen_);
     auto& [box, subject, paths, recording, recorder, printed, outcome] = *seen;
     for (const auto& list : {repairs, verdict.offered}) {

@@ -15,8 +15,10 @@ public:
     BuildObserver& operator=(const BuildObserver&) = delete;
     ~BuildObserver() override;
 
-    int run(const sandbox::Sandbox& box, const sandbox::Command& command, ipc::Record attempt) override;
-    void conclude(const std::vector<repair::Applied>& repairs, const repair::Verdict& verdict) override;
+    int run(const sandbox::Sandbox& box, const sandbox::Command& command,
+            ipc::Record attempt) override;
+    void conclude(const std::vector<repair::Applied>& repairs,
+                  const repair::Verdict& verdict) override;
 
 private:
     struct Seen;

@@ -12,7 +12,8 @@
 
 namespace pyext::audit {
 
-int perform(ipc::Record attempt, const interpreters::TargetPython& python, const settings::Settings& settings) {
+int perform(ipc::Record attempt, const interpreters::TargetPython& python,
+            const settings::Settings& settings) {
     const auto send = [](const Message& message) {
         MessageWriter writer(sandbox::channel_descriptor);
         writer.add(message);
@@ -30,7 +31,8 @@ int perform(ipc::Record attempt, const interpreters::TargetPython& python, const
 
     const std::int64_t start_ns = os::file_clock_ns();
     const auto build = [&]() -> int {
-        std::exit(interpreters::run_python(python, settings, driver::module_call("pyext._audit", {tree, script, output, goal})));
+        std::exit(interpreters::run_python(
+            python, settings, driver::module_call("pyext._audit", {tree, script, output, goal})));
     };
     if (goal != "wheel") {
         return build();
@@ -40,7 +42,8 @@ int perform(ipc::Record attempt, const interpreters::TargetPython& python, const
         return false;
     });
     // A script may ignore where it was told to put the wheel.
-    const std::string folder = os::list_names(output).empty() ? path::join(attempt.project, "dist") : output;
+    const std::string folder =
+        os::list_names(output).empty() ? path::join(attempt.project, "dist") : output;
     for (const std::string& name : os::list_names(folder)) {
         const std::string wheel = path::join(folder, name);
         if (name.ends_with(".whl") && os::status(wheel).changed_ns > start_ns) {

@@ -19,8 +19,7 @@ bool belongs_to_a_tool(const std::string& name) {
 
 }  // namespace
 
-Strings files_left_out(const std::string& sdist, const std::string& copy,
-                       std::int64_t start_ns) {
+Strings files_left_out(const std::string& sdist, const std::string& copy, std::int64_t start_ns) {
     std::set<std::string, std::less<>> shipped;
     archive::ArchiveReader reader(sdist);
     while (const auto member = reader.next()) {
@@ -37,7 +36,8 @@ Strings files_left_out(const std::string& sdist, const std::string& copy,
             }
             if (entry.type == os::FileType::directory) {
                 folders.push_back(name);
-            } else if (!shipped.contains(name) && os::status(path::join(copy, name)).changed_ns <= start_ns) {
+            } else if (!shipped.contains(name) &&
+                       os::status(path::join(copy, name)).changed_ns <= start_ns) {
                 left_out.push_back(path::join(copy, name));
             }
         }

@@ -19,7 +19,8 @@ int run_attempt(const Arguments& arguments) {
     driver::perform(*attempt, python, arguments.settings);
 }
 
-const bool attempt_is_known = register_subcommand([]() -> Subcommand { return {.name = "attempt", .run = run_attempt}; });
+const bool attempt_is_known =
+    register_subcommand([]() -> Subcommand { return {.name = "attempt", .run = run_attempt}; });
 
 }  // namespace
 }  // namespace pyext::cli

@@ -1,10 +1,10 @@
 #include "cli/subcommand.hpp"
+#include "driver/build.hpp"
 #include "driver/environments.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "sources/fetch.hpp"
 #include "sources/project_source.hpp"
-#include "driver/build.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -14,13 +14,14 @@ driver::BuildRequest read_build_request(const Arguments& arguments) {
         throw Error(ErrorKind::usage, "pyext build takes one folder, sdist or NAME==VERSION");
     }
     const auto output = arguments.value("out-dir");
-    driver::BuildRequest request{.source = arguments.operands.empty() ? "." : arguments.operands.front(),
-                                 .goal = {.kind = ipc::Goal::Kind::archives,
-                                          .config_settings = arguments.values("config-setting"),
-                                          .output = path::absolute(output.value_or("dist")),
-                                          .checks_requirements = !arguments.has("skip-dependency-check"),
-.is_output_named = output.has_value()},
-                                 .settings = arguments.settings};
+    driver::BuildRequest request{
+        .source = arguments.operands.empty() ? "." : arguments.operands.front(),
+        .goal = {.kind = ipc::Goal::Kind::archives,
+                 .config_settings = arguments.values("config-setting"),
+                 .output = path::absolute(output.value_or("dist")),
+                 .checks_requirements = !arguments.has("skip-dependency-check"),
+                 .is_output_named = output.has_value()},
+        .settings = arguments.settings};
     if (path::basename(request.source) == "setup.py" && os::is_file(request.source)) {
         request.source = path::normalize(path::dirname(request.source));
     }
@@ -42,14 +43,15 @@ driver::BuildRequest read_build_request(const Arguments& arguments) {
     return request;
 }
 
-
 int run_build(const Arguments& arguments) {
     driver::BuildRequest request = read_build_request(arguments);
     request.python = interpreters::find_target(request.settings);
     static_cast<void>(interpreters::find_engine(request.python));
     std::optional<store::KeptFolders> kept;
     if (!os::exists(request.source)) {
-        const auto sdist = sources::fetch_sdist(driver::installer_for(request.python, request.settings), kept.emplace(request.settings), request.source);
+        const auto sdist =
+            sources::fetch_sdist(driver::installer_for(request.python, request.settings),
+                                 kept.emplace(request.settings), request.source);
         if (!sdist) {
             throw Error(ErrorKind::file, text::quoted(request.source) + " has no sdist");
         }
@@ -58,7 +60,8 @@ int run_build(const Arguments& arguments) {
     const driver::BuildResult result = driver::build(std::move(request));
     repair::say_closing(result.closing);
     const os::Ending& ending = result.ending;
-    return ending.status > 0 && ending.stop_signal != 0 ? 128 + ending.stop_signal : ending.shell_status();
+    return ending.status > 0 && ending.stop_signal != 0 ? 128 + ending.stop_signal
+                                                        : ending.shell_status();
 }
 
 const bool build_is_known = register_subcommand([]() -> Subcommand {
@@ -73,7 +76,7 @@ const bool build_is_known = register_subcommand([]() -> Subcommand {
                      "Use the packages that are installed (default, except in pyext -m build)",
                      'n'},
                     {"skip-dependency-check", "",
-                     "Has no effect: pyext still checks the build requirements", 'x'},
+                     "Build even if a build requirement is not installed", 'x'},
                     {"config-setting", "KEY=VALUE", "Pass a setting to the backend", 'C'}},
         .run = run_build};
 });

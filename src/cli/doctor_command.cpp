@@ -14,8 +14,8 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "os/temporary.hpp"
-#include "toolchain/words.hpp"
 #include "sandbox/request.hpp"
+#include "toolchain/words.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -98,7 +98,9 @@ std::string describe_nvcc() {
 std::string try_sandbox(const interpreters::TargetPython& target,
                         const settings::Settings& settings, sandbox::Backend backend) {
     const os::TemporaryDirectory project;
-    sandbox::Request request = sandbox::request_from_settings(settings, project.path(), target.executable, path::dirname(interpreters::find_engine(target)));
+    sandbox::Request request =
+        sandbox::request_from_settings(settings, project.path(), target.executable,
+                                       path::dirname(interpreters::find_engine(target)));
     request.backend = backend;
     request.has_own_cache = false;
     const sandbox::Sandbox box(request);

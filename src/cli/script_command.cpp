@@ -1,7 +1,7 @@
 #include "cli/script_command.hpp"
 
-#include "os/error.hpp"
 #include "driver/build.hpp"
+#include "os/error.hpp"
 
 namespace pyext::cli {
 
@@ -13,7 +13,8 @@ int build_with_script(Strings command, const settings::Settings& settings) {
     if (is_like_an_option) {
         command.insert(command.begin(), "--");
     }
-    return driver::build_with_script(interpreters::find_target(settings), settings, std::move(command), is_like_an_option ? 1 : 0);
+    return driver::build_with_script(interpreters::find_target(settings), settings,
+                                     std::move(command), is_like_an_option ? 1 : 0);
 }
 
 }  // namespace pyext::cli

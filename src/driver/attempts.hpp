@@ -44,7 +44,8 @@ struct Outcome {
 };
 
 /// If `repairs` install Cython for a project that was written for 0.29, today's must read it so.
-void add_old_cython_defaults(std::vector<repair::Applied>& repairs, const std::vector<repair::Evidence>& evidence);
+void add_old_cython_defaults(std::vector<repair::Applied>& repairs,
+                             const std::vector<repair::Evidence>& evidence);
 
 /// Is told of each repair once, and of what else the user should hear.
 using Announce = std::function<void(const std::string& line)>;

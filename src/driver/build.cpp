@@ -110,7 +110,7 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
 /// A script that is itself a link must not decide which tree is the project.
 std::string project_of_script(const std::string& script) {
     return path::real(path::absolute(os::is_directory(script) ? script
-                                     : script == "-c"         ? "."
+                                     : script == "-c" ? "."
                                                       : path::join(".", path::dirname(script))));
 }
 

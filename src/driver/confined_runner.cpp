@@ -117,7 +117,8 @@ void ConfinedRunner::place_script(ipc::Record& attempt) {
     attempt.directory = starts_inside ? box_->inside(current) : attempt.project;
     if (!starts_inside || path::is_absolute(script) || script.starts_with("..") ||
         script.starts_with('-')) {
-        script = path::join(attempt.project, os::is_directory(script) ? "" : path::basename(script));
+        script =
+            path::join(attempt.project, os::is_directory(script) ? "" : path::basename(script));
     }
     deliveries_ = sandbox::redirect_dist_options(*box_, words);
     deliveries_.push_back(sandbox::default_delivery(attempt.directory));
@@ -151,8 +152,8 @@ Attempt ConfinedRunner::run(const Plan& plan) {
         attempt.copy_folder = box.workspace().mirror_of("/");
     }
 
-    sandbox::Command command{{os::own_executable(), "attempt"}, attempt.directory,
-                             environment.variables};
+    sandbox::Command command{
+        {os::own_executable(), "attempt"}, attempt.directory, environment.variables};
     command.variables[ipc::build_variable] = attempt.folder;
     if (request_.settings.isolated) {
         const std::string usual = os::get_variable("PATH").value_or(os::default_search_path);
@@ -164,7 +165,8 @@ Attempt ConfinedRunner::run(const Plan& plan) {
         extend(command.argv, module_call("pyext._backend"));
         if (const auto run = outer_run()) {
             slots = reserve(goal.words.front() == "build_wheel" ? run->slots : ipc::Slots{});
-            command.variables["PYEXT_JOBS"] = std::to_string(std::max<std::size_t>(slots.size(), 1));
+            command.variables["PYEXT_JOBS"] =
+                std::to_string(std::max<std::size_t>(slots.size(), 1));
         }
     }
 

@@ -5,21 +5,20 @@
 
 #include <algorithm>
 
+#include "driver/run/run.hpp"
 #include "os/files.hpp"
+#include "os/frontend_folders.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "repair/requirements.hpp"
 #include "sandbox/policy/readable_paths.hpp"
+#include "sandbox/request.hpp"
+#include "sandbox/results.hpp"
 #include "standards/names.hpp"
 #include "standards/requirement.hpp"
-#include "driver/run/run.hpp"
-#include "os/frontend_folders.hpp"
-#include "sandbox/results.hpp"
-#include "sandbox/request.hpp"
 
 namespace pyext::driver {
 namespace {
-
 
 /// The source of an old numpy or Cython rarely builds on a new Python, and takes long to find out.
 /// So such a requirement must come as a wheel, or else loses its bounds.
@@ -78,8 +77,6 @@ void compile_bytecode(const BuildRequest& build, const std::string& folder) {
         box.run({argv, box.workspace().home()}, {.on_output = [](std::string_view) {}}));
 }
 
-
-
 os::Finished run_tool(const settings::Settings& given, const Strings& argv, bool is_confined) {
     settings::Settings settings = given;
     settings.isolated = false;
@@ -115,7 +112,8 @@ void Environments::fill(const std::string& folder, const Strings& requirements) 
     if (os::capture_output({{base, "-I", "-m", "venv", "--without-pip", folder}}).status != 0) {
         throw Error(ErrorKind::exec, "cannot make a venv of " + text::quoted(base));
     }
-    os::write_file(path::join(folder, sandbox::build_environment_mark), text::join(requirements, "\n"));
+    os::write_file(path::join(folder, sandbox::build_environment_mark),
+                   text::join(requirements, "\n"));
     if (requirements.empty()) {
         return;
     }
@@ -142,9 +140,9 @@ Environment Environments::for_requirements(const Strings& requirements) {
                    sources::Installer::settings_digest(), settings.sandbox ? "confined" : "",
                    may_repair(settings, request_.source) ? "repaired" : ""};
     extend(key, wanted);
-    const std::string folder =
-        (kept_ ? *kept_ : kept_.emplace(settings))
-            .lend(store::Bucket::environments, key, [&](const std::string& place) { fill(place, wanted); });
+    const std::string folder = (kept_ ? *kept_ : kept_.emplace(settings))
+                                   .lend(store::Bucket::environments, key,
+                                         [&](const std::string& place) { fill(place, wanted); });
     // It is not identified again: a requirement could have replaced the executable.
     return {{path::join(folder, "bin/python"), target.version},
             {{"PATH", path::join(folder, "bin")}, {"PYTHONPATH", ""}, {"VIRTUAL_ENV", folder}}};
@@ -159,7 +157,8 @@ Strings checked_requirements(const Strings& lines) {
                                                    {".whl", ".zip", ".tar", ".gz", ".tgz", ".bz2",
                                                     ".tbz", ".xz", ".txz", ".tlz", ".lz", ".lzma"});
         if (!requirement.url.empty() || is_like_a_file) {
-            sandbox::refuse_export("the build requirement " + text::quoted(line) + " names a URL or a file");
+            sandbox::refuse_export("the build requirement " + text::quoted(line) +
+                                   " names a URL or a file");
         }
         requirements.push_back(requirement.str());
     }

@@ -4,13 +4,13 @@
 
 #include "driver/environments.hpp"
 #include "driver/run/run.hpp"
+#include "os/clock.hpp"
 #include "os/files.hpp"
 #include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
-#include "os/clock.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -52,7 +52,8 @@ FrontEndState FrontEndState::read(const BuildRequest& request) {
             original = {static_cast<Original::Kind>(decoder.number()),
                         static_cast<unsigned>(decoder.number()),
                         static_cast<std::int64_t>(decoder.number()), decoder.text()};
-            original.content = original.kind == Original::Kind::folder ? std::nullopt : original.content;
+            original.content =
+                original.kind == Original::Kind::folder ? std::nullopt : original.content;
         }
     }
     if (state.changes && has_changed_since(request.source, written_ns)) {

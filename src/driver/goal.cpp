@@ -9,12 +9,12 @@
 #include "check/sdist_contents.hpp"
 #include "driver/run/run.hpp"
 #include "interpreters/hosting.hpp"
+#include "os/clock.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/open_watch.hpp"
 #include "os/path.hpp"
 #include "sources/project_source.hpp"
-#include "os/clock.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -26,12 +26,14 @@ using RunPython = std::function<int(const Strings&)>;
 Strings files_left_out_of_sdist(const ipc::Record& attempt) {
     const std::string list = path::join(attempt.folder, "left-out");
     const std::string separator(1, '\0');
-    const bool is_listed = attempt.archive.empty() && os::succeeds_in_fork([&] {
-        const std::string sdist =
-            path::join(attempt.goal.output, attempt.journal.read().all(ipc::Topic::result).at(0));
-        os::write_file(list, text::join(check::files_left_out(sdist, attempt.project, attempt.start_ns),
-                                        separator));
-    });
+    const bool is_listed =
+        attempt.archive.empty() && os::succeeds_in_fork([&] {
+            const std::string sdist = path::join(
+                attempt.goal.output, attempt.journal.read().all(ipc::Topic::result).at(0));
+            os::write_file(
+                list, text::join(check::files_left_out(sdist, attempt.project, attempt.start_ns),
+                                 separator));
+        });
     return is_listed ? text::split(os::read_file(list), separator) : Strings();
 }
 

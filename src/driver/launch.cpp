@@ -116,7 +116,8 @@ int launch_wrapped(const std::string& folder, const std::string& log, const std:
     const std::string preloads = os::get_variable("LD_PRELOAD").value_or("");
     if (const auto outer = job.build(); outer && is_named_truly(file, argv)) {
         remove_preload(exec::logger_name);
-        if (const auto status = run_if(*outer, argv, std::bind_front(&exec::WrappedJob::accept, job))) {
+        if (const auto status =
+                run_if(*outer, argv, std::bind_front(&exec::WrappedJob::accept, job))) {
             return *status;
         }
     }
@@ -136,7 +137,9 @@ Compiles compiles_of(const Strings& argv) {
     }
     // Any word may be the program, after `sh`, `env` or `cd`.
     const auto has_word = [&](const auto& test) { return std::ranges::any_of(words, test); };
-    if (has_word([](const auto& word) { return text::is_among(path::basename(word), {"make", "gmake"}); })) {
+    if (has_word([](const auto& word) {
+            return text::is_among(path::basename(word), {"make", "gmake"});
+        })) {
         return Compiles::by_make;
     }
     const bool has_script = has_word([](const std::string& word) {

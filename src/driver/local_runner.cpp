@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "driver/goal.hpp"
+#include "os/clock.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "project/pyproject/build_system.hpp"
-#include "os/clock.hpp"
 #include "os/process.hpp"
+#include "project/pyproject/build_system.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -18,8 +18,9 @@ using Kind = ipc::Goal::Kind;
 Error cannot_start_again(const std::string& source, const std::string& changed) {
     const std::string release = text::replace(project::declared_name(source), " ", "==");
     const bool is_sdist = os::is_file(path::join(source, "PKG-INFO"));
-    return Error(ErrorKind::exec, "cannot start again with a repair: the failed attempt has changed " +
-                                      text::quoted(changed) + ", of which pyext has no copy")
+    return Error(ErrorKind::exec,
+                 "cannot start again with a repair: the failed attempt has changed " +
+                     text::quoted(changed) + ", of which pyext has no copy")
         .with_hint(is_sdist ? "start from the archive: pyext build SDIST, or " +
                                   text::display_command({"pyext", "build", "--isolated", release})
                             : "undo that change, and run: " +
@@ -178,7 +179,8 @@ void LocalRunner::deliver(const Attempt& last, BuildResult& result) const {
         outputs_->bring_back(last.journal);
     }
     result.answer = last.journal.all(ipc::Topic::result);
-    for (const std::string& name : request_.goal.kind == Kind::archives ? result.answer : Strings()) {
+    for (const std::string& name :
+         request_.goal.kind == Kind::archives ? result.answer : Strings()) {
         result.archives.push_back(path::join(request_.goal.output, name));
     }
 }

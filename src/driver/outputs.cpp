@@ -49,11 +49,11 @@ void Outputs::bring_back(const ipc::Entries& journal) const {
         const bool is_new = before == before_.end();
         const bool is_named = std::ranges::any_of(
             named, [&](const std::string& output) { return path::is_within(place, output); });
-        const bool is_wanted =
-            is_named ? is_new || before->second != time
-                     : is_new && (!wants_only_named || !mirror_.is_inside(real)) &&
-                           !text::contains(place, "/__pycache__/") && !os::exists(real) &&
-                           !os::is_symlink(real);
+        const bool is_wanted = is_named
+                                   ? is_new || before->second != time
+                                   : is_new && (!wants_only_named || !mirror_.is_inside(real)) &&
+                                         !text::contains(place, "/__pycache__/") &&
+                                         !os::exists(real) && !os::is_symlink(real);
         if (!is_wanted) {
             return;
         }

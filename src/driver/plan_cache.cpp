@@ -22,8 +22,11 @@ constexpr std::string_view requirements_tag = "pyext requirements 1\n";
 /// A confined build may have forged its evidence, so no other build shares its plan.
 Strings key_fields(const BuildRequest& request) {
     const settings::Settings& settings = request.settings;
-    Strings fields = {PYEXT_VERSION, request.python.version, settings.sandbox ? "confined" : "",
-                      settings.repair ? "forced" : "", settings.no_repair ? "unrepaired" : "",
+    Strings fields = {PYEXT_VERSION,
+                      request.python.version,
+                      settings.sandbox ? "confined" : "",
+                      settings.repair ? "forced" : "",
+                      settings.no_repair ? "unrepaired" : "",
                       settings.isolated ? sources::Installer::settings_digest() : ""};
     extend(fields, request.goal.config_settings);
     // A front end gives a script new temporary folders each time.
@@ -132,7 +135,8 @@ void PlanCache::remember(const Outcome& outcome, const Changes& changes) const {
     if (request_.settings.isolated && !repair::has(plan.repairs, repair::Id::requirement)) {
         store::Encoder encoder(requirements_tag);
         encoder.texts(plan.requirements);
-        store_->put(store::RecordKind::requirements, key_of_requirements(), std::move(encoder).seal());
+        store_->put(store::RecordKind::requirements, key_of_requirements(),
+                    std::move(encoder).seal());
     }
     if (has_repairs_ && !plan.repairs.empty() && outcome.attempts.back().ending.status == 0) {
         store::Encoder encoder(repairs_tag);

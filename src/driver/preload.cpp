@@ -57,8 +57,8 @@ void add_preload(os::Environment& variables, const std::string& package, std::st
 bool remove_preload(std::string_view library) {
     Strings preloads =
         text::split(text::replace(os::get_variable(preload_variable).value_or(""), ":", " "));
-    if (std::erase_if(preloads, [&](const auto& file) { return path::basename(file) == library; }) ==
-        0) {
+    if (std::erase_if(preloads,
+                      [&](const auto& file) { return path::basename(file) == library; }) == 0) {
         return false;
     }
     os::set_variable(preload_variable, text::join(preloads, ":"));

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 
+#include "os/clock.hpp"
 #include "os/descriptor.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -14,7 +15,6 @@
 #include "os/temporary.hpp"
 #include "repair/cython_output.hpp"
 #include "store/digest.hpp"
-#include "os/clock.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -46,7 +46,8 @@ std::vector<TreeEntry> entries_in(const std::string& root, const std::string& fo
             return {};
         }
         if (is_volatile(entry.name) || entry.name == ".git" || commands::is_build_leftover(name) ||
-            (is_folder && folder.empty() && commands::is_environment_folder(path::join(root, name)))) {
+            (is_folder && folder.empty() &&
+             commands::is_environment_folder(path::join(root, name)))) {
             continue;
         }
         if (entry.is_symlink || is_folder || entry.type == os::FileType::regular) {
@@ -138,7 +139,8 @@ bool Snapshot::read_more() {
         } else if (files_read_ < most_files_read) {
             const auto file = os::Descriptor::open_to_scan(path::join(root_, name), O_NONBLOCK);
             const os::FileStatus status = os::status(file);
-            if (status.type == os::FileType::regular && bytes_read_ + status.size <= most_bytes_read) {
+            if (status.type == os::FileType::regular &&
+                bytes_read_ + status.size <= most_bytes_read) {
                 original = {kind, status.mode, status.modified_ns, file.read_all()};
                 bytes_read_ += status.size;
                 ++files_read_;

@@ -5,15 +5,15 @@
 
 #include "exec/batch.hpp"
 #include "exec/nested/child_tools.hpp"
+#include "exec/nested/launcher.hpp"
 #include "exec/process_runner.hpp"
 #include "exec/schedule/distcc_slots.hpp"
+#include "os/log.hpp"
 #include "os/machine.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
 #include "store/remote/endpoint.hpp"
 #include "toolchain/cmake_tree.hpp"
-#include "exec/nested/launcher.hpp"
-#include "os/log.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -86,7 +86,8 @@ std::unique_ptr<Executor> Executor::joining(const ipc::Record& outer) {
     settings.jobs = std::max(outer.slots.count, 1U);
     auto executor =
         std::make_unique<Executor>(settings, store::open_cache(settings, store::Warnings::silent));
-    const ipc::Launchers& launchers = executor->outer_.emplace(outer.launchers.value_or(ipc::Launchers{}));
+    const ipc::Launchers& launchers =
+        executor->outer_.emplace(outer.launchers.value_or(ipc::Launchers{}));
     executor->options_.force = launchers.force;
     executor->folder_.adopt(outer.folder);
     executor->results_.shared().join(outer.folder);
@@ -270,9 +271,9 @@ ipc::Record Executor::describe_build(const Context& context) {
 }
 
 os::Environment Executor::cmake_variables(const Context& context, unsigned jobs) {
-    return os::overlay(
-        toolchain::cmake_variables(context.environment, jobs, launcher_command(context.package_folder)),
-        launcher_variables(context));
+    return os::overlay(toolchain::cmake_variables(context.environment, jobs,
+                                                  launcher_command(context.package_folder)),
+                       launcher_variables(context));
 }
 
 void Executor::prepare_build_tool(os::Launch& launch, const Context& context) {

@@ -20,7 +20,8 @@ public:
              std::unique_ptr<CommandRunner> runner = nullptr);
     /// Makes it part of an attempt, with whose other processes it shares any slots.
     void join(ipc::Record attempt);
-    /// Works for `outer`, which has `launchers`: it shares that build's slots and settings, and reports to it.
+    /// Works for `outer`, which has `launchers`: it shares that build's slots and settings, and
+    /// reports to it.
     [[nodiscard]] static std::unique_ptr<Executor> joining(const ipc::Record& outer);
 
     /// The variables that lead to the credentials of a shared cache. A script may change its own.

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "exec/command_runner.hpp"
-#include "ipc/record.hpp"
 #include "exec/precompiled.hpp"
 #include "exec/schedule/pool.hpp"
+#include "ipc/record.hpp"
 
 namespace pyext::exec {
 

@@ -122,7 +122,4 @@ int run_python(const TargetPython& target, const settings::Settings& settings,
     return run(static_cast<int>(argv.size()), os::c_array(argv).data());
 }
 
-
-
-
 }  // namespace pyext::interpreters

@@ -114,12 +114,13 @@ std::optional<std::string> active_python() {
     return std::nullopt;
 }
 
-Strings package_folders(const TargetPython& python,
-                        const os::Environment& variables) {
+Strings package_folders(const TargetPython& python) {
     Strings folders = text::split(os::get_variable("PYTHONPATH").value_or(""), ":");
-    for (const std::string& prefix : {path::dirname(path::dirname(python.executable)),
-                                      path::dirname(path::dirname(path::real(python.executable))),
-                                      std::string("/usr/local"), os::get_variable("PYTHONUSERBASE").value_or(os::get_variable("HOME").value_or("") + "/.local")}) {
+    for (const std::string& prefix :
+         {path::dirname(path::dirname(python.executable)),
+          path::dirname(path::dirname(path::real(python.executable))), std::string("/usr/local"),
+          os::get_variable("PYTHONUSERBASE")
+              .value_or(os::get_variable("HOME").value_or("") + "/.local")}) {
         for (const std::string& library :
              {"lib/python" + python.version, "lib64/python" + python.version,
               std::string("lib/python3")}) {

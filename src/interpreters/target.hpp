@@ -13,7 +13,8 @@ struct TargetPython {
 
     /// 11 for "3.11".
     [[nodiscard]] int minor() const {
-        return static_cast<int>(text::to_integer(text::strip(text::partition(version, ".").after, "dmt")).value_or(0));
+        return static_cast<int>(
+            text::to_integer(text::strip(text::partition(version, ".").after, "dmt")).value_or(0));
     }
 };
 

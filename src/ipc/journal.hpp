@@ -12,21 +12,21 @@ namespace pyext::ipc {
 
 /// What an entry is about, and its fields.
 enum class Topic : std::uint8_t {
-    evidence,            ///< A `repair::Evidence`.
-    needed,              ///< Requirements without which an isolated build has stopped.
-    likely_imported,     ///< Build tools that a failed script imports further on.
-    likely_declared,     ///< The requirements that it would have asked for further on.
-    precaution,          ///< Build tools that a repair may need, though the script has run.
-    result,              ///< What a hook has returned: a name, or requirements.
-    exception,           ///< What it has raised instead, pickled.
-    outputs,             ///< The files and folders that the script's commands were to write.
-    only_outputs,        ///< Nothing else that it has made was asked for.
-    package,             ///< Its name and version.
-    work,                ///< How many sources were translated, compiled and reused.
-    warning,             ///< One that a front end would hide.
-    step,                ///< An `exec::Step` of a launcher.
-    inputs,              ///< For rebuilding on import; see exec/trace/input_journal.hpp.
-    summary,             ///< A `driver::SummaryEntry`.
+    evidence,         ///< A `repair::Evidence`.
+    needed,           ///< Requirements without which an isolated build has stopped.
+    likely_imported,  ///< Build tools that a failed script imports further on.
+    likely_declared,  ///< The requirements that it would have asked for further on.
+    precaution,       ///< Build tools that a repair may need, though the script has run.
+    result,           ///< What a hook has returned: a name, or requirements.
+    exception,        ///< What it has raised instead, pickled.
+    outputs,          ///< The files and folders that the script's commands were to write.
+    only_outputs,     ///< Nothing else that it has made was asked for.
+    package,          ///< Its name and version.
+    work,             ///< How many sources were translated, compiled and reused.
+    warning,          ///< One that a front end would hide.
+    step,             ///< An `exec::Step` of a launcher.
+    inputs,           ///< For rebuilding on import; see exec/trace/input_journal.hpp.
+    summary,          ///< A `driver::SummaryEntry`.
     last = summary,
 };
 

@@ -15,8 +15,9 @@ struct Goal {
     enum class Kind : std::uint8_t { script, hook, archives, audit, last = audit };
     Kind kind = Kind::script;
 
-    /// script: Python's arguments. hook: its name, then its config settings as a literal. archives: "sdist", "wheel" or both. audit:
-    /// "wheel" or "metadata", then the script that the user has named, if any.
+    /// script: Python's arguments. hook: its name, then its config settings as a literal. archives:
+    /// "sdist", "wheel" or both. audit: "wheel" or "metadata", then the script that the user has
+    /// named, if any.
     Strings words{};
     std::size_t script_at = 0;  ///< Which of the words is the script, or `-c`.
     Strings config_settings{};  ///< Each as KEY=VALUE.
@@ -24,8 +25,8 @@ struct Goal {
     /// Whether pyext stops at a missing build requirement. Otherwise that is a front end's to do.
     bool checks_requirements = false;
     bool is_output_named = true;  ///< By the user, so that it may be a link.
-    /// For a hook: the backend, which if it is not pyext's is the project's own; and the caller's `sys.path`, if it may
-    /// differ from a new interpreter's.
+    /// For a hook: the backend, which if it is not pyext's is the project's own; and the caller's
+    /// `sys.path`, if it may differ from a new interpreter's.
     std::string backend{};
     Strings import_path{};
 };
@@ -56,12 +57,12 @@ struct Record {
     Goal goal{};
     int python = 0;  ///< Its minor version.
     std::int64_t start_ns = 0;
-    std::string archive{};    ///< An sdist that is still to be unpacked into `project`.
+    std::string archive{};  ///< An sdist that is still to be unpacked into `project`.
     std::string project{};
     std::string directory{};  ///< In which Python starts.
     /// In a private copy: what a path has before it that the user's file has not.
     std::string copy_prefix{};
-    std::string copy_folder{};  ///< The top of a copy that reaches above `directory`.
+    std::string copy_folder{};     ///< The top of a copy that reaches above `directory`.
     bool returns_outputs = false;  ///< The user has asked for a build in the original.
 
     bool may_repair = false;

@@ -16,7 +16,6 @@
 namespace pyext::os {
 namespace {
 
-
 /// The numbers on the line "NAME: ...", or a single 0. The kernel escapes line breaks in the one
 /// value that a process chooses.
 std::vector<long long> proc_field(std::string_view content, std::string_view name) {

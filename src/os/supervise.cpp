@@ -178,7 +178,8 @@ void drop_name() {
 class Fork {
 public:
     /// `others` are this process's earlier forks, which must still see it die.
-    Fork(const std::function<int()>& body, HeldSignals& signals, std::list<Fork>* others = nullptr) {
+    Fork(const std::function<int()>& body, HeldSignals& signals,
+         std::list<Fork>* others = nullptr) {
         std::array<int, 2> ends{-1, -1};
         const bool has_socket =
             ::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) == 0;

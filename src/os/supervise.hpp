@@ -11,8 +11,9 @@
 namespace pyext::os {
 
 struct Ending {
-    int status = 0;       ///< The exit status, or minus the number of the signal.
-    int stop_signal = 0;  ///< The SIGINT, SIGTERM, SIGHUP or SIGQUIT that has asked to stop, if any.
+    int status = 0;  ///< The exit status, or minus the number of the signal.
+    int stop_signal =
+        0;  ///< The SIGINT, SIGTERM, SIGHUP or SIGQUIT that has asked to stop, if any.
 
     /// As a shell gives it.
     [[nodiscard]] int shell_status() const { return status < 0 ? 128 - status : status; }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+
 #include "ipc/variables.hpp"
 
 /// The log that the preloaded library writes and the executor reads: one block of shared memory for
@@ -22,8 +23,8 @@ struct LogHeader {
     /// Set for a guess, which must not run a script that poses as a part of the toolchain.
     bool forbids_scripts;
     /// Below a wrapper: the words, each ending in a null byte, of the command that is to stand in
-    /// for a compiler. It gets the value of `ipc::file_log_variable`, the compiler's path and the compiler's
-    /// argv.
+    /// for a compiler. It gets the value of `ipc::file_log_variable`, the compiler's path and the
+    /// compiler's argv.
     std::array<char, 4 * longest_path> launcher;
     /// That is done only where an argument ends like this.
     std::array<char, 256> output_name;

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "exec/executor.hpp"
+#include "repair/command_repairer.hpp"
 #include "settings/settings.hpp"
 #include "store/store.hpp"
-#include "repair/command_repairer.hpp"
 
 /// Owns the settings, the cache and the executor of the build that this process runs. Each is made
 /// when it is first needed. Call these with the GIL held.

@@ -20,7 +20,7 @@ struct Cause {
 /// Whether a failed compile needs its source changed for this minor version of Python 3. Such a
 /// compile is not tried with lenient flags, which would hide the fault until the import.
 [[nodiscard]] std::optional<Cause> cause_of_compile(const std::string& source,
-                                                         std::string_view errors, int python);
+                                                    std::string_view errors, int python);
 
 /// For a header, a library or a program that is well known to come from a system package.
 [[nodiscard]] std::optional<Cause> missing_system_package(std::string_view errors);

@@ -123,7 +123,7 @@ struct FailedCompile {
                (repair == Id::cxx17 && is_cxx && asked.empty()) ||
                (repair == Id::old_cxx && is_cxx && asks_for("98 03 0x 11 1y 14 ansi")) ||
                (repair == Id::werror && (text::is_among("-Werror", argv) ||
-                                       text::is_among("-Werror=" + error.option(), argv)));
+                                         text::is_among("-Werror=" + error.option(), argv)));
     }
 
     [[nodiscard]] std::optional<Flags> flags_of(const Repair& repair) const {

@@ -62,7 +62,6 @@ private:
     const std::vector<Applied>* applied_;
 };
 
-
 void add_for_modules(NewRepairs& next, const std::vector<Evidence>& evidence) {
     for (const Evidence& seen : evidence) {
         if (seen.kind == Kind::command) {
@@ -99,7 +98,8 @@ std::vector<Applied> repairs_for_modules(const std::vector<Evidence>& evidence,
 
 std::string last_error_of(const std::vector<Evidence>& evidence) {
     for (const Kind kind : {Kind::command, Kind::cython, Kind::exception}) {
-        const auto seen = std::ranges::find(evidence.rbegin(), evidence.rend(), kind, &Evidence::kind);
+        const auto seen =
+            std::ranges::find(evidence.rbegin(), evidence.rend(), kind, &Evidence::kind);
         if (seen == evidence.rend()) {
             continue;
         }
@@ -115,7 +115,9 @@ std::string last_error_of(const std::vector<Evidence>& evidence) {
 
 Diagnosis diagnose(const std::vector<Evidence>& evidence, const std::vector<Applied>& applied,
                    int python) {
-    const auto has = [&](Kind kind) { return std::ranges::count(evidence, kind, &Evidence::kind) != 0; };
+    const auto has = [&](Kind kind) {
+        return std::ranges::count(evidence, kind, &Evidence::kind) != 0;
+    };
     NewRepairs next(applied);
     for (const Evidence& seen : evidence) {
         if (seen.kind == Kind::exception) {
@@ -128,7 +130,8 @@ Diagnosis diagnose(const std::vector<Evidence>& evidence, const std::vector<Appl
         add_for_modules(next, evidence);
     }
     // Of the other compiles, only the last can have ended the build.
-    const auto stray = std::ranges::find(evidence.rbegin(), evidence.rend(), Kind::stray, &Evidence::kind);
+    const auto stray =
+        std::ranges::find(evidence.rbegin(), evidence.rend(), Kind::stray, &Evidence::kind);
     if (next.found.empty() && !has(Kind::command) && stray != evidence.rend()) {
         std::ranges::for_each(stray->repairs, std::bind_front(&NewRepairs::add, &next));
     }

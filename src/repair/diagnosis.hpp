@@ -9,7 +9,7 @@ namespace pyext::repair {
 struct Diagnosis {
     std::vector<Applied> repairs{};  ///< To try next.
     bool is_certain = true;          ///< Otherwise they rest on a guess, such as a failed import.
-    Strings cause{};              ///< If there are none: why, where that is known.
+    Strings cause{};                 ///< If there are none: why, where that is known.
 };
 
 /// Why a build has failed, in spite of the repairs that it has had.

@@ -47,7 +47,8 @@ void examine_project(const ipc::Record& attempt) {
         has_refused_minimum(project)) {
         Evidence{Kind::old_cmake}.add_to(journal);
     }
-    if (attempt.may_repair && std::ranges::any_of(project_files(project, is_c_file), [](const std::string& file) {
+    if (attempt.may_repair &&
+        std::ranges::any_of(project_files(project, is_c_file), [](const std::string& file) {
             return cython_version_of(file).value_or("").starts_with("0.");
         })) {
         Evidence{Kind::old_cython}.add_to(journal);

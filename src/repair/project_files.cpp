@@ -13,7 +13,6 @@ bool is_project_folder(const os::DirectoryEntry& entry, const std::string& place
            !entry.name.starts_with('.') && !os::exists(path::join(place, "pyvenv.cfg"));
 }
 
-
 }  // namespace
 
 Strings project_files(const std::string& folder,
@@ -30,7 +29,5 @@ Strings project_files(const std::string& folder,
     std::ranges::sort(files);
     return files;
 }
-
-
 
 }  // namespace pyext::repair

@@ -12,5 +12,4 @@ namespace pyext::repair {
 [[nodiscard]] Strings project_files(const std::string& folder,
                                     const std::function<bool(const std::string&)>& wanted);
 
-
 }  // namespace pyext::repair

@@ -148,8 +148,8 @@ constexpr auto c_spellings = std::to_array<Spelling>({
 
 constexpr bool are_in_order_of_ids() {
     int next = 0;
-    return std::ranges::all_of(repair_rows,
-                               [&](const Repair& row) { return row.id == static_cast<Id>(next++); });
+    return std::ranges::all_of(
+        repair_rows, [&](const Repair& row) { return row.id == static_cast<Id>(next++); });
 }
 static_assert(are_in_order_of_ids());
 
@@ -242,8 +242,8 @@ std::string Applied::cause() const {
 }
 
 std::string Applied::message() const {
-    return fmt::format("repair {}: {}; pyext {}. The author should {}.", row().name, cause(), row().effect,
-                       row().advice);
+    return fmt::format("repair {}: {}; pyext {}. The author should {}.", row().name, cause(),
+                       row().effect, row().advice);
 }
 
 bool has(const std::vector<Applied>& repairs, Id id) {

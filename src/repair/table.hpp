@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "os/text.hpp"
 
 /// The repairs by which an old project builds on today's tools. This one table feeds the build, its
@@ -13,7 +14,48 @@
 namespace pyext::repair {
 
 /// One for each row, in their order.
-enum class Id : std::uint8_t { removed_module, configparser, collections, ast, exec_locals, inspect, platform, import_system, re, open_mode, config_var, removed_function, stale_cython, cython_0_29, cython_names, cython_build_ext, cython_macros, werror, c23, c_warnings, old_c, missing_include, cxx17, cxx_warnings, old_cxx, common_symbols, gnu_inline, make_compiles, cmake_minimum, requirement, pin, numpy_distutils, pip_internals, setuptools_names, flat_layout, version, specifier, absolute_source, project_table, builtins_module, };
+enum class Id : std::uint8_t {
+    removed_module,
+    configparser,
+    collections,
+    ast,
+    exec_locals,
+    inspect,
+    platform,
+    import_system,
+    re,
+    open_mode,
+    config_var,
+    removed_function,
+    stale_cython,
+    cython_0_29,
+    cython_names,
+    cython_build_ext,
+    cython_macros,
+    werror,
+    c23,
+    c_warnings,
+    old_c,
+    missing_include,
+    cxx17,
+    cxx_warnings,
+    old_cxx,
+    common_symbols,
+    gnu_inline,
+    make_compiles,
+    cmake_minimum,
+    requirement,
+    pin,
+    numpy_distutils,
+    pip_internals,
+    setuptools_names,
+    flat_layout,
+    version,
+    specifier,
+    absolute_source,
+    project_table,
+    builtins_module,
+};
 
 /// Where a repair's signs are looked for.
 enum class Trigger : std::uint8_t {

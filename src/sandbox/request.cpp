@@ -1,6 +1,5 @@
 #include "sandbox/request.hpp"
 
-
 #include <set>
 
 #include "commands/copy/source_copy.hpp"
@@ -12,7 +11,6 @@
 
 namespace pyext::sandbox {
 namespace {
-
 
 /// In a build tree, and as uv can install it, the package is made of links to files elsewhere.
 void add_linked_folders(std::set<std::string>& folders, const std::string& package) {
@@ -68,7 +66,5 @@ Request request_from_settings(const settings::Settings& settings, const std::str
     request.backend = settings.sandbox.word;
     return request;
 }
-
-
 
 }  // namespace pyext::sandbox

@@ -7,6 +7,7 @@
 #include <future>
 
 #include "commands/build/state_place.hpp"
+#include "commands/copy/git_checkout.hpp"
 #include "commands/copy/source_copy.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -17,7 +18,6 @@
 #include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/policy/variables.hpp"
 #include "store/remote/endpoint.hpp"
-#include "commands/copy/git_checkout.hpp"
 
 namespace pyext::sandbox {
 namespace {
@@ -144,7 +144,9 @@ void Sandbox::make_copy() {
             allowed, [&](const std::string& each) { return path::is_within(real, each); });
     };
     const commands::Mirror mirror{project(), workspace_.mirror_of("/"), may_read};
-    commands::CopyReport report = commands::copy_project(mirror, {omit, request_.is_clean ? commands::Leftovers::dropped : commands::Leftovers::kept, commands::user_ignore_patterns()});
+    commands::CopyReport report = commands::copy_project(
+        mirror, {omit, request_.is_clean ? commands::Leftovers::dropped : commands::Leftovers::kept,
+                 commands::user_ignore_patterns()});
     std::erase_if(report.shared, omit);
     grant_reading(report.shared);
     for (const std::string& repository : report.repositories) {

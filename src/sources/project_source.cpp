@@ -8,8 +8,8 @@
 #include "os/files.hpp"
 #include "os/names.hpp"
 #include "os/path.hpp"
-#include "os/text.hpp"
 #include "os/supervise.hpp"
+#include "os/text.hpp"
 
 namespace pyext::sources {
 

@@ -18,7 +18,8 @@ inline char* append(char* end, std::string_view text) {
     return end + text.size();
 }
 
-/// Becomes the `pyext` that `folder` links to, with `command` and then `argv`. Returns if it cannot.
+/// Becomes the `pyext` that `folder` links to, with `command` and then `argv`. Returns if it
+/// cannot.
 inline void hand_over(std::string_view folder, std::initializer_list<const char*> command,
                       std::span<char*> argv) {
     std::array<char, PATH_MAX> executable{};

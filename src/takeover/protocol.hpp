@@ -6,8 +6,8 @@
 #include <span>
 #include <string_view>
 
-/// What pyext and the libraries that take over builds and compiles agree on. Those have no C++ runtime, so
-/// nothing here allocates or throws.
+/// What pyext and the libraries that take over builds and compiles agree on. Those have no C++
+/// runtime, so nothing here allocates or throws.
 namespace pyext::takeover {
 
 /// The library that `pyext run` preloads, and the one that make gets.

@@ -31,7 +31,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                 again->error_text == result->error_text);
     }
     if (const auto step = decode_step(sealed("pyext step 1\n", input))) {
-        require(decode_step(encode_step(*step)).value_or(Step{}).explanation() == step->explanation());
+        require(decode_step(encode_step(*step)).value_or(Step{}).explanation() ==
+                step->explanation());
     }
     return 0;
 }

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "repair/c_api.hpp"
-#include "repair/evidence.hpp"
-#include "repair/compile_repairs.hpp"
 #include "repair/causes.hpp"
+#include "repair/compile_repairs.hpp"
+#include "repair/evidence.hpp"
 #include "repair/table.hpp"
 
 namespace pyext::repair {

@@ -144,4 +144,4 @@ class ManifestCommand(Command):
     def write_manifest(self) -> None:
         if not self._manifest_is_not_generated():
             lines = [file_lists.generated_line, *self.filelist.files]
-            self.execute(file_util.write_file, (self.manifest, lines), f"writing {self.manifest}")
+            file_util.write_file(self.manifest, lines)

@@ -101,7 +101,7 @@ class build_clib(Command):
 
     def _pyext_build_library(self, name: str, info: dict[str, Any]) -> None:
         sources = self._pyext_sources(name, info)
-        log.info("building '%s' library", name)
+        log.debug("building '%s' library", name)
         with _plan.Building(self, info):
             objects = self.compiler.compile(
                 sources,

@@ -182,7 +182,7 @@ class build_ext(Options):
                 if hasattr(ext, "_build_itself"):
                     ext._build_itself(self, output)
                 elif self.force or not self._pyext_is_already_built(ext, output):
-                    log.info("building '%s' extension", ext.name)
+                    log.debug("building '%s' extension", ext.name)
                     self._pyext_compile_and_link(ext, self.swig_sources(sources, ext), output)
             except CCompilerError:
                 self._pyext_discard(output)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 import distutils
+from distutils._log import say_written
 from distutils import _build_folder, dir_util
 from distutils.command._manifest import ManifestCommand
 from distutils.errors import DistutilsOptionError
@@ -115,6 +116,7 @@ class sdist(ManifestCommand):
         options |= {"root_dir": root} if root else {}
         archive = self.make_archive(os.path.join(self.dist_dir, name), format, **options)
         self.distribution.dist_files.append(("sdist", "", archive))
+        say_written(archive)
         return str(archive)
 
     def get_archive_files(self) -> Any:

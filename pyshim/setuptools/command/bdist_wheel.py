@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from distutils._log import say_written
 from distutils import dir_util, log, util
 from distutils.command import _install_options as rows
 from distutils.command import _staging
@@ -140,7 +141,7 @@ class bdist_wheel(Command):
     def run(self) -> None:
         self._pyext_build_for_wheel()
         path = self._pyext_archive_in_place() or self._pyext_stage_and_archive()
-        log.info("wrote %s", path)
+        say_written(path)
         made = "bdist_wheel", "{}.{}".format(*sys.version_info), path
         getattr(self.distribution, "dist_files", []).append(made)
 

@@ -225,7 +225,7 @@ class manifest_maker(sdist):
             names = file_lists.sort(list(set(map(files.original_place, names))))
         if getattr(self.filelist, "_derived_manifest", None):
             names = _DerivedList(names)
-        self.execute(write_file, (self.manifest, names), f"writing {self.manifest}")
+        write_file(self.manifest, names)
 
 
 class _DerivedList(list[str]):

@@ -23,7 +23,7 @@ def config_file(kind: str = "local") -> str:
 
 def edit_config(filename: Any, settings: Mapping[str, Mapping[str, Any] | None]) -> None:
     """Apply `{section: {option: value}}` to a file; None removes an option or a section."""
-    log.info("writing %s", filename)
+    log.debug("writing %s", filename)
     edits: list[dict[str, str | None]] = []
     for section, options in settings.items():
         if options is None:

@@ -53,13 +53,13 @@ enum class Kind : std::uint8_t {
     dropped,      ///< A row of the legacy table, and a detail.
     deprecation,  ///< The text of a warning.
     // The build.
-    setting,    ///< A keyword of setup(), and the texts in its value.
-    property,   ///< A name and values; the last one stands.
-    extension,  ///< Its number, an attribute and its values; the last one stands.
-    repair,     ///< The name and subject of one that is needed; then the line, if it was read.
-    beyond_repair,   ///< The release that ends the build for good, why, and the line.
-    temporary,  ///< The name of a temporary file or folder.
-    member,     ///< A wheel's member, and what is odd about it; see wheel_inspection.hpp.
+    setting,        ///< A keyword of setup(), and the texts in its value.
+    property,       ///< A name and values; the last one stands.
+    extension,      ///< Its number, an attribute and its values; the last one stands.
+    repair,         ///< The name and subject of one that is needed; then the line, if it was read.
+    beyond_repair,  ///< The release that ends the build for good, why, and the line.
+    temporary,      ///< The name of a temporary file or folder.
+    member,         ///< A wheel's member, and what is odd about it; see wheel_inspection.hpp.
     count,
 };
 

@@ -26,10 +26,10 @@ public:
         const bool names_it = text::contains(needed.row().broke, "{}");
         const std::string subject = names_it ? name + " " + needed.subject : name;
         if (said_.insert(subject).second) {
-            at_.findings.add("legacy/repairable", origin, subject,
-                             fmt::format("stops building: {}; pyext has the repair {}",
-                                         needed.cause(), name),
-                             needed.since());
+            at_.findings.add(
+                "legacy/repairable", origin, subject,
+                fmt::format("stops building: {}; pyext has the repair {}", needed.cause(), name),
+                needed.since());
         }
     }
 

@@ -4,6 +4,7 @@
 
 #include "audit/audit.hpp"
 #include "audit/targets/conditions.hpp"
+#include "driver/environments.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/sha256.hpp"
@@ -11,7 +12,6 @@
 #include "sources/project_source.hpp"
 #include "standards/names.hpp"
 #include "store/digest.hpp"
-#include "driver/environments.hpp"
 
 namespace pyext::audit {
 namespace {
@@ -78,17 +78,17 @@ Auditor::Source Auditor::find_source(const std::string& place) {
     return {path::real(place)};
 }
 
-
 TargetReport Auditor::audit_source(const Source& source) const {
     TargetReport report;
     try {
         BuildObserver observer(report);
-        static_cast<void>(driver::build({.source = source.path,
-                                         .goal = {.kind = ipc::Goal::Kind::audit,
-                                                  .words = {is_metadata_only_ ? "metadata" : "wheel", source.script}},
-                                         .python = python_,
-                                         .settings = settings_,
-                                         .observer = &observer}));
+        static_cast<void>(driver::build(
+            {.source = source.path,
+             .goal = {.kind = ipc::Goal::Kind::audit,
+                      .words = {is_metadata_only_ ? "metadata" : "wheel", source.script}},
+             .python = python_,
+             .settings = settings_,
+             .observer = &observer}));
     } catch (const Error& error) {
         rethrow_interrupt(error);
         report.problem = error.what();

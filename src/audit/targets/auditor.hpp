@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "audit/report/report.hpp"
-#include "sources/targets.hpp"
 #include "interpreters/target.hpp"
+#include "sources/targets.hpp"
 
 namespace pyext::audit {
 

@@ -1,17 +1,14 @@
 #include "audit/targets/conditions.hpp"
 
+#include "interpreters/pythons.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "sandbox/policy/variables.hpp"
 #include "store/digest.hpp"
-#include "interpreters/pythons.hpp"
 
 namespace pyext::audit {
-namespace {
-
-
-}  // namespace
+namespace {}  // namespace
 
 std::optional<std::string> audit_conditions(const interpreters::TargetPython& python,
                                             const settings::Settings& settings) {

@@ -29,11 +29,10 @@ std::vector<TargetReport> audit_all(Auditor auditor, const sources::Targets& tar
             log::set_threshold(log::Level::warning);
             os::write_file(file_of(index), as_stored(auditor.report_on(targets[index])));
         };
-        os::supervise_each(
-            targets.size(), width, work, [&](std::size_t done, std::size_t oldest) {
-                log::set_status(fmt::format("audited {} of {}, now {}", done, targets.size(),
-                                            text::printable(targets[oldest].label)));
-            });
+        os::supervise_each(targets.size(), width, work, [&](std::size_t done, std::size_t oldest) {
+            log::set_status(fmt::format("audited {} of {}, now {}", done, targets.size(),
+                                        text::printable(targets[oldest].label)));
+        });
         for (std::size_t index = 0; index < targets.size(); ++index) {
             try {
                 reports.push_back(read_json_report(os::read_file(file_of(index))).at(0));

@@ -17,7 +17,7 @@ bool is_environment_folder(const std::string& folder) {
            os::is_directory(path::join(folder, "conda-meta"));
 }
 
-CopyReport copy_project(const Mirror& mirror, const CopyOptions& options) {
+CopyReport copy_project(const Mirror& mirror, const ProjectCopy& options) {
     const auto is_leftover = [&](const std::string& source) {
         return options.leftovers == Leftovers::dropped &&
                is_build_leftover(source.substr(path::join(mirror.root, "").size()));
@@ -57,8 +57,6 @@ CopyReport copy_project(const Mirror& mirror, const CopyOptions& options) {
     return report;
 }
 
-
-
 std::string tree_to_copy(const std::string& project,
                          const std::optional<std::string>& project_root) {
     std::string root = path::real(project_root.value_or(project));
@@ -84,7 +82,6 @@ std::string place_for_copies() {
                  "TMPDIR to another folder");
     return usual;
 }
-
 
 bool is_build_leftover(const std::string& name) {
     // Some projects keep sources in build/ or dist/.

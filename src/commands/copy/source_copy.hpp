@@ -24,7 +24,7 @@ namespace pyext::commands {
 
 enum class Leftovers : std::uint8_t { kept, dropped };
 
-struct CopyOptions {
+struct ProjectCopy {
     PathTest is_hidden = [](const std::string&) { return false; };
     Leftovers leftovers = Leftovers::kept;
     std::string ignore_patterns{};  ///< For a git that cannot see the user's own.
@@ -32,6 +32,6 @@ struct CopyOptions {
 
 /// Environments at the top of the tree are left out, but for what git tracks. Links keep their
 /// text, unless they name the root by its absolute path. Git gives the same answers in the copy.
-[[nodiscard]] CopyReport copy_project(const Mirror& mirror, const CopyOptions& options);
+[[nodiscard]] CopyReport copy_project(const Mirror& mirror, const ProjectCopy& options);
 
 }  // namespace pyext::commands

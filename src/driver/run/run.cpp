@@ -33,7 +33,8 @@ void narrow(Strings& outer, const Strings& inner, bool are_paths) {
     Strings both;
     for (const std::string& one : outer) {
         for (const std::string& other : inner) {
-            if (one == other || (are_paths && path::is_within(path::real(other), path::real(one)))) {
+            if (one == other ||
+                (are_paths && path::is_within(path::real(other), path::real(one)))) {
                 both.push_back(other);
             } else if (are_paths && path::is_within(path::real(one), path::real(other))) {
                 both.push_back(one);

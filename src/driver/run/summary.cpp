@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
-#include "os/path.hpp"
-#include "repair/requirements.hpp"
-#include "driver/run/run.hpp"
-#include "project/pyproject/build_system.hpp"
-#include "store/encoding.hpp"
 #include <array>
+
+#include "driver/run/run.hpp"
+#include "os/path.hpp"
+#include "project/pyproject/build_system.hpp"
+#include "repair/requirements.hpp"
+#include "store/encoding.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -118,23 +118,24 @@ std::vector<SummaryEntry> summary_entries(const ipc::Entries& journal) {
     std::vector<SummaryEntry> entries;
     for (const std::string& sealed : journal.all(ipc::Topic::summary)) {
         store::Decoder decoder(summary_tag, sealed);
-        entries.push_back(
-            {.folder = decoder.text(),
-             .package = decoder.text(),
-             .python = decoder.text(),
-             .outcome = static_cast<Fate>(decoder.number_up_to(static_cast<unsigned>(Fate::failed))),
-             .seconds = decoder.seconds(),
-             .translated = decoder.number(),
-             .compiled = decoder.number(),
-             .reused = decoder.number(),
-             .notes = decoder.texts()});
+        entries.push_back({.folder = decoder.text(),
+                           .package = decoder.text(),
+                           .python = decoder.text(),
+                           .outcome = static_cast<Fate>(
+                               decoder.number_up_to(static_cast<unsigned>(Fate::failed))),
+                           .seconds = decoder.seconds(),
+                           .translated = decoder.number(),
+                           .compiled = decoder.number(),
+                           .reused = decoder.number(),
+                           .notes = decoder.texts()});
     }
     return entries;
 }
 
 Strings summary_lines(const std::vector<SummaryEntry>& entries) {
-    std::vector<SummaryEntry> by_folder = merged(
-        entries, [](const auto& one, const auto& other) { return one.folder == other.folder && one.python == other.python; });
+    std::vector<SummaryEntry> by_folder = merged(entries, [](const auto& one, const auto& other) {
+        return one.folder == other.folder && one.python == other.python;
+    });
     for (SummaryEntry& total : by_folder) {
         total.package =
             text::printable(total.package.empty() ? path::basename(total.folder) : total.package);
@@ -147,7 +148,8 @@ Strings summary_lines(const std::vector<SummaryEntry>& entries) {
     if (totals.empty()) {
         return {"pyext: nothing was built from source"};
     }
-    const bool has_one_python = std::ranges::count(totals, totals[0].python, &SummaryEntry::python) == std::ssize(totals);
+    const bool has_one_python =
+        std::ranges::count(totals, totals[0].python, &SummaryEntry::python) == std::ssize(totals);
     std::size_t width = 0;
     for (SummaryEntry& total : totals) {
         total.package += has_one_python ? "" : " for Python " + text::printable(total.python);

@@ -6,15 +6,15 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "driver/build.hpp"
+#include "driver/run/run.hpp"
+#include "driver/run/summary.hpp"
 #include "interpreters/hosting.hpp"
 #include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "project/pyproject/build_system.hpp"
 #include "takeover/protocol.hpp"
-#include "driver/build.hpp"
-#include "driver/run/run.hpp"
-#include "driver/run/summary.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -34,7 +34,11 @@ struct TakenBuild {
     }
 
     void report(SummaryEntry::Outcome outcome, const std::string& note) const {
-        SummaryEntry{.folder = path::current_directory(), .python = target.version, .outcome = outcome, .notes = {note}}.report();
+        SummaryEntry{.folder = path::current_directory(),
+                     .python = target.version,
+                     .outcome = outcome,
+                     .notes = {note}}
+            .report();
     }
 };
 
@@ -88,7 +92,8 @@ int run_script(TakenBuild& build) {
         const auto [options, code, found] = text::partition(words[script_at], "c");
         Strings apart = {std::string(options), "-c", std::string(code)};
         std::erase_if(apart, [](const std::string& word) { return word.empty() || word == "-"; });
-        words.insert(words.erase(words.begin() + static_cast<std::ptrdiff_t>(script_at)), apart.begin(), apart.end());
+        words.insert(words.erase(words.begin() + static_cast<std::ptrdiff_t>(script_at)),
+                     apart.begin(), apart.end());
         script_at += apart.front() == "-c" ? 0 : 1;
     }
     script_at += words[script_at] == "--" ? 1 : 0;

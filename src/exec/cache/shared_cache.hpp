@@ -27,8 +27,8 @@ public:
     void join(const std::string& folder);
     /// Lets processes `join` through `folder`.
     void serve(const std::string& folder);
-    /// Waits for the uploads, and returns the warning if there is one: until now, the script may have
-    /// been reading descriptor 2 for a compiler's messages.
+    /// Waits for the uploads, and returns the warning if there is one: until now, the script may
+    /// have been reading descriptor 2 for a compiler's messages.
     [[nodiscard]] std::string close();
 
     /// Null unless it is open.

@@ -6,10 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "ipc/journal.hpp"
 #include "os/environment.hpp"
 #include "os/text.hpp"
 #include "settings/settings.hpp"
-#include "ipc/journal.hpp"
 
 namespace pyext::exec {
 
@@ -42,7 +42,7 @@ struct Context {
     /// For pyext's own files. It stays the same if the script changes `TMPDIR`, since the script
     /// may list or remove that folder.
     std::string temporary_folder{};
-    ipc::Journal input_journal{};  ///< For rebuilding on import.
+    ipc::Journal input_journal{};     ///< For rebuilding on import.
     bool has_colours = false;         ///< Errors go to a terminal that shows them.
     bool passes_descriptors = false;  ///< In a launcher, where they are the build tool's.
     /// The `depends` of the extension being built. Only there does setuptools skip what is up to

@@ -1,10 +1,11 @@
 #include "exec/nested/wrapped_job.hpp"
 
+#include <utility>
+
+#include "exec/nested/launcher.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
 #include "store/encoding.hpp"
-#include "exec/nested/launcher.hpp"
-#include <utility>
 
 namespace pyext::exec {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "exec/command/parsed_command.hpp"
-#include "ipc/record.hpp"
 #include "exec/progress/step.hpp"
+#include "ipc/record.hpp"
 
 namespace pyext::exec {
 

@@ -89,21 +89,20 @@ std::string encode_step(const Step& step) {
 }
 
 std::optional<Step> decode_step(std::string_view record) {
-        store::Decoder decoder(step_tag, record);
-        Step step{.argv = decoder.texts()};
-        step.reused_parts = decoder.texts();
-        for (std::string* text : {&step.kind, &step.label, &step.directory, &step.output}) {
-            *text = decoder.text();
-        }
-        step.start = decoder.seconds();
-        step.seconds = decoder.seconds();
-        step.is_reused = decoder.number() != 0;
-        step.has_failed = decoder.number() != 0;
-        for (Why* why : {&step.why, &step.guess, &step.not_kept}) {
-            *why = {
-                static_cast<Reason>(decoder.number_up_to(static_cast<std::uint64_t>(last_reason))),
+    store::Decoder decoder(step_tag, record);
+    Step step{.argv = decoder.texts()};
+    step.reused_parts = decoder.texts();
+    for (std::string* text : {&step.kind, &step.label, &step.directory, &step.output}) {
+        *text = decoder.text();
+    }
+    step.start = decoder.seconds();
+    step.seconds = decoder.seconds();
+    step.is_reused = decoder.number() != 0;
+    step.has_failed = decoder.number() != 0;
+    for (Why* why : {&step.why, &step.guess, &step.not_kept}) {
+        *why = {static_cast<Reason>(decoder.number_up_to(static_cast<std::uint64_t>(last_reason))),
                 decoder.text()};
-        }
+    }
     return decoder.is_sound() ? std::optional(std::move(step)) : std::nullopt;
 }
 

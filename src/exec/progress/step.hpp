@@ -8,8 +8,8 @@
 #include "exec/cache/build_log.hpp"
 #include "exec/command/parsed_command.hpp"
 #include "exec/command/reason.hpp"
-#include "os/clock.hpp"
 #include "ipc/journal.hpp"
+#include "os/clock.hpp"
 
 namespace pyext::exec {
 

@@ -45,7 +45,7 @@ void FileLog::attach(os::Launch& launch, const std::string& library) const {
     os::Environment& variables = *launch.environment;
     const os::Descriptor& file = memory_.file();
     variables[ipc::file_log_variable] = fmt::format("{} {} {}", file.get(), os::status(file).inode,
-                                                   os::descriptor_path(file.get()));
+                                                    os::descriptor_path(file.get()));
     std::string& preloads = variables["LD_PRELOAD"];
     preloads = preloads.empty() ? library : library + ":" + preloads;
     launch.inherited.push_back(file.get());

@@ -1,6 +1,5 @@
 #include "exec/trace/input_journal.hpp"
 
-
 #include "exec/trace/in_place_record.hpp"
 
 namespace pyext::exec {
@@ -27,7 +26,8 @@ void journal_inputs(const std::vector<Dependency>& dependencies, InputSnapshot& 
     for (const Dependency& dependency : dependencies) {
         const std::string& path = dependency.subject;
         if (dependency.kind == DependencyKind::content) {
-            extend(entries, journal_entry('r', context.resolve(path), snapshot.status(path).changed_ns));
+            extend(entries,
+                   journal_entry('r', context.resolve(path), snapshot.status(path).changed_ns));
         } else if (dependency.kind == DependencyKind::type && dependency.value.empty()) {
             extend(entries, journal_entry('m', context.resolve(path), 0));
         }

@@ -158,7 +158,6 @@ void tell_metadata(const std::string& folder) {
     audit::send_entry_points(text_of_file("entry_points.txt"), send_message);
 }
 
-
 }  // namespace
 
 bool tell_extensions(py::handle extensions) {

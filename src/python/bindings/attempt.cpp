@@ -106,8 +106,11 @@ PYEXT_BINDINGS(attempt, module) {
         return py::make_tuple(goal.words, goal.config_settings, goal.output, goal.backend,
                               goal.import_path);
     });
-    module.def("is_for_script", [] { return current_attempt().goal.kind == ipc::Goal::Kind::script; });
-    module.def("checks_requirements", [] { return current_attempt().goal.checks_requirements || current_attempt().installed; });
+    module.def("is_for_script",
+               [] { return current_attempt().goal.kind == ipc::Goal::Kind::script; });
+    module.def("checks_requirements", [] {
+        return current_attempt().goal.checks_requirements || current_attempt().installed;
+    });
     module.def("inputs", [] { return current_attempt().journal.read().all(Topic::inputs); });
 
     def_note(module, "note_needed", Topic::needed);

@@ -1,11 +1,11 @@
-#include "exec/nested/child_tools.hpp"
-#include "python/bindings/jobs.hpp"
-#include "python/bindings/repairs.hpp"
-#include "toolchain/invocation.hpp"
 #include "driver/launch.hpp"
 #include "driver/preload.hpp"
+#include "exec/nested/child_tools.hpp"
 #include "exec/nested/launcher.hpp"
+#include "python/bindings/jobs.hpp"
+#include "python/bindings/repairs.hpp"
 #include "takeover/protocol.hpp"
+#include "toolchain/invocation.hpp"
 
 namespace pyext::python {
 namespace {
@@ -19,12 +19,15 @@ void intercept_compiles(os::Launch& launch) {
     }
     note_evidence({repair::Evidence::Kind::make});
     const Strings launcher = exec::launcher_command(package_folder());
-    if (!launcher.empty() && ((compiles == driver::Compiles::by_make && current_cache()) ||
-                              repair::has(current_repairer().applied(), repair::Id::make_compiles))) {
+    if (!launcher.empty() &&
+        ((compiles == driver::Compiles::by_make && current_cache()) ||
+         repair::has(current_repairer().applied(), repair::Id::make_compiles))) {
         finish_jobs_at_exit();
         os::Environment& variables = launch.environment.value();
-        variables = os::overlay(variables, current_executor().launcher_variables(*capture_context(variables)));
-        driver::add_preload(variables, package_folder(), takeover::make_library, variables[ipc::build_variable], launcher.front());
+        variables = os::overlay(variables,
+                                current_executor().launcher_variables(*capture_context(variables)));
+        driver::add_preload(variables, package_folder(), takeover::make_library,
+                            variables[ipc::build_variable], launcher.front());
     }
 }
 

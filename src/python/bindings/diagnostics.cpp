@@ -13,9 +13,8 @@ namespace {
 os::NeedyPython this_python() {
     const py::module_ sys = py::module_::import("sys");
     const os::Environment variables = variables_at_activation();
-    os::NeedyPython python{
-        .executable = sys.attr("executable").cast<std::string>(),
-        .is_isolated = is_isolated_by_frontend() || current_attempt().installed};
+    os::NeedyPython python{.executable = sys.attr("executable").cast<std::string>(),
+                           .is_isolated = is_isolated_by_frontend() || current_attempt().installed};
     const std::string active = os::value_in(variables, "VIRTUAL_ENV");
     if (!python.is_isolated && !active.empty() && !current_settings().python &&
         path::real(active) != path::real(sys.attr("prefix").cast<std::string>())) {

@@ -2,11 +2,11 @@
 
 #include "driver/build.hpp"
 #include "driver/run/run.hpp"
+#include "driver/run/summary.hpp"
 #include "os/exit_status.hpp"
 #include "os/path.hpp"
 #include "python/binding.hpp"
 #include "python/current_build.hpp"
-#include "driver/run/summary.hpp"
 
 namespace pyext::python {
 namespace {
@@ -58,19 +58,19 @@ py::tuple call_hook(const Strings& words, const std::string& output, const std::
                     const Strings& import_path, const py::object& attempt) {
     const py::module_ sys = py::module_::import("sys");
     PythonCaller caller(attempt);
-    driver::BuildRequest request{
-        .source = path::current_directory(),
-        .goal = {.kind = ipc::Goal::Kind::hook,
-                 .words = words,
-                 .output = output,
-                 .backend = backend,
-                 .import_path = import_path},
-        .python = {sys.attr("executable").cast<std::string>(),
-                   "3." + std::to_string(PY_MINOR_VERSION) + sys.attr("abiflags").cast<std::string>()},
-        .settings = current_settings(),
-        .package = package_folder(),
-        .is_for_front_end = true,
-        .caller = &caller};
+    driver::BuildRequest request{.source = path::current_directory(),
+                                 .goal = {.kind = ipc::Goal::Kind::hook,
+                                          .words = words,
+                                          .output = output,
+                                          .backend = backend,
+                                          .import_path = import_path},
+                                 .python = {sys.attr("executable").cast<std::string>(),
+                                            "3." + std::to_string(PY_MINOR_VERSION) +
+                                                sys.attr("abiflags").cast<std::string>()},
+                                 .settings = current_settings(),
+                                 .package = package_folder(),
+                                 .is_for_front_end = true,
+                                 .caller = &caller};
     request.settings.isolated = false;
     // What such an install has read must be the user's files, and not those of a copy.
     if (request.settings.rebuild && words.front().ends_with("_editable")) {

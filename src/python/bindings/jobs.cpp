@@ -84,7 +84,8 @@ void finish_jobs() {
     }();
     const auto count = [&](const auto& test) {
         return std::to_string(std::ranges::count_if(steps, [&](const exec::Step& step) {
-            return !step.has_failed && (step.kind == "compile" || step.kind == "translate") && test(step);
+            return !step.has_failed && (step.kind == "compile" || step.kind == "translate") &&
+                   test(step);
         }));
     };
     if (!steps.empty()) {

@@ -27,7 +27,8 @@ std::optional<std::string> check_module(const std::string& module) {
     if (!cause) {
         return std::nullopt;
     }
-    note_evidence({.kind = EvidenceKind::beyond_repair, .text = text::join(cause->lines(PY_MINOR_VERSION), "\n")});
+    note_evidence({.kind = EvidenceKind::beyond_repair,
+                   .text = text::join(cause->lines(PY_MINOR_VERSION), "\n")});
     return text::printable(cause->place + " could not be imported: " + cause->reason);
 }
 

@@ -83,7 +83,8 @@ void kill_descendants() {
     siginfo_t ignored{};
     while (::waitid(P_ALL, 0, &ignored, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0) {
         std::vector<os::ProcessStatus> children = os::Descendants(self).list();
-        std::erase_if(children, [&](const os::ProcessStatus& other) { return other.parent != self; });
+        std::erase_if(children,
+                      [&](const os::ProcessStatus& other) { return other.parent != self; });
         for (const os::ProcessStatus& child : children) {
             if (child.group > 1 && child.group != self) {
                 ::kill(-child.group, SIGKILL);

@@ -16,8 +16,7 @@ namespace pyext::sandbox {
 /// Whether a path was within reach is only worked out when someone asks.
 class AccessLog {
 public:
-    AccessLog(const Policy& policy, const Workspace& workspace, Backend backend,
-               Observer* observer)
+    AccessLog(const Policy& policy, const Workspace& workspace, Backend backend, Observer* observer)
         : policy_(policy), workspace_(workspace), backend_(backend), observer_(observer) {}
 
     [[nodiscard]] bool is_observed() const { return observer_ != nullptr; }

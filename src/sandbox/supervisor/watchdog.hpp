@@ -7,8 +7,8 @@
 #include <string>
 #include <thread>
 
-#include "os/text.hpp"
 #include "os/process_table.hpp"
+#include "os/text.hpp"
 #include "sandbox/linux/reaper.hpp"
 #include "sandbox/policy/limits.hpp"
 

@@ -15,8 +15,8 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "preload/hooking.hpp"
 #include "ipc/variables.hpp"
+#include "preload/hooking.hpp"
 #include "takeover/hand_over.hpp"
 
 namespace pyext::takeover {
@@ -86,7 +86,6 @@ int with_listed_words(const char* first, va_list rest, Start start) {
     }
     return start(argv, rest);
 }
-
 
 [[gnu::constructor]] void on_start(int count, char** argv) {
     Dl_info self{};

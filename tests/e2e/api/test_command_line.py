@@ -76,11 +76,12 @@ def test_aliases_expand_once_each(project):
 
 
 def test_progress_goes_to_stderr_unless_quiet(project):
-    project.write({"setup.py": SHOWING})
-    assert project.pyext("setup.py", "show").stderr == "running show\n"
-    assert project.pyext("setup.py", "-q", "show").stderr == ""
+    project.write({"setup.py": "from setuptools import setup; setup(name='p', version='1')"})
+    assert project.pyext("setup.py", "bdist_wheel").stderr == "wrote dist/p-1-py3-none-any.whl\n"
+    assert "running build\n" in project.pyext("setup.py", "-v", "bdist_wheel").stderr
+    assert project.pyext("setup.py", "-q", "bdist_wheel").stderr == ""
     project.write({"setup.cfg": "[global]\nquiet = 1\n"})
-    assert project.pyext("setup.py", "show").stderr == ""
+    assert project.pyext("setup.py", "bdist_wheel").stderr == ""
 
 
 @pytest.mark.parametrize(

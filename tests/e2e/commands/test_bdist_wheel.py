@@ -122,11 +122,16 @@ def test_a_patched_step_finds_the_modules_staged(project, owner, method):
     assert (project / "build/lib/p/__init__.py").read_text() == ""
 
 
+def is_staged(project, *options):
+    return "running install" in project.pyext("setup.py", "-v", "bdist_wheel", *options).stderr
+
+
 def test_an_unobserved_build_is_archived_in_place_with_the_same_bytes(project):
     project.use_fixture("everything").write({"real/x.txt": "", "build/lib/.nfs01": ""})
     (project / "build/lib/linked").symlink_to("../../real")
-    assert "running install" not in compare(project).result.stderr
-    assert "running install" in project.pyext("setup.py", "bdist_wheel", "-k", "-d", "kept").stderr
+    compare(project)
+    assert not is_staged(project)
+    assert is_staged(project, "-k", "-d", "kept")
     assert project.wheel("kept").read_bytes() == project.wheel().read_bytes()
 
 
@@ -147,8 +152,8 @@ def test_the_shortcut_and_real_staging_give_the_same_wheel(project, seed):
     files = {name: f"/* {name} */" for name in names} | {"bin/tool": "#!/usr/bin/python\n"}
     project.write(script("", ", ".join(chosen)) | files)
     (project / "p/d/é").chmod(0o755)
-    assert "running install" not in project.pyext("setup.py", "bdist_wheel").stderr
-    assert "running install" in project.pyext("setup.py", "bdist_wheel", "-k", "-d", "kept").stderr
+    assert not is_staged(project)
+    assert is_staged(project, "-k", "-d", "kept")
     assert project.wheel("kept").read_bytes() == project.wheel().read_bytes()
 
 
@@ -163,7 +168,8 @@ def test_the_shortcut_and_real_staging_give_the_same_wheel(project, seed):
 )
 def test_what_is_more_than_a_plain_copy_is_staged(project, data_files, files):
     project.write(script("", f"data_files={data_files}") | files | {"a/f": "a", "b/f": "b"})
-    assert "running install" in compare(project).result.stderr
+    compare(project)
+    assert is_staged(project)
 
 
 def test_a_patched_wheel_library_writes_the_archive(project):
