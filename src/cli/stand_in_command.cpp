@@ -5,6 +5,7 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "os/url.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 /// Two would contradict each other.
 bool is_earlier_stand_in(const std::string& constraints) {
     const std::string content = os::read_regular_file(constraints);
-    return content.starts_with("setuptools @ " + driver::file_url(path::dirname(constraints)) +
+    return content.starts_with("setuptools @ " + Url::of_file(path::dirname(constraints)).str() +
                                "/");
 }
 
@@ -31,7 +32,7 @@ int run_stand_in(const Arguments& arguments) {
         "isolation, which go on with setuptools, and so without the sandbox. `pyext run` does.");
     // Both tools split the variable at spaces, which a URL does not have.
     const bool is_one_word = text::split(made.constraints).size() == 1;
-    const std::string ours = is_one_word ? made.constraints : driver::file_url(made.constraints);
+    const std::string ours = is_one_word ? made.constraints : Url::of_file(made.constraints).str();
     for (const std::string name : {"PIP_BUILD_CONSTRAINT", "UV_BUILD_CONSTRAINT"}) {
         Strings files = text::split(os::get_variable(name).value_or(""));
         std::erase_if(files, is_earlier_stand_in);

@@ -8,6 +8,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
+#include "os/url.hpp"
 #include "standards/version.hpp"
 
 namespace pyext::driver {
@@ -37,15 +38,6 @@ std::string stand_in_metadata(const std::string& version) {
 
 }  // namespace
 
-std::string file_url(const std::string& path) {
-    std::string url = "file://";
-    for (const char c : path) {
-        const bool is_plain = text::is_alnum(c) || text::contains("/._-~", {&c, 1});
-        url += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-    return url;
-}
-
 StandIn write_stand_in(const std::string& folder, const std::string& package,
                        const std::string& version) {
     const auto parsed = standards::Version::try_parse(version);
@@ -66,7 +58,7 @@ StandIn write_stand_in(const std::string& folder, const std::string& package,
          {.name = "setuptools/__init__.py", .bytes = stand_in_package},
          {.name = stem + ".dist-info/METADATA", .bytes = stand_in_metadata(parsed->str())},
          {.name = stem + ".dist-info/WHEEL", .bytes = description}});
-    os::publish_file(made.constraints, "setuptools @ " + file_url(made.wheel) + "\n");
+    os::publish_file(made.constraints, "setuptools @ " + Url::of_file(made.wheel).str() + "\n");
     return made;
 }
 

@@ -15,7 +15,4 @@ struct StandIn {
 StandIn write_stand_in(const std::string& folder, const std::string& package,
                        const std::string& version);
 
-/// A `file:` URL for an absolute path.
-[[nodiscard]] std::string file_url(const std::string& path);
-
 }  // namespace pyext::driver

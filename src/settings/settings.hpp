@@ -93,7 +93,4 @@ private:
     std::optional<std::string> usual_cache_directory_;
 };
 
-/// A URL as it may be shown: without a user, a password or a query.
-[[nodiscard]] std::string without_password(std::string_view url);
-
 }  // namespace pyext::settings

@@ -7,6 +7,7 @@
 
 #include "os/error.hpp"
 #include "os/path.hpp"
+#include "os/url.hpp"
 #include "settings/table.hpp"
 
 namespace pyext::settings {
@@ -48,32 +49,26 @@ std::optional<std::uint64_t> parse_quantity(std::string_view text, std::span<con
                                               setting.variable(), wanted, text::quoted(value)));
 }
 
-bool has_scheme(std::string_view value) {
-    const auto [scheme, rest, found] = text::partition(value, "://");
-    return found && !text::contains(scheme, "/");
-}
-
 std::string checked_url(const Setting& setting, std::string_view value) {
-    if (!has_scheme(value)) {
+    const Url url(value);
+    if (url.scheme.empty()) {
         return value.empty() ? "" : path::absolute(value);
     }
-    const auto [spelled, rest, found] = text::partition(value, "://");
-    const std::string scheme = text::lower(spelled);
-    if (scheme == "file" && rest.starts_with('/')) {
-        return path::absolute(rest);
+    if (url.scheme == "file" && url.authority.empty() && !url.path.empty()) {
+        return path::absolute(Url::decode(url.path + url.query + url.fragment));
     }
-    const std::string shown = without_password(value);
-    if (!text::is_among(scheme, {"http", "https", "s3"}) || rest.empty() || rest.starts_with('/')) {
+    const std::string shown = url.redacted();
+    if (!text::is_among(url.scheme, {"http", "https", "s3"}) || url.authority.empty()) {
         reject(setting, shown,
                "a folder, or a URL that starts with http://HOST, https://HOST or s3://BUCKET");
     }
-    if (rest.find_first_of("?#") != std::string_view::npos) {
+    if (!url.query.empty() || !url.fragment.empty()) {
         reject(setting, shown, "a URL without ? or # (in a password, write %3F and %23)");
     }
-    if (scheme == "s3" && text::contains(text::partition(rest, "/").before, "@")) {
+    if (url.scheme == "s3" && text::contains(url.authority, "@")) {
         reject(setting, shown, "a bucket without credentials (set AWS_ACCESS_KEY_ID instead)");
     }
-    return scheme + "://" + std::string(rest);
+    return url.str();
 }
 
 std::optional<bool> as_switch(std::string_view value) {
@@ -132,8 +127,8 @@ void read(const Setting& setting, std::string_view value,
 }
 
 void read(const Setting& setting, std::string_view value, std::optional<std::string>& words) {
-    if (setting.kind == Kind::path && has_scheme(value)) {
-        reject(setting, without_password(value),
+    if (setting.kind == Kind::path && !Url(value).scheme.empty()) {
+        reject(setting, Url(value).redacted(),
                setting.field == Field(&Settings::cache_dir)
                    ? "a folder (a server goes in --remote-cache)"
                    : "a path");
@@ -184,15 +179,6 @@ std::string Setting::spelled(const Settings& settings) const {
         return spelling(value);
     };
     return std::visit(spell, field);
-}
-
-std::string without_password(std::string_view url) {
-    if (!has_scheme(url)) {
-        return std::string(url);
-    }
-    const auto [scheme, rest, found] = text::partition(url, "://");
-    const std::string_view place = rest.substr(rest.rfind('@') + 1);
-    return fmt::format("{}://{}", scheme, place.substr(0, place.find_first_of("?#")));
 }
 
 }  // namespace pyext::settings

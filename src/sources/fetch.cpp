@@ -5,6 +5,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "os/url.hpp"
 #include "standards/names.hpp"
 #include "standards/requirement.hpp"
 
@@ -49,7 +50,7 @@ std::optional<std::string> fetch_sdist(const Installer& installer, store::KeptFo
 
 std::string fetch_url(const Installer& installer, store::KeptFolders& kept,
                       const std::string& url) {
-    const Strings key = {url, text::contains(url, "#sha256=") ? "" : this_hour()};
+    const Strings key = {url, Url(url).fragment.starts_with("#sha256=") ? "" : this_hour()};
     const auto download = [&](const std::string& folder) { installer.download(url, folder); };
     return only_file_in(kept.obtain("sdists", most_kept_sdists, key, download)).value_or("");
 }
@@ -57,15 +58,15 @@ std::string fetch_url(const Installer& installer, store::KeptFolders& kept,
 std::string fetch_repository(store::KeptFolders& kept, const std::string& address) {
     constexpr std::size_t most_kept = 32;
     constexpr std::size_t commit_length = 40;
-    const auto [place, fragment, has_fragment] =
-        text::partition(text::partition(address, "+").after, "#");
-    // An `@` before the path belongs to a user's name.
-    const std::size_t path_start = place.find('/', place.find("://") + 3);
-    const std::size_t mark = place.find('@', std::min(path_start, place.size()));
-    const std::string url(place.substr(0, mark));
-    const std::string revision(mark == std::string::npos ? "HEAD" : place.substr(mark + 1));
-    const std::string folder(
-        text::partition(text::partition(fragment, "subdirectory=").after, "&").before);
+    Url place(text::partition(address, "+").after);
+    const std::string folder = place.parameter("subdirectory");
+    // An `@` before the first slash belongs to a user's name.
+    const std::size_t mark = place.path.find('@', place.path.find('/'));
+    const std::string revision =
+        mark == std::string::npos ? "HEAD" : Url::decode(place.path.substr(mark + 1));
+    place.path = place.path.substr(0, mark);
+    place.fragment.clear();
+    const std::string url = place.str();
     if (revision.starts_with('-') ||
         !(folder.empty() || path::stays_inside(path::normalize(folder)))) {
         throw Error(ErrorKind::value, "its revision or subdirectory is not valid");

@@ -4,6 +4,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "os/url.hpp"
 #include "project/pyproject/toml_reader.hpp"
 #include "sources/targets.hpp"
 #include "standards/names.hpp"
@@ -47,7 +48,8 @@ Target locked(const ConfigValue& package, const std::string& place, const std::s
 
 std::string repository(const std::string& url, const std::string& commit,
                        const std::string& folder) {
-    return "git+" + url + "@" + commit + (folder.empty() ? "" : "#subdirectory=" + folder);
+    return "git+" + url + "@" + commit +
+           (folder.empty() ? "" : "#subdirectory=" + Url::encode(folder));
 }
 
 Targets read_pylock(const ConfigValue& lock, const std::string& file, const MarkerTest& holds) {
@@ -125,11 +127,11 @@ std::set<const ConfigValue*> reachable(const std::vector<ConfigValue>& packages,
 
 /// uv writes `URL?rev=NAME&subdirectory=FOLDER#COMMIT`.
 std::string uv_repository(const std::string& source) {
-    const auto [address, commit, is_pinned] = text::partition(source, "#");
-    const auto [url, query, has_query] = text::partition(address, "?");
-    const std::string_view folder =
-        text::partition(text::partition(query, "subdirectory=").after, "&").before;
-    return repository(std::string(url), std::string(commit), text::replace(folder, "%2F", "/"));
+    Url url(source);
+    const std::string commit(text::strip(url.fragment, "#"));
+    const std::string folder = url.parameter("subdirectory");
+    url.query = url.fragment = "";
+    return repository(url.str(), commit, folder);
 }
 
 Targets read_uv_lock(const ConfigValue& lock, const std::string& file, const MarkerTest& holds) {

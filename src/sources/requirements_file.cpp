@@ -6,6 +6,7 @@
 #include "os/log.hpp"
 #include "os/names.hpp"
 #include "os/path.hpp"
+#include "os/url.hpp"
 #include "sources/fetch.hpp"
 #include "sources/targets.hpp"
 #include "standards/names.hpp"
@@ -117,7 +118,7 @@ std::vector<std::pair<const ListOption*, std::string>> options_in(std::string_vi
 
 bool is_place(std::string_view words) {
     const std::string start(words.substr(0, words.find_first_of(" @;[")));
-    return start.starts_with('.') || text::contains(start, "/") || start.starts_with("file:") ||
+    return start.starts_with('.') || text::contains(start, "/") || Url(start).local_path() ||
            !package_of_archive(start).empty();
 }
 
@@ -209,10 +210,9 @@ private:
     }
 
     void set_variables(const ListOption& option, std::string value, const Line& line) {
-        if (option.short_name == "-f" && !text::contains(value, "://")) {
+        if (option.short_name == "-f" && Url(value).scheme.empty()) {
             const std::string beside = path::join(line.folder, value);
-            value = "file://" +
-                    text::replace(path::absolute(os::exists(beside) ? beside : value), " ", "%20");
+            value = Url::of_file(path::absolute(os::exists(beside) ? beside : value)).str();
         }
         const bool is_list = option.has_value && option.short_name != "-i";
         for (const std::string& name : text::split(option.variables)) {
@@ -226,7 +226,7 @@ private:
     std::optional<Target> target_of(const std::string& words, const Line& line) {
         if (is_place(words)) {
             const auto [place, marker, has_marker] =
-                text::partition(words, text::contains(words, "://") ? "; " : ";");
+                text::partition(words, Url(words).scheme.empty() ? ";" : "; ");
             if (has_marker && !holds_(standards::Marker::parse(marker))) {
                 elsewhere_.emplace_back(text::strip(place));
                 return std::nullopt;
@@ -252,8 +252,8 @@ private:
 
     /// pip takes a path from the current folder. People often mean the list's.
     static Target place_in_list(std::string place, const Line& line) {
-        if (place.starts_with("file:") && !place.starts_with("file://")) {
-            place = text::partition(place, ":").after;
+        if (const Url url(place); url.scheme.empty()) {
+            place = url.local_path().value_or(place);
         }
         return target_at(place, os::exists(place) ? "" : line.folder);
     }

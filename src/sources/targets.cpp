@@ -5,7 +5,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "settings/settings.hpp"
+#include "os/url.hpp"
 #include "sources/fetch.hpp"
 #include "sources/project_source.hpp"
 #include "standards/names.hpp"
@@ -65,18 +65,18 @@ std::string package_of_archive(const std::string& file) {
 }
 
 Target target_at(const std::string& place, const std::string& base) {
-    const bool is_url = text::contains(place, "://");
-    const std::string file = is_url ? place.substr(0, place.find_first_of("#?")) : place;
-    Target target{.label = is_url ? settings::without_password(place) : place,
+    const Url url(place);
+    const bool is_url = !url.scheme.empty();
+    const std::string file = is_url ? Url::decode(url.path) : place;
+    Target target{.label = url.redacted(),
                   .source = is_url ? place : path::join(base, place),
                   .package = package_of_archive(file)};
     if (file.ends_with(".whl")) {
         target.kind = Kind::no_sdist;
     } else if (place.starts_with("git+")) {
         target.kind = Kind::repository;
-    } else if (file.starts_with("file://") &&
-               os::is_directory(file.substr(std::string_view("file://").size()))) {
-        target.source = text::partition(file, "://").after;
+    } else if (is_url && os::is_directory(url.local_path().value_or(""))) {
+        target.source = *url.local_path();
     } else if (is_url) {
         target.kind = Kind::url;
     }

@@ -5,18 +5,10 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/sha256.hpp"
+#include "os/url.hpp"
 
 namespace pyext::audit {
 namespace {
-
-std::string as_uri_path(std::string_view file) {
-    std::string uri;
-    for (const char c : file) {
-        const bool is_plain = text::is_alnum(c) || text::contains("/-._~", {&c, 1});
-        uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-    return uri;
-}
 
 /// SARIF takes braces for arguments and square brackets for links.
 Json as_message(std::string_view plain) {
@@ -57,9 +49,9 @@ std::string repository_root() {
 
 Json artifact_at(const std::string& file, const std::string& root) {
     if (path::is_absolute(file) && !path::is_within(file, root)) {
-        return {{"uri", "file://" + as_uri_path(file)}};
+        return {{"uri", Url::of_file(file).str()}};
     }
-    return {{"uri", as_uri_path(path::is_absolute(file) ? path::relative(file, root) : file)},
+    return {{"uri", Url::encode(path::is_absolute(file) ? path::relative(file, root) : file)},
             {"uriBaseId", "PROJECT"}};
 }
 
@@ -122,7 +114,7 @@ std::string as_sarif(const Report& report) {
     Json properties = verdicts.size() == 1 ? verdicts.front() : Json::object();
     properties["targets"] = verdicts;
     const Json base = {{"description", as_message("The top of the repository")},
-                       {"uri", "file://" + as_uri_path(path::join(root, ""))}};
+                       {"uri", Url::of_file(path::join(root, "")).str()}};
     const Json run = {{"tool", {{"driver", driver()}}},
                       {"invocations", Json::array({invocation})},
                       {"originalUriBaseIds", {{"PROJECT", base}}},

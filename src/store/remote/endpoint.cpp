@@ -7,6 +7,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "os/url.hpp"
 
 namespace pyext::store {
 namespace {
@@ -59,18 +60,7 @@ os::Environment read_profile(const os::Environment& variables) {
                        read_section(credentials, text::split(name)));
 }
 
-/// A signature covers the path as S3 spells it.
-std::string escaped_path(std::string_view path) {
-    std::string escaped;
-    for (const char letter : path) {
-        const bool is_plain = text::is_alnum(letter) || text::contains("/-._~", {&letter, 1});
-        escaped += is_plain ? std::string(1, letter)
-                            : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-    }
-    return escaped;
-}
-
-void describe_s3(Endpoint& endpoint, std::string_view place, const os::Environment& variables) {
+void describe_s3(Endpoint& endpoint, const Url& place, const os::Environment& variables) {
     const os::Environment profile = read_profile(variables);
     const bool has_variables = !first_set(variables, {"AWS_ACCESS_KEY_ID"}).empty();
     const auto credential = [&](std::string_view name) {
@@ -96,14 +86,16 @@ void describe_s3(Endpoint& endpoint, std::string_view place, const os::Environme
                                          first_set(profile, {"endpoint_url"}));
     const std::string host = "s3." + endpoint.region + ".amazonaws.com" +
                              (endpoint.region.starts_with("cn-") ? ".cn" : "");
-    const auto [bucket, prefix, has_prefix] = text::partition(place, "/");
+    const std::string bucket = Url::encode(place.authority);
+    // As for Amazon's tools, a prefix is not escaped yet. A signature covers it as S3 spells it.
+    const std::string prefix = Url::encode(place.path);
     if (!server.empty()) {
-        endpoint.url = fmt::format("{}/{}", text::strip(server, "/"), escaped_path(place));
+        endpoint.url = fmt::format("{}/{}{}", text::strip(server, "/"), bucket, prefix);
     } else if (text::contains(bucket, ".")) {
         // Amazon's certificate covers one level of names.
-        endpoint.url = fmt::format("https://{}/{}", host, escaped_path(place));
+        endpoint.url = fmt::format("https://{}/{}{}", host, bucket, prefix);
     } else {
-        endpoint.url = fmt::format("https://{}.{}/{}", bucket, host, escaped_path(prefix));
+        endpoint.url = fmt::format("https://{}.{}{}", bucket, host, prefix);
     }
 }
 
@@ -115,8 +107,8 @@ Endpoint Endpoint::of(const std::string& location, const os::Environment& variab
                           variables, {"CURL_CA_BUNDLE", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"}),
                       .authorities_folder = first_set(variables, {"SSL_CERT_DIR"}),
                       .no_proxy = first_set(variables, {"no_proxy", "NO_PROXY"})};
-    if (location.starts_with("s3://")) {
-        describe_s3(endpoint, text::partition(location, "://").after, variables);
+    if (const Url place(location); place.scheme == "s3") {
+        describe_s3(endpoint, place, variables);
     } else if (const std::string token = first_set(variables, {"PYEXT_REMOTE_CACHE_TOKEN"});
                !token.empty()) {
         endpoint.headers.push_back("Authorization: Bearer " + token);
@@ -127,7 +119,7 @@ Endpoint Endpoint::of(const std::string& location, const os::Environment& variab
         endpoint.url += '/';
     }
     const std::string any_proxy = first_set(variables, {"all_proxy", "ALL_PROXY"});
-    endpoint.proxy = endpoint.url.starts_with("https:")
+    endpoint.proxy = Url(endpoint.url).scheme == "https"
                          ? first_set(variables, {"https_proxy", "HTTPS_PROXY"}, any_proxy)
                          : first_set(variables, {"http_proxy"}, any_proxy);
     return endpoint;
@@ -135,7 +127,7 @@ Endpoint Endpoint::of(const std::string& location, const os::Environment& variab
 
 bool is_credential(std::string_view name, std::string_view location) {
     return name.starts_with("PYEXT_REMOTE_CACHE") ||
-           (location.starts_with("s3://") && name.starts_with("AWS_"));
+           (name.starts_with("AWS_") && Url(location).scheme == "s3");
 }
 
 }  // namespace pyext::store

@@ -9,6 +9,7 @@
 #include "os/error.hpp"
 #include "os/machine.hpp"
 #include "os/threads.hpp"
+#include "os/url.hpp"
 #include "store/remote/http_transfer.hpp"
 
 namespace pyext::store {
@@ -28,7 +29,7 @@ public:
             curl_.version_info(CURLVERSION_NOW)->version_num < first_version_with_sigv4) {
             throw Error(ErrorKind::platform, "S3 needs libcurl 7.75 or later");
         }
-        if (!endpoint_.url.starts_with("http://") && !endpoint_.url.starts_with("https://")) {
+        if (!text::is_among(Url(endpoint_.url).scheme, {"http", "https"})) {
             throw Error(ErrorKind::platform, "the endpoint must start with http:// or https://");
         }
         if (!wake_.is_open() || curl_.global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {

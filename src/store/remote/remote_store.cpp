@@ -7,6 +7,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/threads.hpp"
+#include "os/url.hpp"
 #include "store/remote/uploader.hpp"
 
 namespace pyext::store {
@@ -46,7 +47,7 @@ std::shared_ptr<RemoteStore> RemoteStore::open(const settings::Settings& setting
                                                Identity identity,
                                                std::function<bool()> is_interrupted) {
     const std::string location = settings.remote_cache.value_or("");
-    const std::string shown = text::quoted(settings::without_password(location));
+    const std::string shown = text::quoted(Url(location).redacted());
     const bool is_written = settings.remote_cache_write;
     try {
         Signatures signatures(Keys::read(settings));
