@@ -22,15 +22,17 @@ include(Layers)
 include(PythonPackage)
 
 # A folder sees only the folders that it names, which must be listed before it.
-pyext_layer(os LIBRARIES pyext::crypto pyext::deflate Threads::Threads ${CMAKE_DL_LIBS})
+pyext_layer(os LIBRARIES pyext::boost_filesystem pyext::crypto pyext::deflate pyext::elf Threads::Threads
+  ${CMAKE_DL_LIBS})
 pyext_layer(settings USES os)
-pyext_layer(store USES os settings LIBRARIES pyext::xxhash pyext::deflate pyext::curl)
+pyext_layer(store USES os settings LIBRARIES pyext::xxhash pyext::deflate pyext::curl pyext::sodium)
 pyext_layer(standards USES os)
 pyext_layer(project USES os settings standards LIBRARIES pyext::toml)
 pyext_layer(toolchain USES os)
 pyext_layer(exec USES os settings store toolchain LIBRARIES pyext::json)
-pyext_layer(archive USES os settings store LIBRARIES pyext::deflate ZLIB::ZLIB pyext::zip pyext::archive)
-pyext_layer(commands USES os store standards project toolchain exec archive LIBRARIES pyext::json)
+pyext_layer(archive USES os settings store LIBRARIES pyext::deflate pyext::z pyext::zip pyext::archive)
+pyext_layer(commands USES os store standards project toolchain exec archive
+  LIBRARIES pyext::boost_filesystem pyext::json)
 pyext_layer(check USES os archive)
 pyext_layer(repair USES os settings store standards project toolchain exec)
 pyext_layer(sandbox USES os settings store standards exec commands LIBRARIES pyext::seccomp)

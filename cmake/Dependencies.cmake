@@ -34,12 +34,22 @@ function(pyext_late_dependency name header)
   endif()
 endfunction()
 
+# Debian's static libraries are position-independent enough for an executable, but not for a module.
+function(pyext_link_by_target name in_executables in_modules)
+  set_property(TARGET pyext::${name} PROPERTY INTERFACE_LINK_LIBRARIES
+    "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${in_executables},${in_modules}>")
+endfunction()
+
 # Static where the distribution allows: each shared library costs start-up time, and could
 # displace a copy that the user's Python needs.
 pyext_late_dependency(crypto openssl/sha.h libcrypto.a crypto)
 pyext_late_dependency(zip zip.h zip)
 pyext_late_dependency(archive archive.h archive)
+pyext_late_dependency(sodium sodium.h sodium)
+pyext_dependency(boost_filesystem boost/filesystem.hpp libboost_filesystem.a boost_filesystem)
+pyext_dependency(elf gelf.h libelf.a elf)
 pyext_dependency(deflate libdeflate.h libdeflate.a deflate)
+pyext_dependency(z zlib.h libz.a z)
 pyext_dependency(seccomp seccomp.h libseccomp.a seccomp)
 pyext_dependency(curl curl/curl.h)
 pyext_dependency(toml toml++/toml.h)
@@ -56,6 +66,25 @@ if(PYEXT_PORTABLE)
   target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 else()
   find_package(fmt 9 REQUIRED)
+  pyext_link_by_target(z "${PYEXT_z_LIBRARY}" ZLIB::ZLIB)
+
+  # Boost's soname has its full version, so it displaces no other. Without a PLT, the calls are bound
+  # when the module is loaded, and not later to a Boost that a script has loaded meanwhile.
+  find_library(PYEXT_shared_boost_filesystem_LIBRARY boost_filesystem REQUIRED)
+  pyext_link_by_target(boost_filesystem
+    "${PYEXT_boost_filesystem_LIBRARY}" "${PYEXT_shared_boost_filesystem_LIBRARY}")
+  target_compile_options(pyext::boost_filesystem INTERFACE -fno-plt)
+
+  add_library(pyext_late_libelf STATIC cmake/late_libelf.cpp)
+  target_include_directories(pyext_late_libelf SYSTEM PRIVATE "${PYEXT_elf_INCLUDE}")
+  target_link_libraries(pyext_late_libelf PRIVATE pyext_os)
+  # Debian 13's libelf.a lacks some of its own functions.
+  include(CheckLibraryExists)
+  if(PYEXT_elf_LIBRARY MATCHES "\\.a$")
+    check_library_exists("${PYEXT_elf_LIBRARY}" elf_begin "" PYEXT_HAS_STATIC_LIBELF)
+  endif()
+  pyext_link_by_target(elf
+    "$<IF:$<BOOL:${PYEXT_HAS_STATIC_LIBELF}>,${PYEXT_elf_LIBRARY},pyext_late_libelf>" pyext_late_libelf)
 endif()
 
 # Only pybind11's headers are used: one build serves several Pythons, and none is linked.

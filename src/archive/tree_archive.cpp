@@ -5,7 +5,6 @@
 #include <pwd.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "archive/gzip_writer.hpp"
 #include "archive/tar_header.hpp"
@@ -88,7 +87,7 @@ void add_tar_entry(const os::DirectoryEntry& entry, TarMember member, GzipWriter
     member.name = tar_spelling(text::strip(entry.name, "/"));
     if (entry.is_symlink) {
         member.type = TarType::symlink;
-        member.link_target = tar_spelling(std::filesystem::read_symlink(entry.name).string());
+        member.link_target = tar_spelling(os::read_link(entry.name).value());
         output.write(tar_header(member));
     } else if (entry.type == os::FileType::directory) {
         member.type = TarType::folder;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <filesystem>
+#include <boost/filesystem/operations.hpp>
 #include <map>
 
 #include "commands/build/freshness.hpp"
@@ -20,6 +20,8 @@
 
 namespace pyext::commands {
 namespace {
+
+namespace fs = boost::filesystem;
 
 /// Scripts catch `DistutilsFileError` around these calls, not `OSError`.
 template <typename Action>
@@ -101,8 +103,8 @@ struct TreePlanner : TreePlan {
              const std::string& target) {
         const std::string source = path::join(folder, entry.name);
         if (entry.is_symlink && links == TreeLinks::keep) {
-            std::error_code problem;
-            std::filesystem::copy_symlink(source, target, problem);
+            boost::system::error_code problem;
+            fs::copy_symlink(source, target, problem);
             if (problem) {
                 throw Error::system("cannot create the link", target, problem.value());
             }
@@ -122,6 +124,8 @@ bool is_debris(std::string_view name) {
     return name.starts_with(".nfs") || os::is_temporary_name(name);
 }
 
+// Boost 1.74's `copy_file` waits for the disk after each file, and takes 6 times the processor
+// time.
 bool copy_file(const Copy& copy, CopyOptions options) {
     return with_file_errors([&] {
         struct stat found{};
@@ -177,11 +181,14 @@ bool link_file(const std::string& source, const std::string& target, LinkKind ki
     if (existing.type != os::FileType::missing && existing == os::status(source)) {
         return false;
     }
+    boost::system::error_code problem;
     if (kind == LinkKind::hard) {
-        return ::link(source.c_str(), target.c_str()) == 0;
+        fs::create_hard_link(source, target, problem);
+        return !problem;
     }
-    if (::symlink(source.c_str(), target.c_str()) != 0) {
-        throw Error::system("cannot create the link", target);
+    fs::create_symlink(source, target, problem);
+    if (problem) {
+        throw Error::system("cannot create the link", target, problem.value());
     }
     return true;
 }
@@ -199,17 +206,17 @@ std::string move_file(const std::string& source, std::string target) {
     } else if (os::exists(target)) {
         throw refusal("that file already exists");
     }
-    if (::rename(source.c_str(), target.c_str()) == 0) {
-        return target;
+    boost::system::error_code problem;
+    fs::rename(source, target, problem);
+    if (problem.value() == EXDEV) {
+        copy_file({source, target}, {});
+        fs::remove(source, problem);
+        if (problem) {
+            ::unlink(target.c_str());
+        }
     }
-    if (errno != EXDEV) {
-        throw refusal(std::generic_category().message(errno));
-    }
-    copy_file({source, target}, {});
-    if (::unlink(source.c_str()) != 0) {
-        const std::string reason = std::generic_category().message(errno);
-        ::unlink(target.c_str());
-        throw refusal(reason);
+    if (problem) {
+        throw refusal(problem.message());
     }
     return target;
 }

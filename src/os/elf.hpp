@@ -19,7 +19,8 @@ struct LoaderRequests {
 /// Fills `buffer` from `offset` on, and gives the number of bytes: less than `size` at the end.
 using ReadAt = std::function<std::size_t(void* buffer, std::size_t size, std::size_t offset)>;
 
-/// Nothing unless it is an ELF file of this machine's word size.
+/// Nothing unless it is an ELF file of this machine's word size. Of a `ReadAt`, the first GiB
+/// counts.
 [[nodiscard]] std::optional<LoaderRequests> read_loader_requests(const ReadAt& file);
 [[nodiscard]] std::optional<LoaderRequests> read_loader_requests(const std::string& path);
 

@@ -5,9 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
-#include <climits>
-#include <filesystem>
+#include <boost/filesystem/operations.hpp>
 
 #include "os/error.hpp"
 #include "os/path.hpp"
@@ -16,7 +14,7 @@
 namespace pyext::os {
 namespace {
 
-namespace fs = std::filesystem;
+namespace fs = boost::filesystem;
 
 std::int64_t nanoseconds(const timespec& time) {
     return (std::int64_t{time.tv_sec} * 1'000'000'000) + time.tv_nsec;
@@ -46,6 +44,7 @@ std::int64_t file_clock_ns() noexcept {
     return nanoseconds(now);
 }
 
+// Boost has no inode, change time or nanoseconds, and would ask the kernel once for each fact.
 FileStatus status(const std::string& path) {
     struct stat raw{};
     return ::stat(path.c_str(), &raw) == 0 ? from_stat(raw) : FileStatus{};
@@ -63,17 +62,15 @@ bool is_file(const std::string& path) { return status(path).type == FileType::re
 bool is_directory(const std::string& path) { return status(path).type == FileType::directory; }
 
 bool is_symlink(const std::string& path) {
-    std::error_code ignored;
+    boost::system::error_code ignored;
     return fs::is_symlink(path, ignored);
 }
 
 std::optional<std::string> read_link(const std::string& path) {
-    std::array<char, PATH_MAX> target;  // NOLINT(*-member-init): filled by readlink
-    const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());
-    if (length < 0) {
-        return std::nullopt;
-    }
-    return std::string(target.data(), static_cast<std::size_t>(length));
+    boost::system::error_code problem;
+    const fs::path target = fs::read_symlink(path, problem);
+    errno = problem.value();
+    return problem ? std::nullopt : std::optional(target.string());
 }
 
 bool is_executable_file(const std::string& path) {
@@ -122,25 +119,21 @@ void write_file(const std::string& path, std::string_view bytes, unsigned mode) 
 }
 
 void make_directories(const std::string& path) {
-    if (path.empty() || ::mkdir(path.c_str(), 0777) == 0) {
-        return;
-    }
-    if (errno == ENOENT && path::dirname(path) != path) {
-        make_directories(path::dirname(path));
-        if (::mkdir(path.c_str(), 0777) == 0) {
-            return;
+    boost::system::error_code problem;
+    fs::create_directories(path, problem);
+    // Boost refuses ".", although it is there.
+    if (problem && !path.empty() && !is_directory(path)) {
+        // The message names the first folder that fails.
+        if (path::dirname(path) != path && !exists(path::dirname(path))) {
+            make_directories(path::dirname(path));
         }
-    }
-    // Someone else may have made it meanwhile, which is as good.
-    const int code = errno;
-    if (!is_directory(path)) {
-        const Error error = Error::system("cannot create the folder", path, code);
+        const Error error = Error::system("cannot create the folder", path, problem.value());
         throw is_symlink(path) ? error.with_hint("it is a link that leads to no folder") : error;
     }
 }
 
 void rename(const std::string& from, const std::string& to) {
-    std::error_code problem;
+    boost::system::error_code problem;
     fs::rename(from, to, problem);
     if (problem) {
         throw Error::system("cannot write", to, problem.value());

@@ -1,21 +1,17 @@
 #include "os/path.hpp"
 
-#include <algorithm>
+#include <boost/filesystem/operations.hpp>
 #include <climits>
-#include <filesystem>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/text.hpp"
 
+// What is written out here, Boost spells unlike `os.path`: it joins "a" and "/b" to "a/b", finds
+// the name "." in "a/" and the extension ".rc" in ".rc", normalises "a/" to "a/.", and does not
+// resolve a link that dangles.
 namespace pyext::path {
 namespace {
-
-Strings components(std::string_view path) {
-    Strings parts = text::split(path, "/");
-    std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
-    return parts;
-}
 
 std::size_t name_start(std::string_view path) { return path.rfind('/') + 1; }
 
@@ -80,7 +76,10 @@ std::string normalize(std::string_view path) {
         root = "//";
     }
     Strings kept;
-    for (std::string& part : components(path)) {
+    for (std::string& part : text::split(path, "/")) {
+        if (part.empty() || part == ".") {
+            continue;
+        }
         if (part != ".." || (root.empty() && (kept.empty() || kept.back() == ".."))) {
             kept.push_back(std::move(part));
         } else if (!kept.empty()) {
@@ -95,12 +94,12 @@ std::string absolute(std::string_view path) {
 }
 
 std::string relative(std::string_view path, std::string_view start) {
-    const Strings target = components(absolute(path));
-    const Strings origin = components(absolute(start));
-    const auto [down, up] = std::ranges::mismatch(target, origin);
-    Strings steps(static_cast<std::size_t>(origin.end() - up), "..");
-    steps.insert(steps.end(), down, target.end());
-    return steps.empty() ? "." : text::join(steps, "/");
+    const auto rooted = [](std::string_view each) {
+        // Boost takes what follows two leading slashes for a host's name.
+        const std::string full = absolute(each);
+        return boost::filesystem::path(full.starts_with("//") ? full.substr(1) : full);
+    };
+    return rooted(path).lexically_relative(rooted(start)).string();
 }
 
 std::string real(std::string_view path) {
@@ -127,8 +126,8 @@ bool stays_inside(std::string_view path) {
 }
 
 std::string current_directory() {
-    std::error_code problem;
-    std::string directory = std::filesystem::current_path(problem).string();
+    boost::system::error_code problem;
+    std::string directory = boost::filesystem::current_path(problem).string();
     if (problem) {
         throw Error::system("cannot find the folder", ".", problem.value());
     }

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <boost/filesystem/operations.hpp>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -14,7 +14,7 @@ namespace pyext::os {
 namespace {
 
 /// Freeing a block can wait for the disk, for milliseconds where ext4 is mounted with `discard`.
-/// So there are more threads than cores.
+/// So there are more threads than cores, where Boost's `remove_all` has one.
 constexpr unsigned removal_threads = 16;
 constexpr std::size_t removals_per_thread = 8;
 
@@ -65,8 +65,8 @@ void remove_tree(const std::string& path) {
     if (is_directory(root) && !is_symlink(root)) {
         remove_in_parallel(root);
     }
-    std::error_code problem;
-    std::filesystem::remove_all(root, problem);
+    boost::system::error_code problem;
+    boost::filesystem::remove_all(root, problem);
     if (problem && problem.value() != ENOENT) {
         throw Error::system("cannot remove", path, problem.value());
     }

@@ -39,6 +39,18 @@ TEST(Files, NamesThePathThatFailed) {
     EXPECT_FALSE(read_file_if_present("absent"));
 }
 
+TEST(Files, MakesFoldersUnlessSomethingIsInTheWay) {
+    const Scratch scratch;
+    for (const char* const folder : {"", "/", ".", "a/b/", "a/b", "a/./c/.", "d/../e//f"}) {
+        make_directories(folder);
+    }
+    EXPECT_TRUE(is_directory("a/b") && is_directory("a/c") && is_directory("e/f"));
+    scratch.write("file");
+    ASSERT_EQ(::symlink("absent", "dangling"), 0);
+    EXPECT_THAT(error_of([] { make_directories("file"); }), HasSubstr("'file'"));
+    EXPECT_THAT(error_of([] { make_directories("dangling/a/b"); }), HasSubstr("'dangling':"));
+}
+
 TEST(Files, RefusesTextThatIsHugeOrNotAFile) {
     const Scratch scratch;
     scratch.write("huge");

@@ -28,7 +28,15 @@ TEST(Path, Normalises) {
     EXPECT_EQ(normalize("/../a"), "/a");
     EXPECT_EQ(normalize("//a"), "//a");
     EXPECT_EQ(normalize(""), ".");
+}
+
+TEST(Path, FindsTheWayBetweenTwoPlaces) {
     EXPECT_EQ(relative("/a/b/c", "/a/d"), "../b/c");
+    EXPECT_EQ(relative("/a/", "/a/."), ".");
+    EXPECT_EQ(relative("/", "/a/b"), "../..");
+    EXPECT_EQ(relative("/a", "/"), "a");
+    EXPECT_EQ(relative("/", "/"), ".");
+    EXPECT_EQ(relative("//a/b", "/a"), "b");
 }
 
 TEST(Path, KnowsWhatIsWithinAFolder) {

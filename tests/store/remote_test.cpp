@@ -88,6 +88,8 @@ TEST(SharedFormat, StillReadsItsFirstVersion) {
     const SignedEntry variant = decode_index(index).value().at(0);
     EXPECT_TRUE(Signatures(keys_from(scratch, "PYEXT_REMOTE_CACHE_PUBLIC_KEY", public_pem))
                     .is_trusted(variant));
+    const Signatures writer(keys_from(scratch, "PYEXT_REMOTE_CACHE_SIGNING_KEY", secret_pem));
+    EXPECT_EQ(writer.sign(variant.body).signature, variant.signature);
     EXPECT_EQ(unpack(decode_body("key", variant.body).value().record, 100), "record");
 }
 

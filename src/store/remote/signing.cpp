@@ -1,6 +1,7 @@
 #include "store/remote/signing.hpp"
 
 #include <fmt/core.h>
+#include <sodium.h>
 
 #include <algorithm>
 
@@ -14,8 +15,21 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t key_size = 32;
-constexpr std::size_t signature_size = 64;
+#define PYEXT_SODIUM(name) PYEXT_LIBRARY_FUNCTION(PYEXT_LIBSODIUM_SONAME, name)
+
+constexpr std::size_t key_size = crypto_sign_SEEDBYTES;
+
+void start_sodium() {
+    if (PYEXT_SODIUM(sodium_init)() < 0) {
+        throw Error(ErrorKind::platform, "libsodium could not start");
+    }
+}
+
+const unsigned char* bytes_of(const std::string& text) {
+    return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+unsigned char* bytes_of(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
 
 /// An Ed25519 key's DER encoding is a fixed start and the key (RFC 8410).
 struct KeyForm {
@@ -32,24 +46,14 @@ constexpr KeyForm public_form = {"remote-cache-public-key", "PUBLIC KEY",
                                  "\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00"sv,
                                  "openssl pkey -in signing.pem -pubout -out public.pem"};
 
-/// Skips padding and white space.
-std::string from_base64(std::string_view text) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string bytes;
-    unsigned bits = 0;
-    unsigned count = 0;
-    for (const char digit : text) {
-        if (const std::size_t value = digits.find(digit); value != std::string_view::npos) {
-            bits = (bits << 6U) | static_cast<unsigned>(value);
-            count += 6;
-        }
-        if (count >= 8) {
-            count -= 8;
-            bytes += static_cast<char>(bits >> count);
-        }
-    }
-    return bytes;
+/// Empty unless `digits` is base64, with any white space.
+std::string from_base64(const std::string& digits) {
+    std::string bytes(digits.size(), '\0');
+    std::size_t size = 0;
+    const int status = PYEXT_SODIUM(sodium_base642bin)(bytes_of(bytes), bytes.size(), digits.data(),
+                                                       digits.size(), " \t\r\n=", &size, nullptr,
+                                                       sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
+    return bytes.substr(0, status == 0 ? size : 0);
 }
 
 Strings read_keys(const std::optional<std::string>& file, const KeyForm& form) {
@@ -64,7 +68,7 @@ Strings read_keys(const std::optional<std::string>& file, const KeyForm& form) {
         text::split(os::read_regular_file(*file), fmt::format("-----BEGIN {}-----", form.label));
     Strings keys;
     for (std::size_t index = 1; index < blocks.size(); ++index) {
-        const std::string der = from_base64(text::partition(blocks[index], "-----").before);
+        const std::string der = from_base64(blocks[index].substr(0, blocks[index].find("-----")));
         if (der.starts_with(form.start) && der.size() == form.start.size() + key_size) {
             keys.push_back(der.substr(form.start.size()));
         }
@@ -79,73 +83,7 @@ Strings read_keys(const std::optional<std::string>& file, const KeyForm& form) {
     return keys;
 }
 
-os::SharedLibrary open_libcrypto() try {
-    return os::SharedLibrary("libcrypto.so.3");
-} catch (const Error&) {
-    return os::SharedLibrary("libcrypto.so.1.1");
-}
-
 }  // namespace
-
-/// These calls are the same in OpenSSL 1.1.1 and 3, and all their types are opaque.
-class Signatures::Libcrypto {
-public:
-    [[nodiscard]] std::string public_key(const std::string& secret) const {
-        const Owned key(secret_key_(ed25519, nullptr, secret.data(), secret.size()), free_key_);
-        std::string bytes(key_size, '\0');
-        std::size_t size = bytes.size();
-        if (!key || get_public_key_(key.get(), bytes.data(), &size) != 1) {
-            throw Error(ErrorKind::platform, "this system's libcrypto has no Ed25519");
-        }
-        return bytes;
-    }
-
-    [[nodiscard]] std::string sign(const std::string& secret, const std::string& message) const {
-        const Owned key(secret_key_(ed25519, nullptr, secret.data(), secret.size()), free_key_);
-        const Owned context(new_context_(), free_context_);
-        std::string signature(signature_size, '\0');
-        std::size_t size = signature.size();
-        const bool is_signed =
-            key && context &&
-            start_signing_(context.get(), nullptr, nullptr, nullptr, key.get()) == 1 &&
-            sign_(context.get(), signature.data(), &size, message.data(), message.size()) == 1;
-        return is_signed ? signature : std::string();
-    }
-
-    [[nodiscard]] bool verify(const SignedEntry& entry) const {
-        const Owned key(public_key_(ed25519, nullptr, entry.signer.data(), entry.signer.size()),
-                        free_key_);
-        const Owned context(new_context_(), free_context_);
-        const std::string message = entry.message();
-        return key && context &&
-               start_verifying_(context.get(), nullptr, nullptr, nullptr, key.get()) == 1 &&
-               verify_(context.get(), entry.signature.data(), entry.signature.size(),
-                       message.data(), message.size()) == 1;
-    }
-
-private:
-    static constexpr int ed25519 = 1087;
-    using Free = void(void*);
-    using Owned = std::unique_ptr<void, Free*>;
-    using MakeKey = void*(int, void*, const void*, std::size_t);
-    using GetKey = int(const void*, void*, std::size_t*);
-    using MakeContext = void*();
-    using Start = int(void*, void**, const void*, void*, void*);
-    using Sign = int(void*, void*, std::size_t*, const void*, std::size_t);
-    using Verify = int(void*, const void*, std::size_t, const void*, std::size_t);
-
-    os::SharedLibrary library_ = open_libcrypto();
-    MakeKey* secret_key_ = library_.function<MakeKey>("EVP_PKEY_new_raw_private_key");
-    MakeKey* public_key_ = library_.function<MakeKey>("EVP_PKEY_new_raw_public_key");
-    GetKey* get_public_key_ = library_.function<GetKey>("EVP_PKEY_get_raw_public_key");
-    Free* free_key_ = library_.function<Free>("EVP_PKEY_free");
-    MakeContext* new_context_ = library_.function<MakeContext>("EVP_MD_CTX_new");
-    Free* free_context_ = library_.function<Free>("EVP_MD_CTX_free");
-    Start* start_signing_ = library_.function<Start>("EVP_DigestSignInit");
-    Start* start_verifying_ = library_.function<Start>("EVP_DigestVerifyInit");
-    Sign* sign_ = library_.function<Sign>("EVP_DigestSign");
-    Verify* verify_ = library_.function<Verify>("EVP_DigestVerify");
-};
 
 Keys Keys::read(const settings::Settings& settings) {
     const Strings secrets = read_keys(settings.remote_cache_signing_key, secret_form);
@@ -155,10 +93,13 @@ Keys Keys::read(const settings::Settings& settings) {
 
 Signatures::Signatures(Keys keys) : keys_(std::move(keys)) {
     if (!keys_.secret.empty() || !keys_.trusted.empty()) {
-        libcrypto_ = std::make_shared<const Libcrypto>();
+        start_sodium();
     }
     if (!keys_.secret.empty()) {
-        signer_ = libcrypto_->public_key(keys_.secret);
+        signer_.resize(crypto_sign_PUBLICKEYBYTES);
+        signing_key_.resize(crypto_sign_SECRETKEYBYTES);
+        PYEXT_SODIUM(crypto_sign_seed_keypair)(bytes_of(signer_), bytes_of(signing_key_),
+                                               bytes_of(keys_.secret));
         std::erase(keys_.trusted, signer_);
         keys_.trusted.push_back(signer_);
     }
@@ -168,14 +109,25 @@ Signatures::Signatures(Keys keys) : keys_(std::move(keys)) {
 SignedEntry Signatures::sign(std::string body) const {
     SignedEntry entry{.body = std::move(body), .signer = signer_};
     if (!signer_.empty()) {
-        entry.signature = libcrypto_->sign(keys_.secret, entry.message());
+        static auto* const sign_detached = PYEXT_SODIUM(crypto_sign_detached);
+        const std::string message = entry.message();
+        entry.signature.resize(crypto_sign_BYTES);
+        sign_detached(bytes_of(entry.signature), nullptr, bytes_of(message), message.size(),
+                      bytes_of(signing_key_));
     }
     return entry;
 }
 
 bool Signatures::is_trusted(const SignedEntry& entry) const {
-    return keys_.trusted.empty() ||
-           (text::is_among(entry.signer, keys_.trusted) && libcrypto_->verify(entry));
+    if (keys_.trusted.empty()) {
+        return true;
+    }
+    static auto* const verify = PYEXT_SODIUM(crypto_sign_verify_detached);
+    const std::string message = entry.message();
+    return text::is_among(entry.signer, keys_.trusted) &&
+           entry.signature.size() == crypto_sign_BYTES &&
+           verify(bytes_of(entry.signature), bytes_of(message), message.size(),
+                  bytes_of(entry.signer)) == 0;
 }
 
 std::string Signatures::trust() const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "settings/settings.hpp"
@@ -20,7 +19,7 @@ struct Keys {
 /// Signs and checks entries. One who signs trusts that key too. Thread-safe.
 class Signatures {
 public:
-    /// Opens libcrypto if there is any key, and throws `ErrorKind::platform` if it cannot.
+    /// Opens libsodium if there is any key, and throws `ErrorKind::platform` if it cannot.
     explicit Signatures(Keys keys);
 
     /// Unsigned if there is no secret key.
@@ -33,11 +32,9 @@ public:
     [[nodiscard]] std::string trust() const;
 
 private:
-    class Libcrypto;
-
     Keys keys_;
     std::string signer_;
-    std::shared_ptr<const Libcrypto> libcrypto_;
+    std::string signing_key_;  ///< The secret key in libsodium's form.
 };
 
 }  // namespace pyext::store
