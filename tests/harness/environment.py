@@ -117,6 +117,14 @@ def base_pythons():
     return [Path(os.path.realpath(sys.executable)), *map(Path, filter(None, more.split(";")))]
 
 
+def base_python(version):
+    """The first of `base_pythons` with a version such as "3.11"."""
+    for python in base_pythons():
+        if version_of(python) == version:
+            return python
+    raise SystemExit(f"The build tree has no Python {version}; run scripts/setup --all")
+
+
 def minor_version(python=PYTHON):
     return int(version_of(python).partition(".")[2])
 

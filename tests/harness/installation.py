@@ -11,6 +11,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from harness.environment import (
     BUILD_DIR,
     PYTHON,
@@ -60,6 +62,9 @@ LIBRARY = (
 def pyext_for(python=PYTHON):
     """The executable that builds for `python`, installed again if a source has changed."""
     if _CHOSEN:
+        engine = f"pyext/_engine.cpython-{version_of(python).replace('.', '')}*"
+        if os.environ.get("PYEXT_TEST_WHEEL") and not any(LIBRARY.glob(engine)):
+            pytest.skip(f"the portable wheel was not built for Python {version_of(python)}")
         return PYEXT
     folder = _folder(python)
     stamp = folder / "installed"
@@ -74,6 +79,13 @@ def pyext_for(python=PYTHON):
             _install(_build_wheel(base, folder), base, folder / "venv")
             stamp.write_text(wanted)
     return folder / "venv/bin/pyext"
+
+
+def install_portable(wheel):
+    """Installs the wheel into a venv of the Python under test, and returns the executable."""
+    venv = BUILD_DIR.parent / f"portable-{version_of(PYTHON)}/venv"
+    _install(wheel, PYTHON, venv)
+    return venv / "bin/pyext"
 
 
 def shared_compile_settings():

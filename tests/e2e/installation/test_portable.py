@@ -1,21 +1,49 @@
 """The portable wheel that `scripts/package` has written."""
 
+import os
+import re
+import subprocess
 import zipfile
+from pathlib import Path
 
 import pytest
 
-from harness import DEV_HOME, ROOT, TOOLS
+from harness import DEV_HOME, LIBRARY, PREFIX, TOOLS
 from harness.frontends import new_venv
 
-pytestmark = pytest.mark.exhaustive
+pytestmark = pytest.mark.skipif(
+    "PYEXT_TEST_WHEEL" not in os.environ, reason="needs scripts/test --portable"
+)
 
 
 @pytest.fixture
 def wheel():
-    wheels = sorted(ROOT.glob("dist/pyext_build-*-py3-none-manylinux_2_28_*.whl"))
-    if not wheels:
-        pytest.skip("scripts/package has not been run")
-    return wheels[-1]
+    return Path(os.environ["PYEXT_TEST_WHEEL"])
+
+
+def binaries():
+    return [PREFIX / "bin/pyext", *LIBRARY.glob("pyext/*.so")]
+
+
+def test_it_needs_only_glibc():
+    headers = subprocess.check_output(["readelf", "-d", *binaries()], text=True)
+    needed = set(re.findall(r"\(NEEDED\).*\[(?!ld-linux)(\w+)", headers))
+    assert needed <= {"libc", "libdl", "libm", "libpthread", "librt", "libpyext_engine"}
+
+
+def test_the_engine_exports_only_names_of_its_own():
+    modules = list(LIBRARY.glob("pyext/*_engine*.so"))
+    names = subprocess.check_output(["nm", "-Dj", "--defined-only", *modules], text=True).split()
+    assert "PyInit__engine" in names
+    assert [name for name in names if "pyext" not in name and name != "PyInit__engine"] == []
+
+
+def test_it_has_the_licences_of_its_libraries_and_the_source_of_libelf(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        bundled = {name.partition("/licenses/bundled/")[2] for name in archive.namelist()}
+    assert bundled >= {"boost/LICENSE_1_0.txt", "libsodium/copyright", "libzip/copyright"}
+    for name in ("COPYING", "COPYING-LGPLV3", "NOTICE", "libelf-source.tar.xz"):
+        assert f"elfutils/{name}" in bundled
 
 
 def test_it_is_small(wheel):
