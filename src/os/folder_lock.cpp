@@ -78,7 +78,8 @@ FolderLock::~FolderLock() {
 bool FolderLock::try_lock() {
     const off_t own = own_lock_byte();
     if (const auto holder = other_lock_byte(folder_)) {
-        return may_be_own_lineage(*holder, own);
+        // A holder that has just ended looks like a hidden one, but no longer has the lock.
+        return may_be_own_lineage(*holder, own) && other_lock_byte(folder_) == holder;
     }
     if (!set_record_lock(folder_, lock_range(F_RDLCK, own, 1)) || !other_lock_byte(folder_)) {
         return true;
