@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
-from pyext._engine import standards, repairs
+from pyext._engine import repairs, standards
 
 # A script that can say what it is may still need these to compile.
 _NEEDED_LATE = {"numpy", "pybind11"}

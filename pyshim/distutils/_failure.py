@@ -5,7 +5,7 @@ from __future__ import annotations
 import distutils.core
 from distutils._shapes import misshapen_keyword, spelled_out_keyword
 from distutils.errors import CCompilerError, DistutilsError, DistutilsFileError, DistutilsSetupError
-from pyext import _colour, _attempt, _script
+from pyext import _attempt, _colour, _script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

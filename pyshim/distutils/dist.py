@@ -11,7 +11,7 @@ from distutils._metadata import DistributionMetadata as DistributionMetadata
 from distutils.cmd import Command
 from distutils.errors import DistutilsArgError, DistutilsModuleError
 from distutils.fancy_getopt import FancyGetopt
-from pyext import _legacy, _attempt, _tree_lock
+from pyext import _attempt, _legacy, _tree_lock
 from pyext._engine import command_line, config_files
 
 TYPE_CHECKING = False

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from types import ModuleType, TracebackType
 
-from pyext import _colour, _attempt, _script
+from pyext import _attempt, _colour, _script
 from pyext._engine import legacy, remedies
 from pyext._process import REPLACED
 

@@ -17,9 +17,9 @@ import distutils.core
 import setuptools
 from distutils.errors import DistutilsError
 from pyext._engine import attempt as _attempt
-from pyext._hook import serve as _serve
 from pyext._engine import backend as _backend
 from pyext._engine import temporary as _temporary
+from pyext._hook import serve as _serve
 from setuptools import _reqs, installer
 
 TYPE_CHECKING = False
@@ -129,7 +129,9 @@ def _hook(method: Hook) -> Hook:
         arguments = dict(zip(names, args, strict=False)) | keywords
         os.environ.update(_backend.begin_hook(_words(arguments.get("config_settings"))))
         name = __name__ + (":__legacy__" if isinstance(self, _BuildMetaLegacyBackend) else "")
-        return _serve(method.__name__, arguments, name, lambda **given: _explained(method, self, **given))
+        return _serve(
+            method.__name__, arguments, name, lambda **given: _explained(method, self, **given)
+        )
 
     hook.__name__, hook.__qualname__ = method.__name__, method.__qualname__
     vars(hook)["__wrapped__"] = method

@@ -25,7 +25,6 @@ struct Subject {
 
 namespace {
 
-
 constexpr std::size_t kept_output_bytes = 8192;
 constexpr std::size_t kept_output_lines = 12;
 

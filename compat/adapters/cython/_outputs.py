@@ -13,7 +13,6 @@ from pyext import _attempt, _process
 from pyext._engine import translations as engine
 from pyext._engine.translations import Requester
 
-
 # A file's change time tells the other processes of this run. A file server's clock may lag.
 _settled: set[str] = set()
 

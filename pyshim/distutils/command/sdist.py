@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 import distutils
-from distutils._log import say_written
 from distutils import _build_folder, dir_util
+from distutils._log import say_written
 from distutils.command._manifest import ManifestCommand
 from distutils.errors import DistutilsOptionError
 from distutils.filelist import FileList

@@ -95,7 +95,11 @@ class _StaticPth(EditableStrategy):
         self.path_entries = path_entries
 
     def __call__(self, wheel: Any, files: list[str], mapping: dict[str, str]) -> None:
-        wheel.writestr(*_pth_member(self.name, (original(os.path.realpath(entry)) for entry in self.path_entries)))
+        wheel.writestr(
+            *_pth_member(
+                self.name, (original(os.path.realpath(entry)) for entry in self.path_entries)
+            )
+        )
 
 
 class _LinkTree(_StaticPth):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+from distutils import dir_util, util
 from distutils._log import say_written
-from distutils import dir_util, log, util
 from distutils.command import _install_options as rows
 from distutils.command import _staging
 from pyext import _engine
