@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25...4.0)
-project(pyext VERSION 0.1.0 LANGUAGES C CXX)
+project(pyext VERSION 0.2.0 LANGUAGES C CXX)
 
 option(PYEXT_TESTS "Build the GoogleTest cases" OFF)
 option(PYEXT_BENCHMARKS "Build the Google Benchmark cases" OFF)

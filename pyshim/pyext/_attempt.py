@@ -49,8 +49,8 @@ def enter(folder: str) -> None:
 
 def _hide_in_messages(prefix: str) -> None:
     """Warnings and tracebacks are to name the user's files: the copy is gone when they are read."""
-    write = sys.stderr.write
     try:
+        write = sys.stderr.write
         sys.stderr.write = lambda text: write(text.replace(prefix, ""))  # type: ignore[method-assign]
     except AttributeError:  # It is closed, or a front end's own.
         pass

@@ -16,7 +16,7 @@ from pyext._engine import driver
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, NoReturn
+    from typing import Any
 
 _FOLDERS = "wheel_directory", "sdist_directory", "metadata_directory"
 _SIGINT = 2
@@ -63,9 +63,11 @@ def serve(
         os.kill(os.getpid(), signal)
     if not status:
         return answer if name.startswith("get_requires_") else answer[0]
-    if raised:
-        raise raised[0]
-    _raise_again(pickled, f"error: {name} ended with status {status}")
+    if pickled:
+        from pyext._raised import unpickled
+
+        raised.append(unpickled(pickled))
+    raise raised[0] if raised else SystemExit(f"error: {name} ended with status {status}")
 
 
 def _is_inside_an_attempt() -> bool:
@@ -150,11 +152,3 @@ def _move(source: str, copy: str) -> None:
         file = getattr(module, "__dict__", {}).get("__file__")
         if name != "__main__" and in_copy(file) != file:
             del sys.modules[name]
-
-
-def _raise_again(pickled: bytes, message: str) -> NoReturn:
-    if not pickled:
-        raise SystemExit(message)
-    from pyext._raised import unpickled
-
-    raise unpickled(pickled)

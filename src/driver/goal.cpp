@@ -1,5 +1,6 @@
 #include "driver/goal.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -109,6 +110,12 @@ bool enter_project(ipc::Record& attempt) {
 
 void perform(ipc::Record attempt, const interpreters::TargetPython& python,
              const settings::Settings& settings) {
+    // If a standard stream was closed, one of the driver's files has its number.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) == FD_CLOEXEC) {
+            ::close(stream);
+        }
+    }
     const RunPython run = std::bind_front(interpreters::run_python, python, settings);
     const Strings& words = attempt.goal.words;
     const int status = !enter_project(attempt)                        ? 1

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "driver/preload.hpp"
+#include "exec/command/child.hpp"
 #include "exec/executor.hpp"
 #include "exec/nested/wrapped_job.hpp"
 #include "exec/trace/file_log.hpp"
@@ -14,6 +15,7 @@
 #include "repair/command_repairer.hpp"
 #include "repair/compile_repairs.hpp"
 #include "takeover/protocol.hpp"
+#include "toolchain/invocation.hpp"
 #include "toolchain/shell.hpp"
 
 namespace pyext::driver {
@@ -32,6 +34,18 @@ std::optional<ipc::Record> outer_build() {
     return record && record->launchers ? record : std::nullopt;
 }
 
+/// For several sources at once, say. The executor would not keep the errors of such a command.
+std::optional<exec::Failure> run_uncached(const Strings& argv, exec::Cancel& cancel) {
+    const exec::ProcessResult ended =
+        exec::run_child({.argv = argv}, exec::Streams::captured, cancel);
+    os::write_fully(STDOUT_FILENO, ended.output);
+    log::relay(ended.errors);
+    if (ended.status == 0) {
+        return std::nullopt;
+    }
+    return exec::Failure{.argv = argv, .status = std::max(ended.status, 1), .errors = ended.errors};
+}
+
 int run_with_repairs(const ipc::Record& outer, const Strings& argv) {
     const auto executor = exec::Executor::joining(outer);
     const auto context = executor->prepare(exec::Context::current());
@@ -39,7 +53,11 @@ int run_with_repairs(const ipc::Record& outer, const Strings& argv) {
     while (true) {
         const Strings prepared = repairer.prepare(argv);
         exec::Cancel cancel;
-        const auto failure = executor->run({prepared}, context, cancel);
+        const auto failure =
+            toolchain::analyse(prepared).kind == toolchain::Invocation::Kind::other &&
+                    repair::compiled_source(prepared)
+                ? run_uncached(prepared, cancel)
+                : executor->run({prepared}, context, cancel);
         if (!failure || !repairer.repairs(prepared, failure->errors, true)) {
             return status_after(failure);
         }

@@ -24,6 +24,9 @@ struct Job {
         if (command.is_remote && command.is_compile()) {
             slot.send_away();
         }
+        if (command.invocation.kind == toolchain::Invocation::Kind::other) {
+            slot.forgo_shared_slot();
+        }
     }
     Job(const Job&) = delete;
     Job& operator=(const Job&) = delete;

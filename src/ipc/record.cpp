@@ -96,9 +96,4 @@ void Record::publish() const {
     os::publish_file(path::join(folder, record_name), std::move(encoder).seal(), 0600);
 }
 
-std::string Record::original_of(const std::string& path) const {
-    return !copy_prefix.empty() && path.starts_with(copy_prefix) ? path.substr(copy_prefix.size())
-                                                                 : path;
-}
-
 }  // namespace pyext::ipc

@@ -84,9 +84,6 @@ struct Record {
     [[nodiscard]] static Record for_folder(const std::string& folder);
 
     void publish() const;
-
-    /// The user's file for a path in the copy. Any other path is returned as it is.
-    [[nodiscard]] std::string original_of(const std::string& path) const;
 };
 
 }  // namespace pyext::ipc

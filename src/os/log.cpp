@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <mutex>
 #include <string>
 
@@ -39,6 +40,27 @@ Screen& screen() {
     return *instance;
 }
 
+/// Python ignores SIGPIPE, but the driver's children must not inherit that.
+class BrokenPipeIgnored {
+public:
+    BrokenPipeIgnored() {
+        ::sigemptyset(&signal_);
+        ::sigaddset(&signal_, SIGPIPE);
+        ::pthread_sigmask(SIG_BLOCK, &signal_, &before_);
+    }
+    BrokenPipeIgnored(const BrokenPipeIgnored&) = delete;
+    BrokenPipeIgnored& operator=(const BrokenPipeIgnored&) = delete;
+    ~BrokenPipeIgnored() {
+        const timespec at_once{};
+        ::sigtimedwait(&signal_, nullptr, &at_once);
+        ::pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+    }
+
+private:
+    sigset_t signal_{};
+    sigset_t before_{};
+};
+
 std::size_t terminal_width() {
     winsize size{};
     return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
@@ -68,6 +90,7 @@ void relay(std::string_view output) {
         return;
     }
     const std::scoped_lock lock(screen().lock);
+    const BrokenPipeIgnored ignored;
     std::string shortened;
     if (!screen().hidden_prefix.empty()) {
         output = shortened = text::replace(output, screen().hidden_prefix, "");

@@ -143,7 +143,7 @@ TEST(SourceCopy, KeepsSourcesAndLeavesBuildOutput) {
     }
     ASSERT_EQ(::symlink("../outside", "p/link"), 0);
     const Mirror mirror{.root = path::real("p"), .top = path::real("work")};
-    copy_for_clean_build(mirror);
+    static_cast<void>(copy_project(mirror, {.leftovers = Leftovers::dropped}));
     const std::string copy = mirror.of(mirror.root);
     EXPECT_EQ(project::glob(copy + "/*/*"), Strings{copy + "/build/tool.py"});
     EXPECT_EQ(os::read_link(copy + "/link"), "../outside");

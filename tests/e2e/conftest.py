@@ -36,3 +36,9 @@ def new_gcc(project):
 def each_gcc(request):
     if request.param == "new-gcc":
         request.getfixturevalue("new_gcc")
+
+
+@pytest.fixture
+def sdist(project):
+    """An unpacked sdist, for which repairs are on."""
+    return project.write({"PKG-INFO": "Metadata-Version: 1.1\nName: p\nVersion: 1\n"})

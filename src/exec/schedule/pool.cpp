@@ -185,7 +185,7 @@ bool Pool::admit(Slot& slot, MemoryNeed need) {
     if (!running_.empty() && (!fits || (jobserver_ && !jobserver_->hold(running_.size())))) {
         return false;
     }
-    if (!shared_file_.empty()) {
+    if (!shared_file_.empty() && !slot.forgoes_shared_) {
         // The other processes' estimates are unknown; they are taken to be like this one.
         const std::uint64_t affordable =
             memory_limit_.value_or(memory_now_) / std::max<std::uint64_t>(memory, 1);

@@ -49,6 +49,8 @@ public:
         [[nodiscard]] bool try_take(MemoryNeed memory);
         /// Before it is taken: the job runs on another machine, and needs no core here.
         void send_away() { is_remote_ = true; }
+        /// Before it is taken: the job may wait for processes that need the shared slots.
+        void forgo_shared_slot() { forgoes_shared_ = true; }
         /// Turns a guess into real work.
         void promote();
         /// Gives up the slot or the booking. It may be taken again.
@@ -63,6 +65,7 @@ public:
         bool is_booked_;
         bool is_alone_ = false;
         bool is_remote_ = false;
+        bool forgoes_shared_ = false;
         bool had_company_ = false;
         MemoryNeed memory_;
         os::Descriptor shared_lock_;

@@ -14,7 +14,7 @@ UV = TOOLS / "uv"
 WHOSE = "import setuptools; print('_shim' in setuptools.__file__)"
 
 
-def account(result):
+def summary(result):
     return [line for line in result.stderr.splitlines() if line.startswith(("pyext: ", " " * 9))]
 
 
@@ -70,7 +70,7 @@ def test_mixed_pins_and_backends_in_one_command(project, index):
     result = project.pyext("run", UV, "pip", "install", "-p", python, "old", "new", "other")
     built = {name: generator_of(python.parents[1], name) for name in ("old", "new", "other")}
     assert built == {"old": "pyext", "new": "pyext", "other": "flit"}
-    lines = "\n".join(account(result))
+    lines = "\n".join(summary(result))
     assert re.search(r"(?m)^pyext: old 1.0 +built in [\d.]+ s: \d compiled, \d reused$", lines)
     assert re.search(r"other 1.0 +not built by pyext\n +its backend is flit_core.buildapi", lines)
 
@@ -89,7 +89,7 @@ def test_an_in_tree_wrapper_of_setuptools_is_taken_over(project, index, backend)
     project.write(compiled_package("p") | {"pyproject.toml": system, "tools/wrapper.py": backend})
     result = project.pyext("run", UV, "build", "--wheel", "-p", project.python)
     assert b"Generator: pyext" in read_wheel(project.wheel())["p-1.0.dist-info/WHEEL"]
-    assert re.fullmatch(r"pyext: p 1.0 +built in .*", account(result)[-1])
+    assert re.fullmatch(r"pyext: p 1.0 +built in .*", summary(result)[-1])
 
 
 def test_a_python_without_an_engine_uses_its_own_setuptools(project):
@@ -102,11 +102,11 @@ def test_a_python_without_an_engine_uses_its_own_setuptools(project):
     assert result.stderr.count("pyext has no engine for Python 3.") == 1
 
 
-def test_a_failed_build_is_in_the_account(project, index):
+def test_a_failed_build_is_in_the_summary(project, index):
     index.add_sdist("bad", compiled_package("bad") | {"m.c": "not C"})
     words = UV, "pip", "install", "-p", new_venv(project), "bad"
     assert re.match(
-        "pyext: bad 1.0 +failed in", account(project.pyext("run", *words, status=1))[-1]
+        "pyext: bad 1.0 +failed in", summary(project.pyext("run", *words, status=1))[-1]
     )
 
 
@@ -144,7 +144,7 @@ def test_a_reinstall_compiles_and_translates_nothing(project, index, tool):
         words = (
             (UV, "pip", "install", *words) if tool == "uv" else (TOOLS / "pip", *words, "install")
         )
-        lines += account(project.pyext("run", *words, "p"))[-1:]
+        lines += summary(project.pyext("run", *words, "p"))[-1:]
     assert "1 translated, 1 compiled" in lines[0]
     assert re.search(r"s: 0 compiled, \d reused", lines[1])
 

@@ -28,7 +28,9 @@ def test_a_checkout_is_told_of_the_repair(project):
 
 
 def test_an_sdist_starts_again_clean_and_only_once(sdist):
-    first, second = build(sdist.write({"setup.py": SCRIPT})), build(sdist)
+    first = build(sdist.write({"setup.py": SCRIPT}))
+    shutil.rmtree(sdist / "work")
+    second = build(sdist)
     assert (first.stdout, second.stdout) == ("started\n" * 2, "started\n")
     (line,) = (line for line in second.stderr.splitlines() if line.startswith("pyext: repair"))
     assert line == (
@@ -38,13 +40,19 @@ def test_an_sdist_starts_again_clean_and_only_once(sdist):
     assert repairs_in(build(sdist, "--no-repair", status=1)) == []
 
 
-def test_the_first_format_of_the_memory_opens(sdist):
-    build(sdist.write({"setup.py": SCRIPT}))
-    (file,) = (sdist.cache / "repairs-v1").glob("*/*")
+def test_repairs_are_remembered_only_for_the_same_files(sdist):
+    sdist.write({"setup.py": SCRIPT.replace("os.", "# "), "data/a.txt": "1"})
+    assert [build(sdist).stdout.count("started") for _ in range(2)] == [2, 1]
+    assert build(sdist.write({"data/a.txt": "2"})).stdout.count("started") == 2
+
+
+def test_repairs_in_their_first_format_are_a_miss_and_can_be_cleared(sdist):
+    file = sdist.cache / "repairs-v1" / ("0" * 32) / ("1" * 32)
+    file.parent.mkdir(parents=True)
     shutil.copy(FIXTURES / "repairs-1/remembered", file)
-    assert build(sdist).stdout == "started\n"
-    file.write_text("clue1\t99\n\0")
-    assert build(sdist).stdout == "started\n" * 2
+    assert build(sdist.write({"setup.py": SCRIPT})).stdout == "started\n" * 2
+    sdist.pyext("cache", "clear")
+    assert not file.exists()
 
 
 def test_a_build_that_succeeds_is_not_changed(sdist):

@@ -56,9 +56,9 @@ def test_stricter_compilers(sdist, repair, files, options):
 
 def test_only_the_failing_sources_are_compiled_again(sdist):
     files = {"a.c": "int a;", "b.c": POINTERS, "c.c": POINTERS.replace("value", "other")}
-    errors = build(one_module(sdist, files), "--explain", "-j1").stderr
+    errors = build(one_module(sdist, files), "--explain", "--portable-paths", "-j1").stderr
     assert errors.count("explain: compiled a.c") == 1
-    again = build(sdist, "--explain")
+    again = build(sdist, "--explain", "--portable-paths")
     assert "failed" not in again.stderr
     assert repairs_in(again) == ["c-warnings"]
 

@@ -51,7 +51,7 @@ def test_a_rebuild_uses_the_projects_own_cache(project, confined):
 def test_a_folder_and_then_its_sdist_build(project, confined):
     project.use_fixture("hello")
     before = tree_of(project)
-    assert confined("build", "-o", "../first").stderr.count("sandbox: exported") == 2
+    assert confined("build", "-o", "../first").stderr.count("pyext: wrote") == 2
     assert tree_of(project) == before
     confined("build", "../first/hello-1.0.tar.gz")
     assert read_wheel(project.wheel()) == read_wheel(project.wheel("../first"))

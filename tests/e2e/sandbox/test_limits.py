@@ -69,7 +69,7 @@ def test_a_bad_limit_is_wrong_use(project, flag):
     project.write({"empty.py": ""})
     name, value = flag.split("=")
     message = project.pyext("--sandbox", flag, "empty.py", status=2).stderr
-    assert f"{name} must be" in message and f"'{value}'" in message
+    assert f"{name} (or " in message and f"'{value}'" in message
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -17,7 +17,7 @@ def wheel(folder="dist", name={WHEEL!r}):
 def test_a_wheel_comes_out_and_nothing_else(project, confined):
     code = f"wheel(); open('dist/notes.txt', 'w'); os.chmod('dist/{WHEEL}', 0o777)"
     project.write({"s.py": START + code, "dist/old-1.tar.gz": "not even an archive"})
-    assert f"exported dist/{WHEEL}" in confined("s.py").stderr
+    assert f"wrote dist/{WHEEL}" in confined("s.py").stderr
     assert sorted(os.listdir(project / "dist")) == [WHEEL, "old-1.tar.gz"]
     assert project.wheel().stat().st_mode & 0o133 == 0
 

@@ -109,16 +109,16 @@ def test_a_link_that_gcc_runs_through_make_is_cached(project, flag):
 
 LAUNCHING = """
 import subprocess
-from pyext._engine import jobs
-os.environ.update(jobs.nested_environment())
+from pyext._engine import children
+os.environ.update(children.cmake_variables(None))
+launcher = os.environ["CMAKE_C_COMPILER_LAUNCHER"].split(";")
 """
 
 
 def test_cmake_compiles_come_from_the_cache(project):
     project.layers = ["cmake"]
     code = """
-launcher = "-DCMAKE_C_COMPILER_LAUNCHER=" + ";".join(jobs.launcher())
-subprocess.check_call(["cmake", "-B", "objects", "-DCMAKE_C_COMPILER_WORKS=1", launcher])
+subprocess.check_call(["cmake", "-B", "objects", "-DCMAKE_C_COMPILER_WORKS=1"])
 subprocess.check_call(["cmake", "--build", "objects"])
 """
     lists = """
@@ -164,9 +164,9 @@ def test_cmakes_link_is_cached_with_its_dependency_file(project, linker):
 
 def test_launchers_share_the_slots(project):
     code = """
-command = [*jobs.launcher(), os.environ["CC"], "-c"]
-assert subprocess.call([*jobs.launcher(), "sh", "-c", "exit 3"]) == 3
-subprocess.check_call([*jobs.launcher(), "gcc", "-shared", "-o", "empty.so", "empty.a"])
+command = [*launcher, os.environ["CC"], "-c"]
+assert subprocess.call([*launcher, "sh", "-c", "exit 3"]) == 3
+subprocess.check_call([*launcher, "gcc", "-shared", "-o", "empty.so", "empty.a"])
 children = [subprocess.Popen([*command, f"s{n}.c", "-o", f"s{n}.o"]) for n in range(5)]
 assert [child.wait() for child in children] == [0] * 5
 """
