@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from distutils import file_util
 from distutils._hooks import stock
@@ -55,6 +56,7 @@ def copy_tree(
     """Copy everything in `src` into `dst`, and return the path there of every file."""
     if _is_dry_run(dry_run):
         return [os.path.join(dst, os.path.relpath(name, src)) for name in files.files_below(src)]
+    sys.audit("pyext.change", dst)
     copies, outputs = files.plan_tree_copy(src, dst, bool(preserve_symlinks))
     if stock(file_util, "copy_file"):
         files.copy_files(copies, bool(preserve_mode), bool(preserve_times), bool(update))
@@ -70,6 +72,7 @@ def remove_tree(directory: Any, verbose: Any = True, dry_run: Any = None) -> Non
         return
     os.scandir(directory).close()
     log.debug("removing %s", directory)
+    sys.audit("pyext.change", directory)
     try:
         files.remove_tree(directory)
     except OSError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from distutils._modified import newer
 from distutils.util import _is_dry_run
@@ -36,6 +37,7 @@ def copy_file(
         return dst, False
     if _is_dry_run(dry_run):
         return dst, True
+    sys.audit("pyext.change", dst)
     if link and os.path.isfile(src) and files.link_file(src, dst, link == "hard"):
         return dst, True
     return dst, files.copy_file(src, dst, bool(preserve_mode), bool(preserve_times), False)
@@ -47,6 +49,7 @@ def _copy_file_contents(src: Any, dst: Any, buffer_size: int = 0) -> None:
 
 def move_file(src: Any, dst: Any, verbose: Any = True, dry_run: Any = None) -> Any:
     """Move `src` into the folder `dst`, or to that name if it is free; return the new path."""
+    sys.audit("pyext.change", src)
     return dst if _is_dry_run(dry_run) else files.move_file(src, dst)
 
 

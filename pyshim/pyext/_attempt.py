@@ -40,6 +40,10 @@ def enter(folder: str) -> None:
     os._exit = _exit_at_once
     if record.copy_prefix:
         _hide_in_messages(record.copy_prefix)
+    elif record.may_repair:
+        from pyext._engine import originals
+
+        originals.watch()
     if record.repairs:
         from pyext import repairs
         from pyext._engine import repairs as decided

@@ -5,6 +5,7 @@
 #include "os/path.hpp"
 #include "sources/fetch.hpp"
 #include "sources/project_source.hpp"
+#include "project/options/config_settings.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -45,6 +46,13 @@ driver::BuildRequest read_build_request(const Arguments& arguments) {
 
 int run_build(const Arguments& arguments) {
     driver::BuildRequest request = read_build_request(arguments);
+    // The other config settings are read with the hook, but by then the build has started.
+    for (const std::string& setting : request.goal.config_settings) {
+        const auto [key, value, found] = text::partition(setting, "=");
+        if (key.ends_with("sandbox") && !request.settings.sandbox) {
+            request.settings = project::with_config_settings(request.settings, {{std::string(key), {std::string(value)}}});
+        }
+    }
     request.python = interpreters::find_target(request.settings);
     static_cast<void>(interpreters::find_engine(request.python));
     std::optional<store::KeptFolders> kept;

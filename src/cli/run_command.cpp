@@ -4,6 +4,7 @@
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/process.hpp"
+#include <algorithm>
 
 namespace pyext::cli {
 namespace {
@@ -18,7 +19,7 @@ int run_command(const Arguments& arguments) {
         throw Error(ErrorKind::usage, "cannot find the program " + text::quoted(command.front()));
     }
     const driver::RunResult result = driver::run_with_takeover(arguments.settings, command);
-    log::info(text::join(result.summary, "\n"));
+    std::ranges::for_each(result.summary, log::info);
     return os::pass_on(result.ending.status);
 }
 

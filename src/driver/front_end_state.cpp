@@ -52,8 +52,6 @@ FrontEndState FrontEndState::read(const BuildRequest& request) {
             original = {static_cast<Original::Kind>(decoder.number()),
                         static_cast<unsigned>(decoder.number()),
                         static_cast<std::int64_t>(decoder.number()), decoder.text()};
-            original.content =
-                original.kind == Original::Kind::folder ? std::nullopt : original.content;
         }
     }
     if (state.changes && has_changed_since(request.source, written_ns)) {
@@ -82,7 +80,7 @@ void FrontEndState::write(const BuildRequest& request) const {
             encoder.number(static_cast<std::uint64_t>(original.kind));
             encoder.number(original.mode);
             encoder.number(static_cast<std::uint64_t>(original.modified_ns));
-            encoder.text(original.content.value_or(""));
+            encoder.text(original.content);
         }
     }
     os::publish_file(file, std::move(encoder).seal(), 0600);

@@ -136,6 +136,7 @@ Attempt LocalRunner::run(const Plan& plan) {
     if (is_in_source) {
         attempt.project = root_;
         attempt.directory = path::current_directory();
+        attempt.originals = {attempt.may_repair ? path::join(attempt.folder, "originals") : ""};
     } else if (!move_to_copy(attempt, variables)) {
         throw Error(ErrorKind::exec, "cannot make a private copy of " + text::quoted(root_));
     } else if (!settings.portable_paths.is_given()) {
@@ -147,22 +148,12 @@ Attempt LocalRunner::run(const Plan& plan) {
         return {{status}, attempt.journal.read()};
     }
 
-    // The snapshot is taken while Python starts. The script waits for it.
-    os::Descriptor gate;
+    // The tree is listed while Python starts.
     std::function<bool()> meanwhile;
-    if (is_in_source && attempt.may_repair) {
-        gate = attempt.journal.hold();
-        meanwhile = [&, &snapshot = snapshot_.emplace(root_)] {
-            const bool has_more = snapshot.read_more();
-            if (gate.is_open() && !snapshot.is_needed_first()) {
-                ipc::Journal::release(gate);
-                gate.reset();
-            }
-            return has_more || gate.is_open();
-        };
+    if (!attempt.originals.file.empty()) {
+        meanwhile = std::bind_front(&Snapshot::list_more, &snapshot_.emplace(attempt));
     }
     const auto body = [&]() -> int {
-        gate.reset();
         for (const auto& [name, value] : variables) {
             os::set_variable(name, value);
         }

@@ -19,10 +19,13 @@
 namespace pyext::driver {
 namespace {
 
-// docs/repairs.md states these.
-constexpr std::size_t most_files_read = 1000;
-constexpr std::uint64_t most_bytes_read = std::uint64_t{16} << 20U;
-constexpr std::size_t folders_needed_first = 500;
+struct Allowance {
+    std::size_t files;
+    std::uint64_t bytes;
+};
+// docs/repairs.md states the first. The other is for a log, which no process of the build opens.
+constexpr Allowance for_a_change = {5000, std::uint64_t{64} << 20U};
+constexpr Allowance for_the_top = {100, std::uint64_t{256} << 10U};
 constexpr std::int64_t second_ns = 1'000'000'000;
 
 /// Python, pyext and the cache write these at any time, and no copy has them.
@@ -65,18 +68,56 @@ bool is_in_egg_info(const std::string& name) {
 
 /// A retry would write it again in the same way, so it needs no original.
 bool is_regenerated(const std::string& file) {
-    return is_in_egg_info(file) || (repair::is_c_file(file) && repair::cython_version_of(file));
+    return is_in_egg_info(file) || file.ends_with(".abi3.so") ||
+           (file.ends_with(".so") && text::contains(file, ".cpython-3")) ||
+           (repair::is_c_file(file) && repair::cython_version_of(file));
+}
+
+/// A file that has changed in this attempt has been kept already, or is no original.
+void keep_file(const ipc::Record& attempt, const std::string& name, Allowance& left) {
+    const auto file = os::Descriptor::open_to_scan(path::join(attempt.project, name), O_NONBLOCK);
+    const os::FileStatus status = os::status(file);
+    if (status.type == os::FileType::regular && status.changed_ns <= attempt.start_ns &&
+        left.files > 0 && status.size <= left.bytes) {
+        left = {left.files - 1, left.bytes - status.size};
+        attempt.originals.add(ipc::Topic::original, {name, std::to_string(status.mode),
+                                                     std::to_string(status.modified_ns), file.read_all()});
+    }
+}
+
+void find_added(const ipc::Record& attempt, const std::string& folder,
+                std::map<std::string, Original>& missing, std::set<std::string>& added,
+                const std::map<std::string, Original>& kept) {
+    for (const auto& [name, kind] : entries_in(attempt.project, folder)) {
+        const std::string place = path::join(attempt.project, name);
+        const auto before = missing.find(name);
+        bool is_same = before != missing.end() && before->second.kind == kind;
+        if (is_same && kind == Original::Kind::link) {
+            is_same = before->second.content == os::read_link(place);
+        } else if (is_same && kind == Original::Kind::file) {
+            is_same = os::status(place).changed_ns <= attempt.start_ns ||
+                      (!kept.contains(name) && is_regenerated(place));
+        }
+        if (!is_same) {
+            added.insert(name);
+            continue;
+        }
+        missing.erase(before);
+        if (kind == Original::Kind::folder) {
+            find_added(attempt, name, missing, added, kept);
+        }
+    }
 }
 
 void restore(const std::string& place, const Original& original) {
     if (original.kind == Original::Kind::folder) {
         os::make_directories(place);
     } else if (original.kind == Original::Kind::link) {
-        if (::symlink(original.content.value_or("").c_str(), place.c_str()) != 0) {
+        if (::symlink(original.content.c_str(), place.c_str()) != 0) {
             throw Error::system("cannot create", place);
         }
     } else {
-        os::write_file(place, original.content.value_or(""));
+        os::write_file(place, original.content);
         const timespec time{original.modified_ns / second_ns, original.modified_ns % second_ns};
         ::chmod(place.c_str(), original.mode | S_IWUSR);
         ::utimensat(AT_FDCWD, place.c_str(), std::array{time, time}.data(), 0);
@@ -113,90 +154,94 @@ bool has_changed_below(const std::string& root, const std::string& folder, std::
 
 }  // namespace
 
-Snapshot::Snapshot(std::string root) : root_(std::move(root)), start_ns_(os::exact_clock_ns()) {}
+Snapshot::Snapshot(ipc::Record attempt)
+    : attempt_(std::move(attempt)), unfinished_(attempt_.originals.hold()) {}
 
-bool Snapshot::is_needed_first() const {
-    // A file that was not read shows a change only by its time, for which the clock must move on.
-    return (!unread_.empty() &&
-            (files_read_ < most_files_read || folders_read_ < folders_needed_first)) ||
-           (files_read_ + folders_read_ <= entries_.size() && os::file_clock_ns() <= start_ns_);
-}
-
-bool Snapshot::read_more() {
-    if (unread_.empty()) {
-        return is_needed_first();
-    }
-    const std::string folder = std::move(unread_.front());
-    unread_.pop_front();
-    ++folders_read_;
-    os::FileStatus listed;
-    for (auto& [name, kind] : entries_in(root_, folder, &listed)) {
-        Original original{kind};
-        if (kind == Original::Kind::folder) {
-            unread_.push_back(name);
-        } else if (kind == Original::Kind::link) {
-            original.content = os::read_link(path::join(root_, name));
-        } else if (files_read_ < most_files_read) {
-            const auto file = os::Descriptor::open_to_scan(path::join(root_, name), O_NONBLOCK);
-            const os::FileStatus status = os::status(file);
-            if (status.type == os::FileType::regular &&
-                bytes_read_ + status.size <= most_bytes_read) {
-                original = {kind, status.mode, status.modified_ns, file.read_all()};
-                bytes_read_ += status.size;
-                ++files_read_;
+bool Snapshot::list_more() {
+    // Its caller makes a system call in between.
+    constexpr int folders_at_a_time = 32;
+    for (int count = 0; count < folders_at_a_time && !unlisted_.empty(); ++count) {
+        const std::string folder = std::move(unlisted_.front());
+        unlisted_.pop_front();
+        Allowance left = for_the_top;
+        for (auto& [name, kind] : entries_in(attempt_.project, folder)) {
+            Original original{kind};
+            if (kind == Original::Kind::folder) {
+                unlisted_.push_back(name);
+            } else if (kind == Original::Kind::link) {
+                original.content = os::read_link(path::join(attempt_.project, name)).value_or("");
+            } else if (folder.empty()) {
+                keep_file(attempt_, name, left);
             }
+            entries_.emplace_back(std::move(name), std::move(original));
         }
-        entries_.emplace(std::move(name), std::move(original));
     }
-    if (listed.changed_ns > start_ns_ && folders_read_ > folders_needed_first) {
-        missed_ = folder;
+    if (unlisted_.empty()) {
+        ipc::Journal::release(unfinished_);
     }
-    return true;
-}
-
-void Snapshot::compare(const std::string& folder, Changes& found,
-                       std::set<std::string>& present) const {
-    for (const auto& [name, kind] : entries_in(root_, folder)) {
-        const std::string place = path::join(root_, name);
-        const auto before = entries_.find(name);
-        bool is_same = before != entries_.end() && before->second.kind == kind;
-        if (is_same && kind == Original::Kind::folder) {
-            compare(name, found, present);
-        } else if (is_same && kind == Original::Kind::link) {
-            is_same = before->second.content == os::read_link(place);
-        } else if (is_same) {
-            const Original& original = before->second;
-            const os::FileStatus now = os::status(place);
-            is_same = original.content
-                          ? now.modified_ns == original.modified_ns && now.mode == original.mode &&
-                                now.size == original.content->size() &&
-                                os::read_regular_file(place) == original.content
-                          : now.changed_ns <= start_ns_ || is_regenerated(place);
-        }
-        (is_same ? present : found.added).insert(name);
-    }
+    return !unlisted_.empty();
 }
 
 Changes Snapshot::changes() {
-    while (!unread_.empty()) {
-        read_more();
+    while (list_more()) {
     }
-    if (missed_) {
-        throw Error(ErrorKind::file, *missed_);
+    std::map<std::string, Original> kept;
+    for (const Strings& fields : attempt_.originals.read().each(ipc::Topic::original)) {
+        const auto number = [&](std::size_t at) { return text::to_integer(fields.at(at)).value_or(0); };
+        kept.try_emplace(fields.at(0), Original{Original::Kind::file, static_cast<unsigned>(number(1)), number(2), fields.at(3)});
     }
-    Changes found;
-    std::set<std::string> present;
-    compare("", found, present);
-    for (const auto& [name, original] : entries_) {
-        if (present.contains(name)) {
-            continue;
+    Changes found{.originals = {entries_.begin(), entries_.end()}};
+    find_added(attempt_, "", found.originals, found.added, kept);
+    std::erase_if(found.originals, [&](const auto& entry) {
+        return is_in_egg_info(entry.first) && entry.second.kind == Original::Kind::file && !kept.contains(entry.first);
+    });
+    for (auto& [name, original] : found.originals) {
+        if (original.kind == Original::Kind::file) {
+            const auto content = kept.find(name);
+            if (content == kept.end()) {
+                throw Error(ErrorKind::file, name);
+            }
+            original = content->second;
         }
-        if (!original.content && original.kind != Original::Kind::folder) {
-            throw Error(ErrorKind::file, name);
-        }
-        found.originals.emplace(name, original);
     }
     return found;
+}
+
+void keep_originals(const ipc::Record& attempt, const std::string& place, Reach reach) {
+    const std::string real = path::real(place);
+    if (!path::is_within(real, attempt.project)) {
+        return;
+    }
+    const std::string name = real == attempt.project ? "" : path::relative(real, attempt.project);
+    const bool is_pyexts = is_in_egg_info(name) || text::contains(name, "__pycache__") ||
+                           commands::is_build_leftover(name.substr(0, name.find('/', name.find('/') + 1)));
+    // Of the processes that start others, only the first has to keep everything.
+    const std::string mark = attempt.originals.file + ".all";
+    if (is_pyexts || (name.empty() && os::exists(mark))) {
+        return;
+    }
+    attempt.originals.wait();
+    // A change shows by its time, for which the file system's coarser clock must have moved on.
+    while (os::file_clock_ns() <= attempt.start_ns) {
+        ::usleep(500);
+    }
+    Allowance left = for_a_change;
+    keep_file(attempt, name, left);
+    if (reach == Reach::itself) {
+        return;
+    }
+    for (std::deque<std::string> folders = {name}; !folders.empty() && left.files > 0; folders.pop_front()) {
+        for (const auto& [inner, kind] : entries_in(attempt.project, folders.front())) {
+            if (kind == Original::Kind::folder) {
+                folders.push_back(inner);
+            } else if (kind == Original::Kind::file) {
+                keep_file(attempt, inner, left);
+            }
+        }
+    }
+    if (name.empty()) {
+        os::write_file(mark, "");
+    }
 }
 
 void copy_as_it_was(const commands::Mirror& mirror, const Changes& changes,
@@ -226,7 +271,7 @@ std::string digest_of_tree(const std::string& root, const Changes& changes) {
     std::map<std::string, std::string> digests;
     add_digests(root, "", changes, digests);
     for (const auto& [name, original] : changes.originals) {
-        digests[name] = original.content ? store::digest_of(*original.content) : "";
+        digests[name] = original.kind == Original::Kind::folder ? "" : store::digest_of(original.content);
     }
     Strings fields;
     for (const auto& [name, digest] : digests) {

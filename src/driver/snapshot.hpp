@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <deque>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 
 #include "commands/copy/source_copy.hpp"
+#include "ipc/record.hpp"
 
 namespace pyext::driver {
 
@@ -17,7 +17,7 @@ struct Original {
     Kind kind = Kind::file;
     unsigned mode = 0;
     std::int64_t modified_ns = 0;
-    std::optional<std::string> content{};  ///< Or where a link leads. Nothing if it was not read.
+    std::string content{};  ///< Or where a link leads.
 };
 
 /// How a tree differs from what it was, by paths relative to it.
@@ -26,34 +26,30 @@ struct Changes {
     std::map<std::string, Original> originals{};  ///< Of what was changed or removed.
 };
 
-/// A tree before the first attempt runs in it. A build that succeeds at once must pay little for
-/// this, so it has every name, but the content only of the files nearest the top.
+/// The tree in which a first attempt runs. A build that succeeds at once must pay little for this,
+/// so it has only the names. The attempt keeps a file's content when it is about to change that.
 class Snapshot {
 public:
-    /// `root` is a real path. Nothing may change there until `is_needed_first` is false.
-    explicit Snapshot(std::string root);
+    /// Until all is listed, `keep_originals` waits.
+    explicit Snapshot(ipc::Record attempt);
 
-    /// Reads one more folder. False once there is none.
-    bool read_more();
-    /// What remains after that can be read while the build runs.
-    [[nodiscard]] bool is_needed_first() const;
+    /// Lists some more folders. False once there is none.
+    bool list_more();
 
     /// Throws `ErrorKind::file`, with the path as its message, for a change that cannot be undone.
     [[nodiscard]] Changes changes();
 
 private:
-    void compare(const std::string& folder, Changes& found, std::set<std::string>& present) const;
-
-    std::string root_;
-    std::int64_t start_ns_;
-    std::deque<std::string> unread_ = {""};
-    std::map<std::string, Original> entries_;
-    std::size_t files_read_ = 0;
-    std::size_t folders_read_ = 0;
-    std::uint64_t bytes_read_ = 0;
-    /// A folder that the build had changed before it could be listed.
-    std::optional<std::string> missed_;
+    ipc::Record attempt_;
+    os::Descriptor unfinished_;
+    std::deque<std::string> unlisted_ = {""};
+    std::deque<std::pair<std::string, Original>> entries_;
 };
+
+enum class Reach : std::uint8_t { itself, all_below };
+
+/// For a process of `attempt` that is about to change the file or folder `place`.
+void keep_originals(const ipc::Record& attempt, const std::string& place, Reach reach);
 
 /// Copies the mirror's root as it was before `changes`. What lies around it is reached by links.
 void copy_as_it_was(const commands::Mirror& mirror, const Changes& changes,

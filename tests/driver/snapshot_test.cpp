@@ -6,13 +6,18 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "support/scratch.hpp"
+#include "os/clock.hpp"
 
 namespace pyext::driver {
 namespace {
 
-Snapshot taken_of(const std::string& root) {
-    Snapshot snapshot(root);
-    while (snapshot.read_more()) {
+ipc::Record attempt_in(const std::string& project) {
+    return {.start_ns = os::exact_clock_ns(), .project = path::real(project), .originals = {path::absolute("originals")}};
+}
+
+Snapshot taken_of(const ipc::Record& attempt) {
+    Snapshot snapshot(attempt);
+    while (snapshot.list_more()) {
     }
     return snapshot;
 }
@@ -26,7 +31,9 @@ TEST(Snapshot, GivesACopyOfTheFilesAsTheyWere) {
     ASSERT_EQ(::symlink("edited", "p/link"), 0);
     const std::string root = path::real("p");
     const std::string digest = digest_of_tree(root, {});
-    Snapshot snapshot = taken_of(root);
+    const ipc::Record attempt = attempt_in("p");
+    Snapshot snapshot = taken_of(attempt);
+    keep_originals(attempt, "p/gone", Reach::all_below);
 
     scratch.write("p/edited", "ONE");
     scratch.write("p/new/file");
@@ -45,13 +52,15 @@ TEST(Snapshot, GivesACopyOfTheFilesAsTheyWere) {
     EXPECT_EQ(os::read_file(mirror.of(root) + "/../beside"), "outside");
 }
 
-TEST(Snapshot, NamesAChangedFileThatItCouldNotHold) {
+TEST(Snapshot, NamesAFileThatWasChangedWithoutNotice) {
     const testing::Scratch scratch;
-    scratch.write("p/large", std::string(std::size_t{20} << 20U, 'x'));
-    Snapshot snapshot = taken_of(path::real("p"));
+    scratch.write("p/deep/file", "one");
+    const ipc::Record attempt = attempt_in("p");
+    Snapshot snapshot = taken_of(attempt);
     EXPECT_TRUE(snapshot.changes().originals.empty());
-    scratch.write("p/large", "small");
-    EXPECT_EQ(testing::error_of([&] { return snapshot.changes(); }), "large");
+    keep_originals(attempt, "p/deep", Reach::itself);
+    scratch.write("p/deep/file", "two");
+    EXPECT_EQ(testing::error_of([&] { return snapshot.changes(); }), "deep/file");
 }
 
 }  // namespace

@@ -13,9 +13,7 @@ class Record:
     start_ns: int
 
 def make_own_folder(project: str, /) -> str: ...
-def enter(folder: str, /) -> Record | None:
-    """Waits until the script may change the project's files."""
-
+def enter(folder: str, /) -> Record | None: ...
 def end_process(status: int, /) -> None:
     """Notes what a failure still needs. An ordinary exit does this by itself."""
 

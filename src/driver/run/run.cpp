@@ -75,7 +75,6 @@ settings::Settings confined_by(const settings::Settings& outer, const settings::
 RunResult run_with_takeover(const settings::Settings& settings, const Strings& argv,
                             const std::function<void()>& prepare) {
     const os::TemporaryDirectory folder;
-    const auto outer = outer_run();
     ipc::Record run = ipc::Record::for_folder(folder.path());
     settings::Settings shared = settings;
     shared.python.reset();                          // Each build's front end chooses that.
@@ -98,10 +97,9 @@ RunResult run_with_takeover(const settings::Settings& settings, const Strings& a
         throw os::cannot_start(argv.front(), errno);
     });
     const std::vector<SummaryEntry> entries = summary_entries(run.journal.read());
-    if (outer) {
-        std::ranges::for_each(entries, &SummaryEntry::report);
-    }
-    return {ending, summary_lines(entries)};
+    // The outermost run has the summary of all.
+    std::ranges::for_each(entries, &SummaryEntry::report);
+    return {ending, outer_run() ? Strings() : summary_lines(entries)};
 }
 
 std::optional<ipc::Record> outer_run() {

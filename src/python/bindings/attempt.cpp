@@ -84,7 +84,6 @@ std::optional<ipc::Record> enter(const std::string& folder) {
     ending().attempt = current_attempt();
     ending().process = record ? ::getpid() : 0;
     log::hide_prefix(current_attempt().copy_prefix);
-    current_attempt().journal.wait();
     return record;
 }
 

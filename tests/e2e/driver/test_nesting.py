@@ -51,6 +51,10 @@ def test_a_config_setting_turns_the_sandbox_on(marking):
     assert "in the sandbox" in marking.pyext("run", *PIP_WHEEL, "-C", "sandbox=1").stderr
 
 
+def test_a_config_setting_confines_pyext_build(marking):
+    marking.pyext("build", "--wheel", "-C", "sandbox=1")
+
+
 def test_the_summary_has_a_line_for_each_python(project):
     here = version_of(project.python)
     others = [python for python in base_pythons() if version_of(python) != here]

@@ -87,10 +87,28 @@ def test_an_editable_install_leads_to_the_users_files(sdist, mode):
     assert sdist.run(python, "-Ic", "import m, p; print(m.__doc__, p.n)").stdout == "seven 22\n"
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "open('p/a.py', 'a').write('n += 1')",
+        "import os; os.system('echo n += 1 >> p/a.py')",
+        "import distutils.spawn as d; d.spawn(['sed', '-i', '$ a n += 1', 'p/a.py'])",
+        "import distutils.file_util as d, os; d.move_file('p/b.py', 'p/c.py'); "
+        "os.replace('p/c.py', 'p/a.py')",
+        "import pathlib, shutil; s = open('p/a.py').read(); shutil.rmtree('p'); "
+        "pathlib.Path('p').mkdir(); pathlib.Path('p/a.py').write_text(s + 'n += 1')",
+    ],
+)
+def test_an_edit_below_the_top_is_made_once(sdist, edit):
+    files = {"p/a.py": "n = 0\n", "p/b.py": "n = 1\n"}
+    build(sdist.write(files | {"setup.py": script(edit, "packages=['p']")}))
+    assert sdist.run_from_wheel("import p.a; print(p.a.n)") == "1"
+
+
 def test_a_change_that_cannot_be_undone_is_refused(sdist):
-    sdist.write({"setup.py": script("open('large', 'a').write('x')"), "large": bytes(20 << 20)})
-    errors = build(sdist, status=1).stderr
-    assert "has changed 'large', of which pyext has no copy" in errors
+    unseen = "import ctypes; ctypes.CDLL(None).truncate(b'p/a.py', 0)"
+    errors = build(sdist.write({"setup.py": script(unseen), "p/a.py": "n = 0"}), status=1).stderr
+    assert "has changed 'p/a.py', of which pyext has no copy" in errors
     assert "pyext build --isolated p==1" in errors
 
 
