@@ -3,9 +3,9 @@
 #include "driver/environments.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "project/options/config_settings.hpp"
 #include "sources/fetch.hpp"
 #include "sources/project_source.hpp"
-#include "project/options/config_settings.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -50,7 +50,8 @@ int run_build(const Arguments& arguments) {
     for (const std::string& setting : request.goal.config_settings) {
         const auto [key, value, found] = text::partition(setting, "=");
         if (key.ends_with("sandbox") && !request.settings.sandbox) {
-            request.settings = project::with_config_settings(request.settings, {{std::string(key), {std::string(value)}}});
+            request.settings = project::with_config_settings(
+                request.settings, {{std::string(key), {std::string(value)}}});
         }
     }
     request.python = interpreters::find_target(request.settings);

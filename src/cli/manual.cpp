@@ -255,8 +255,7 @@ You can set an option in three ways:
 - **On the command line**, before the script's name: `pyext -j4 setup.py bdist_wheel`.
 - **As a variable**: `PYEXT_JOBS=4`. The command line wins over a variable.
 - **As a config setting** of pip or uv, if the tables say "yes": `-C jobs=4`. A project can supply
-  config settings itself, so they cannot choose a cache or loosen the sandbox. `-C sandbox=1` can turn
-  the sandbox on.
+  config settings itself, so they cannot choose a cache or loosen the sandbox.
 
 An option that takes a list, such as `--allow-read` or `-C`, can be repeated. Giving any other option
 twice with different values is an error.
@@ -268,9 +267,11 @@ pyext reads its options once, when the build starts. A script cannot change them
             "\n## {}\n\n| Option | Variable | Config setting | Does |\n|---|---|---|---|\n", title);
         for (const Option& option : options) {
             const settings::Setting& setting = *settings::find(option.name);
+            const char* as_config = setting.is_config_setting   ? "yes"
+                                    : setting.name == "sandbox" ? "only to turn it on"
+                                                                : "no";
             page += fmt::format("| `{}` | `{}` | {} | {} |\n", markdown_cell(term_of(option)),
-                                setting.variable(), setting.is_config_setting ? "yes" : "no",
-                                markdown_cell(option.help));
+                                setting.variable(), as_config, markdown_cell(option.help));
         }
     }
     for (const Subcommand& subcommand : public_subcommands()) {

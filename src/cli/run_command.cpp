@@ -1,10 +1,11 @@
+#include <algorithm>
+
 #include "cli/subcommand.hpp"
 #include "driver/run/run.hpp"
 #include "driver/run/take_over.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/process.hpp"
-#include <algorithm>
 
 namespace pyext::cli {
 namespace {

@@ -80,8 +80,9 @@ void keep_file(const ipc::Record& attempt, const std::string& name, Allowance& l
     if (status.type == os::FileType::regular && status.changed_ns <= attempt.start_ns &&
         left.files > 0 && status.size <= left.bytes) {
         left = {left.files - 1, left.bytes - status.size};
-        attempt.originals.add(ipc::Topic::original, {name, std::to_string(status.mode),
-                                                     std::to_string(status.modified_ns), file.read_all()});
+        attempt.originals.add(ipc::Topic::original,
+                              {name, std::to_string(status.mode),
+                               std::to_string(status.modified_ns), file.read_all()});
     }
 }
 
@@ -187,13 +188,18 @@ Changes Snapshot::changes() {
     }
     std::map<std::string, Original> kept;
     for (const Strings& fields : attempt_.originals.read().each(ipc::Topic::original)) {
-        const auto number = [&](std::size_t at) { return text::to_integer(fields.at(at)).value_or(0); };
-        kept.try_emplace(fields.at(0), Original{Original::Kind::file, static_cast<unsigned>(number(1)), number(2), fields.at(3)});
+        const auto number = [&](std::size_t at) {
+            return text::to_integer(fields.at(at)).value_or(0);
+        };
+        kept.try_emplace(fields.at(0),
+                         Original{Original::Kind::file, static_cast<unsigned>(number(1)), number(2),
+                                  fields.at(3)});
     }
     Changes found{.originals = {entries_.begin(), entries_.end()}};
     find_added(attempt_, "", found.originals, found.added, kept);
     std::erase_if(found.originals, [&](const auto& entry) {
-        return is_in_egg_info(entry.first) && entry.second.kind == Original::Kind::file && !kept.contains(entry.first);
+        return is_in_egg_info(entry.first) && entry.second.kind == Original::Kind::file &&
+               !kept.contains(entry.first);
     });
     for (auto& [name, original] : found.originals) {
         if (original.kind == Original::Kind::file) {
@@ -213,8 +219,9 @@ void keep_originals(const ipc::Record& attempt, const std::string& place, Reach 
         return;
     }
     const std::string name = real == attempt.project ? "" : path::relative(real, attempt.project);
-    const bool is_pyexts = is_in_egg_info(name) || text::contains(name, "__pycache__") ||
-                           commands::is_build_leftover(name.substr(0, name.find('/', name.find('/') + 1)));
+    const bool is_pyexts =
+        is_in_egg_info(name) || text::contains(name, "__pycache__") ||
+        commands::is_build_leftover(name.substr(0, name.find('/', name.find('/') + 1)));
     // Of the processes that start others, only the first has to keep everything.
     const std::string mark = attempt.originals.file + ".all";
     if (is_pyexts || (name.empty() && os::exists(mark))) {
@@ -230,7 +237,8 @@ void keep_originals(const ipc::Record& attempt, const std::string& place, Reach 
     if (reach == Reach::itself) {
         return;
     }
-    for (std::deque<std::string> folders = {name}; !folders.empty() && left.files > 0; folders.pop_front()) {
+    for (std::deque<std::string> folders = {name}; !folders.empty() && left.files > 0;
+         folders.pop_front()) {
         for (const auto& [inner, kind] : entries_in(attempt.project, folders.front())) {
             if (kind == Original::Kind::folder) {
                 folders.push_back(inner);
@@ -271,7 +279,8 @@ std::string digest_of_tree(const std::string& root, const Changes& changes) {
     std::map<std::string, std::string> digests;
     add_digests(root, "", changes, digests);
     for (const auto& [name, original] : changes.originals) {
-        digests[name] = original.kind == Original::Kind::folder ? "" : store::digest_of(original.content);
+        digests[name] =
+            original.kind == Original::Kind::folder ? "" : store::digest_of(original.content);
     }
     Strings fields;
     for (const auto& [name, digest] : digests) {

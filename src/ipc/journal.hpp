@@ -26,7 +26,7 @@ enum class Topic : std::uint8_t {
     warning,          ///< One that a front end would hide.
     step,             ///< An `exec::Step` of a launcher.
     inputs,           ///< For rebuilding on import; see exec/trace/input_journal.hpp.
-    original,  ///< A file's name, mode, time and content, before the attempt changed it.
+    original,         ///< A file's name, mode, time and content, before the attempt changed it.
     summary,          ///< A `driver::SummaryEntry`.
     last = summary,
 };

@@ -22,7 +22,8 @@ void each_field(SomeRecord& record, Transfer transfer) {
         goal.import_path, goal.checks_requirements);
     all(record.python, record.start_ns, record.archive, record.project, record.directory,
         record.copy_prefix, record.copy_folder, record.returns_outputs);
-    all(record.may_repair, record.originals.file, record.repairs, record.hidden_modules, record.wants_inputs);
+    all(record.may_repair, record.originals.file, record.repairs, record.hidden_modules,
+        record.wants_inputs);
     all(record.installed, record.launchers);
     if (record.installed) {
         all(*record.installed);

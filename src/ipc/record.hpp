@@ -66,7 +66,7 @@ struct Record {
     bool returns_outputs = false;  ///< The user has asked for a build in the original.
 
     bool may_repair = false;
-    Journal originals{};  ///< If a retry may need the files that this attempt changes.
+    Journal originals{};       ///< If a retry may need the files that this attempt changes.
     Strings repairs{};         ///< See `repair::as_fields`.
     Strings hidden_modules{};  ///< Installed only in case a repair needs them.
     /// With `--isolated`: the requirements that the environment was made for.

@@ -3,16 +3,18 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include "os/clock.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "support/scratch.hpp"
-#include "os/clock.hpp"
 
 namespace pyext::driver {
 namespace {
 
 ipc::Record attempt_in(const std::string& project) {
-    return {.start_ns = os::exact_clock_ns(), .project = path::real(project), .originals = {path::absolute("originals")}};
+    return {.start_ns = os::exact_clock_ns(),
+            .project = path::real(project),
+            .originals = {path::absolute("originals")}};
 }
 
 Snapshot taken_of(const ipc::Record& attempt) {

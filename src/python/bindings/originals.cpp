@@ -47,7 +47,8 @@ int before_event(const char* name, PyObject* arguments, void* /*unused*/) try {
         keep_path(argument(0), driver::Reach::itself);
     } else if (is_among("subprocess.Popen os.system os.posix_spawn os.exec") ||
                (event == "pyext.commands" && has_other_program(argument(0)))) {
-        driver::keep_originals(current_attempt(), current_attempt().project, driver::Reach::all_below);
+        driver::keep_originals(current_attempt(), current_attempt().project,
+                               driver::Reach::all_below);
     }
     return 0;
 } catch (const std::exception&) {
