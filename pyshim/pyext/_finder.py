@@ -6,6 +6,7 @@ import _imp
 import gc
 import marshal
 import os
+import posix
 import sys
 import time
 from _frozen_importlib import ModuleSpec
@@ -61,19 +62,25 @@ class Precompiled:
     """The modules that an optimised build has compiled into one file; see cmake/precompile.py."""
 
     index: dict[str, tuple[str, int, int]] | None = None
-    body = memoryview(b"")
+    body_at = 0
+
+    @staticmethod
+    def read(start: int, end: int) -> bytes:
+        """A build needs a third of the file, and reading it all takes longer."""
+        file = posix.open(f"{PACKAGE}/_modules.{sys.implementation.cache_tag}", os.O_RDONLY)
+        try:
+            return posix.pread(file, end - start, start)
+        finally:
+            posix.close(file)
 
     @classmethod
     def entry(cls, name: str) -> tuple[str, int, int] | None:
         if cls.index is None:
             try:
-                with open(f"{PACKAGE}/_modules.{sys.implementation.cache_tag}", "rb", 0) as file:
-                    content = memoryview(file.read())
+                cls.body_at = 4 + int.from_bytes(cls.read(0, 4), "little")
+                cls.index = marshal.loads(cls.read(4, cls.body_at))
             except FileNotFoundError:
                 cls.index = {}
-            else:
-                cls.body = content[4 + int.from_bytes(content[:4], "little") :]
-                cls.index = marshal.loads(content[4:])
         return cls.index.get(name) if cls.index else None
 
     @classmethod
@@ -100,7 +107,8 @@ class ShimLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType | None:
         if not (entry := Precompiled.entry(fullname)):
             return super().get_code(fullname)
-        code: CodeType = marshal.loads(Precompiled.body[entry[1] : entry[2]])
+        at = Precompiled.body_at
+        code: CodeType = marshal.loads(Precompiled.read(at + entry[1], at + entry[2]))
         _imp._fix_co_filename(code, self.path)  # type: ignore[attr-defined]
         return code
 

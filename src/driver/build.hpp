@@ -20,8 +20,8 @@ public:
     /// Gives the exit status. For an attempt that cannot be followed by another.
     virtual int call_here(const ipc::Record& attempt) = 0;
     /// As `os::supervise`, with the attempt's `settings`.
-    virtual os::Ending call_in_fork(const ipc::Record& attempt, const settings::Settings& settings,
-                                    const std::function<bool()>& meanwhile) = 0;
+    virtual os::Ending call_in_fork(const ipc::Record& attempt,
+                                    const settings::Settings& settings) = 0;
 };
 
 /// Watches the attempts of a confined build, and reports on them in the driver's place.

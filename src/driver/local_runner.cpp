@@ -78,8 +78,8 @@ bool LocalRunner::runs_in_source(const Plan& plan) const {
 }
 
 void LocalRunner::find_changes() try {
-    if (snapshot_) {
-        changes_ = snapshot_->changes();
+    if (in_source_ && !changes_) {
+        changes_ = changes_by(*in_source_);
     }
 } catch (const Error& error) {
     throw error.kind() == ErrorKind::file ? cannot_start_again(root_, error.message()) : error;
@@ -137,6 +137,7 @@ Attempt LocalRunner::run(const Plan& plan) {
         attempt.project = root_;
         attempt.directory = path::current_directory();
         attempt.originals = {attempt.may_repair ? path::join(attempt.folder, "originals") : ""};
+        in_source_ = attempt.may_repair ? std::optional(attempt) : std::nullopt;
     } else if (!move_to_copy(attempt, variables)) {
         throw Error(ErrorKind::exec, "cannot make a private copy of " + text::quoted(root_));
     } else if (!settings.portable_paths.is_given()) {
@@ -148,11 +149,6 @@ Attempt LocalRunner::run(const Plan& plan) {
         return {{status}, attempt.journal.read()};
     }
 
-    // The tree is listed while Python starts.
-    std::function<bool()> meanwhile;
-    if (!attempt.originals.file.empty()) {
-        meanwhile = std::bind_front(&Snapshot::list_more, &snapshot_.emplace(attempt));
-    }
     const auto body = [&]() -> int {
         for (const auto& [name, value] : variables) {
             os::set_variable(name, value);
@@ -160,8 +156,8 @@ Attempt LocalRunner::run(const Plan& plan) {
         perform(attempt, environment.python, settings);
     };
     const os::Ending ending = request_.caller != nullptr
-                                  ? request_.caller->call_in_fork(attempt, settings, meanwhile)
-                                  : os::supervise(body, meanwhile);
+                                  ? request_.caller->call_in_fork(attempt, settings)
+                                  : os::supervise(body);
     return {ending, attempt.journal.read()};
 }
 

@@ -35,7 +35,7 @@ private:
     std::string root_;
     os::TemporaryDirectory folder_;
     bool has_run_ = false;
-    std::optional<Snapshot> snapshot_;
+    std::optional<ipc::Record> in_source_;  ///< The attempt that has run there, and kept originals.
     std::optional<Changes> changes_;
     std::optional<os::TemporaryDirectory> copy_;
     std::optional<Outputs> outputs_;

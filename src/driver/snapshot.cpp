@@ -6,10 +6,12 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 
 #include "os/clock.hpp"
 #include "os/descriptor.hpp"
 #include "os/error.hpp"
+#include "os/file_system.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
@@ -73,12 +75,13 @@ bool is_regenerated(const std::string& file) {
            (repair::is_c_file(file) && repair::cython_version_of(file));
 }
 
-/// A file that has changed in this attempt has been kept already, or is no original.
-void keep_file(const ipc::Record& attempt, const std::string& name, Allowance& left) {
+/// A file that has changed since `listed_ns` has been kept already, or is no original.
+void keep_file(const ipc::Record& attempt, const std::string& name, std::int64_t listed_ns,
+               Allowance& left) {
     const auto file = os::Descriptor::open_to_scan(path::join(attempt.project, name), O_NONBLOCK);
     const os::FileStatus status = os::status(file);
-    if (status.type == os::FileType::regular && status.changed_ns <= attempt.start_ns &&
-        left.files > 0 && status.size <= left.bytes) {
+    if (status.type == os::FileType::regular && status.changed_ns <= listed_ns && left.files > 0 &&
+        status.size <= left.bytes) {
         left = {left.files - 1, left.bytes - status.size};
         attempt.originals.add(ipc::Topic::original,
                               {name, std::to_string(status.mode),
@@ -86,26 +89,66 @@ void keep_file(const ipc::Record& attempt, const std::string& name, Allowance& l
     }
 }
 
-void find_added(const ipc::Record& attempt, const std::string& folder,
-                std::map<std::string, Original>& missing, std::set<std::string>& added,
-                const std::map<std::string, Original>& kept) {
+std::optional<std::int64_t> time_of_listing(const ipc::Record& attempt) {
+    return text::to_integer(os::read_regular_file(attempt.originals.file + ".listed"));
+}
+
+/// Lists the tree, unless a process of the attempt has done so, and gives the time of that.
+std::int64_t list_once(const ipc::Record& attempt) {
+    const os::Descriptor held = attempt.originals.hold();
+    if (const auto earlier = time_of_listing(attempt)) {
+        return *earlier;
+    }
+    const std::int64_t now_ns = os::exact_clock_ns();
+    Strings fields;
+    Allowance left = for_the_top;
+    for (std::deque<std::string> folders = {""}; !folders.empty(); folders.pop_front()) {
+        for (const auto& [name, kind] : entries_in(attempt.project, folders.front())) {
+            const auto target = kind == Original::Kind::link
+                                    ? os::read_link(path::join(attempt.project, name))
+                                    : std::nullopt;
+            extend(fields, {name, std::to_string(static_cast<int>(kind)), target.value_or("")});
+            if (kind == Original::Kind::folder) {
+                folders.push_back(name);
+            } else if (kind == Original::Kind::file && folders.front().empty()) {
+                keep_file(attempt, name, now_ns, left);
+            }
+        }
+    }
+    attempt.originals.add(ipc::Topic::listing, fields);
+    os::publish_file(attempt.originals.file + ".listed", std::to_string(now_ns), 0600);
+    return now_ns;
+}
+
+/// Moves what is still as it was out of `found.originals`, and the rest into `found.added`.
+void compare(const ipc::Record& attempt, const std::string& folder, std::int64_t listed_ns,
+             const std::map<std::string, Original>& kept, Changes& found) {
     for (const auto& [name, kind] : entries_in(attempt.project, folder)) {
         const std::string place = path::join(attempt.project, name);
-        const auto before = missing.find(name);
-        bool is_same = before != missing.end() && before->second.kind == kind;
+        const auto before = found.originals.find(name);
+        bool is_same = before != found.originals.end() && before->second.kind == kind;
         if (is_same && kind == Original::Kind::link) {
             is_same = before->second.content == os::read_link(place);
         } else if (is_same && kind == Original::Kind::file) {
-            is_same = os::status(place).changed_ns <= attempt.start_ns ||
-                      (!kept.contains(name) && is_regenerated(place));
+            const os::FileStatus now = os::status(place);
+            if (const auto content = kept.find(name); content != kept.end()) {
+                // Not by its change time, which comes from a clock that lags.
+                is_same = now.mode == content->second.mode &&
+                          now.modified_ns == content->second.modified_ns &&
+                          os::read_regular_file(place) == content->second.content;
+            } else if (now.changed_ns > attempt.start_ns && !is_regenerated(place)) {
+                // What a compiler or the user has added before the listing does no harm.
+                is_same = now.changed_ns <= listed_ns &&
+                          (folder.empty() || os::birth_time_ns(place) > attempt.start_ns);
+            }
         }
         if (!is_same) {
-            added.insert(name);
+            found.added.insert(name);
             continue;
         }
-        missing.erase(before);
+        found.originals.erase(before);
         if (kind == Original::Kind::folder) {
-            find_added(attempt, name, missing, added, kept);
+            compare(attempt, name, listed_ns, kept, found);
         }
     }
 }
@@ -155,48 +198,32 @@ bool has_changed_below(const std::string& root, const std::string& folder, std::
 
 }  // namespace
 
-Snapshot::Snapshot(ipc::Record attempt)
-    : attempt_(std::move(attempt)), unfinished_(attempt_.originals.hold()) {}
-
-bool Snapshot::list_more() {
-    // Its caller makes a system call in between.
-    constexpr int folders_at_a_time = 32;
-    for (int count = 0; count < folders_at_a_time && !unlisted_.empty(); ++count) {
-        const std::string folder = std::move(unlisted_.front());
-        unlisted_.pop_front();
-        Allowance left = for_the_top;
-        for (auto& [name, kind] : entries_in(attempt_.project, folder)) {
-            Original original{kind};
-            if (kind == Original::Kind::folder) {
-                unlisted_.push_back(name);
-            } else if (kind == Original::Kind::link) {
-                original.content = os::read_link(path::join(attempt_.project, name)).value_or("");
-            } else if (folder.empty()) {
-                keep_file(attempt_, name, left);
-            }
-            entries_.emplace_back(std::move(name), std::move(original));
-        }
-    }
-    if (unlisted_.empty()) {
-        ipc::Journal::release(unfinished_);
-    }
-    return !unlisted_.empty();
-}
-
-Changes Snapshot::changes() {
-    while (list_more()) {
-    }
+Changes changes_by(const ipc::Record& attempt) {
+    const std::int64_t listed_ns = list_once(attempt);
+    const ipc::Entries saved = attempt.originals.read();
+    const Strings listing = saved.all(ipc::Topic::listing);
+    const Strings created = saved.all(ipc::Topic::created);
+    const auto number = [](const std::string& field) {
+        return text::to_integer(field).value_or(0);
+    };
     std::map<std::string, Original> kept;
-    for (const Strings& fields : attempt_.originals.read().each(ipc::Topic::original)) {
-        const auto number = [&](std::size_t at) {
-            return text::to_integer(fields.at(at)).value_or(0);
-        };
+    for (const Strings& fields : saved.each(ipc::Topic::original)) {
         kept.try_emplace(fields.at(0),
-                         Original{Original::Kind::file, static_cast<unsigned>(number(1)), number(2),
-                                  fields.at(3)});
+                         Original{Original::Kind::file, static_cast<unsigned>(number(fields.at(1))),
+                                  number(fields.at(2)), fields.at(3)});
     }
-    Changes found{.originals = {entries_.begin(), entries_.end()}};
-    find_added(attempt_, "", found.originals, found.added, kept);
+    Changes found;
+    for (std::size_t at = 0; at + 2 < listing.size(); at += 3) {
+        found.originals[listing[at]] = {
+            .kind = static_cast<Original::Kind>(number(listing[at + 1])),
+            .content = listing[at + 2]};
+    }
+    for (const std::string& name : created) {
+        found.originals.erase(name);
+        found.originals.erase(found.originals.lower_bound(name + '/'),
+                              found.originals.lower_bound(name + static_cast<char>('/' + 1)));
+    }
+    compare(attempt, "", listed_ns, kept, found);
     std::erase_if(found.originals, [&](const auto& entry) {
         return is_in_egg_info(entry.first) && entry.second.kind == Original::Kind::file &&
                !kept.contains(entry.first);
@@ -227,13 +254,13 @@ void keep_originals(const ipc::Record& attempt, const std::string& place, Reach 
     if (is_pyexts || (name.empty() && os::exists(mark))) {
         return;
     }
-    attempt.originals.wait();
-    // A change shows by its time, for which the file system's coarser clock must have moved on.
-    while (os::file_clock_ns() <= attempt.start_ns) {
-        ::usleep(500);
+    if (!os::exists(real) && !os::read_link(place) && !time_of_listing(attempt)) {
+        attempt.originals.add(ipc::Topic::created, {name});
+        return;
     }
+    const std::int64_t listed_ns = list_once(attempt);
     Allowance left = for_a_change;
-    keep_file(attempt, name, left);
+    keep_file(attempt, name, listed_ns, left);
     if (reach == Reach::itself) {
         return;
     }
@@ -243,7 +270,7 @@ void keep_originals(const ipc::Record& attempt, const std::string& place, Reach 
             if (kind == Original::Kind::folder) {
                 folders.push_back(inner);
             } else if (kind == Original::Kind::file) {
-                keep_file(attempt, inner, left);
+                keep_file(attempt, inner, listed_ns, left);
             }
         }
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -26,30 +25,15 @@ struct Changes {
     std::map<std::string, Original> originals{};  ///< Of what was changed or removed.
 };
 
-/// The tree in which a first attempt runs. A build that succeeds at once must pay little for this,
-/// so it has only the names. The attempt keeps a file's content when it is about to change that.
-class Snapshot {
-public:
-    /// Until all is listed, `keep_originals` waits.
-    explicit Snapshot(ipc::Record attempt);
-
-    /// Lists some more folders. False once there is none.
-    bool list_more();
-
-    /// Throws `ErrorKind::file`, with the path as its message, for a change that cannot be undone.
-    [[nodiscard]] Changes changes();
-
-private:
-    ipc::Record attempt_;
-    os::Descriptor unfinished_;
-    std::deque<std::string> unlisted_ = {""};
-    std::deque<std::pair<std::string, Original>> entries_;
-};
-
 enum class Reach : std::uint8_t { itself, all_below };
 
-/// For a process of `attempt` that is about to change the file or folder `place`.
+/// For a process of `attempt` that is about to change the file or folder `place`. The tree is
+/// listed before the first change to what was there, so a build that only adds files pays next to
+/// nothing.
 void keep_originals(const ipc::Record& attempt, const std::string& place, Reach reach);
+
+/// Throws `ErrorKind::file`, with the path as its message, for a change that cannot be undone.
+[[nodiscard]] Changes changes_by(const ipc::Record& attempt);
 
 /// Copies the mirror's root as it was before `changes`. What lies around it is reached by links.
 void copy_as_it_was(const commands::Mirror& mirror, const Changes& changes,

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "os/elf.hpp"
+#include "os/elf_sections.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -40,7 +41,11 @@ std::optional<std::string> version_linked_into(const std::string& executable) {
     if (bytes == MAP_FAILED) {
         return std::nullopt;
     }
-    const std::string tag = longest_abi_tag({static_cast<const char*>(bytes), size});
+    const std::string_view whole(static_cast<const char*>(bytes), size);
+    const std::vector<os::ElfSection> sections = os::elf_sections(whole);
+    const auto constants = std::ranges::find(sections, ".rodata", &os::ElfSection::name);
+    const std::string tag =
+        longest_abi_tag(constants == sections.end() ? whole : constants->content);
     ::munmap(bytes, size);
     return tag.empty() ? std::nullopt : std::optional("3." + tag);
 }

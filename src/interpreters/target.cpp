@@ -45,11 +45,16 @@ Strings installed_packages(const std::string& prefix) {
     return folders;
 }
 
+const Strings& packages_beside_executable() {
+    static const Strings folders = installed_packages(prefix_of(os::own_executable()));
+    return folders;
+}
+
 Strings own_packages() {
     const std::string prefix = prefix_of(os::own_executable());
     Strings folders = {path::join(prefix, "lib/pyext"), path::join(prefix, "pyext")};
     std::erase_if(folders, [](const std::string& folder) { return !os::is_directory(folder); });
-    extend(folders, installed_packages(prefix));
+    extend(folders, packages_beside_executable());
     return folders;
 }
 
@@ -57,7 +62,7 @@ std::optional<std::string> default_python() {
     const std::string prefix = prefix_of(os::own_executable());
     std::string own = path::join(prefix, "bin/python3");
     const bool is_installed_there =
-        os::is_executable_file(own) && !installed_packages(prefix).empty();
+        os::is_executable_file(own) && !packages_beside_executable().empty();
     const bool is_a_tools = os::exists(path::join(prefix, "uv-receipt.toml")) ||
                             os::exists(path::join(prefix, "pipx_metadata.json"));
     if (is_installed_there && !is_a_tools) {

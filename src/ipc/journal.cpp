@@ -72,16 +72,8 @@ Entries Journal::read() const { return Entries(os::read_regular_file(file)); }
 
 os::Descriptor Journal::hold() const {
     os::Descriptor held = open_journal(file, O_WRONLY | O_CREAT);
-    ::flock(held.get(), LOCK_EX);
+    TEMP_FAILURE_RETRY(::flock(held.get(), LOCK_EX));
     return held;
-}
-
-// Closing would not do: forks share the lock.
-void Journal::release(const os::Descriptor& held) { ::flock(held.get(), LOCK_UN); }
-
-void Journal::wait() const {
-    const os::Descriptor opened = open_journal(file, O_RDONLY);
-    TEMP_FAILURE_RETRY(::flock(opened.get(), LOCK_SH));
 }
 
 }  // namespace pyext::ipc

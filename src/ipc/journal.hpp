@@ -26,6 +26,8 @@ enum class Topic : std::uint8_t {
     warning,          ///< One that a front end would hide.
     step,             ///< An `exec::Step` of a launcher.
     inputs,           ///< For rebuilding on import; see exec/trace/input_journal.hpp.
+    created,          ///< A name that the attempt has added to the tree before the listing.
+    listing,          ///< The name, kind and link target of all in the tree.
     original,         ///< A file's name, mode, time and content, before the attempt changed it.
     summary,          ///< A `driver::SummaryEntry`.
     last = summary,
@@ -62,10 +64,8 @@ struct Journal {
     void add(Topic topic, const Strings& fields) const;
     [[nodiscard]] Entries read() const;
 
-    /// Until `release`, `wait` waits.
+    /// Locks it against the next caller.
     [[nodiscard]] os::Descriptor hold() const;
-    static void release(const os::Descriptor& held);
-    void wait() const;
 };
 
 }  // namespace pyext::ipc

@@ -39,7 +39,10 @@ std::optional<std::string> find_program(const std::string& name) {
     return find_program(name, get_variable("PATH").value_or(default_search_path));
 }
 
-std::string own_executable() { return path::real("/proc/self/exe"); }
+std::string own_executable() {
+    static const std::string file = path::real("/proc/self/exe");
+    return file;
+}
 
 std::vector<char*> c_array(const Strings& strings) {
     std::vector<char*> pointers;

@@ -231,15 +231,15 @@ private:
     pid_t keeper_ = 0;
 };
 
-/// Passes signals on until a fork has ended, or with a `timeout` of 0, looks once.
-std::list<Fork>::iterator await(std::list<Fork>& forks, HeldSignals& signals, int timeout) {
+/// Passes signals on until a fork has ended.
+std::list<Fork>::iterator await(std::list<Fork>& forks, HeldSignals& signals) {
     std::vector<pollfd> sources;
     for (const Fork& each : forks) {
         sources.push_back({each.socket.get(), POLLIN, 0});
     }
     sources.push_back({signals.arrivals.get(), POLLIN, 0});
     while (true) {
-        ::poll(sources.data(), sources.size(), timeout);
+        ::poll(sources.data(), sources.size(), -1);
         while (const int signal = signals.take()) {
             for (const Fork& each : forks) {
                 send_number(each.socket, signal);
@@ -247,7 +247,7 @@ std::list<Fork>::iterator await(std::list<Fork>& forks, HeldSignals& signals, in
         }
         const auto ended = std::find_if(sources.begin(), sources.end() - 1,
                                         [](const pollfd& source) { return source.revents != 0; });
-        if (ended != sources.end() - 1 || timeout == 0) {
+        if (ended != sources.end() - 1) {
             return std::next(forks.begin(), ended - sources.begin());
         }
     }
@@ -255,13 +255,14 @@ std::list<Fork>::iterator await(std::list<Fork>& forks, HeldSignals& signals, in
 
 }  // namespace
 
-Ending supervise(const std::function<int()>& body, const std::function<bool()>& meanwhile) {
+Ending supervise(const std::function<int()>& body, const std::function<void()>& after_fork) {
     HeldSignals signals;
     std::list<Fork> forks;
     const Fork& child = forks.emplace_back(body, signals);
-    while (meanwhile && meanwhile() && await(forks, signals, 0) == forks.end()) {
+    if (after_fork) {
+        after_fork();
     }
-    await(forks, signals, -1);
+    await(forks, signals);
     return {child.collect(), signals.stop_signal};
 }
 
@@ -292,7 +293,7 @@ void supervise_each(std::size_t count, std::size_t width,
             forks.emplace_back(body, signals, &forks).number = next;
         }
         progress(next - forks.size(), forks.front().number);
-        const auto ended = await(forks, signals, -1);
+        const auto ended = await(forks, signals);
         static_cast<void>(ended->collect());
         forks.erase(ended);
     }

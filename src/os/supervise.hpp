@@ -19,10 +19,10 @@ struct Ending {
     [[nodiscard]] int shell_status() const { return status < 0 ? 128 - status : status; }
 };
 
-/// `body` gives the exit status; an exception in it is reported, as status 1. Until it has ended,
-/// this process calls `meanwhile` as long as that returns true.
+/// `body` gives the exit status; an exception in it is reported, as status 1. This process calls
+/// `after_fork` once the fork is made.
 [[nodiscard]] Ending supervise(const std::function<int()>& body,
-                               const std::function<bool()>& meanwhile = {});
+                               const std::function<void()>& after_fork = {});
 
 /// The same for work that reports its own failure. Throws `ErrorKind::interrupted` after a request
 /// to stop, and otherwise gives whether it has succeeded.

@@ -17,13 +17,6 @@ ipc::Record attempt_in(const std::string& project) {
             .originals = {path::absolute("originals")}};
 }
 
-Snapshot taken_of(const ipc::Record& attempt) {
-    Snapshot snapshot(attempt);
-    while (snapshot.list_more()) {
-    }
-    return snapshot;
-}
-
 TEST(Snapshot, GivesACopyOfTheFilesAsTheyWere) {
     const testing::Scratch scratch;
     scratch.write("beside", "outside");
@@ -34,7 +27,6 @@ TEST(Snapshot, GivesACopyOfTheFilesAsTheyWere) {
     const std::string root = path::real("p");
     const std::string digest = digest_of_tree(root, {});
     const ipc::Record attempt = attempt_in("p");
-    Snapshot snapshot = taken_of(attempt);
     keep_originals(attempt, "p/gone", Reach::all_below);
 
     scratch.write("p/edited", "ONE");
@@ -44,7 +36,7 @@ TEST(Snapshot, GivesACopyOfTheFilesAsTheyWere) {
     }
     scratch.write("p/now_a_folder/file");
 
-    const Changes changes = snapshot.changes();
+    const Changes changes = changes_by(attempt);
     const commands::Mirror mirror{root, path::real("copy")};
     copy_as_it_was(mirror, changes, commands::Leftovers::dropped);
     EXPECT_EQ(digest_of_tree(mirror.of(root), {}), digest);
@@ -54,15 +46,27 @@ TEST(Snapshot, GivesACopyOfTheFilesAsTheyWere) {
     EXPECT_EQ(os::read_file(mirror.of(root) + "/../beside"), "outside");
 }
 
+TEST(Snapshot, LeavesOutWhatWasCreatedBeforeTheListing) {
+    const testing::Scratch scratch;
+    scratch.write("p/new.txt", "the user's");
+    const ipc::Record attempt = attempt_in("p");
+    keep_originals(attempt, "p/new", Reach::itself);
+    scratch.write("p/new/file");
+    EXPECT_FALSE(attempt.originals.read().has(ipc::Topic::listing));
+    const Changes changes = changes_by(attempt);
+    EXPECT_THAT(changes.added, ::testing::ElementsAre("new"));
+    EXPECT_TRUE(changes.originals.empty());
+}
+
 TEST(Snapshot, NamesAFileThatWasChangedWithoutNotice) {
     const testing::Scratch scratch;
     scratch.write("p/deep/file", "one");
     const ipc::Record attempt = attempt_in("p");
-    Snapshot snapshot = taken_of(attempt);
-    EXPECT_TRUE(snapshot.changes().originals.empty());
+    EXPECT_TRUE(changes_by(attempt).originals.empty());
     keep_originals(attempt, "p/deep", Reach::itself);
+    ::usleep(20'000);  // For the file system's clock.
     scratch.write("p/deep/file", "two");
-    EXPECT_EQ(testing::error_of([&] { return snapshot.changes(); }), "deep/file");
+    EXPECT_EQ(testing::error_of([&] { return changes_by(attempt); }), "deep/file");
 }
 
 }  // namespace

@@ -94,6 +94,7 @@ def _run_pipeline(
         request = _request.describe(source, options, full_module_name, context)
     except _request.Unsupported as obstacle:
         return _translate_here(source, translate, str(obstacle))
+    sys.audit("pyext.change", options.output_file or source)
     requester = _guesses.requester()
     delivery, has_failed = engine.obtain(request, requester)
     if delivery is None and not has_failed:

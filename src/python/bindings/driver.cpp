@@ -20,8 +20,8 @@ public:
         return attempt_(attempt.folder, py::none()).cast<int>();
     }
 
-    os::Ending call_in_fork(const ipc::Record& attempt, const settings::Settings& settings,
-                            const std::function<bool()>& meanwhile) override {
+    os::Ending call_in_fork(const ipc::Record& attempt,
+                            const settings::Settings& settings) override {
         // A Ctrl-C between two attempts has only set Python's flag.
         if (PyErr_CheckSignals() != 0) {
             throw py::error_already_set();
@@ -37,7 +37,6 @@ public:
                 PyOS_AfterFork_Parent();
                 released.emplace();
             }
-            return meanwhile && meanwhile();
         };
         PyOS_BeforeFork();
         try {
