@@ -53,6 +53,13 @@ def _refuse_second_timing(build: str, table: tables.Table) -> None:
             raise SystemExit(f"{PAGE} already times {build!r}, under {other.header[0]!r}")
 
 
+def _has_time_in_twin(build: str, table: tables.Table) -> bool:
+    """The tables with and without `--fast` both time setuptools on the same package."""
+    twins = (tables.COLD, tables.FAST)
+    rows = (_read(other).get(build) for other in twins if table in twins and other is not table)
+    return any(row and row["theirs"] != tables.NO_TIME for row in rows)
+
+
 def record(figures: list[Figure]) -> None:
     """Each figure replaces its build's row, or else adds one."""
     for figure in figures:
@@ -60,7 +67,11 @@ def record(figures: list[Figure]) -> None:
             continue
         if table.shows_our_figure and table in tables.ALL:
             _refuse_second_timing(figure.build, table)
-        row = [getattr(figure, field) for field in table.columns.values()]
+        hidden = ("theirs", "ours") if _has_time_in_twin(figure.build, table) else ()
+        row = [
+            tables.NO_TIME if field in hidden else getattr(figure, field)
+            for field in table.columns.values()
+        ]
         update_table(PAGE, table.header, [row])
 
 

@@ -89,7 +89,7 @@ def beside_sccache(name: str) -> list[Figure]:
             times = medians(peer, reading(second, server.url), runs=5)
         build = f"{name}, second machine"
         figure = speedup(tables.SHARED, build, "setuptools, sccache, same server", times, 5)
-        return [figure, far_away(name, second, server)]
+        return [figure, dataclasses.replace(far_away(name, second, server), theirs=tables.NO_TIME)]
 
 
 def far_away(name: str, second: Project, server: servers.Server) -> Figure:

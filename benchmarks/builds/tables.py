@@ -21,6 +21,9 @@ class Table:
         return "ours" in self.columns.values()
 
 
+NO_TIME = "\N{EN DASH}"
+"""For a time that another row shows."""
+
 _BESIDE_SETUPTOOLS = {"setuptools": "theirs", "pyext": "ours", "Result": "result"}
 _BESIDE_A_PEER = {"Peer": "peer", "Peer's figure": "theirs", "pyext": "ours", "Result": "result"}
 

@@ -49,11 +49,11 @@ def valid_version(text: str) -> str:
 def accept_any_version() -> None:
     strict = config.accept_version
 
-    def mend(version: str) -> str:
+    def accepted(version: str) -> str:
         return version if _is_accepted(strict, version) else valid_version(version)
 
-    _wrap(config, "accept_version", lambda it, key, text, **more: it(key, mend(text), **more))
-    _change_setup_cfg({"version": mend})
+    _wrap(config, "accept_version", lambda it, key, text, **more: it(key, accepted(text), **more))
+    _change_setup_cfg({"version": accepted})
 
 
 def _valid_clause(comparison: str, version: str) -> str:
@@ -74,13 +74,13 @@ def accept_old_specifiers() -> None:
 
     def specifiers(text: str) -> str:
         clauses = re.findall(r"([<>=!~]*)\s*([^\s,<>=!~()'\"]+)", text)
-        mended = (
+        valid = (
             "".join(each)
             if _is_accepted(strict_specifiers, "".join(each))
             else _valid_clause(*each)
             for each in clauses
         )
-        return ",".join(filter(None, mended))
+        return ",".join(filter(None, valid))
 
     def requirement(line: str) -> str:
         found = re.match(r"\s*([\w.-]+\s*(?:\[.*?\])?)([^;#]*)(.*)", line)

@@ -94,8 +94,8 @@ def restore_import_system() -> None:
     import pkgutil
     import zipimport
 
-    stand_ins = {name: type(name, (), {}) for name in ("ImpImporter", "ImpLoader")}
-    restore(pkgutil, find_loader=_find_loader, get_loader=_get_loader, **stand_ins)
+    dummies = {name: type(name, (), {}) for name in ("ImpImporter", "ImpLoader")}
+    restore(pkgutil, find_loader=_find_loader, get_loader=_get_loader, **dummies)
     restore(importlib, find_loader=_find_loader)
     restore(importlib.abc, Finder=type("Finder", (), {}))
     for finder in machinery.FileFinder, zipimport.zipimporter:

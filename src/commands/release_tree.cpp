@@ -27,7 +27,7 @@ CopyPairs release_copies(const Strings& files, const std::string& tree) {
                    is_new) {
             copies.emplace_back(file, path::join(tree, name));
         } else if (name != file) {
-            // A stand-in is newer than the read-only file that it stands for.
+            // A substitute is newer than the read-only file that it stands for.
             copies[known->second].first = file;
         }
     }

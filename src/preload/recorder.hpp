@@ -22,7 +22,7 @@ void note_change_of_directory();
 /// The meaning of a call's result, from `errno` if it failed.
 [[nodiscard]] Answer answer_of(bool succeeded);
 
-/// The stand-in for an object file that a guessed link should read, or else `path`.
+/// The substitute for an object file that a guessed link should read, or else `path`.
 [[nodiscard]] const char* redirect(const char* path, PathBuffer& buffer);
 
 [[nodiscard]] char* find_variable(const char* name);

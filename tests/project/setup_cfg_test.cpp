@@ -64,9 +64,9 @@ TEST_F(SetupCfg, LimitsTheTextOfAllFilesTogether) {
 }
 
 TEST_F(SetupCfg, LeavesCodeToTheInterpreter) {
-    EXPECT_EQ(convert("metadata", "version", "attr: a.v").step, CfgStep::read_version);
+    EXPECT_EQ(convert("metadata", "version", "attr: a.v").step, CfgDirective::read_version);
     EXPECT_EQ(convert("options", "packages", "\nfind_namespace:").step,
-              CfgStep::find_namespace_packages);
+              CfgDirective::find_namespace_packages);
     EXPECT_EQ(convert("options", "cmdclass", "b = m.B").value["b"].text, "m.B");
 }
 

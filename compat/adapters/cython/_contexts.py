@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _BUILTIN_SCOPE, _CYTHON_SCOPE = object(), object()
-_STAND_INS = SimpleNamespace(
+_PLACEHOLDERS = SimpleNamespace(
     Builtin=SimpleNamespace(builtin_scope=_BUILTIN_SCOPE),
     CythonScope=SimpleNamespace(create_cython_scope=lambda context: _CYTHON_SCOPE),
 )
@@ -26,7 +26,7 @@ _STAND_INS = SimpleNamespace(
 
 def _import(name: str, globals: Any, locals: Any, names: Any, level: int) -> Any:
     if (name, names, level) == ("", ("Builtin", "CythonScope"), 1):
-        return _STAND_INS
+        return _PLACEHOLDERS
     raise ImportError(name)
 
 

@@ -23,7 +23,7 @@ def apply(dist: Distribution) -> None:
             _legacy.warn(keyword)
     if dist.use_2to3:
         setuptools._use_2to3.install(dist)
-    # A script that found no Feature class under a newer setuptools may pass stand-ins.
+    # A script that found no Feature class under a newer setuptools may pass dummies.
     features = dist.features.values() if isinstance(dist.features, dict) else ()
     if features and all(hasattr(feature, "include_in") for feature in features):
         setuptools._features.Switchboard(dist).install()

@@ -46,10 +46,10 @@ class install_lib(Command):
         return self.distribution.has_pure_modules()
 
     def build(self) -> None:
-        for step in () if self.skip_build else self._pyext_build_steps():
+        for step in () if self.skip_build else self._pyext_compiler_calls():
             self.run_command(step)
 
-    def _pyext_build_steps(self) -> Iterable[str]:
+    def _pyext_compiler_calls(self) -> Iterable[str]:
         if self.distribution.has_pure_modules():
             yield "build_py"
         if self.distribution.has_ext_modules():
@@ -91,5 +91,5 @@ class install_lib(Command):
         )
 
     def get_inputs(self) -> list[str]:
-        steps = map(self.get_finalized_command, self._pyext_build_steps())
+        steps = map(self.get_finalized_command, self._pyext_compiler_calls())
         return [file for step in steps for file in step.get_outputs()]

@@ -3,7 +3,7 @@
 
 #include "audit/recording/links.hpp"
 #include "audit/report/summary.hpp"
-#include "audit/rules/build_steps.hpp"
+#include "audit/rules/compiler_calls.hpp"
 #include "audit/words.hpp"
 #include "os/path.hpp"
 
@@ -48,7 +48,7 @@ public:
         extend(own_flags_, at.users_words);
     }
 
-    void judge(const BuildStep& step) {
+    void judge(const CompilerCall& step) {
         for (const std::string& flag : step.argv) {
             if (!text::is_among(flag, own_flags_)) {
                 check_flag(step, flag);
@@ -73,7 +73,7 @@ public:
     }
 
 private:
-    void report(const BuildStep& step, std::string_view rule, const std::string& spelling,
+    void report(const CompilerCall& step, std::string_view rule, const std::string& spelling,
                 const std::string& message) {
         if (said_.emplace(rule, spelling, step.place.file, step.place.line).second) {
             at_.findings.add(rule, at_.locate(spelling, step.place), at_.paths.show_text(spelling),
@@ -81,7 +81,7 @@ private:
         }
     }
 
-    void check_flag(const BuildStep& step, const std::string& flag) {
+    void check_flag(const CompilerCall& step, const std::string& flag) {
         // A macro's value is a literal of its own in the script.
         const std::string value(flag.starts_with("-D") ? text::partition(flag, "=").after : flag);
         if (is_listed(flag, native_flags)) {
@@ -104,7 +104,7 @@ private:
         }
     }
 
-    void check_optimisation(const BuildStep& step) {
+    void check_optimisation(const CompilerCall& step) {
         const std::string level = level_in(step.argv);
         if (pythons_level_ <= "-O0" || level > "-O0" || level == "-O") {
             return;
@@ -113,7 +113,7 @@ private:
             const Strings value = at_.recording.property(name);
             return !value.empty() && text::contains(text::join(value, " "), level);
         });
-        BuildStep cause = step;
+        CompilerCall cause = step;
         bool is_scripts = !is_variable;
         for (const Fact& fact : at_.recording.all(Kind::assignment)) {
             if (is_variable && fact.origin.is_observed() &&
@@ -133,7 +133,7 @@ private:
                    : "compiles without optimisation");
     }
 
-    void check_rpaths(const BuildStep& step) {
+    void check_rpaths(const CompilerCall& step) {
         // The linker's own words, each with the compiler's word that it came from.
         std::vector<std::pair<std::string, std::string>> words;
         for (const std::string& flag : step.argv) {
@@ -156,7 +156,8 @@ private:
         }
     }
 
-    void check_rpath(const BuildStep& step, const std::string& flag, const std::string& folders) {
+    void check_rpath(const CompilerCall& step, const std::string& flag,
+                     const std::string& folders) {
         if (folders.empty() || folders.starts_with('-')) {
             report(step, "build/dangling-rpath", flag,
                    flag + " has no value, so the linker takes its next argument for the rpath");
@@ -167,7 +168,7 @@ private:
         }
     }
 
-    void check_rpath_folder(const BuildStep& step, const std::string& whole,
+    void check_rpath_folder(const CompilerCall& step, const std::string& whole,
                             const std::string& folder) {
         if (path::is_absolute(folder)) {
             report(step, "build/absolute-rpath", folder,
@@ -213,7 +214,7 @@ bool has_placeholder(std::string_view text) {
 void check_flags(const CheckContext& at) {
     FlagJudge judge(at);
     std::set<std::string> linked;
-    for (const BuildStep& step : build_steps(at)) {
+    for (const CompilerCall& step : compiler_calls(at)) {
         judge.judge(step);
         linked.insert(step.linked);
     }

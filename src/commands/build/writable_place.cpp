@@ -11,7 +11,7 @@
 namespace pyext::commands {
 namespace {
 
-std::optional<os::TemporaryDirectory>& stand_in_root() {
+std::optional<os::TemporaryDirectory>& substitute_root() {
     static std::optional<os::TemporaryDirectory> root;
     return root;
 }
@@ -29,12 +29,12 @@ std::string writable_place(const std::string& folder) {
     if (::access(path::join(".", nearest).c_str(), W_OK) == 0) {
         return folder;
     }
-    std::optional<os::TemporaryDirectory>& root = stand_in_root();
+    std::optional<os::TemporaryDirectory>& root = substitute_root();
     return path::join((root ? *root : root.emplace()).path(), path::normalize(folder));
 }
 
 std::string original_place(const std::string& path) {
-    const std::optional<os::TemporaryDirectory>& root = stand_in_root();
+    const std::optional<os::TemporaryDirectory>& root = substitute_root();
     return root && path.starts_with(root->path() + "/") ? path.substr(root->path().size() + 1)
                                                         : path;
 }

@@ -132,7 +132,7 @@ CfgValue license(const CfgOption& option, ConfigContext& context) {
 CfgValue version(const CfgOption& option, ConfigContext& context) {
     if (has_directive(option, "attr:", context)) {
         return {ConfigValue::of_text(text::partition(option.value, ":").after),
-                CfgStep::read_version};
+                CfgDirective::read_version};
     }
     const std::string written(text::strip(text_or_file(option, context).value.text));
     const bool is_from_file = option.value.starts_with("file:");
@@ -168,16 +168,16 @@ CfgValue requirements(const CfgOption& option, ConfigContext& context) {
 
 CfgValue specifiers(const CfgOption& option, ConfigContext& context) {
     return {ConfigValue::of_text(accept_specifiers(option.key, option.value, context)),
-            CfgStep::make_specifier_set};
+            CfgDirective::make_specifier_set};
 }
 
 CfgValue packages(const CfgOption& option, ConfigContext& context) {
     const std::string_view value = text::strip(option.value);
     if (value == "find:") {
-        return {{}, CfgStep::find_packages};
+        return {{}, CfgDirective::find_packages};
     }
     if (value == "find_namespace:") {
-        return {{}, CfgStep::find_namespace_packages};
+        return {{}, CfgDirective::find_namespace_packages};
     }
     if (text::contains(value, ":") && text::lower(value).starts_with("find")) {
         throw Error(ErrorKind::option, standards::excerpt(value) + " is no list of packages")
@@ -193,7 +193,7 @@ CfgValue namespace_packages(const CfgOption& option, ConfigContext& context) {
 }
 
 CfgValue commands(const CfgOption& option, ConfigContext& context) {
-    return {mapping(option, context).value, CfgStep::load_commands};
+    return {mapping(option, context).value, CfgDirective::load_commands};
 }
 
 CfgValue data_patterns(const CfgOption& option, ConfigContext& context) {

@@ -19,7 +19,7 @@ struct CfgOption {
 };
 
 /// What only the interpreter can still do to a value.
-enum class CfgStep : std::uint8_t {
+enum class CfgDirective : std::uint8_t {
     none,
     read_version,             ///< The value names a module's attribute.
     find_packages,            ///< See `convert_cfg_section` for "options.packages.find".
@@ -30,7 +30,7 @@ enum class CfgStep : std::uint8_t {
 
 struct CfgValue {
     ConfigValue value;
-    CfgStep step = CfgStep::none;
+    CfgDirective step = CfgDirective::none;
 };
 
 /// The attribute that a key sets: "home_page" in [metadata] sets "url".

@@ -40,19 +40,19 @@ auto with_warnings(Read read) {
     return in_context(".", py::none(), read);
 }
 
-const char* step_name(project::CfgStep step) {
+const char* step_name(project::CfgDirective step) {
     switch (step) {
-        case project::CfgStep::none:
+        case project::CfgDirective::none:
             break;
-        case project::CfgStep::read_version:
+        case project::CfgDirective::read_version:
             return "read_version";
-        case project::CfgStep::find_packages:
+        case project::CfgDirective::find_packages:
             return "find_packages";
-        case project::CfgStep::find_namespace_packages:
+        case project::CfgDirective::find_namespace_packages:
             return "find_namespace_packages";
-        case project::CfgStep::load_commands:
+        case project::CfgDirective::load_commands:
             return "load_commands";
-        case project::CfgStep::make_specifier_set:
+        case project::CfgDirective::make_specifier_set:
             return "make_specifier_set";
     }
     return "";

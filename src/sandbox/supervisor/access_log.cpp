@@ -72,13 +72,13 @@ void AccessLog::remember(EventKind action, std::string target, bool is_refused) 
     if (target.size() > longest_remembered) {
         return;
     }
-    auto& attempts = attempts_[action];
-    if (attempts.size() >= most_remembered) {
-        std::erase_if(attempts, [this](const auto& attempt) {
-            return attempt.second.order + (most_remembered / 2) < count_;
+    auto& accesses = accesses_[action];
+    if (accesses.size() >= most_remembered) {
+        std::erase_if(accesses, [this](const auto& access) {
+            return access.second.order + (most_remembered / 2) < count_;
         });
     }
-    attempts[std::move(target)] = {.order = ++count_, .is_refused = is_refused};
+    accesses[std::move(target)] = {.order = ++count_, .is_refused = is_refused};
 }
 
 /// Remembered, since reading /proc costs several times what the rest of an event does.
@@ -143,14 +143,14 @@ std::vector<Event> AccessLog::denials() const {
     constexpr std::size_t most_denials = 1000;
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
     std::map<std::uint64_t, std::pair<Event, bool>, std::greater<>> by_order;
-    for (const auto& [action, attempts] : attempts_) {
-        for (const auto& [target, attempt] : attempts) {
-            by_order[attempt.order] = {{.action = action, .target = target}, attempt.is_refused};
+    for (const auto& [action, accesses] : accesses_) {
+        for (const auto& [target, access] : accesses) {
+            by_order[access.order] = {{.action = action, .target = target}, access.is_refused};
         }
     }
     std::vector<Event> denied;
-    for (auto& [order, attempt] : by_order) {
-        auto& [event, is_refused] = attempt;
+    for (auto& [order, access] : by_order) {
+        auto& [event, is_refused] = access;
         if (denied.size() == most_denials || std::chrono::steady_clock::now() > deadline) {
             break;
         }

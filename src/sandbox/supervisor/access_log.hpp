@@ -12,7 +12,7 @@
 
 namespace pyext::sandbox {
 
-/// Takes note of a build's attempts: for the observer, if there is one, and to explain a failure.
+/// Takes note of a build's accesses: for the observer, if there is one, and to explain a failure.
 /// Whether a path was within reach is only worked out when someone asks.
 class AccessLog {
 public:
@@ -21,21 +21,21 @@ public:
 
     [[nodiscard]] bool is_observed() const { return observer_ != nullptr; }
 
-    /// An attempt on a path, which the kernel is about to judge.
+    /// An access to a path, which the kernel is about to judge.
     void note_path(const Call& call, EventKind action, std::string path, Strings argv = {});
     /// The same for making, removing or renaming the entry itself, even if it is a link.
     void note_entry(const Call& call, std::string path);
-    /// An attempt that the supervisor has judged.
+    /// An access that the supervisor has judged.
     void note(const Call& call, EventKind action, std::string target, bool allowed);
 
     /// Hands the observer what is waiting in the non-blocking pipe. False once that is closed.
     bool pass_on_channel(int pipe);
 
-    /// The distinct attempts that were denied, the latest first. They have no `lineage`.
+    /// The distinct accesses that were denied, the latest first. They have no `lineage`.
     [[nodiscard]] std::vector<Event> denials() const;
 
 private:
-    struct Attempt {
+    struct LastAccess {
         std::uint64_t order = 0;
         bool is_refused = false;
     };
@@ -55,7 +55,7 @@ private:
     const Workspace& workspace_;
     Backend backend_;
     Observer* observer_;
-    std::map<EventKind, std::unordered_map<std::string, Attempt>> attempts_;
+    std::map<EventKind, std::unordered_map<std::string, LastAccess>> accesses_;
     std::unordered_map<pid_t, Caller> callers_;
     std::uint64_t count_ = 0;
 };

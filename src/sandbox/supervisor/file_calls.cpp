@@ -53,27 +53,27 @@ std::optional<std::string> own_proc_file(const Call& call, const std::string& pa
     return numbered + name;
 }
 
-/// Opens a stand-in for the caller, if `path` has one.
-bool open_stand_in(const Supervision& supervision, const Call& call, const std::string& path,
-                   int flags) {
+/// Opens a substitute for the caller, if `path` has one.
+bool open_substitute(const Supervision& supervision, const Call& call, const std::string& path,
+                     int flags) {
     constexpr int shared_memory_flags = O_ACCMODE | O_CREAT | O_EXCL | O_TRUNC;
-    std::optional<std::string> stand_in = shared_memory_file(supervision, path);
+    std::optional<std::string> substitute = shared_memory_file(supervision, path);
     int own_flags = O_RDONLY;
-    if (stand_in) {
+    if (substitute) {
         own_flags = flags & shared_memory_flags;
     } else if (path == "/tmp" && (flags & O_TMPFILE) == O_TMPFILE) {
         // tmpfile(3) ignores TMPDIR.
-        stand_in = supervision.workspace.system_temporary();
+        substitute = supervision.workspace.system_temporary();
         own_flags = O_TMPFILE | O_RDWR;
     } else if ((flags & O_ACCMODE) == O_RDONLY) {
-        stand_in = own_proc_file(call, path);
+        substitute = own_proc_file(call, path);
     }
-    if (!stand_in) {
+    if (!substitute) {
         return false;
     }
     supervision.attempts.note(call, own_flags == O_RDONLY ? EventKind::read : EventKind::write,
                               path, true);
-    call.finish_with(os::Descriptor::open(*stand_in, own_flags, S_IRUSR | S_IWUSR),
+    call.finish_with(os::Descriptor::open(*substitute, own_flags, S_IRUSR | S_IWUSR),
                      (flags & O_CLOEXEC) != 0);
     return true;
 }
@@ -87,7 +87,8 @@ void handle_open(const Supervision& supervision, const Call& call, const Watched
         refuse_set_id(call.int_argument(is_creat ? row.detail : row.detail + 1));
     }
     std::string path = call.read_path(row.file);
-    if (supervision.backend == Backend::landlock && open_stand_in(supervision, call, path, flags)) {
+    if (supervision.backend == Backend::landlock &&
+        open_substitute(supervision, call, path, flags)) {
         return;
     }
     const bool is_writable = (flags & O_ACCMODE) == O_WRONLY || (flags & O_ACCMODE) == O_RDWR;

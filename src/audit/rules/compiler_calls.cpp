@@ -1,4 +1,4 @@
-#include "audit/rules/build_steps.hpp"
+#include "audit/rules/compiler_calls.hpp"
 
 #include <set>
 
@@ -13,9 +13,9 @@ namespace {
 
 using toolchain::Invocation;
 
-class StepList {
+class CallList {
 public:
-    explicit StepList(const CheckContext& at) : at_(at), extensions_(extensions_in(at.recording)) {
+    explicit CallList(const CheckContext& at) : at_(at), extensions_(extensions_in(at.recording)) {
         for (const Extension& extension : extensions_) {
             for (const std::string& source : extension["sources"]) {
                 // A Cython source reaches the compiler under another suffix.
@@ -51,7 +51,7 @@ public:
         }
     }
 
-    std::vector<BuildStep> finish() {
+    std::vector<CompilerCall> finish() {
         for (const Extension& extension : extensions_) {
             if (!compiled_.contains(&extension)) {
                 imply_compiles(extension);
@@ -111,13 +111,13 @@ private:
     std::set<std::string> shipped_;
     std::set<const Extension*> compiled_;
     std::set<const Extension*> linked_;
-    std::vector<BuildStep> steps_;
+    std::vector<CompilerCall> steps_;
 };
 
 }  // namespace
 
-std::vector<BuildStep> build_steps(const CheckContext& at) {
-    StepList list(at);
+std::vector<CompilerCall> compiler_calls(const CheckContext& at) {
+    CallList list(at);
     for (const Fact& fact : at.recording.all(Kind::command)) {
         list.add_command(fact, fact.field(0), fact.fields_from(1));
     }

@@ -8,7 +8,7 @@
 namespace pyext::audit {
 
 /// A compile or link of the project's own code. Probes of the compiler are none.
-struct BuildStep {
+struct CompilerCall {
     Place place{};
     std::string source{};  ///< Absolute; empty for a link.
     Strings argv{};
@@ -17,6 +17,6 @@ struct BuildStep {
 };
 
 /// The commands that ran; and for an extension that was not built, those that its settings imply.
-[[nodiscard]] std::vector<BuildStep> build_steps(const CheckContext& at);
+[[nodiscard]] std::vector<CompilerCall> compiler_calls(const CheckContext& at);
 
 }  // namespace pyext::audit
