@@ -118,6 +118,20 @@ def original(path: Any) -> str:
     return str(os.fspath(path).removeprefix(prefix))
 
 
+def with_original_run_paths(link: list[str]) -> list[str]:
+    """A module is to find its libraries in the user's tree, when the private copy is gone."""
+    record = Current.record
+    if not (record and record.returns_outputs):
+        return link
+    options = "-rpath", "-Wl,-R", "--enable-new-dtags,-R"
+    return [
+        word.replace(record.copy_prefix, "")
+        if any(each in str(word) for each in options) or str(before).endswith("-rpath")
+        else word
+        for before, word in zip(["", *link], link, strict=False)
+    ]
+
+
 def is_output_passed_on() -> bool:
     """Whether archives go to a temporary folder, as for a hook or in the sandbox."""
     record = Current.record

@@ -71,7 +71,11 @@ def _is_about_a_program(error: FileNotFoundError) -> bool:
 def _script_entries(error: BaseException) -> list[TracebackType]:
     entries, entry = [], error.__traceback__
     while entry:
-        if not _script.is_own(entry.tb_frame):
+        # That is the line with which the driver starts a module; see `module_call`.
+        is_start = entry.tb_frame.f_globals.get("main") is getattr(
+            sys.modules.get("pyext._backend"), "main", error
+        )
+        if not (is_start or _script.is_own(entry.tb_frame)):
             entries.append(entry)
         entry = entry.tb_next
     return entries

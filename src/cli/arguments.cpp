@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "driver/run/run.hpp"
+#include "os/environment.hpp"
 #include "os/error.hpp"
+#include "project/options/config_settings.hpp"
 #include "settings/table.hpp"
 
 namespace pyext::cli {
@@ -35,7 +38,8 @@ const Option& find_option(const std::vector<Option>& options, const std::string&
     const auto near = text::nearest(spelling, names);
     throw Error(ErrorKind::usage, "unknown option " + text::quoted(spelling))
         .with_hint(near ? "did you mean " + *near + "?"
-                        : "see pyext --help; a script's own options go after its name");
+                        : "see pyext --help, or pyext help COMMAND; a script's own options go "
+                          "after its name");
 }
 
 /// The values are not shown, since one may hold a password.
@@ -98,6 +102,25 @@ std::optional<std::string> Arguments::value(std::string_view name) const {
 Strings Arguments::values(std::string_view name) const {
     const auto found = uses.find(name);
     return found == uses.end() ? Strings() : found->second;
+}
+
+settings::Settings with_sandbox_settled(settings::Settings settings,
+                                        const Strings& config_settings) {
+    for (const std::string& setting : config_settings) {
+        const auto [key, value, found] = text::partition(setting, "=");
+        if (key.ends_with("sandbox") && !settings.sandbox) {
+            settings =
+                project::with_config_settings(settings, {{std::string(key), {std::string(value)}}});
+        }
+    }
+    for (const settings::Setting& row : settings::table()) {
+        if (!settings.sandbox && (row.name.starts_with("allow-") || row.name.starts_with("max-")) &&
+            !row.spelled(settings).empty() && !os::get_variable(row.variable().c_str()) &&
+            !driver::outer_run()) {
+            throw Error(ErrorKind::usage, "--" + std::string(row.name) + " needs --sandbox");
+        }
+    }
+    return settings;
 }
 
 std::vector<Option> setting_options() {

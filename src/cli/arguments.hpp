@@ -41,6 +41,11 @@ enum class OptionPlace : std::uint8_t { before_operands, anywhere };
 [[nodiscard]] Arguments parse_arguments(const Strings& words, const std::vector<Option>& options,
                                         OptionPlace place, settings::Settings given = {});
 
+/// Turns the sandbox on if one of `config_settings`, each KEY=VALUE, asks for it. Then throws
+/// `ErrorKind::usage` if there is none, though a flag was meant for it.
+[[nodiscard]] settings::Settings with_sandbox_settled(settings::Settings settings,
+                                                      const Strings& config_settings = {});
+
 /// The settings table, as options to describe in help.
 [[nodiscard]] std::vector<Option> setting_options();
 

@@ -3,7 +3,6 @@
 #include "driver/environments.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "project/options/config_settings.hpp"
 #include "sources/fetch.hpp"
 #include "sources/project_source.hpp"
 
@@ -32,7 +31,15 @@ driver::BuildRequest read_build_request(const Arguments& arguments) {
     } else if (!os::is_file(request.source) && !sources::is_pinned_requirement(request.source)) {
         throw Error(ErrorKind::usage,
                     "cannot find the folder or sdist " + text::quoted(request.source))
-            .with_hint("to build a package from the index, give its version too: NAME==VERSION");
+            .with_hint(
+                text::is_among(request.source, {"landlock", "namespaces"})
+                    ? "write it as --sandbox=" + request.source
+                    : "to build a package from the index, give its version too: NAME==VERSION");
+    }
+    for (const std::string name : {"verbose", "quiet"}) {
+        if (arguments.has(name)) {
+            request.goal.config_settings.push_back(name + "=1");
+        }
     }
     const bool has_chosen = arguments.has("sdist") || arguments.has("wheel");
     if (has_chosen ? arguments.has("sdist") : is_folder) {
@@ -47,13 +54,7 @@ driver::BuildRequest read_build_request(const Arguments& arguments) {
 int run_build(const Arguments& arguments) {
     driver::BuildRequest request = read_build_request(arguments);
     // The other config settings are read with the hook, but by then the build has started.
-    for (const std::string& setting : request.goal.config_settings) {
-        const auto [key, value, found] = text::partition(setting, "=");
-        if (key.ends_with("sandbox") && !request.settings.sandbox) {
-            request.settings = project::with_config_settings(
-                request.settings, {{std::string(key), {std::string(value)}}});
-        }
-    }
+    request.settings = with_sandbox_settled(request.settings, request.goal.config_settings);
     request.python = interpreters::find_target(request.settings);
     static_cast<void>(interpreters::find_engine(request.python));
     std::optional<store::KeptFolders> kept;
@@ -82,8 +83,10 @@ const bool build_is_known = register_subcommand([]() -> Subcommand {
                     {"wheel", "", "Build a wheel (default: only that, from an sdist)", 'w'},
                     {"out-dir", "DIR", "Put the archives in DIR (default: dist)", 'o', "outdir"},
                     {"no-isolation", "",
-                     "Use the packages that are installed (default, except in pyext -m build)",
-                     'n'},
+                     "Use the packages that are installed (default, except in pyext -m build)", 'n',
+                     "no-build-isolation"},
+                    {"verbose", "", "Show each command", 'v'},
+                    {"quiet", "", "Show only warnings and errors", 'q'},
                     {"skip-dependency-check", "",
                      "Build even if a build requirement is not installed", 'x'},
                     {"config-setting", "KEY=VALUE", "Pass a setting to the backend", 'C'}},

@@ -18,7 +18,7 @@ int show_version(const settings::Settings& settings) {
     const interpreters::TargetPython target = interpreters::find_target(settings);
     const std::string engine = interpreters::find_engine(target);
     const interpreters::Hosting hosting = interpreters::choose_hosting(target, settings);
-    print(fmt::format("Python {}: {}\n{}\nengine: {}\n", target.version,
+    print(fmt::format("Python {}: {}\nhost: {}\nengine: {}\n", target.version,
                       text::printable(target.executable), text::printable(hosting.describe()),
                       text::printable(engine)));
     return 0;
@@ -123,6 +123,7 @@ void require_script(const Strings& command, Strings words) {
     const auto near = text::nearest(script, names);
     throw Error(ErrorKind::usage, "cannot find the script " + text::quoted(script))
         .with_hint(near && near != script ? "did you mean " + *near + "?"
+                   : script == "install"  ? "to install a package, run: pyext run pip install NAME"
                                           : "the usual form is: pyext setup.py bdist_wheel");
 }
 
@@ -152,7 +153,8 @@ int dispatch(const Strings& words) {
                               arguments.settings, Form::subcommand);
     }
     require_script(operands, words);
-    return build_with_script(operands, driver::effective_settings(arguments.settings));
+    return build_with_script(operands,
+                             with_sandbox_settled(driver::effective_settings(arguments.settings)));
 }
 
 int report_failure(const std::exception& error, int status) {

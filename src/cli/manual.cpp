@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view purpose = "build setuptools projects fast, without changing them";
 constexpr std::string_view variables_note =
-    "Each option except --help and --version is also a variable: --no-cache is PYEXT_NO_CACHE=1.";
+    "Each option in the groups above is also a variable: --no-cache is PYEXT_NO_CACHE=1.";
 
 struct HelpRow {
     std::string_view term;
@@ -258,7 +258,7 @@ You can set an option in three ways:
   config settings itself, so they cannot choose a cache or loosen the sandbox.
 
 An option that takes a list, such as `--allow-read` or `-C`, can be repeated. Giving any other option
-twice with different values is an error.
+twice with different values is an error. So is an `--allow-*` or `--max-*` flag without the sandbox.
 
 pyext reads its options once, when the build starts. A script cannot change them through `os.environ`.
 )";

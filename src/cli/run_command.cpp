@@ -10,6 +10,27 @@
 namespace pyext::cli {
 namespace {
 
+/// As pip, uv and build spell them. By the time a hook is given them, its backend has been
+/// imported.
+Strings config_settings_in(const Strings& command) {
+    Strings found;
+    for (std::size_t at = 1; at < command.size(); ++at) {
+        const std::string& word = command[at];
+        const auto [option, value, has_value] = text::partition(word, "=");
+        const bool is_long = option == "--config-settings" || option == "--config-setting";
+        if (is_long && has_value) {
+            found.emplace_back(value);
+        } else if ((is_long || word == "-C") && at + 1 < command.size()) {
+            found.push_back(command[++at]);
+        } else if (word.starts_with("-C")) {
+            found.push_back(word.substr(2));
+        }
+    }
+    // `make -C sandbox` names a folder.
+    std::erase_if(found, [](const std::string& each) { return !text::contains(each, "="); });
+    return found;
+}
+
 int run_command(const Arguments& arguments) {
     const Strings& command = arguments.operands;
     if (command.empty()) {
@@ -19,7 +40,8 @@ int run_command(const Arguments& arguments) {
     if (!os::find_program(command.front())) {
         throw Error(ErrorKind::usage, "cannot find the program " + text::quoted(command.front()));
     }
-    const driver::RunResult result = driver::run_with_takeover(arguments.settings, command);
+    const driver::RunResult result = driver::run_with_takeover(
+        with_sandbox_settled(arguments.settings, config_settings_in(command)), command);
     std::ranges::for_each(result.summary, log::info);
     return os::pass_on(result.ending.status);
 }

@@ -47,7 +47,7 @@ void add_old_cython_defaults(std::vector<Applied>& repairs, const std::vector<Ev
 }
 
 Outcome run_attempts(Runner& runner, Plan first, repair::Policy policy, bool can_install,
-                     const Announce& announce) {
+                     const Announce& announce, const std::function<void()>& before_retry) {
     Outcome outcome{.plan = std::move(first)};
     Plan& plan = outcome.plan;
     std::set<std::string> said;
@@ -104,6 +104,7 @@ Outcome run_attempts(Runner& runner, Plan first, repair::Policy policy, bool can
             }
         }
         ++repaired;
+        before_retry();
     }
 }
 

@@ -52,7 +52,8 @@ using Announce = std::function<void(const std::string& line)>;
 
 /// Runs attempts until one succeeds, nothing more can be tried, or the user asks to stop. With
 /// `can_install`, a runner gives an attempt the requirements of its plan.
-[[nodiscard]] Outcome run_attempts(Runner& runner, Plan first, repair::Policy policy,
-                                   bool can_install, const Announce& announce);
+[[nodiscard]] Outcome run_attempts(
+    Runner& runner, Plan first, repair::Policy policy, bool can_install, const Announce& announce,
+    const std::function<void()>& before_retry = [] {});
 
 }  // namespace pyext::driver

@@ -68,7 +68,11 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
     const repair::Policy policy{.may_repair = is_repaired,
                                 .is_forced = is_repaired && settings.repair,
                                 .python = request.python.minor()};
-    const Outcome outcome = run_attempts(runner, plan, policy, settings.isolated, announce);
+    const Outcome outcome = run_attempts(runner, plan, policy, settings.isolated, announce, [&] {
+        if (request.observer == nullptr) {
+            log::write(log::Level::warning, "pyext: that attempt has failed; starting again");
+        }
+    });
     const Attempt& last = outcome.attempts.back();
     for (const Attempt& attempt : outcome.attempts) {
         summary.add_work(attempt.journal);
@@ -107,6 +111,16 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
     return result;
 }
 
+std::string describe_sandbox(const BuildRequest& request) {
+    const std::string& backend = request.goal.backend;
+    const bool is_own = backend.empty() || project::is_own_backend(backend);
+    // A front end that passes its `sys.path` has imported the backend in its own process.
+    if (!request.goal.import_path.empty() && !project::read_build_system().backend_path.empty()) {
+        return "setup.py in the sandbox, but the project's own backend outside it";
+    }
+    return "in the sandbox" + (is_own ? "" : ", with the backend " + backend);
+}
+
 /// A script that is itself a link must not decide which tree is the project.
 std::string project_of_script(const std::string& script) {
     return path::real(path::absolute(os::is_directory(script) ? script
@@ -135,15 +149,16 @@ BuildResult build(BuildRequest request) {
         summary.report();
     };
     if (request.settings.sandbox) {
-        const std::string& backend = request.goal.backend;
-        const bool is_own = backend.empty() || project::is_own_backend(backend);
-        summary.notes.push_back("in the sandbox" + (is_own ? "" : ", with " + backend));
+        summary.notes.push_back(describe_sandbox(request));
     }
     try {
         BuildResult result = run_build(request, summary);
         const bool has_built = request.goal.kind == ipc::Goal::Kind::hook
                                    ? request.goal.words.front().starts_with("build_")
                                    : summary.outcome == SummaryEntry::Outcome::built;
+        if (result.ending.status != 0 && result.ending.stop_signal != 0) {
+            summary.notes.emplace_back("interrupted");
+        }
         report(result.ending.status != 0 ? SummaryEntry::Outcome::failed
                : has_built               ? SummaryEntry::Outcome::built
                                          : SummaryEntry::Outcome::inspected,

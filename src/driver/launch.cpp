@@ -93,6 +93,12 @@ bool is_fresh_probe(const Strings& argv, const ipc::Record& attempt) {
     return source.changed_ns > attempt.start_ns && source.size < longest_probe;
 }
 
+/// As `/dev/stdin` or `/dev/fd/63`, which only this very process can read.
+bool names_a_stream(const std::string& word) {
+    return text::contains(word, "/dev/std") || text::contains(word, "/dev/fd/") ||
+           text::contains(word, "/proc/self/");
+}
+
 }  // namespace
 
 int launch(Strings argv) {
@@ -117,9 +123,9 @@ int launch_intercepted(const std::string& file, Strings argv) {
         if (text::is_among("conftest.c", argv) && !text::contains(path::basename(argv[0]), "++")) {
             argv.emplace_back("-Wno-error=implicit-int");
         }
-    } else if (!is_probe) {
+    } else if (!is_probe && std::ranges::none_of(argv, names_a_stream)) {
         const auto is_cacheable = [](const exec::ParsedCommand& command) {
-            return command.is_compile() && !command.refusal;
+            return command.is_compile() && !command.refusal && !os::is_symlink(command.output());
         };
         if (const auto status = run_if(*outer, argv, is_cacheable)) {
             return *status;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/goal.hpp"
+#include "driver/surroundings.hpp"
 #include "os/clock.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -25,6 +26,19 @@ Error cannot_start_again(const std::string& source, const std::string& changed) 
                                   text::display_command({"pyext", "build", "--isolated", release})
                             : "undo that change, and run: " +
                                   text::display_command({"pyext", "build", "--repair", source}));
+}
+
+bool is_for_the_tree(const ipc::Goal& goal) {
+    if (goal.kind == Kind::hook) {
+        return goal.words.front().ends_with("_editable");
+    }
+    return std::ranges::none_of(goal.words, [](const std::string& word) {
+        return word == "sdist" || word.starts_with("bdist");
+    });
+}
+
+bool rewrites_sources(const repair::Applied& repair) {
+    return repair.row().action.argument.starts_with("cython.");
 }
 
 /// Makes the places that a script is given lead to the copy.
@@ -69,12 +83,22 @@ LocalRunner::LocalRunner(const BuildRequest& request, Environments& environments
       root_(request.source),
       changes_(std::move(earlier)) {}
 
-bool LocalRunner::runs_in_source(const Plan& plan) const {
+bool LocalRunner::runs_in_source(const Plan& plan) {
     const auto only_installs = [](const repair::Applied& repair) {
         return repair.row().action.kind == repair::Action::Kind::install;
     };
-    return request_.goal.kind != Kind::archives && !has_run_ && !changes_ &&
-           std::ranges::all_of(plan.repairs, only_installs);
+    if (request_.goal.kind == Kind::archives || copy_) {
+        return false;
+    }
+    if (!has_run_ && !changes_ && std::ranges::all_of(plan.repairs, only_installs)) {
+        return true;
+    }
+    // Where the tree itself is the result, it serves as long as it is as it was.
+    if (!is_for_the_tree(request_.goal) || std::ranges::any_of(plan.repairs, rewrites_sources)) {
+        return false;
+    }
+    find_changes();
+    return !changes_ || (changes_->added.empty() && changes_->originals.empty());
 }
 
 void LocalRunner::find_changes() try {
@@ -136,7 +160,9 @@ Attempt LocalRunner::run(const Plan& plan) {
     if (is_in_source) {
         attempt.project = root_;
         attempt.directory = path::current_directory();
-        attempt.originals = {attempt.may_repair ? path::join(attempt.folder, "originals") : ""};
+        attempt.originals = {
+            attempt.may_repair ? path::join(attempt.folder, "originals-" + os::random_name()) : ""};
+        changes_.reset();
         in_source_ = attempt.may_repair ? std::optional(attempt) : std::nullopt;
     } else if (!move_to_copy(attempt, variables)) {
         throw Error(ErrorKind::exec, "cannot make a private copy of " + text::quoted(root_));
@@ -158,6 +184,11 @@ Attempt LocalRunner::run(const Plan& plan) {
     const os::Ending ending = request_.caller != nullptr
                                   ? request_.caller->call_in_fork(attempt, settings)
                                   : os::supervise(body);
+    if (const auto link = outputs_ ? copied_link(outputs_->mirror()) : std::nullopt) {
+        throw Error(ErrorKind::exec, "cannot repair this build: it copies " + text::quoted(*link) +
+                                         " from outside the project")
+            .with_hint("give pyext build --repair the whole tree with --project-root");
+    }
     return {ending, attempt.journal.read()};
 }
 

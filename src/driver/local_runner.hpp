@@ -27,7 +27,7 @@ public:
     void find_changes();
 
 private:
-    [[nodiscard]] bool runs_in_source(const Plan& plan) const;
+    [[nodiscard]] bool runs_in_source(const Plan& plan);
     [[nodiscard]] bool move_to_copy(ipc::Record& attempt, os::Environment& variables);
 
     const BuildRequest& request_;

@@ -1,15 +1,16 @@
 #include "driver/outputs.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <functional>
 
+#include "os/clock.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
+#include "repair/cython_output.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -32,7 +33,8 @@ void each_file(const std::string& folder, const Visit& visit) {
 
 }  // namespace
 
-Outputs::Outputs(commands::Mirror mirror) : mirror_(std::move(mirror)) {
+Outputs::Outputs(commands::Mirror mirror)
+    : mirror_(std::move(mirror)), copied_ns_(os::exact_clock_ns()) {
     each_file(mirror_.top,
               [&](const std::string& place, std::int64_t time) { before_[place] = time; });
 }
@@ -49,12 +51,14 @@ void Outputs::bring_back(const ipc::Entries& journal) const {
         const bool is_new = before == before_.end();
         const bool is_named = std::ranges::any_of(
             named, [&](const std::string& output) { return path::is_within(place, output); });
-        const bool is_wanted = is_named
-                                   ? is_new || before->second != time
-                                   : is_new && (!wants_only_named || !mirror_.is_inside(real)) &&
-                                         !text::contains(place, "/__pycache__/") &&
-                                         !os::exists(real) && !os::is_symlink(real);
-        if (!is_wanted) {
+        const auto is_wanted = [&] {
+            return (!wants_only_named || !mirror_.is_inside(real)) &&
+                   !text::contains(place, "/__pycache__/") &&
+                   os::status(real).changed_ns <= copied_ns_ &&
+                   !(os::exists(real) && repair::is_c_file(place) &&
+                     repair::cython_version_of(place));
+        };
+        if ((!is_new && before->second == time) || !(is_named || is_wanted())) {
             return;
         }
         os::make_directories(path::dirname(real));
@@ -66,7 +70,9 @@ void Outputs::bring_back(const ipc::Entries& journal) const {
             return;
         }
         os::PendingFile pending(real, os::status(place).mode);
-        os::copy_contents(os::Descriptor::open(place, O_RDONLY), pending.file());
+        const std::string bytes = os::read_file(place);
+        const bool is_text = bytes.find('\0') == std::string::npos;
+        pending.file().write_all(is_text ? text::replace(bytes, mirror_.top, "") : bytes);
         pending.commit();
     });
 }

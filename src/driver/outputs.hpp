@@ -14,12 +14,15 @@ public:
     /// Notes what the copy has before the build.
     explicit Outputs(commands::Mirror mirror);
 
-    /// What the script's commands were to write replaces the user's files. Any other new file comes
-    /// back only to a place that is free, and only if the commands do more than make archives.
+    [[nodiscard]] const commands::Mirror& mirror() const { return mirror_; }
+
+    /// Of commands that only make archives, those come back. Of others, all that they have written,
+    /// except over C that Cython once made, or over a file that has changed since the copy.
     void bring_back(const ipc::Entries& journal) const;
 
 private:
     commands::Mirror mirror_;
+    std::int64_t copied_ns_;
     /// The time of each file's last change, by its path in the copy.
     std::map<std::string, std::int64_t> before_;
 };

@@ -8,6 +8,7 @@
 #include <array>
 #include <deque>
 
+#include "driver/surroundings.hpp"
 #include "os/clock.hpp"
 #include "os/descriptor.hpp"
 #include "os/error.hpp"
@@ -120,6 +121,42 @@ std::int64_t list_once(const ipc::Record& attempt) {
     return now_ns;
 }
 
+/// No folder on the way to `real` is a link.
+void keep_below(const ipc::Record& attempt, const std::string& real, Reach reach) {
+    const std::string name = real == attempt.project ? "" : path::relative(real, attempt.project);
+    const bool is_pyexts =
+        is_in_egg_info(name) || text::contains(name, "__pycache__") ||
+        commands::is_build_leftover(name.substr(0, name.find('/', name.find('/') + 1)));
+    // Of the processes that start others, only the first has to keep everything.
+    const std::string mark = attempt.originals.file + ".all";
+    if (is_pyexts || (name.empty() && os::exists(mark))) {
+        return;
+    }
+    if (!os::exists(real) && !os::is_symlink(real) && !time_of_listing(attempt)) {
+        attempt.originals.add(ipc::Topic::created, {name});
+        return;
+    }
+    const std::int64_t listed_ns = list_once(attempt);
+    Allowance left = for_a_change;
+    keep_file(attempt, name, listed_ns, left);
+    if (reach != Reach::all_below) {
+        return;
+    }
+    for (std::deque<std::string> folders = {name}; !folders.empty() && left.files > 0;
+         folders.pop_front()) {
+        for (const auto& [inner, kind] : entries_in(attempt.project, folders.front())) {
+            if (kind == Original::Kind::folder) {
+                folders.push_back(inner);
+            } else if (kind == Original::Kind::file) {
+                keep_file(attempt, inner, listed_ns, left);
+            }
+        }
+    }
+    if (name.empty()) {
+        os::write_file(mark, "");
+    }
+}
+
 /// Moves what is still as it was out of `found.originals`, and the rest into `found.added`.
 void compare(const ipc::Record& attempt, const std::string& folder, std::int64_t listed_ns,
              const std::map<std::string, Original>& kept, Changes& found) {
@@ -149,6 +186,19 @@ void compare(const ipc::Record& attempt, const std::string& folder, std::int64_t
         found.originals.erase(before);
         if (kind == Original::Kind::folder) {
             compare(attempt, name, listed_ns, kept, found);
+        }
+    }
+}
+
+/// An sdist may ship files in the folders to which pyext writes without notice.
+void find_written(const ipc::Record& attempt, const std::string& folder, Changes& found) {
+    for (const os::DirectoryEntry& entry :
+         os::list_directory(path::join(attempt.project, folder))) {
+        const std::string name = path::join(folder, entry.name);
+        if (entry.type == os::FileType::directory && !entry.is_symlink) {
+            find_written(attempt, name, found);
+        } else if (os::status(path::join(attempt.project, name)).changed_ns > attempt.start_ns) {
+            found.added.insert(name);
         }
     }
 }
@@ -224,6 +274,11 @@ Changes changes_by(const ipc::Record& attempt) {
                               found.originals.lower_bound(name + static_cast<char>('/' + 1)));
     }
     compare(attempt, "", listed_ns, kept, found);
+    find_written(attempt, "build/lib", found);
+    find_written(attempt, "dist", found);
+    if (const Strings links = saved.all(ipc::Topic::written_through); !links.empty()) {
+        throw Error(ErrorKind::file, links.front());
+    }
     std::erase_if(found.originals, [&](const auto& entry) {
         return is_in_egg_info(entry.first) && entry.second.kind == Original::Kind::file &&
                !kept.contains(entry.first);
@@ -242,40 +297,18 @@ Changes changes_by(const ipc::Record& attempt) {
 
 void keep_originals(const ipc::Record& attempt, const std::string& place, Reach reach) {
     const std::string real = path::real(place);
-    if (!path::is_within(real, attempt.project)) {
-        return;
+    const std::string spelled = path::normalize(path::absolute(place));
+    if (const std::string link =
+            path::join(path::real(path::dirname(spelled)), path::basename(spelled));
+        link != real && path::is_within(link, attempt.project)) {
+        keep_below(attempt, link, Reach::itself);
     }
-    const std::string name = real == attempt.project ? "" : path::relative(real, attempt.project);
-    const bool is_pyexts =
-        is_in_egg_info(name) || text::contains(name, "__pycache__") ||
-        commands::is_build_leftover(name.substr(0, name.find('/', name.find('/') + 1)));
-    // Of the processes that start others, only the first has to keep everything.
-    const std::string mark = attempt.originals.file + ".all";
-    if (is_pyexts || (name.empty() && os::exists(mark))) {
-        return;
-    }
-    if (!os::exists(real) && !os::read_link(place) && !time_of_listing(attempt)) {
-        attempt.originals.add(ipc::Topic::created, {name});
-        return;
-    }
-    const std::int64_t listed_ns = list_once(attempt);
-    Allowance left = for_a_change;
-    keep_file(attempt, name, listed_ns, left);
-    if (reach == Reach::itself) {
-        return;
-    }
-    for (std::deque<std::string> folders = {name}; !folders.empty() && left.files > 0;
-         folders.pop_front()) {
-        for (const auto& [inner, kind] : entries_in(attempt.project, folders.front())) {
-            if (kind == Original::Kind::folder) {
-                folders.push_back(inner);
-            } else if (kind == Original::Kind::file) {
-                keep_file(attempt, inner, listed_ns, left);
-            }
-        }
-    }
-    if (name.empty()) {
-        os::write_file(mark, "");
+    if (path::is_within(real, attempt.project)) {
+        keep_below(attempt, real, reach);
+    } else if (reach == Reach::content && path::is_within(spelled, attempt.project) &&
+               !spelled.starts_with(path::join(attempt.project, "build/")) && os::is_file(real)) {
+        attempt.originals.add(ipc::Topic::written_through,
+                              {path::relative(spelled, attempt.project)});
     }
 }
 
@@ -283,23 +316,20 @@ void copy_as_it_was(const commands::Mirror& mirror, const Changes& changes,
                     commands::Leftovers leftovers) {
     const std::size_t root_length = path::join(mirror.root, "").size();
     const auto is_hidden = [&](const std::string& real) {
+        const std::string name = real.substr(std::min(root_length, real.size()));
+        const bool is_stale = name.starts_with("build/lib/")
+                                  ? name.ends_with(".py") || name.ends_with(".so")
+                                  : commands::is_build_leftover(name) && name != "build/lib" &&
+                                        !name.starts_with("dist/");
         return mirror.is_inside(real) && (is_volatile(path::basename(real)) ||
-                                          changes.added.contains(real.substr(root_length)));
+                                          (leftovers == commands::Leftovers::dropped && is_stale) ||
+                                          changes.added.contains(name));
     };
-    static_cast<void>(commands::copy_project(mirror, {is_hidden, leftovers}));
+    static_cast<void>(commands::copy_project(mirror, {is_hidden}));
     for (const auto& [name, original] : changes.originals) {
         restore(mirror.of(path::join(mirror.root, name)), original);
     }
-    for (std::string above = mirror.root; above != "/";) {
-        above = path::dirname(above);
-        for (const std::string& name : os::list_names(above)) {
-            // Through that, git would write to the real repository.
-            if (const std::string real = path::join(above, name);
-                name != ".git" && !is_volatile(name)) {
-                std::ignore = ::symlink(real.c_str(), mirror.of(real).c_str());
-            }
-        }
-    }
+    mirror_surroundings(mirror);
 }
 
 std::string digest_of_tree(const std::string& root, const Changes& changes) {

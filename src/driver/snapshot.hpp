@@ -25,7 +25,11 @@ struct Changes {
     std::map<std::string, Original> originals{};  ///< Of what was changed or removed.
 };
 
-enum class Reach : std::uint8_t { itself, all_below };
+enum class Reach : std::uint8_t {
+    itself,
+    content,  ///< Itself, or the file that it links to.
+    all_below,
+};
 
 /// For a process of `attempt` that is about to change the file or folder `place`. The tree is
 /// listed before the first change to what was there, so a build that only adds files pays next to

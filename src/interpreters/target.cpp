@@ -181,7 +181,8 @@ std::string find_engine(const TargetPython& target) {
                                             oldest_minor_version, newest_minor_version));
     }
     throw missing.with_hint(
-        "in a checkout of pyext, install one with: " +
+        "choose another Python with --python; `pyext doctor` lists those that this pyext serves. "
+        "Or, in a checkout of pyext, run: " +
         text::display_command({target.executable, "-m", "pip", "install", "."}));
 }
 

@@ -27,6 +27,7 @@ enum class Topic : std::uint8_t {
     step,             ///< An `exec::Step` of a launcher.
     inputs,           ///< For rebuilding on import; see exec/trace/input_journal.hpp.
     created,          ///< A name that the attempt has added to the tree before the listing.
+    written_through,  ///< A link in the tree through which the attempt has changed another file.
     listing,          ///< The name, kind and link target of all in the tree.
     original,         ///< A file's name, mode, time and content, before the attempt changed it.
     summary,          ///< A `driver::SummaryEntry`.

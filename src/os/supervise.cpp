@@ -150,7 +150,7 @@ void drop_name() {
                 for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
                     was_stopped |= has_own(signal) && asks_to_stop(signal);
                 }
-                if (was_stopped && raw != 0) {
+                if ((was_stopped && raw != 0) || WIFSIGNALED(raw)) {
                     end_descendants();
                 }
                 send_number(parent, WIFSIGNALED(raw) ? -WTERMSIG(raw) : WEXITSTATUS(raw));

@@ -105,7 +105,10 @@ void read(const Setting& setting, std::string_view value, std::optional<unsigned
     const long long given =
         is_level && value == "stored" ? 0 : text::to_integer(value).value_or(-1);
     if (is_level ? given < 0 || given > highest_level : given < 1 || given > largest_count) {
-        reject(setting, value, is_level ? "'stored' or from 0 to 12" : "a whole number, 1 or more");
+        reject(setting, value,
+               is_level                     ? "'stored' or from 0 to 12"
+               : setting.value_name == "MB" ? "a whole number of MB, 1 or more"
+                                            : "a whole number, 1 or more");
     }
     number = static_cast<unsigned>(given);
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "os/error.hpp"
+#include "settings/table.hpp"
 
 namespace pyext::project {
 namespace {
@@ -99,7 +100,10 @@ private:
         const std::string shown = "--" + text::printable(typed);
         if (matches.empty()) {
             throw Error(ErrorKind::argument,
-                        "unknown option " + shown + suggestion(typed, all, "--"));
+                        "unknown option " + shown +
+                            (settings::find(typed) != nullptr
+                                 ? "; pyext's own options go before the script's name"
+                                 : suggestion(typed, all, "--")));
         }
         if (matches.size() > 1) {
             throw Error(ErrorKind::argument,

@@ -145,3 +145,75 @@ def test_messages_name_the_users_files(sdist, build_wheel):
     assert f"{sdist / 'setup.py'}:2: UserWarning" in errors.stderr
     assert f'"{sdist / "setup.py"}", line 3' in errors.stderr
     assert ".tmp" not in errors.stderr
+
+
+@pytest.mark.parametrize("name", ["'../core'", "os.pardir + '/' + 'CORE'.lower()"])
+def test_a_copy_of_a_neighbour_is_never_the_neighbour(sdist, name):
+    (sdist / "../core").mkdir()
+    for file in "a.py", "b.py":
+        (sdist / "../core" / file).write_text("n = 1")
+    vendor = f"import os; os.system('cp -r ' + {name} + ' p && rm p/b.py')\n"
+    sdist.write({"setup.py": OLD + vendor + SETUP.format("packages=['p']")})
+    if "pardir" in name:
+        assert "it copies 'core' from outside the project" in build(sdist, status=1).stderr
+    else:
+        build(sdist)
+        assert sdist.run_from_wheel("import p.a; print(p.a.n)") == "1"
+    assert (sdist / "../core/b.py").read_text() == "n = 1"
+
+
+@pytest.mark.parametrize("earlier", ["", "open('made.py', 'w').close()"], ids=["tree", "copy"])
+def test_a_command_for_the_tree_changes_the_tree(sdist, earlier):
+    late = """
+        import os
+        open('p.py', 'w').write('new')
+        open('made.py', 'w').write(os.getcwd())
+        module = Extension('m', ['m.c'], runtime_library_dirs=[os.path.abspath('lib')])
+        setup(name='p', version='1', ext_modules=[module])
+    """
+    start = f"{earlier}\n{OLD}from setuptools import Extension, setup"
+    sdist.write({"setup.py": start + textwrap.dedent(late), "p.py": "old", "m.c": MODULE})
+    sdist.pyext("setup.py", "build_ext", "--build-lib", ".")
+    here = (sdist / ".").resolve()
+    assert (sdist / "p.py").read_text() == "new"
+    assert (sdist / "made.py").read_text() == str(here)
+    (module,) = here.glob("m.*.so")
+    assert f"\0{here}/lib\0".encode() in module.read_bytes()
+
+
+def test_clean_works_in_a_repaired_script(sdist):
+    sdist.write({"setup.py": script(), "p.py": ""})
+    sdist.pyext("setup.py", "build")
+    assert (sdist / "build/lib/p.py").exists()
+    sdist.pyext("setup.py", "clean", "--all")
+    assert not (sdist / "build/lib").exists()
+
+
+@pytest.mark.parametrize(
+    "replace",
+    ["os.remove('p/a.py')", "os.remove('a.py', dir_fd=os.open('p', os.O_RDONLY))"],
+)
+def test_a_link_that_the_script_replaces_is_restored(sdist, replace):
+    edit = f"import os; text = open('p/a.py').read(); {replace}"
+    edit += "; open('p/a.py', 'w').write(text + '+ 1')"
+    sdist.write({"setup.py": script(edit, "packages=['p']"), "p/__init__.py": ""})
+    (sdist / "../shared.py").write_text("n = 0")
+    (sdist / "p/a.py").symlink_to("../../shared.py")
+    build(sdist)
+    assert sdist.run_from_wheel("import p.a; print(p.a.n)") == "1"
+
+
+def test_an_edit_through_a_link_out_of_the_project_is_not_repeated(sdist):
+    sdist.write({"setup.py": script("open('p.py', 'a').write('+ 1')")})
+    (sdist / "../shared.py").write_text("n = 0")
+    (sdist / "p.py").symlink_to("../shared.py")
+    assert "has changed 'p.py'" in build(sdist, status=1).stderr
+    assert (sdist / "../shared.py").read_text() == "n = 0+ 1"
+
+
+def test_shipped_files_in_build_and_dist_reach_the_retry(sdist):
+    files = {"build/lib/app.js": "a", "dist/vendor.tar.gz": "b"}
+    build(sdist.write(files | {"setup.py": script("", f"data_files=[('d', {list(files)})]")}))
+    assert {"p-1.data/data/d/app.js", "p-1.data/data/d/vendor.tar.gz"} <= set(
+        read_wheel(sdist.wheel())
+    )

@@ -13,6 +13,7 @@ from distutils.compilers import _plan
 from distutils.compilers.C import base
 from distutils.compilers.C.base import gen_lib_options, gen_preprocess_options
 from distutils.errors import CompileError, DistutilsExecError, LibError, LinkError
+from pyext import _attempt
 from pyext._engine import jobs, plans, toolchain
 
 TYPE_CHECKING = False
@@ -162,7 +163,7 @@ class Compiler(base.Compiler):
                 extra_postargs,
                 bool(debug),
             )
-            self._pyext_run_step(command, LinkError)
+            self._pyext_run_step(_attempt.with_original_run_paths(command), LinkError)
 
     def library_dir_option(self, dir: str) -> str:
         return f"-L{dir}"
