@@ -51,6 +51,20 @@ def test_a_config_setting_turns_the_sandbox_on(marking):
     assert "in the sandbox" in marking.pyext("run", *PIP_WHEEL, "-C", "sandbox=1").stderr
 
 
+def test_a_config_setting_confines_the_projects_own_backend(marking):
+    system = "[build-system]\nrequires = []\nbuild-backend = 'own'\nbackend-path = ['.']"
+    marks = (marking / "setup.py").read_text().partition("from setuptools")[0]
+    own = marks + "from setuptools.build_meta import *"
+    marking.write({"pyproject.toml": system, "own.py": own})
+    marking.pyext("run", *PIP_WHEEL, "--config-settings=sandbox=1")
+
+
+@pytest.mark.parametrize("words", [["setup.py"], ["build"], ["run", "true"]], ids=str)
+def test_a_limit_without_the_sandbox_is_refused(project, words):
+    result = project.write({"setup.py": ""}).pyext("--max-time=1m", *words, status=2)
+    assert "--max-time needs --sandbox" in result.stderr
+
+
 def test_a_config_setting_confines_pyext_build(marking):
     marking.pyext("build", "--wheel", "-C", "sandbox=1")
 
@@ -84,3 +98,16 @@ def test_compiles_below_make_are_cached(project, compiler, start):
         project.write({"n.h": f"#define N {number}"})
         assert counts in project.pyext("run", "-j1", project.python, "setup.py", timeout=60).stderr
         assert (project / "said").read_text() == str(number)
+
+
+def test_a_compile_below_make_has_its_input_and_writes_through_a_link(project):
+    makefile = "all:\n\techo '#define N 7' | cc -include /dev/stdin -c a.c\n"
+    makefile += "\tcc -DN=1 -c a.c -o link.o\n"
+    code = "#ifndef N\n#define N 0\n#endif\nint main(void) { return N; }"
+    project.write({"Makefile": makefile.encode(), "a.c": code})
+    (project / "link.o").symlink_to("real.o")
+    project.write({"setup.py": "import distutils.spawn; distutils.spawn.spawn(['make'])"})
+    project.pyext("setup.py")
+    for name, status in ("a.o", 7), ("real.o", 1):
+        project.run("cc", name, "-o", "a")
+        project.run("./a", status=status)

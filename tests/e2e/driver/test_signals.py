@@ -60,8 +60,13 @@ def test_run_ends_by_the_signal_that_ended_its_command(project):
 @pytest.mark.parametrize("words", [("setup.py", "bdist_wheel"), ("build", "--wheel")], ids=str)
 @pytest.mark.parametrize(
     ("send", "number"),
-    [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.kill, signal.SIGKILL)],
-    ids=["ctrl-c", "term", "kill"],
+    [
+        (os.killpg, signal.SIGINT),
+        (os.kill, signal.SIGTERM),
+        (os.kill, signal.SIGKILL),
+        (os.kill, signal.SIGUSR1),
+    ],
+    ids=["ctrl-c", "term", "kill", "usr1"],
 )
 def test_a_stopped_build_leaves_nothing_running(sdist, words, send, number):
     runs, started = sdist / "../runs", sdist / "../started"
