@@ -166,7 +166,8 @@ std::vector<ElfSymbol> elf_symbols(std::string_view file, SymbolTable which) {
                            .is_defined = row.st_shndx != SHN_UNDEF,
                            .binding = binding == STB_LOCAL    ? local
                                       : binding == STB_GLOBAL ? global
-                                                              : other});
+                                                              : other,
+                           .is_file = GELF_ST_TYPE(row.st_info) == STT_FILE});
     }
     return symbols;
 }

@@ -17,6 +17,7 @@ struct ElfSymbol {
     std::string_view name;
     bool is_defined = false;
     Binding binding = Binding::other;
+    bool is_file = false;  ///< It stands before the local symbols of one source.
 };
 
 enum class SymbolTable : std::uint8_t { full, dynamic };

@@ -1,9 +1,7 @@
 #include "toolchain/partitions.hpp"
 
 #include <algorithm>
-#include <set>
 
-#include "os/elf_sections.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "toolchain/flag_table.hpp"
@@ -38,7 +36,7 @@ Strings partition_flags() { return {"--param=lto-partitions=8", "--param=lto-min
 Strings parsing_flags(const Strings& compile) {
     // Below that many kilobytes GCC collects no garbage, which saves a tenth of parsing pybind11.
     Strings flags = {"-flto", "-fno-fat-lto-objects", "--param=ggc-min-heapsize=1048576"};
-    // So that `has_top_level_assembly` can read the object.
+    // So that `is_safe_to_partition` can read the object.
     flags.emplace_back("-flto-compression-level=0");
     // That check keeps reading the file again: a quarter of the time for Cython's output.
     if (std::ranges::none_of(compile, [](const std::string& word) {
@@ -62,7 +60,12 @@ bool can_link_partitions(const Strings& link, const Strings& compile) {
     const auto family = [](const std::string& program) {
         return text::replace(text::replace(program, "g++", "gcc"), "c++", "cc");
     };
-    return family(link.front()) == family(compile.front()) && !has_flag_against_partitions(link);
+    // A stripped library would fail `is_safely_partitioned`, and be compiled twice.
+    const auto strips = [](const std::string& word) {
+        return text::is_among(word, {"-s", "-Wl,-s", "-Wl,--strip-all"});
+    };
+    return family(link.front()) == family(compile.front()) && !has_flag_against_partitions(link) &&
+           std::ranges::none_of(link, strips);
 }
 
 bool compiles_as_c(const Strings& argv, const Invocation& invocation) {
@@ -102,31 +105,6 @@ Strings partitions_command(const Strings& compile, const Invocation& invocation,
     }
     extend(argv, {"-r", "-nostdlib", "-flto=jobserver", "-flinker-output=nolto-rel"});
     return argv;
-}
-
-bool has_top_level_assembly(const std::string& parsed) {
-    // The section gives the size of its strings, and ends with them, each behind its length.
-    using namespace std::string_view_literals;
-    constexpr auto size = "\x26\0\0\0"sv;
-    constexpr auto strings = "\0\x24.globl _ZSt21ios_base_library_initv\0"sv;
-    const std::string bytes = os::read_regular_file(parsed);
-    return std::ranges::any_of(os::elf_sections(bytes), [&](const os::ElfSection& section) {
-        return section.name.starts_with(".gnu.lto_.asm") &&
-               !(text::contains(section.content, size) && text::contains(section.content, strings));
-    });
-}
-
-bool needs_own_local_symbol(const std::string& file) {
-    std::set<std::string_view> locals;
-    const std::string bytes = os::read_regular_file(file);
-    for (const auto& [name, is_defined, binding] : os::elf_symbols(bytes, os::SymbolTable::full)) {
-        if (is_defined && binding == os::ElfSymbol::Binding::local) {
-            locals.insert(text::partition(name, ".lto_priv.").before);
-        } else if (!is_defined && !name.empty() && locals.contains(name)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 }  // namespace pyext::toolchain

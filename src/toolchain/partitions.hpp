@@ -29,12 +29,4 @@ namespace pyext::toolchain {
 [[nodiscard]] Strings partitions_command(const Strings& compile, const Invocation& invocation,
                                          const std::string& parsed, const std::string& output);
 
-/// Whether the object `parsed` has assembly outside of functions, which may name what is in any
-/// partition. The one line that `<iostream>` has from GCC 13 does not count.
-[[nodiscard]] bool has_top_level_assembly(const std::string& parsed);
-
-/// Whether an ELF file needs a symbol that it has only as a local one. That is what becomes of a
-/// static function which assembly names from another partition.
-[[nodiscard]] bool needs_own_local_symbol(const std::string& file);
-
 }  // namespace pyext::toolchain

@@ -47,7 +47,7 @@ Strings key_words(const ParsedCommand& command, const PrefixMap& prefixes) {
 }  // namespace
 
 Key::Key(const ParsedCommand& command, InputSnapshot& snapshot)
-    : lines{"version " PYEXT_VERSION " 3"} {
+    : lines{"version " PYEXT_VERSION " 4"} {
     const PrefixMap& prefixes = snapshot.prefixes();
     const toolchain::Invocation& invocation = command.invocation;
     bool is_placed = command.has_foreign_map || invocation.has_opaque_output;

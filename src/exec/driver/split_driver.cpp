@@ -6,6 +6,7 @@
 #include "exec/schedule/out_of_memory.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
+#include "toolchain/partition_checks.hpp"
 #include "toolchain/partitions.hpp"
 
 namespace pyext::exec {
@@ -82,7 +83,7 @@ private:
         argv.insert(argv.begin() + static_cast<std::ptrdiff_t>(invocation.program_words),
                     "-frandom-seed=" + path::basename(job_.output));
         extend(argv, toolchain::parsing_flags(job_.argv));
-        if (!stage(job_.launch(argv)) || toolchain::has_top_level_assembly(job_.output)) {
+        if (!stage(job_.launch(argv)) || !toolchain::is_safe_to_partition(job_.output)) {
             return false;
         }
         if (job_.command.split == Split::at_link) {
@@ -92,13 +93,13 @@ private:
         os::rename(job_.output, parsed);
         return run_partitions(
                    toolchain::partitions_command(job_.argv, invocation, parsed, job_.output)) &&
-               localise_symbols() && !toolchain::needs_own_local_symbol(job_.output);
+               localise_symbols() && toolchain::is_safely_partitioned(job_.output);
     }
 
     void link() {
         Strings argv = job_.argv;
         extend(argv, {"-flto=jobserver", "-g0"});
-        if (run_partitions(argv) ? !toolchain::needs_own_local_symbol(job_.output)
+        if (run_partitions(argv) ? toolchain::is_safely_partitioned(job_.output)
                                  : lacked_memory(whole_) || !text::contains(whole_.errors, "lto")) {
             return;
         }
