@@ -69,6 +69,19 @@ std::optional<Strings> step_words(std::string_view line, const os::Environment& 
     return words;
 }
 
+/// With `--threads`, nvcc collects a step's messages in `> NAME_stdout 2>NAME_stderr`, to print
+/// them in order. Whoever runs the plan does that without files.
+std::string_view without_message_files(std::string_view line) {
+    const std::size_t start = line.rfind(" > ");
+    if (start == std::string_view::npos) {
+        return line;
+    }
+    const std::string_view files = line.substr(start + 3);
+    const std::string name(text::partition(files, "_stdout 2>").before);
+    return text::rstrip(files) == name + "_stdout 2>" + name + "_stderr" ? line.substr(0, start)
+                                                                         : line;
+}
+
 std::optional<NvccStep> parse_step(std::string_view line, const os::Environment& variables) {
     for (const auto& [start, kind] : {std::pair{"-- Filter Dependencies -- > ", StepKind::rules},
                                       std::pair{"rm ", StepKind::remove}}) {
@@ -144,7 +157,7 @@ std::optional<NvccPlan> parse_dry_run(std::string_view printed, const std::strin
         const std::string_view name = leading_name(line);
         if (!name.empty() && line.substr(name.size()).starts_with('=') && plan.steps.empty()) {
             plan.variables[std::string(name)] = line.substr(name.size() + 1);
-        } else if (auto step = parse_step(line, plan.variables)) {
+        } else if (auto step = parse_step(without_message_files(line), plan.variables)) {
             plan.steps.push_back(std::move(*step));
         } else {
             return std::nullopt;

@@ -63,6 +63,14 @@ def test_results_follow_headers_and_architectures(kernels):
     assert values_in_wheel(kernels, "kernels") == [3]
 
 
+@pytest.mark.parametrize("variable", ["NVCC_FLAGS", "NVCC_APPEND_FLAGS"])
+def test_threads_leave_each_architecture_cached(kernels, variable):
+    kernels.env[variable] = "--threads 2"
+    assert "not kept" not in build(kernels, ARCHITECTURES="80 86")["scale.cu"]
+    explained = build(kernels, ARCHITECTURES="80 90")["scale.cu"]
+    assert "; from the cache: compute_80, sm_80" in explained
+
+
 def test_portable_paths_share_results_between_folders(kernels):
     kernels.env["NVCC_FLAGS"] = "-g -lineinfo"
     # Without an external symbol, nvcc takes private names from the clock.
