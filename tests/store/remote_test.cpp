@@ -104,8 +104,8 @@ TEST(Endpoint, FollowsAmazonsVariablesAndFiles) {
     scratch.write(".aws/credentials", "[ci]\nAWS_ACCESS_KEY_ID = a\naws_session_token = t==\n");
     os::Environment variables = {{"HOME", scratch.path()}, {"AWS_PROFILE", "ci"}};
     const Endpoint endpoint = Endpoint::of("s3://b", variables);
-    EXPECT_EQ((Strings{endpoint.url, endpoint.region, endpoint.access_key, endpoint.headers.at(0)}),
-              (Strings{"http://h:9/b/", "r", "a", "x-amz-security-token: t=="}));
+    EXPECT_EQ((Strings{endpoint.url, endpoint.region, endpoint.access_key, endpoint.session_token}),
+              (Strings{"http://h:9/b/", "r", "a", "t=="}));
     variables["AWS_PROFILE"] = "none";
     EXPECT_THROW(static_cast<void>(Endpoint::of("s3://b", variables)), Error);
     variables["AWS_ACCESS_KEY_ID"] = "given";

@@ -119,8 +119,14 @@ void Client::start(const Ticket& call) {
 void Client::settle(const Ticket& call, Reply reply) {
     const std::scoped_lock lock(lock_);
     --under_way_;
+    if (reply.status == Reply::Status::denied) {
+        denial_ = std::exchange(reply.bytes, {});
+    } else if (reply.status != Reply::Status::failed) {
+        was_let_in_ = true;
+    }
     if (reply.status == Reply::Status::failed && !is_hopeless(*call)) {
         if (reply.may_pass && call->tries == 1) {
+            call->request.not_before = os::monotonic_seconds() + reply.pause;
             start(call);
             return;
         }
@@ -186,14 +192,23 @@ void Client::warn_of_rubbish() {
     warn("has sent something that is damaged, or no entry of pyext's", "that counted as a miss");
 }
 
+std::string Client::describe(std::string_view problem, std::string_view effect) const {
+    return fmt::format("the shared cache at {} {}; {}", shown_, problem, effect);
+}
+
 void Client::warn(std::string_view problem, std::string_view effect) {
     if (warning_.empty()) {
-        warning_ = fmt::format("the shared cache at {} {}; {}", shown_, problem, effect);
+        warning_ = describe(problem, effect);
     }
 }
 
 std::string Client::warning() const {
     const std::scoped_lock lock(lock_);
+    if (warning_.empty() && !denial_.empty() && !was_let_in_) {
+        return describe("refused every request (" + denial_ + ")",
+                        "either the credentials are missing or wrong, or it is a bucket that you "
+                        "may not list and that has nothing for this build yet");
+    }
     return warning_;
 }
 

@@ -56,6 +56,7 @@ private:
     void settle(const Ticket& call, Reply reply);
     [[nodiscard]] bool is_hopeless(const Call& call) const;
     void warn(std::string_view problem, std::string_view effect);
+    [[nodiscard]] std::string describe(std::string_view problem, std::string_view effect) const;
 
     std::string shown_;
     std::function<bool()> is_interrupted_;
@@ -70,6 +71,8 @@ private:
     bool is_written_ = true;
     bool is_closing_ = false;
     std::string warning_;
+    std::string denial_;
+    bool was_let_in_ = false;  ///< Some request was answered, and not denied.
     const Reply no_reply_{};
     std::unique_ptr<Transport> transport_;
 };

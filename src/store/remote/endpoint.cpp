@@ -27,23 +27,31 @@ std::string in_home(const os::Environment& variables, std::string_view name) {
     return home.empty() ? home : path::join(home, name);
 }
 
-/// The values of one section of an AWS file. Those nested below another name are left out.
+/// The values of one section of an AWS file. One nested below a name is `OUTER.INNER`.
 os::Environment read_section(const std::string& file, const Strings& section) {
     os::Environment values;
     bool is_inside = false;
-    bool is_nested = false;
+    std::string outer;
+    std::size_t outer_indent = 0;
     for (const std::string& raw : text::splitlines(text::tidy_text(os::read_regular_file(file)))) {
         const std::string_view line = text::strip(raw);
         if (line.empty() || line.starts_with('#') || line.starts_with(';')) {
             continue;
         }
-        is_nested = is_nested && text::is_space(raw.front());
+        const std::size_t indent = raw.find(line.front());
+        if (indent <= outer_indent || line.starts_with('[')) {
+            outer.clear();
+        }
         if (line.starts_with('[')) {
             is_inside = text::split(text::partition(line.substr(1), "]").before) == section;
         } else if (const std::size_t at = line.find_first_of("=:");
-                   is_inside && !is_nested && at != std::string_view::npos) {
-            values[text::lower(text::strip(line.substr(0, at)))] = text::strip(line.substr(at + 1));
-            is_nested = at + 1 == line.size();
+                   is_inside && at != std::string_view::npos) {
+            const std::string name = text::lower(text::strip(line.substr(0, at)));
+            values[outer + name] = text::strip(line.substr(at + 1));
+            if (outer.empty() && at + 1 == line.size()) {
+                outer = name + ".";
+                outer_indent = indent;
+            }
         }
     }
     return values;
@@ -55,9 +63,21 @@ os::Environment read_profile(const os::Environment& variables) {
         first_set(variables, {"AWS_CONFIG_FILE"}, in_home(variables, ".aws/config"));
     const std::string credentials = first_set(variables, {"AWS_SHARED_CREDENTIALS_FILE"},
                                               in_home(variables, ".aws/credentials"));
-    return os::overlay(os::overlay(read_section(config, text::split(name)),
-                                   read_section(config, text::split("profile " + name))),
-                       read_section(credentials, text::split(name)));
+    os::Environment profile =
+        os::overlay(os::overlay(read_section(config, text::split(name)),
+                                read_section(config, text::split("profile " + name))),
+                    read_section(credentials, text::split(name)));
+    if (const std::string services = first_set(profile, {"services"}); !services.empty()) {
+        const os::Environment section = read_section(config, text::split("services " + services));
+        if (section.empty()) {
+            throw Error(ErrorKind::platform, "the AWS profile " + text::quoted(name) +
+                                                 " names [services " + services +
+                                                 "], which is missing or empty");
+        }
+        profile["endpoint_url"] =
+            first_set(section, {"s3.endpoint_url"}, first_set(profile, {"endpoint_url"}));
+    }
+    return profile;
 }
 
 void describe_s3(Endpoint& endpoint, const Url& place, const os::Environment& variables) {
@@ -74,9 +94,7 @@ void describe_s3(Endpoint& endpoint, const Url& place, const os::Environment& va
         throw Error(ErrorKind::platform,
                     "the AWS profile " + text::quoted(name) + " has no aws_access_key_id");
     }
-    if (const std::string token = credential("AWS_SESSION_TOKEN"); !token.empty()) {
-        endpoint.headers.push_back("x-amz-security-token: " + token);
-    }
+    endpoint.session_token = credential("AWS_SESSION_TOKEN");
     endpoint.region = first_set(variables, {"AWS_REGION", "AWS_DEFAULT_REGION"},
                                 first_set(profile, {"region"}, "us-east-1"));
     endpoint.authorities_file = first_set(

@@ -14,6 +14,7 @@ struct Endpoint {
     std::string region{};
     std::string access_key{};
     std::string secret_key{};
+    std::string session_token{};
     Strings headers{};
     std::string netrc_file{};
     std::string authorities_file{};

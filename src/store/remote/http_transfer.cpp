@@ -6,11 +6,14 @@
 #include <algorithm>
 
 #include "store/remote/format.hpp"
+#include "store/remote/s3_signature.hpp"
 
 namespace pyext::store {
 namespace {
 
 constexpr std::size_t largest_error_page = std::size_t{64} << 10U;
+/// In seconds. `Retry-After` counts whole ones, which is more than a build waits in all.
+constexpr double busy_server_pause = 0.2;
 
 bool is_success(long status) { return status >= 200 && status < 300; }
 
@@ -25,11 +28,7 @@ std::string s3_error_code(std::string_view page) {
 
 HttpTransfer::HttpTransfer(const Libcurl& curl, const Endpoint& endpoint, Request request,
                            std::atomic<std::uint64_t>& moved)
-    : curl_(&curl),
-      request_(std::move(request)),
-      moved_(&moved),
-      handle_(curl.easy_init()),
-      is_s3_(!endpoint.region.empty()) {
+    : curl_(&curl), request_(std::move(request)), moved_(&moved), handle_(curl.easy_init()) {
     set_text(CURLOPT_URL, endpoint.url + request_.name);
     set(CURLOPT_USERAGENT, "pyext/" PYEXT_VERSION);
     set(CURLOPT_NOSIGNAL, 1L);
@@ -92,11 +91,10 @@ void HttpTransfer::secure(const Endpoint& endpoint) {
         set_text(CURLOPT_NETRC_FILE, endpoint.netrc_file);
     }
     if (!endpoint.access_key.empty()) {
-        set_text(CURLOPT_AWS_SIGV4, "aws:amz:" + endpoint.region + ":s3");
-        set_text(CURLOPT_USERNAME, endpoint.access_key);
-        set_text(CURLOPT_PASSWORD, endpoint.secret_key);
-        add_header("x-amz-content-sha256: " +
-                   sha256_hex(request_.content ? *request_.content : std::string_view()));
+        set(CURLOPT_PATH_AS_IS, 1L);
+        for (const std::string& line : s3_headers(endpoint, request_, std::time(nullptr))) {
+            add_header(line);
+        }
     }
     set_text(CURLOPT_CAINFO, endpoint.authorities_file);
     set_text(CURLOPT_CAPATH, endpoint.authorities_folder);
@@ -146,14 +144,19 @@ Reply HttpTransfer::outcome(CURLcode code) {
         return {was_cut_off_ && !request_.content ? Status::rubbish : Status::done,
                 std::move(received_)};
     }
-    const std::string detail = is_s3_ ? s3_error_code(received_) : "";
-    // S3 tells only those who may list a bucket that an object is not in it.
-    if (!request_.content && ((answer == 404 && detail != "NoSuchBucket") ||
-                              (answer == 403 && detail == "AccessDenied"))) {
+    const std::string detail = s3_error_code(received_);
+    std::string why(text::rstrip(fmt::format("HTTP {} {}", answer, detail)));
+    if (!request_.content && answer == 404 && detail != "NoSuchBucket") {
         return {Status::missing};
     }
-    return {Status::failed, std::string(text::rstrip(fmt::format("HTTP {} {}", answer, detail))),
-            answer == 500 || answer == 502 || answer == 503};
+    // A CDN in front of a bucket may put its own page in the place of S3's.
+    if (!request_.content && answer == 403 && (detail.empty() || detail == "AccessDenied")) {
+        return {Status::denied, std::move(why)};
+    }
+    const bool is_busy = answer == 429;
+    return {Status::failed, std::move(why),
+            is_busy || answer == 500 || (answer >= 502 && answer <= 504),
+            is_busy ? busy_server_pause : 0};
 }
 
 void HttpTransfer::reply(CURLcode code) { request_.on_reply(outcome(code)); }

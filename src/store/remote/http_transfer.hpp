@@ -36,7 +36,6 @@ private:
     std::atomic<std::uint64_t>* moved_;
     CURL* handle_;
     curl_slist* headers_ = nullptr;
-    bool is_s3_;
     std::string received_;
     curl_off_t sent_ = 0;
     bool was_cut_off_ = false;

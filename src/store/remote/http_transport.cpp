@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <utility>
 #include <vector>
 
+#include "os/clock.hpp"
 #include "os/descriptor.hpp"
 #include "os/error.hpp"
 #include "os/machine.hpp"
@@ -17,7 +19,6 @@ namespace {
 
 /// At 30 ms a request, these bring entries faster than a build can check them.
 constexpr std::uint64_t most_connections = 64;
-constexpr unsigned first_version_with_sigv4 = 0x074b00;
 
 /// One thread drives all transfers, over connections that are kept.
 class HttpTransport final : public Transport {
@@ -25,10 +26,6 @@ public:
     explicit HttpTransport(Endpoint endpoint)
         : endpoint_(std::move(endpoint)),
           width_(std::clamp<std::uint64_t>(os::spare_descriptors() / 8, 1, most_connections)) {
-        if (!endpoint_.access_key.empty() &&
-            curl_.version_info(CURLVERSION_NOW)->version_num < first_version_with_sigv4) {
-            throw Error(ErrorKind::platform, "S3 needs libcurl 7.75 or later");
-        }
         if (!text::is_among(Url(endpoint_.url).scheme, {"http", "https"})) {
             throw Error(ErrorKind::platform, "the endpoint must start with http:// or https://");
         }
@@ -71,7 +68,7 @@ private:
                 ended.mapped()->reply(code);
             }
             curl_waitfd woken{.fd = wake_.get(), .events = CURL_WAIT_POLLIN, .revents = 0};
-            curl_.multi_wait(multi, &woken, 1, 1000, nullptr);
+            curl_.multi_wait(multi, &woken, 1, held_.empty() ? 1000 : 10, nullptr);
         }
         if (transfers.empty()) {
             curl_.multi_cleanup(multi);
@@ -85,12 +82,16 @@ private:
     void admit(CURLM* multi, Transfers& transfers) {
         eventfd_t ignored = 0;
         ::eventfd_read(wake_.get(), &ignored);
-        std::vector<Request> requests;
+        std::vector<Request> requests = std::exchange(held_, {});
         {
             const std::scoped_lock lock(lock_);
-            requests.swap(queue_);
+            std::ranges::move(std::exchange(queue_, {}), std::back_inserter(requests));
         }
         for (Request& request : requests) {
+            if (request.not_before > os::monotonic_seconds()) {
+                held_.push_back(std::move(request));
+                continue;
+            }
             auto transfer =
                 std::make_unique<HttpTransfer>(curl_, endpoint_, std::move(request), moved_);
             CURL* const handle = transfer->handle();
@@ -110,6 +111,7 @@ private:
     std::atomic<bool> has_ended_ = false;
     std::mutex lock_;
     std::vector<Request> queue_;
+    std::vector<Request> held_;  ///< Not yet due. Only the thread uses it.
     std::thread thread_;
 };
 

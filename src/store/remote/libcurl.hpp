@@ -15,7 +15,6 @@ struct Libcurl {
     decltype(::curl_##name)* name = library.function<decltype(::curl_##name)>("curl_" #name)
     // NOLINTEND(bugprone-macro-parentheses)
     PYEXT_CURL_CALL(global_init);
-    PYEXT_CURL_CALL(version_info);
     PYEXT_CURL_CALL(easy_init);
     PYEXT_CURL_CALL(easy_setopt);
     PYEXT_CURL_CALL(easy_getinfo);

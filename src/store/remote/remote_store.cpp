@@ -68,7 +68,7 @@ std::shared_ptr<RemoteStore> RemoteStore::open(const settings::Settings& setting
 SharedVariants RemoteStore::read_index(const std::string& key, Client::Waiter waiter) {
     const Client::Ticket ticket = client_->get(index_name(key), largest_index);
     const Reply& reply = client_->await(ticket, waiter);
-    if (reply.status == Reply::Status::missing || reply.status == Reply::Status::failed) {
+    if (reply.status != Reply::Status::done && reply.status != Reply::Status::rubbish) {
         return {};
     }
     const auto variants = decode_index(reply.bytes);

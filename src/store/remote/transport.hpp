@@ -14,12 +14,15 @@ struct Reply {
     enum class Status : std::uint8_t {
         done,
         missing,
+        denied,   ///< To a reader. A bucket also says so of a missing object, unless one may list
+                  ///< it.
         rubbish,  ///< Too large, or no object of pyext's.
         failed,
     };
     Status status = Status::failed;
     std::string bytes{};    ///< The object, or why it failed.
     bool may_pass = false;  ///< The failure is of a kind that a second try can get past.
+    double pause = 0;       ///< Seconds to leave before that try.
 };
 
 struct Request {
@@ -27,6 +30,7 @@ struct Request {
     /// To put; null to get.
     std::shared_ptr<const std::string> content{};
     std::size_t largest = 0;  ///< Of what is got.
+    double not_before = 0;    ///< On the monotonic clock. Only a server's transport waits for it.
     /// Called once, on the transport's thread, unless the transport is destroyed first.
     std::function<void(Reply)> on_reply{};
 };
@@ -47,7 +51,7 @@ public:
     [[nodiscard]] virtual std::uint64_t bytes_moved() const = 0;
 };
 
-/// Opens libcurl. Throws `ErrorKind::platform` if it is absent, or too old for the endpoint.
+/// Opens libcurl. Throws `ErrorKind::platform` if it is absent.
 [[nodiscard]] std::unique_ptr<Transport> http_transport(Endpoint endpoint);
 [[nodiscard]] std::unique_ptr<Transport> folder_transport(std::string folder, bool is_written);
 

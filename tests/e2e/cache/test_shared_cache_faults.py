@@ -65,6 +65,7 @@ FAULTS = {
     "no HTTP": (answering(b"\x1b[2J\0nonsense\r\n\r\n"), "cannot be read"),
     "hanging up": (answering(b""), "cannot be read"),
     "failing": (answering(b"HTTP/1.1 503 No\r\n\r\n"), "cannot be read (HTTP 503)"),
+    "busy": (answering(b"HTTP/1.1 429 No\r\n\r\n"), "cannot be read (HTTP 429)"),
     "redirecting": (answering(b"HTTP/1.1 302 Go\r\nLocation: /\r\n\r\n"), "(HTTP 302)"),
 }
 
@@ -105,6 +106,63 @@ def test_a_wrong_key_or_bucket(sources, tmp_path):
         builds_with_one_warning(machine(sources, "first"), wrong, "SignatureDoesNotMatch")
         wrong = Server("s3://nobody", server.env, None)
         builds_with_one_warning(machine(sources, "second"), wrong, "NoSuchBucket")
+        wrong = Server(server.url, server.env | {"AWS_ACCESS_KEY_ID": None}, None)
+        refused = "refused every request (HTTP 403 AccessDenied)"
+        builds_with_one_warning(machine(sources, "third"), wrong, refused)
+
+
+def test_a_bucket_that_answers_403_for_a_missing_object(sources, tmp_path):
+    unlisted = "error_page 404 = @hidden; location @hidden { return 403; }"
+    with servers.nginx(tmp_path / "nginx", secure=True, more=unlisted) as server:
+        builds_with_one_warning(machine(sources, "early"), server, "refused every request")
+        assert warnings(run_with(machine(sources, "first"), server, WRITE)) == []
+        result = run_with(machine(sources, "second").write({"a.c": source(97)}), server)
+        assert "403" in {status for _, _, status, _ in server.requests()}
+    assert (warnings(result), reasons(result)["c.c"]) == ([], "shared-hit")
+
+
+@pytest.mark.parametrize("status", [429, 504])
+def test_a_passing_failure_is_tried_again(sources, status):
+    asked = []
+
+    async def handle(reader, writer):
+        asked.append(await reader.readuntil(b"\r\n\r\n"))
+        answer = status if len(asked) == 2 else 404
+        writer.write(b"HTTP/1.1 %d No\r\nConnection: close\r\n\r\n" % answer)
+
+    with servers.listener(handle) as url:
+        assert warnings(run_with(sources, at(url))) == []
+    assert asked.count(asked[1]) == 2
+
+
+def test_the_signature_covers_the_port_and_the_session_token(sources):
+    heads = []
+
+    async def handle(reader, writer):
+        heads.append((await reader.readuntil(b"\r\n\r\n")).decode())
+        writer.write(b"HTTP/1.1 404 No\r\nConnection: close\r\n\r\n")
+
+    keys = {"AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "key", "AWS_SESSION_TOKEN": "t"}
+    with servers.listener(handle) as url:
+        env = at(url).env | keys | {"AWS_ENDPOINT_URL_S3": url}
+        run_with(sources, Server("s3://team", env, None))
+    assert f"host: {url.split('/')[2]}\r\n" in heads[0].lower()
+    assert "x-amz-security-token: t\r\n" in heads[0]
+    assert "SignedHeaders=host;x-amz-content-sha256;x-amz-date;x-amz-security-token," in heads[0]
+
+
+def test_a_profiles_services_section_names_the_server(sources, tmp_path):
+    with servers.minio(tmp_path / "minio") as server:
+        config = (
+            f"[default]\n services = own\n endpoint_url = http://127.0.0.1:{servers.free_port()}\n"
+            f"[services own]\n s3 =\n  endpoint_url = {server.env['AWS_ENDPOINT_URL']}\n"
+            f" sqs =\n  endpoint_url = http://127.0.0.1:{servers.free_port()}\n"
+        )
+        server.env |= {"AWS_ENDPOINT_URL": None, "AWS_CONFIG_FILE": sources / "aws"}
+        assert warnings(run_with(sources.write({"aws": config}), server, WRITE)) == []
+        assert server.objects()
+    sources.write({"aws": config.replace("[services own]", "[services other]")})
+    builds_with_one_warning(sources, server, "names [services own], which is missing")
 
 
 def test_a_disk_that_is_not_mounted(sources, tmp_path):
