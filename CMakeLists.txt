@@ -36,7 +36,7 @@ pyext_layer(commands USES os store standards project toolchain exec archive
   LIBRARIES pyext::boost_filesystem pyext::json)
 pyext_layer(check USES os archive)
 pyext_layer(repair USES os ipc standards toolchain exec)
-pyext_layer(sandbox USES os settings store standards exec commands LIBRARIES pyext::seccomp)
+pyext_layer(sandbox USES os settings store standards toolchain exec commands LIBRARIES pyext::seccomp)
 pyext_layer(interpreters USES os settings store)
 pyext_layer(sources USES os settings store standards project archive interpreters)
 pyext_layer(driver USES os settings store ipc standards project exec archive commands check repair sandbox

@@ -12,6 +12,7 @@
 #include "sources/project_source.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
+#include "toolchain/variables.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -90,7 +91,7 @@ std::string PlanCache::circumstances(const Changes& changes) const {
     fields.push_back(os::is_directory(source) ? digest_of_tree(source, changes)
                                               : os::to_hex(os::sha256_of_file(source)));
     const os::Environment variables = os::current_environment();
-    for (const char* const name : {"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"}) {
+    for (const std::string& name : text::split(toolchain::variable_names)) {
         fields.push_back(os::value_in(variables, name));
     }
     Strings programs =

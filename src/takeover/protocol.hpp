@@ -20,6 +20,8 @@ inline constexpr const char* stop_function = "pyext_run_stop";
 /// Ends `ipc::run_variable` for a Python that pyext has looked at, and leaves as it is. The library
 /// never passes it on, so a project cannot have its front end set it.
 inline constexpr std::string_view seen_mark = "/seen";
+/// Ends the folder of a run with the sandbox, so that its processes know that when it is gone.
+inline constexpr std::string_view confined_mark = "/confined";
 
 enum class Role : std::uint8_t {
     none,

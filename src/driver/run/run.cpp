@@ -8,6 +8,7 @@
 #include "driver/preload.hpp"
 #include "driver/run/summary.hpp"
 #include "interpreters/target.hpp"
+#include "os/files.hpp"
 #include "os/machine.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
@@ -75,7 +76,9 @@ settings::Settings confined_by(const settings::Settings& outer, const settings::
 RunResult run_with_takeover(const settings::Settings& settings, const Strings& argv,
                             const std::function<void()>& prepare) {
     const os::TemporaryDirectory folder;
-    ipc::Record run = ipc::Record::for_folder(folder.path());
+    ipc::Record run = ipc::Record::for_folder(
+        folder.path() + std::string(settings.sandbox ? takeover::confined_mark : ""));
+    os::make_directories(run.folder);
     settings::Settings shared = settings;
     shared.python.reset();                          // Each build's front end chooses that.
     shared.cache_dir = settings.cache_directory();  // tox gives its builds another home.
@@ -109,6 +112,9 @@ std::optional<ipc::Record> outer_run() {
 settings::Settings effective_settings(const settings::Settings& flags) {
     const os::Environment variables = os::current_environment();
     const auto run = outer_run();
+    if (!run && os::value_in(variables, ipc::run_variable).ends_with(takeover::confined_mark)) {
+        throw Error(ErrorKind::usage, "the `pyext run --sandbox` that started this has ended");
+    }
     if (!run) {
         return settings::Settings(variables, flags);
     }

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "toolchain/variables.hpp"
+
 namespace pyext::sandbox {
 namespace {
 
 // docs/sandbox.md repeats this list.
 constexpr std::string_view inherited_names =
     "PATH LANG LANGUAGE LC_* TZ TERM NO_COLOR SOURCE_DATE_EPOCH "
-    "CC CXX CPP AR ARFLAGS RANLIB LDSHARED LDCXXSHARED CFLAGS CXXFLAGS CPPFLAGS LDFLAGS "
-    "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH "
-    "MAX_JOBS CMAKE_BUILD_PARALLEL_LEVEL CMAKE_ARGS CMAKE_GENERATOR "
+    "LD_LIBRARY_PATH MAX_JOBS CMAKE_BUILD_PARALLEL_LEVEL "
     "PYTHONPATH PYTHONHOME PYTHONNOUSERSITE PYTHONSAFEPATH PYTHONHASHSEED PYTHONUTF8 "
     "PYTHONIOENCODING PYTHONUNBUFFERED PYTHONWARNINGS PYTHONDONTWRITEBYTECODE "
     "PYEXT_JOBS PYEXT_HOST PYEXT_NO_CACHE PYEXT_NO_PCH PYEXT_EXPLAIN PYEXT_PORTABLE_PATHS "
@@ -21,6 +21,7 @@ constexpr std::string_view inherited_names =
 
 os::Environment inherited_variables(const os::Environment& outside, const Strings& allowed) {
     Strings patterns = text::split(inherited_names);
+    extend(patterns, text::split(toolchain::variable_names));
     extend(patterns, allowed);
     os::Environment inside = outside;
     std::erase_if(inside, [&](const auto& variable) {

@@ -33,8 +33,12 @@ constexpr std::size_t run_name_size = std::string_view(ipc::run_variable).size()
 
 const char* run_folder() { return run_entry.data() + run_name_size; }
 
-/// The library stays where it is, so a program that outlives the run only carries it along.
-bool is_dormant() { return run_entry[0] == '\0' || ::access(run_folder(), F_OK) != 0; }
+/// The library stays where it is, so a program that outlives the run only carries it along. If the
+/// run had the sandbox, such a program's builds are refused.
+bool is_dormant() {
+    return run_entry[0] == '\0' || (!std::string_view(run_folder()).ends_with(confined_mark) &&
+                                    ::access(run_folder(), F_OK) != 0);
+}
 
 /// Calls `start` with a copy of `variables` that preloads this library, and names this run.
 template <typename Start>

@@ -106,6 +106,23 @@ def test_nothing_below_can_turn_it_off(confined, project, index, mark):
     assert "cannot be confined" in confined("run", project.python, "-c", inline, status=1).stderr
 
 
+@pytest.mark.parametrize("is_pyext", [False, True])
+def test_a_build_that_starts_after_the_run_is_refused(confined, project, mark, is_pyext):
+    project.write({"setup.py": mark + SETUP.format("p")})
+    late = 'while [ -e "$PYEXT_RUN" ]; do sleep 0.02; done; "$0" setup.py build; echo $? > status'
+    program = project.executable if is_pyext else project.python
+    confined("run", "sh", "-c", f"({late}; mv status done) > log 2>&1 &", program)
+    project.run("timeout", "30", "sh", "-c", "until [ -e done ]; do sleep 0.02; done")
+    assert (project / "done").read_text() == ("2\n" if is_pyext else "126\n")
+
+
+def test_a_toolchain_variable_reaches_the_build(confined, project):
+    script = "import os; assert os.environ['TORCH_CUDA_ARCH_LIST'] == '9.0'\n"
+    project.write({"setup.py": script + SETUP.format("p")})
+    confined("build", "--wheel", env={"TORCH_CUDA_ARCH_LIST": "9.0"})
+    assert project.wheel().name == "p-1.0-py3-none-any.whl"
+
+
 @pytest.mark.slow
 def test_tox_packages_in_the_sandbox(confined, project, index, mark):
     project.write({"setup.py": mark + SETUP.format("p"), "tox.ini": "[testenv]\npackage = wheel"})
