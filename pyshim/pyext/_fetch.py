@@ -1,121 +1,365 @@
 """A script for the parts of `--isolated` that only pip or Python's own library can do.
 
-    _fetch.py pip ARGS...               runs this Python's pip, or the one that comes with it
-    _fetch.py find REQUIREMENT FOLDER   downloads an sdist by pip's settings
-    _fetch.py get URL FOLDER            downloads a file
+    _fetch.py pip PYTHON KEYRING ARGS...   runs this Python's pip for the environment of PYTHON
+    _fetch.py links NAME REQUEST           lists a package's files in the indexes
+    _fetch.py get FOLDER REQUEST           downloads an archive
 
-Unlike `pip download`, it runs nothing of what it fetches.
+The file REQUEST has names and values, separated by null bytes. The cause of a failure goes to
+standard output. Unlike `pip download`, this runs nothing of what it fetches.
 """
 
 import base64
+import contextlib
 import glob
 import hashlib
+import ipaddress
+import json
 import netrc
 import os
+import platform
+import re
 import runpy
+import shutil
+import ssl
+import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable
+import tarfile
+import time
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from html.parser import HTMLParser
+from http.client import HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from importlib import import_module
 from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
-from urllib.parse import SplitResult, unquote, urlsplit
-from urllib.request import Request, urlopen
+from typing import BinaryIO, NamedTuple
+from urllib.error import HTTPError
+from urllib.parse import quote, unquote, urljoin, urlsplit
+from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener, getproxies
 
-STATUS_WITHOUT_SDIST = 3
-BLOCK = 1 << 16
+ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html, text/html"
+PASSING_FAULTS = 408, 429, 500, 502, 503, 504, 520, 527
+HASH = re.compile(r"(?:^|&)(md5|sha\d+|sha3_\d+|blake2[bs])=([^&]*)")
+SDIST = re.compile(r"(.+?)\.(zip|tar|tar\.(gz|bz2|xz|lz|lzma)|tgz|tbz|txz|tlz)", re.IGNORECASE)
 
 
-def make_pip_importable() -> None:
-    """A venv made by uv has no pip, but its base has the wheel from which ensurepip installs it."""
-    if find_spec("pip"):
-        return
+class FetchError(Exception):
+    def __init__(self, url: str, cause: object, status: int = 0) -> None:
+        shown = urlsplit(without_login(url))._replace(query="", fragment="").geturl()
+        super().__init__(f"{shown}: {cause}")
+        self.status = status
+
+
+class Link(NamedTuple):
+    url: str
+    requires_python: str = ""
+    is_yanked: bool = False
+
+
+def run_pip(python: str, keyring: str, *arguments: str) -> None:
+    # A venv made by uv has no pip, but its base has the wheel from which ensurepip installs it.
     bundled = os.path.join(sysconfig.get_path("stdlib"), "ensurepip/_bundled")
     for folder in sysconfig.get_config_var("WHEEL_PKG_DIR"), bundled:
-        if wheels := glob.glob(os.path.join(glob.escape(folder or bundled), "pip-*.whl")):
-            sys.path.append(wheels[0])
-            return
-    sys.exit(f"there is no uv on PATH, and {sys.executable} has no pip; install either")
+        sys.path += glob.glob(os.path.join(glob.escape(folder or bundled), "pip-*.whl"))
+    if not find_spec("pip"):
+        sys.exit(f"{sys.executable} has no pip; install it, or use uv with PYEXT_INSTALLER=uv")
+    pip = import_module("pip")
+    if keyring:  # With --no-input, pip uses a keyring only if it is told which.
+        os.environ["PIP_KEYRING_PROVIDER"] = "subprocess"
+    if [*map(int, re.findall(r"\d+", pip.__version__))] < [22, 3]:
+        # It has no --python. Started by its folder, it also sees the packages beside it.
+        os.environ["PIP_IGNORE_INSTALLED"] = "1"
+        os.execv(python, [python, pip.__path__[0], *arguments])
+    sys.argv[1:] = "--python", python, *arguments
+    runpy.run_module("pip", run_name="__main__", alter_sys=True)
 
 
-def save(url: str, blocks: Iterable[bytes], folder: str) -> None:
-    """Write the file under the URL's name, if it has the hash that the URL gives."""
-    parts = urlsplit(url)
-    algorithm, _, expected = parts.fragment.partition("&")[0].partition("=")
-    is_given = algorithm in hashlib.algorithms_guaranteed
-    digest = hashlib.new(algorithm if is_given else "sha256")
-    file = Path(folder, os.path.basename(unquote(parts.path)))
-    with file.open("wb") as output:
-        for block in blocks:
-            digest.update(block)
-            output.write(block)
-    if is_given and digest.hexdigest() != expected.lower():
-        file.unlink()
-        sys.exit(f"{file.name} has the {algorithm} {digest.hexdigest()}, not {expected}")
+def without_login(url: str) -> str:
+    return re.sub(r"^([^/]*//)[^/?#]*@", r"\1", url)
 
 
-def find(requirement: str, folder: str) -> None:
-    wanted = import_module("pip._vendor.packaging.requirements").Requirement(requirement)
-    command = import_module("pip._internal.commands").create_command("download")
-    options, _ = command.parse_args([])
-    with command.main_context():
-        session = command.get_default_session(options)
-        finder = command._build_package_finder(options, session, ignore_requires_python=True)
-        known = finder.find_all_candidates(wanted.name)
-        versions = list(wanted.specifier.filter({each.version for each in known}))
-        if not versions:
-            sys.exit("the index has no such release")
-        current = {each.version for each in known if not each.link.is_yanked}
-        version = max(current.intersection(versions) or versions)
-        links = [each.link for each in known if each.version == version and not each.link.is_wheel]
-        if not links:
-            sys.exit(STATUS_WITHOUT_SDIST)
-        # Compression on the way would be undone, and change the archive's bytes.
-        plain = {"Accept-Encoding": "identity"}
-        response = session.get(links[0].url_without_fragment, headers=plain, stream=True)
-        response.raise_for_status()
-        save(links[0].url, iter(lambda: response.raw.read(BLOCK), b""), folder)
+def as_url(place: str) -> str:
+    file, mark, digest = place.rpartition("#") if "#sha256=" in place else (place, "", "")
+    return Path(file).as_uri() + mark + digest if place.startswith("/") else place
 
 
-def credentials(address: SplitResult) -> str | None:
-    """From the URL, from that of an index on the same server, or from .netrc."""
-    indexes = (value for name, value in os.environ.items() if name.startswith("UV_"))
-    urls = [word[word.find("http") :] for value in indexes for word in value.split()]
-    for each in address, *map(urlsplit, filter(lambda url: url.startswith("http"), urls)):
-        server = each.scheme, each.netloc.rpartition("@")[2]
-        if each.username and server == (address.scheme, address.netloc.rpartition("@")[2]):
-            return unquote(f"{each.username}:{each.password or ''}")
+def file_name(url: str) -> str:
+    return os.path.basename(unquote(urlsplit(url).path))
+
+
+class Client(HTTPSHandler):
+    """Reaches servers as the installers' settings say. It also sees each step of a redirect."""
+
+    def __init__(self, file: str) -> None:
+        super().__init__()
+        self.given: dict[str, list[str]] = defaultdict(list)
+        fields = os.fsdecode(Path(file).read_bytes()).split("\0")
+        for name, value in zip(fields[::2], fields[1::2], strict=True):
+            self.given[name].append(value)
+        self.logins = [
+            url for name in ("url", "index", "links", "login") for url in self.given[name]
+        ]
+        proxies = getproxies()
+        for scheme in "http", "https":
+            if proxy := self.first(f"{scheme}-proxy", proxies.get(scheme, proxies.get("all", ""))):
+                proxies[scheme] = proxy
+        self.opener = build_opener(ProxyHandler(proxies), self)
+
+    def first(self, name: str, default: str = "") -> str:
+        return next(iter(self.given[name]), default)
+
+    def is_trusted(self, url: str) -> bool:
+        address = urlsplit(without_login(url))
+        hosts = {each.rpartition("//")[2].rstrip("/") for each in self.given["trusted-host"]}
+        return address.netloc in hosts or address.hostname in hosts
+
+    def login(self, url: str) -> tuple[str, str]:
+        """From the nearest of the known URLs on the same server, or else from .netrc."""
+        address = urlsplit(url)
+        known = [
+            each
+            for each in map(urlsplit, self.logins)
+            if (each.username or each.password)
+            and (each.scheme, each.netloc.rpartition("@")[2]) == (address.scheme, address.netloc)
+        ]
+        if known:
+            best = max(known, key=lambda each: (address.path.startswith(each.path), len(each.path)))
+            return unquote(best.username or ""), unquote(best.password or "")
+        with contextlib.suppress(OSError, netrc.NetrcParseError):
+            file = os.environ.get("NETRC") or os.path.expanduser("~/.netrc")
+            if entry := netrc.netrc(file).authenticators(address.hostname or ""):
+                return entry[0], entry[2] or ""
+        return "", ""
+
+    def ask_keyring(self, url: str) -> bool:
+        """Whether it has a password for the user name in the settings."""
+        address, (user, password) = urlsplit(url), self.login(url)
+        if password or not user or self.first("keyring") == "disabled":
+            return False
+        for service in (url, address.netloc) if shutil.which("keyring") else ():
+            argv = "keyring", "get", service, user
+            answer = subprocess.run(argv, input=b"", capture_output=True, check=False)
+            if answer.returncode == 0 and (secret := answer.stdout.rstrip(b"\r\n")):
+                login = f"{quote(user, safe='')}:{quote(secret, safe='')}@{address.netloc}"
+                self.logins.insert(0, address._replace(netloc=login).geturl())
+                return True
+        return False
+
+    def http_request(self, request: Request) -> Request:
+        if any(login := self.login(request.full_url)):
+            token = base64.b64encode(":".join(login).encode()).decode()
+            request.add_unredirected_header("Authorization", f"Basic {token}")
+        return self.do_request_(request)
+
+    https_request = http_request
+
+    def https_open(self, req: Request) -> HTTPResponse:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.load_default_certs()
+        for place in set(filter(os.path.exists, self.given["cert"])):
+            context.load_verify_locations(*((None, place) if os.path.isdir(place) else (place,)))
+        if own := self.first("client-cert"):
+            context.load_cert_chain(own)
+        if self.is_trusted(req.full_url):
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        return self.do_open(HTTPSConnection, req, context=context)
+
+    def read_once(self, url: str, output: BinaryIO, accept: str) -> HTTPResponse:
+        output.seek(0)
+        output.truncate()
+        asked = Request(url, headers={"Accept": accept, "User-Agent": "pyext"})
+        with self.opener.open(asked, timeout=float(self.first("timeout", "30"))) as response:
+            shutil.copyfileobj(response, output)
+            if getattr(response, "length", 0):
+                raise IncompleteRead(b"")
+            return response
+
+    def read(self, url: str, output: BinaryIO, accept: str = "*/*") -> HTTPResponse:
+        """Writes the whole body to `output`, and tries again after a fault that may pass."""
+        self.logins.insert(0, url)
+        url = quote(without_login(url).partition("#")[0], safe="%/:=&?~+!$,;'@()*[]")
+        if self.given["offline"] and not url.startswith("file:"):
+            raise FetchError(url, "uv is set to work offline")
+        attempt, retries = 0, int(self.first("retries", "3"))
+        while True:
+            try:
+                return self.read_once(url, output, accept)
+            except HTTPError as error:
+                if error.code == 401 and self.ask_keyring(url):
+                    continue
+                cause = f"the server answered {error.code} {error.reason}"
+                if error.code == 401:
+                    has_login = any(self.login(url))
+                    cause += "; the password is wrong" if has_login else "; it needs a password"
+                failure, may_pass = FetchError(url, cause, error.code), error.code in PASSING_FAULTS
+            except IncompleteRead:
+                failure, may_pass = FetchError(url, "the download was cut short"), True
+            except (OSError, HTTPException, ValueError) as error:
+                reason = getattr(error, "reason", error)
+                failure = FetchError(url, reason, 404 * isinstance(reason, FileNotFoundError))
+                may_pass = isinstance(reason, ConnectionError | TimeoutError)
+            if not may_pass or attempt >= retries:
+                raise failure
+            time.sleep(min(0.1 * 2**attempt, 10))
+            attempt += 1
+
+
+class Page(HTMLParser):
+    def __init__(self, url: str, content: str) -> None:
+        super().__init__()
+        self.base = url
+        self.links: list[Link] = []
+        self.feed(content)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = dict(attrs)
+        url = urljoin(self.base, given.get("href") or "")
+        if tag == "base":
+            self.base = url
+        elif tag == "a":
+            python = given.get("data-requires-python") or ""
+            self.links.append(Link(url, python, "data-yanked" in given))
+
+
+def links_at(client: Client, url: str) -> list[Link]:
+    if url.startswith("file:") and (folder := Path(unquote(urlsplit(url).path))).is_dir():
+        if not (url.endswith("/") and (folder / "index.html").exists()):
+            return [Link(file.absolute().as_uri()) for file in sorted(folder.iterdir())]
+        url += "index.html"
+    if file_name(url).endswith(".whl") or SDIST.fullmatch(file_name(url)):
+        return [Link(url)]
+    response = client.read(url, body := BytesIO(), ACCEPT)
+    content = body.getvalue().decode(errors="replace")
+    if not response.headers.get_content_type().endswith("json"):
+        links = Page(response.url, content).links
+    else:
+        try:
+            links = [
+                Link(
+                    urljoin(response.url, file["url"]).partition("#")[0]
+                    + "#"
+                    + "&".join(f"{name}={digest}" for name, digest in file["hashes"].items()),
+                    file.get("requires-python") or "",
+                    bool(file.get("yanked")),
+                )
+                for file in json.loads(content)["files"]
+            ]
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise FetchError(url, "the answer is not a list of files") from None
+    # A server may not name this machine's files.
+    schemes = "http", "https", urlsplit(url).scheme
+    return [link for link in links if urlsplit(link.url).scheme in schemes]
+
+
+def fits_here(pythons: str, abis: str, platforms: str) -> bool:
+    """Whether a wheel with these tags is for this Python and machine."""
+    minor, (libc, version) = sys.version_info.minor, platform.libc_ver()
+    earlier = {f"3{each}" for each in range(minor + 1)}
+    own = f"cp3{minor}"
+    pairs = {(own, own + sys.abiflags), (own, "none"), ("py3", "none")}
+    pairs |= {(f"py{each}", "none") for each in earlier}
+    pairs |= {(f"cp{each}", "abi3") for each in earlier if "t" not in sys.abiflags}
+    systems = ["linux", "musllinux_1_1", "musllinux_1_2"]
+    if libc == "glibc":
+        systems[1:] = (f"manylinux_2_{each}" for each in range(int(version.split(".")[1]) + 1))
+        systems += "manylinux1", "manylinux2010", "manylinux2014"
+    machines = {"any", *(f"{system}_{platform.machine()}" for system in systems)}
+    tags = {(python, abi) for python in pythons.split(".") for abi in abis.split(".")}
+    return bool(tags & pairs and machines.intersection(platforms.split(".")))
+
+
+def rows(name: str, links: list[Link]) -> Iterator[str]:
+    """For each of the package's files: version, kind, yanked, Requires-Python and URL."""
+    for link in links:
+        found = re.fullmatch(f"(?i){name.replace('-', '[-_.]+')}-(.+)", file_name(link.url))
+        parts = found[1].removesuffix(".whl").split("-") if found else []
+        if found and (sdist := SDIST.fullmatch(found[1])):
+            version, kind = sdist[1], "sdist"
+        elif found and found[1].endswith(".whl") and len(parts) >= 4:
+            version, kind = parts[0], "wheel" if fits_here(*parts[-3:]) else "foreign"
+        else:
+            continue
+        fields = version, kind, "yanked" * link.is_yanked, link.requires_python, link.url
+        yield "\t".join(re.sub(r"\s", " ", field) for field in fields)
+
+
+def is_safe_for_pip(client: Client, url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    with contextlib.suppress(ValueError):
+        if host == "localhost" or ipaddress.ip_address(host).is_loopback:
+            return True
+    return not url.startswith("http:") or client.is_trusted(url)
+
+
+def list_links(client: Client, name: str) -> None:
+    """Prints Python's version, then the rows. Of equal files, the installer takes the first."""
+    order = client.first("order")
+    flat = [
+        as_url(place.rstrip("/") if place[0] == "/" else place) for place in client.given["links"]
+    ]
+    pages = [f"{as_url(place).rstrip('/')}/{name}/" for place in client.given["index"]]
+    found: list[str] = []
+    refusal = None
+    for url in flat + pages:
+        if order == "pip" and not is_safe_for_pip(client, url):
+            raise FetchError(url, "pip asks a server without https only if it is a trusted-host")
+        try:
+            here = list(rows(name, links_at(client, url)))
+        except FetchError as error:
+            # A bucket answers 403 for a package that it lacks, and pip goes on to the next index.
+            if error.status != 404 and (error.status, order) != (403, "pip"):
+                raise
+            refusal = error if error.status == 403 else refusal
+            continue
+        found += here
+        if here and order == "first" and url in pages:
+            break
+    if refusal and not found:
+        raise refusal
+    print(*sys.version_info[:3], sep=".")
+    print(*(reversed(found) if order == "pip" else found), sep="\n")
+
+
+def is_archive(file: Path, has_all_bytes: bool) -> bool:
     try:
-        entry = netrc.netrc(os.environ.get("NETRC")).authenticators(address.hostname or "")
-    except FileNotFoundError:
-        return None
-    return entry and f"{entry[0]}:{entry[2]}"
+        with tarfile.open(file) as archive:
+            return has_all_bytes or bool(archive.getmembers())
+    except Exception:  # Each kind of compression has errors of its own.
+        return zipfile.is_zipfile(file)
 
 
-def get(url: str, folder: str) -> None:
-    if url.startswith("/"):
-        file, mark, digest = url.rpartition("#") if "#sha256=" in url else (url, "", "")
-        url = Path(file).as_uri() + mark + digest
-    address = urlsplit(url)
-    request = Request(address._replace(netloc=address.netloc.rpartition("@")[2]).geturl())
-    if secret := address.hostname and credentials(address):
-        token = base64.b64encode(secret.encode()).decode()
-        request.add_unredirected_header("Authorization", f"Basic {token}")
-    with urlopen(request, timeout=60) as response:
-        save(url, iter(lambda: response.read(BLOCK), b""), folder)
+def download(client: Client, folder: str) -> None:
+    """The caller discards `folder` after a failure."""
+    url = as_url(client.first("url"))
+    file = Path(folder, file_name(url).lstrip(".") or "archive")
+    with file.open("wb") as output:
+        response = client.read(url, output)
+    hashes = HASH.findall(urlsplit(url).fragment)
+    for algorithm, expected in hashes:
+        digest = hashlib.new(algorithm)
+        with file.open("rb") as content:
+            while block := content.read(1 << 16):
+                digest.update(block)
+        if digest.hexdigest() != expected.lower():
+            raise FetchError(url, f"it has the {algorithm} {digest.hexdigest()}, not {expected}")
+    if not hashes and not is_archive(file, "Content-Length" in response.headers):
+        raise FetchError(url, "what the server sent is not a whole archive")
 
 
 def main(action: str, *arguments: str) -> None:
-    if action != "get":
-        make_pip_importable()
     if action == "pip":
-        sys.argv[1:] = arguments
-        runpy.run_module("pip", run_name="__main__", alter_sys=True)
+        run_pip(*arguments)
         return
     try:
-        (find if action == "find" else get)(*arguments)
-    except OSError as error:
-        sys.exit(str(error))
+        (list_links if action == "links" else download)(Client(arguments[1]), arguments[0])
+    except (FetchError, OSError, ValueError) as error:
+        print(error)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -46,9 +46,20 @@ Strings relaxed_where_needed(const std::string& python, const sources::Installer
 
 void install_into(const std::string& python, const sources::Installer& installer,
                   const Strings& requirements) {
-    log::info("pyext: installing " + text::printable(text::join(requirements, ", ")));
+    log::info("pyext: installing " + text::printable(text::join(requirements, ", ")) + " from " +
+              installer.indexes().description());
+    // pip would pass over an index that fails, and take a package of that name from the next.
+    const bool has_several = std::ranges::count_if(installer.indexes().simple, [](const auto& url) {
+                                 return url.starts_with("http");
+                             }) > 1;
+    if (has_several) {
+        installer.check_indexes(requirements);
+    }
     const os::Finished finished = installer.install(python, {}, requirements);
     if (finished.status != 0) {
+        if (finished.status != 130 && !has_several) {
+            installer.check_indexes(requirements);
+        }
         throw sources::tool_failure("cannot install the build requirements:", finished);
     }
 }
@@ -77,12 +88,9 @@ void compile_bytecode(const BuildRequest& build, const std::string& folder) {
         box.run({argv, box.workspace().home()}, {.on_output = [](std::string_view) {}}));
 }
 
-os::Finished run_tool(const settings::Settings& given, const Strings& argv, bool is_confined) {
+os::Finished run_tool(const settings::Settings& given, const Strings& argv) {
     settings::Settings settings = given;
     settings.isolated = false;
-    if (is_confined && !settings.sandbox) {
-        settings.sandbox = true;
-    }
     const os::TemporaryDirectory scratch;
     const std::string log = path::join(scratch.path(), "log");
     const RunResult result = run_with_takeover(settings, argv, [&] {
@@ -103,11 +111,12 @@ os::Finished run_tool(const settings::Settings& given, const Strings& argv, bool
 }  // namespace
 
 sources::Installer installer_for(const interpreters::TargetPython& python,
-                                 const settings::Settings& settings) {
-    return {python, std::bind_front(run_tool, settings)};
+                                 const settings::Settings& settings, const std::string& source) {
+    return {python, {python, settings, source}, std::bind_front(run_tool, settings)};
 }
 
-void Environments::fill(const std::string& folder, const Strings& requirements) {
+void Environments::fill(const std::string& folder, const sources::Installer& installer,
+                        const Strings& requirements) {
     const std::string& base = request_.python.executable;
     if (os::capture_output({{base, "-I", "-m", "venv", "--without-pip", folder}}).status != 0) {
         throw Error(ErrorKind::exec, "cannot make a venv of " + text::quoted(base));
@@ -117,7 +126,6 @@ void Environments::fill(const std::string& folder, const Strings& requirements) 
     if (requirements.empty()) {
         return;
     }
-    const sources::Installer installer = installer_for(request_.python, request_.settings);
     const std::string python = path::join(folder, "bin/python");
     install_into(python, installer,
                  may_repair(request_.settings, request_.source)
@@ -135,14 +143,16 @@ Environment Environments::for_requirements(const Strings& requirements) {
         return {target};
     }
     const Strings wanted = settings.sandbox ? checked_requirements(requirements) : requirements;
+    const sources::Installer installer = installer_for(target, settings, request_.source);
     // A confined build may have put anything into a requirement's wheel, so no other shares that.
     Strings key = {path::real(target.executable), target.version,
-                   sources::Installer::settings_digest(), settings.sandbox ? "confined" : "",
+                   installer.settings().digest(wanted), settings.sandbox ? "confined" : "",
                    may_repair(settings, request_.source) ? "repaired" : ""};
     extend(key, wanted);
-    const std::string folder = (kept_ ? *kept_ : kept_.emplace(settings))
-                                   .lend(store::Bucket::environments, key,
-                                         [&](const std::string& place) { fill(place, wanted); });
+    const std::string folder =
+        (kept_ ? *kept_ : kept_.emplace(settings))
+            .lend(store::Bucket::environments, key,
+                  [&](const std::string& place) { fill(place, installer, wanted); });
     // It is not identified again: a requirement could have replaced the executable.
     return {{path::join(folder, "bin/python"), target.version},
             {{"PATH", path::join(folder, "bin")}, {"PYTHONPATH", ""}, {"VIRTUAL_ENV", folder}}};

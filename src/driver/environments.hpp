@@ -25,7 +25,8 @@ public:
     [[nodiscard]] Environment for_requirements(const Strings& requirements);
 
 private:
-    void fill(const std::string& folder, const Strings& requirements);
+    void fill(const std::string& folder, const sources::Installer& installer,
+              const Strings& requirements);
 
     const BuildRequest& request_;
     std::optional<store::KeptFolders> kept_;
@@ -34,7 +35,8 @@ private:
 
 /// Whatever it builds from source is built by pyext, and confined if `settings` say so.
 [[nodiscard]] sources::Installer installer_for(const interpreters::TargetPython& python,
-                                               const settings::Settings& settings);
+                                               const settings::Settings& settings,
+                                               const std::string& source = {});
 
 /// For the requirements that a confined build asks for. They are installed outside the sandbox, so
 /// this throws for one that names a URL or a file.

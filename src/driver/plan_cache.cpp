@@ -8,7 +8,7 @@
 #include "os/process.hpp"
 #include "os/sha256.hpp"
 #include "project/installed.hpp"
-#include "sources/installer.hpp"
+#include "sources/installer_settings.hpp"
 #include "sources/project_source.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
@@ -22,12 +22,15 @@ constexpr std::string_view requirements_tag = "pyext requirements 1\n";
 /// A confined build may have forged its evidence, so no other build shares its plan.
 Strings key_fields(const BuildRequest& request) {
     const settings::Settings& settings = request.settings;
-    Strings fields = {PYEXT_VERSION,
-                      request.python.version,
-                      settings.sandbox ? "confined" : "",
-                      settings.repair ? "forced" : "",
-                      settings.no_repair ? "unrepaired" : "",
-                      settings.isolated ? sources::Installer::settings_digest() : ""};
+    Strings fields = {
+        PYEXT_VERSION,
+        request.python.version,
+        settings.sandbox ? "confined" : "",
+        settings.repair ? "forced" : "",
+        settings.no_repair ? "unrepaired" : "",
+        settings.isolated
+            ? sources::InstallerSettings(request.python, settings, request.source).digest()
+            : ""};
     extend(fields, request.goal.config_settings);
     // A front end gives a script new temporary folders each time.
     std::ranges::copy_if(request.goal.words, std::back_inserter(fields),

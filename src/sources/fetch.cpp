@@ -1,10 +1,11 @@
 #include "sources/fetch.hpp"
 
-#include <chrono>
+#include <fcntl.h>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "os/sha256.hpp"
 #include "os/url.hpp"
 #include "standards/names.hpp"
 #include "standards/requirement.hpp"
@@ -17,17 +18,10 @@ std::optional<std::string> only_file_in(const std::string& folder) {
     return names.empty() ? std::nullopt : std::optional(path::join(folder, names.front()));
 }
 
-/// What a range of versions or a bare URL stands for may change, so that is asked again each hour.
-std::string this_hour() {
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
-    return std::to_string(std::chrono::duration_cast<std::chrono::hours>(now).count());
-}
+/// Files that were kept under an earlier one were not checked for being whole.
+constexpr const char* key_version = "2";
 
 }  // namespace
-
-bool is_one_version(const std::string& specifier) {
-    return specifier.starts_with("==") && specifier.find_first_of("*,") == std::string::npos;
-}
 
 bool is_pinned_requirement(const std::string& operand) {
     return text::contains(operand, "==") && !text::contains(operand, "/");
@@ -38,7 +32,7 @@ std::optional<std::string> fetch_sdist(const Installer& installer, store::KeptFo
     const auto parsed = standards::Requirement::parse(requirement);
     const std::string specifier = parsed.specifier.str();
     const std::string plain = standards::canonical_name(parsed.name) + specifier;
-    const Strings key = {plain, Installer::settings_digest(),
+    const Strings key = {key_version, plain, installer.settings().digest({plain}),
                          is_one_version(specifier) ? "" : this_hour()};
     return only_file_in(kept.obtain(store::Bucket::sdists, key, [&](const std::string& folder) {
         static_cast<void>(installer.download_sdist(plain, folder));
@@ -47,9 +41,22 @@ std::optional<std::string> fetch_sdist(const Installer& installer, store::KeptFo
 
 std::string fetch_url(const Installer& installer, store::KeptFolders& kept,
                       const std::string& url) {
-    const Strings key = {url, Url(url).fragment.starts_with("#sha256=") ? "" : this_hour()};
-    const auto download = [&](const std::string& folder) { installer.download(url, folder); };
-    return only_file_in(kept.obtain(store::Bucket::sdists, key, download)).value_or("");
+    if (!Url(url).parameter("sha256").empty() && text::contains(Url(url).fragment, "sha256=")) {
+        const auto download = [&](const std::string& folder) { installer.download(url, folder); };
+        return only_file_in(kept.obtain(store::Bucket::sdists, {key_version, url}, download))
+            .value_or("");
+    }
+    // What any other URL stands for may have changed.
+    const os::TemporaryDirectory scratch;
+    installer.download(url, scratch.path());
+    const std::string file = only_file_in(scratch.path()).value_or("");
+    const std::string name = path::basename(file);
+    const auto keep = [&](const std::string& folder) {
+        os::copy_contents(os::Descriptor::open(file, O_RDONLY),
+                          os::Descriptor::open(path::join(folder, name), O_WRONLY | O_CREAT));
+    };
+    const Strings key = {key_version, name, os::to_hex(os::sha256_of_file(file))};
+    return path::join(kept.obtain(store::Bucket::sdists, key, keep), name);
 }
 
 std::string fetch_repository(store::KeptFolders& kept, const std::string& address) {

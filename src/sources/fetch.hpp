@@ -4,15 +4,13 @@
 #include <string>
 
 #include "sources/installer.hpp"
+#include "sources/links.hpp"
 #include "store/kept_folders.hpp"
 
 namespace pyext::sources {
 
 /// Whether an operand that names no file is meant as `NAME==VERSION`.
 [[nodiscard]] bool is_pinned_requirement(const std::string& operand);
-
-/// Whether a specifier is a single `==`, without a wildcard.
-[[nodiscard]] bool is_one_version(const std::string& specifier);
 
 /// The path of the sdist, which is downloaded once and never run; nothing if the release has none.
 [[nodiscard]] std::optional<std::string> fetch_sdist(const Installer& installer,

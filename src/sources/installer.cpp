@@ -1,21 +1,84 @@
 #include "sources/installer.hpp"
 
-#include <fmt/core.h>
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "os/files.hpp"
+#include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
-#include "project/pyproject/toml_reader.hpp"
+#include "os/url.hpp"
+#include "sources/links.hpp"
 #include "standards/names.hpp"
-#include "standards/requirement.hpp"
-#include "store/digest.hpp"
 
 namespace pyext::sources {
 namespace {
 
-/// Of `pyext/_fetch.py`.
-constexpr int status_without_sdist = 3;
+std::string fetch_script() { return path::join(interpreters::find_package(), "_fetch.py"); }
+
+/// Empty if there is none.
+std::string find_uv(const interpreters::TargetPython& target) {
+    const std::string places = os::get_variable("PATH").value_or("") + ":" +
+                               path::dirname(target.executable) + ":" +
+                               path::dirname(os::own_executable());
+    const auto uv = os::find_program("uv", places);
+    return uv ? path::absolute(*uv) : "";
+}
+
+/// Whether any of them may bear on what is installed, or on how an index is reached.
+bool has_settings(const ToolSettings& tool) {
+    return std::ranges::any_of(tool.options, [](const auto& option) {
+        return !text::any_listed(
+            "cache-dir no-cache-dir no-cache config-file disable-pip-version-check quiet verbose "
+            "progress-bar no-color no-input root-user-action break-system-packages "
+            "require-virtualenv python-downloads",
+            [&](std::string_view name) { return name == option.first; });
+    });
+}
+
+/// The names and values that `_fetch.py` reads. Each password goes only to its own server, so
+/// those of both tools can be given.
+Strings network_fields(const InstallerSettings& settings) {
+    const ToolSettings& pip = settings.pip;
+    const ToolSettings& uv = settings.uv;
+    Strings fields;
+    const auto add = [&](const char* name, const Strings& values) {
+        for (const std::string& value : values) {
+            if (!value.empty()) {
+                extend(fields, {name, value});
+            }
+        }
+    };
+    const auto variable = [&](const char* name) { return os::value_in(settings.variables, name); };
+    for (const UvIndex& index : settings.uv_indexes) {
+        const std::string stem = "index-" + standards::canonical_name(index.name);
+        const std::string login = Url::encode(uv.value(stem + "-username")) + ":" +
+                                  Url::encode(uv.value(stem + "-password"));
+        Url url(index.location);
+        if (login != ":") {
+            url.authority = login + "@" + url.authority.substr(url.authority.rfind('@') + 1);
+        }
+        add("login", {url.str()});
+    }
+    for (const char* const name : {"index-url", "extra-index-url", "find-links"}) {
+        add("login", pip.list(name));
+    }
+    add("cert", {pip.value("cert"), uv.value("cert"), variable("REQUESTS_CA_BUNDLE"),
+                 variable("CURL_CA_BUNDLE")});
+    add("client-cert", {pip.value("client-cert"), variable("SSL_CLIENT_CERT")});
+    add("http-proxy", {pip.value("proxy"), uv.value("http-proxy")});
+    add("https-proxy", {pip.value("proxy"), uv.value("https-proxy")});
+    add("retries", {pip.value("retries"), uv.value("http-retries")});
+    add("timeout", {pip.value("timeout"), uv.value("http-timeout")});
+    add("keyring", {pip.value("keyring-provider"), uv.value("keyring-provider")});
+    for (const Strings& hosts :
+         {pip.list("trusted-host"), uv.list("insecure-host"), uv.list("allow-insecure-host")}) {
+        add("trusted-host", hosts);
+    }
+    return fields;
+}
 
 }  // namespace
 
@@ -27,42 +90,166 @@ Error tool_failure(const std::string& action, const os::Finished& finished) {
     return {finished.status == 130 ? ErrorKind::interrupted : ErrorKind::exec, message};
 }
 
-Installer::Installer(interpreters::TargetPython target, RunTool run)
-    : target_(std::move(target)), run_(std::move(run)) {
-    const std::string places = os::get_variable("PATH").value_or("") + ":" +
-                               path::dirname(target_.executable) + ":" +
-                               path::dirname(os::own_executable());
-    // uv has no variable for that.
-    const bool has_index =
-        !text::is_among(os::get_variable("PIP_NO_INDEX").value_or(""), {"1", "true", "yes", "on"});
-    uv_ = has_index ? os::find_program("uv", places).value_or("") : "";
-    uv_ = uv_.empty() ? uv_ : path::absolute(uv_);
+Installer::Installer(interpreters::TargetPython target, InstallerSettings settings, RunTool run)
+    : target_(std::move(target)), settings_(std::move(settings)), run_(std::move(run)) {}
+
+Strings Installer::uv_command(const std::string& action, const std::string& python,
+                              const std::string& scratch) const {
+    os::write_file(path::join(scratch, "uv.toml"), settings_.project_indexes);
+    return {find_uv(target_),
+            "pip",
+            action,
+            "--python",
+            python,
+            "--project",
+            settings_.is_confined ? scratch : settings_.uv_project};
 }
 
-Strings Installer::helper(const std::string& action) const {
-    return {target_.executable, path::join(interpreters::find_package(), "_fetch.py"), action};
+const Indexes& Installer::indexes() const {
+    return indexes_ ? *indexes_ : indexes_.emplace(find_indexes());
+}
+
+Indexes Installer::find_indexes() const {
+    const std::string chosen = os::value_in(settings_.variables, "PYEXT_INSTALLER");
+    if (!text::is_among(chosen, {"", "pip", "uv"})) {
+        throw Error(ErrorKind::usage, "PYEXT_INSTALLER is pip or uv, not " + text::quoted(chosen));
+    }
+    Indexes pip = indexes_of_pip(settings_);
+    const bool pip_has_index = settings_.pip.names_index != Scope::none;
+    const bool uv_has_index = settings_.uv.names_index != Scope::none;
+    const bool is_for_pip =
+        settings_.pip.is_on("no-index") ||
+        (!uv_has_index &&
+         (pip_has_index || (has_settings(settings_.pip) && !has_settings(settings_.uv))));
+    if (chosen.empty() ? is_for_pip : chosen == "pip") {
+        return pip;
+    }
+    if (find_uv(target_).empty()) {
+        // Most projects that name an index for uv are also installed with pip.
+        const bool is_users =
+            settings_.project_indexes.empty() || settings_.uv.names_index == Scope::variable;
+        if (chosen.empty() && (pip_has_index || !uv_has_index || !is_users)) {
+            return pip;
+        }
+        throw Error(ErrorKind::usage, "the settings ask for uv, which is not on PATH")
+            .with_hint("install uv, or use pip and its own indexes with PYEXT_INSTALLER=pip");
+    }
+    if (chosen.empty() && settings_.is_confined && settings_.is_project_the_source) {
+        // uv would send the user's passwords to whichever server has an index's name.
+        throw Error(ErrorKind::usage,
+                    "the project names indexes for uv, which would be asked outside the sandbox")
+            .with_hint("PYEXT_INSTALLER=uv uses them, and UV_NO_CONFIG=1 ignores them");
+    }
+    const os::TemporaryDirectory scratch;
+    const std::string emitted = path::join(scratch.path(), "requirements.txt");
+    const std::string log = path::join(scratch.path(), "log");
+    Strings argv = uv_command("compile", target_.executable, scratch.path());
+    extend(argv, {"--quiet", "--emit-index-url", "--emit-find-links", "--output-file", emitted,
+                  "/dev/null"});
+    const auto errors = os::Descriptor::open(log, O_WRONLY | O_CREAT);
+    if (const int status = os::capture_output({.argv = argv, .errors = errors.get()}).status) {
+        throw tool_failure("uv cannot read its settings:", {status, os::read_regular_file(log)});
+    }
+    const Indexes uv = indexes_of_uv(settings_, os::read_text(emitted));
+    return chosen.empty() && pip_has_index ? choose_indexes(settings_, pip, uv) : uv;
 }
 
 os::Finished Installer::install(const std::string& python, const Strings& options,
                                 const Strings& requirements) const {
-    Strings argv = helper("pip");
-    if (is_uv()) {
+    const os::TemporaryDirectory scratch;
+    const ToolSettings& uv = settings_.uv;
+    const std::string pip_conf = path::join(path::dirname(path::dirname(python)), "pip.conf");
+    Strings constraints = settings_.build_constraints();
+    Strings argv;
+    if (indexes().is_uv) {
+        for (const std::string& requirement : requirements) {
+            if (text::is_among(package_named_by(requirement), uv.list("sources")) &&
+                !uv.is_on("no-sources")) {
+                throw Error(ErrorKind::usage,
+                            "pyext cannot follow tool.uv.sources for the build "
+                            "requirement " +
+                                text::quoted(requirement))
+                    .with_hint("use `pyext run uv build`, or ignore it with UV_NO_SOURCES=1");
+            }
+        }
+        argv = uv_command("install", python, scratch.path());
         // Compiling would start the environment's Python, and so run its .pth files.
-        argv = {uv_, "pip", "install", "--python", python, "--no-compile-bytecode"};
+        argv.emplace_back("--no-compile-bytecode");
+        // The option replaces the variable.
+        extend(constraints, uv.list("constraint"));
+        if (const std::string pins = uv.value("build-constraint-dependencies"); !pins.empty()) {
+            os::write_file(constraints.emplace_back(path::join(scratch.path(), "pins.txt")), pins);
+        }
     } else {
-        extend(argv, {"--python", python, "install", "--disable-pip-version-check", "--no-user",
-                      "--no-compile", "--no-warn-script-location"});
+        const bool has_keyring = settings_.pip.value("keyring-provider") != "disabled";
+        argv = {target_.executable, fetch_script(), "pip", python, has_keyring ? "keyring" : ""};
+        extend(argv, {"install", "--disable-pip-version-check", "--no-input", "--no-user",
+                      "--target=", "--no-compile", "--no-warn-script-location"});
+        // pip starts again inside the new environment, and looks for the venv's file there.
+        if (os::is_file(settings_.venv_pip_conf) &&
+            ::symlink(settings_.venv_pip_conf.c_str(), pip_conf.c_str()) != 0) {
+            throw Error::system("cannot make", pip_conf);
+        }
+    }
+    for (const std::string& file : constraints) {
+        extend(argv, {"-c", file});
     }
     extend(argv, options);
     argv.emplace_back("--");
     extend(argv, requirements);
-    return run_(argv, false);
+    os::Finished finished = run_(argv);
+    os::remove_tree(pip_conf);
+    return finished;
+}
+
+os::Finished Installer::fetch(const Strings& arguments, const Strings& more) const {
+    // Other users can read a command line, and these may hold passwords.
+    const os::TemporaryDirectory scratch;
+    const std::string request = path::join(scratch.path(), "request");
+    Strings fields = more;
+    extend(fields, network_fields(settings_));
+    os::write_file(request, text::join(fields, std::string(1, '\0')));
+    Strings argv = {target_.executable, "-IS", "-Xutf8", fetch_script()};
+    extend(argv, arguments);
+    argv.push_back(request);
+    return os::capture_output({argv});
+}
+
+std::string Installer::list_links(const std::string& name) const {
+    const Indexes& places = indexes();
+    const bool asks_all = settings_.uv.value("index-strategy").starts_with("unsafe");
+    Strings fields = {"order", !places.is_uv ? "pip" : asks_all ? "all" : "first"};
+    if (places.is_uv && settings_.uv.is_on("offline")) {
+        extend(fields, {"offline", "1"});
+    }
+    for (const std::string& place : places.simple) {
+        extend(fields, {"index", place});
+    }
+    for (const std::string& place : places.flat) {
+        extend(fields, {"links", place});
+    }
+    const os::Finished finished = fetch({"links", name}, fields);
+    if (finished.status != 0) {
+        throw tool_failure("cannot look for " + text::quoted(name) + ":", finished);
+    }
+    return finished.output;
+}
+
+void Installer::check_indexes(const Strings& requirements) const {
+    for (const std::string& line : requirements) {
+        // One with a URL or a marker may never have been looked for.
+        if (!indexes().is_uv && line.find_first_of("/;") == std::string::npos) {
+            static_cast<void>(list_links(package_named_by(line)));
+        }
+    }
 }
 
 void Installer::download(const std::string& url, const std::string& folder) const {
-    Strings argv = helper("get");
-    extend(argv, {url, folder});
-    if (const os::Finished finished = run_(argv, true); finished.status != 0) {
+    Strings fields = {"url", url};
+    for (const std::string& place : indexes_ ? indexes_->simple : Strings{}) {
+        extend(fields, {"login", place});
+    }
+    if (const os::Finished finished = fetch({"get", folder}, fields); finished.status != 0) {
         throw tool_failure("cannot download the sdist:", finished);
     }
 }
@@ -75,73 +262,27 @@ std::string Installer::digest_of(const std::string& file, const std::string& alg
         os::capture_output({{target_.executable, "-ISc", program, file, algorithm}}).output));
 }
 
-/// uv downloads only to install. But told that the package needs nothing, it locks it unseen.
-bool Installer::download_with_uv(const std::string& requirement, const std::string& folder) const {
-    const os::TemporaryDirectory scratch;
-    const std::string name =
-        standards::canonical_name(standards::Requirement::parse(requirement).name);
-    const std::string lock = path::join(scratch.path(), "pylock.toml");
-    const std::string wanted = path::join(scratch.path(), "wanted.txt");
-    os::write_file(wanted, requirement);
-    os::write_file(path::join(scratch.path(), "uv.toml"),
-                   fmt::format("dependency-metadata = [{{ name = \"{}\" }}]\n", name));
-    const os::Finished finished =
-        run_({uv_, "pip", "compile", "--quiet", "--project", scratch.path(), "--python",
-              target_.executable, "--universal", "--no-deps", "--output-file", lock, wanted},
-             true);
-    if (finished.status != 0) {
-        throw tool_failure("cannot find " + text::quoted(requirement) + ":", finished);
-    }
-    const project::ConfigValue document = project::parse_toml(os::read_text(lock), lock);
-    for (const project::ConfigValue& package : document["packages"].items) {
-        const project::ConfigValue& sdist = package["sdist"];
-        if (!sdist["url"].text.empty() || !sdist["path"].text.empty()) {
-            const std::string digest = sdist["hashes"]["sha256"].text;
-            const std::string place = sdist["url"].text.empty()
-                                          ? path::join(scratch.path(), sdist["path"].text)
-                                          : sdist["url"].text;
-            download(place + (digest.empty() ? "" : "#sha256=" + digest), folder);
-            return true;
-        }
-    }
-    return false;
-}
-
 bool Installer::download_sdist(const std::string& requirement, const std::string& folder) const {
-    if (is_uv()) {
-        return download_with_uv(requirement, folder);
+    const auto wanted = standards::Requirement::parse(requirement);
+    const ToolSettings& uv = settings_.uv;
+    if (indexes().is_uv && !uv.value("exclude-newer").empty() &&
+        !is_one_version(wanted.specifier.str())) {
+        throw Error(ErrorKind::exec, "pyext cannot tell which release of " +
+                                         text::quoted(requirement) + " uv's exclude-newer allows")
+            .with_hint("name a version with ==, or use a lock file");
     }
-    Strings argv = helper("find");
-    extend(argv, {requirement, folder});
-    const os::Finished finished = run_(argv, true);
-    if (finished.status != 0 && finished.status != status_without_sdist) {
-        throw tool_failure("cannot fetch " + text::quoted(requirement) + ":", finished);
+    log::info("pyext: fetching " + text::printable(requirement) + " from " +
+              indexes().description());
+    const auto url = choose_sdist(wanted, list_links(package_named_by(requirement)),
+                                  settings_.pip.is_on("pre") || uv.value("prerelease") == "allow");
+    if (!url) {
+        throw Error(ErrorKind::exec, "cannot fetch " + text::quoted(requirement) +
+                                         ": the index has no such release");
     }
-    return finished.status == 0;
-}
-
-std::string Installer::settings_digest() {
-    const os::Environment variables = os::current_environment();
-    Strings fields;
-    for (const auto& [name, value] : variables) {
-        if ((name.starts_with("PIP_") || name.starts_with("UV_")) && !name.ends_with("_DIR")) {
-            extend(fields, {name, value});
-        }
+    if (!url->empty()) {
+        download(*url, folder);
     }
-    const std::string home = os::value_in(variables, "HOME");
-    const std::string named = os::value_in(variables, "XDG_CONFIG_HOME");
-    for (const std::string& folder :
-         {named.empty() ? home + "/.config" : named, std::string("/etc")}) {
-        for (const char* const file : {"pip.conf", "pip/pip.conf", "uv/uv.toml"}) {
-            fields.push_back(os::read_regular_file(path::join(folder, file)));
-        }
-    }
-    for (const std::string& file :
-         {home + "/.pip/pip.conf", os::value_in(variables, "PIP_CONFIG_FILE"),
-          os::value_in(variables, "UV_CONFIG_FILE")}) {
-        fields.push_back(os::read_regular_file(file));
-    }
-    return store::digest_of_fields(fields);
+    return !url->empty();
 }
 
 }  // namespace pyext::sources

@@ -1,30 +1,38 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "interpreters/target.hpp"
 #include "os/process.hpp"
+#include "sources/indexes.hpp"
 
 namespace pyext::sources {
 
 /// `action`, followed by what the tool has said.
 [[nodiscard]] Error tool_failure(const std::string& action, const os::Finished& finished);
 
-/// The user's uv, or else a pip, which bring their own index settings.
+/// The user's uv or pip: the one that their settings are for.
 class Installer {
 public:
-    /// Runs a command that may start builds. With `is_confined`, none of them is trusted.
-    using RunTool = std::function<os::Finished(const Strings& argv, bool is_confined)>;
+    /// Runs a command that may start builds.
+    using RunTool = std::function<os::Finished(const Strings& argv)>;
 
-    Installer(interpreters::TargetPython target, RunTool run);
+    Installer(interpreters::TargetPython target, InstallerSettings settings, RunTool run);
 
-    [[nodiscard]] bool is_uv() const { return !uv_.empty(); }
+    [[nodiscard]] const InstallerSettings& settings() const { return settings_; }
+
+    /// The first call may start uv. Throws `ErrorKind::usage` if the settings leave a doubt.
+    [[nodiscard]] const Indexes& indexes() const;
 
     /// Into the environment of `python`. `options` are those that both tools have. Returns the exit
     /// status, and the tool's messages.
     [[nodiscard]] os::Finished install(const std::string& python, const Strings& options,
                                        const Strings& requirements) const;
+    /// Throws the error of an index that does not answer for one of `requirements`. pip reports
+    /// that as a package that does not exist.
+    void check_indexes(const Strings& requirements) const;
 
     /// Puts the newest sdist that meets `requirement` into the empty `folder`, and runs none of it.
     /// False if the index has the package, but no such sdist. Throws `ErrorKind::exec`.
@@ -37,17 +45,18 @@ public:
     [[nodiscard]] std::string digest_of(const std::string& file,
                                         const std::string& algorithm) const;
 
-    /// Changes with the variables and files from which the tools take their indexes.
-    [[nodiscard]] static std::string settings_digest();
-
 private:
-    [[nodiscard]] Strings helper(const std::string& action) const;
-    [[nodiscard]] bool download_with_uv(const std::string& requirement,
-                                        const std::string& folder) const;
+    [[nodiscard]] Indexes find_indexes() const;
+    [[nodiscard]] Strings uv_command(const std::string& action, const std::string& python,
+                                     const std::string& scratch) const;
+    [[nodiscard]] std::string list_links(const std::string& name) const;
+    /// Runs `_fetch.py` with the user's credentials and network settings, and `more` such fields.
+    [[nodiscard]] os::Finished fetch(const Strings& arguments, const Strings& more) const;
 
     interpreters::TargetPython target_;
+    InstallerSettings settings_;
     RunTool run_;
-    std::string uv_;
+    mutable std::optional<Indexes> indexes_;
 };
 
 }  // namespace pyext::sources

@@ -67,6 +67,8 @@ class Index:
 
     def __init__(self, folder):
         self.folder, self.requests, self.url = folder, [], ""
+        #: May answer a request in the index's place, and then returns true.
+        self.intercept = lambda handler: False
         folder.mkdir()
         self.add_published(*WHEELS)
 
@@ -95,13 +97,15 @@ class Index:
 
 
 @contextlib.contextmanager
-def served_index(project):
-    """Points every front end of `project` at a new Index, and at nothing else."""
-    index = Index(project.scratch / "index")
+def serving(folder):
+    """A new Index on loopback."""
+    index = Index(folder)
 
     class Handler(http.server.SimpleHTTPRequestHandler):
         def do_GET(self):
             index.requests.append(self.path)
+            if index.intercept(self):
+                return None
             page = self.path.startswith("/simple/") and index.page(self.path.split("/")[2])
             if not page:
                 return super().do_GET()
@@ -118,6 +122,16 @@ def served_index(project):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         index.url = f"http://127.0.0.1:{server.server_port}/simple"
+        try:
+            yield index
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
+def served_index(project):
+    """Points every front end of `project` at a new Index, and at nothing else."""
+    with serving(project.scratch / "index") as index:
         project.env |= {
             **dict.fromkeys(("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "PDM_PYPI_URL"), index.url),
             **dict.fromkeys(("PIP_FIND_LINKS", "PIP_EXTRA_INDEX_URL", "PYEXT_PYTHON")),
@@ -132,10 +146,7 @@ def served_index(project):
             "XDG_DATA_HOME": project.scratch / "data",
             "VIRTUALENV_NO_PERIODIC_UPDATE": 1,
         }
-        try:
-            yield index
-        finally:
-            server.shutdown()
+        yield index
 
 
 def build_system(*requirements, backend="setuptools.build_meta", more=""):

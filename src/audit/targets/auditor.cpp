@@ -101,8 +101,9 @@ TargetReport Auditor::audit_sdist(const std::string& sdist, const std::string& s
     if (!conditions_) {
         return audit_source({sdist});
     }
-    const Strings key = {sha256, *conditions_, is_metadata_only_ ? "metadata" : "wheel",
-                         settings_.isolated ? sources::Installer::settings_digest() : ""};
+    const Strings key = {
+        sha256, *conditions_, is_metadata_only_ ? "metadata" : "wheel",
+        settings_.isolated ? sources::InstallerSettings(python_, settings_, sdist).digest() : ""};
     const auto records = store::open_cache(settings_, store::Warnings::silent);
     const std::string name = store::digest_of_fields(key);
     try {
