@@ -18,7 +18,7 @@ std::optional<std::string> only_file_in(const std::string& folder) {
     return names.empty() ? std::nullopt : std::optional(path::join(folder, names.front()));
 }
 
-/// Files that were kept under an earlier one were not checked for being whole.
+/// What was kept under an earlier one may be cut short, or lack its submodules.
 constexpr const char* key_version = "2";
 
 }  // namespace
@@ -77,13 +77,22 @@ std::string fetch_repository(store::KeptFolders& kept, const std::string& addres
     const auto clone = [&](const std::string& work) {
         for (const Strings& argv :
              {Strings{"git", "clone", "--quiet", "--no-checkout", "--", url, work},
-              Strings{"git", "-C", work, "checkout", "--quiet", revision, "--"}}) {
+              Strings{"git", "-C", work, "checkout", "--quiet", revision, "--"},
+              Strings{"git", "-C", work, "submodule", "--quiet", "update", "--init",
+                      "--recursive"}}) {
             if (os::capture_output({argv}).status != 0) {
                 throw Error(ErrorKind::exec, "git cannot check out " + text::quoted(revision));
             }
         }
     };
-    const Strings key = {url, revision, revision.size() == commit_length ? "" : this_hour()};
+    Strings key = {key_version, url, revision};
+    if (revision.size() != commit_length ||
+        revision.find_first_not_of("0123456789abcdef") != std::string::npos) {
+        // A branch or a tag may have moved. Nothing is listed for any other revision.
+        const os::Finished listed = os::capture_output({{"git", "ls-remote", "--", url, revision}});
+        key.push_back(listed.status == 0 && !listed.output.empty() ? listed.output
+                                                                   : os::random_name());
+    }
     const std::string top = kept.obtain(store::Bucket::repositories, key, clone);
     std::string project = path::real(path::join(top, folder));
     if (!path::is_within(project, top)) {

@@ -18,7 +18,8 @@ namespace pyext::sources {
                                                      const std::string& requirement);
 [[nodiscard]] std::string fetch_url(const Installer& installer, store::KeptFolders& kept,
                                     const std::string& url);
-/// A checkout of `git+URL@REVISION#subdirectory=FOLDER`. Git runs nothing that a clone brings.
+/// A checkout of `git+URL@REVISION#subdirectory=FOLDER`, with its submodules. Git runs nothing that
+/// a clone brings.
 [[nodiscard]] std::string fetch_repository(store::KeptFolders& kept, const std::string& address);
 
 }  // namespace pyext::sources

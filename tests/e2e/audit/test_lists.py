@@ -105,6 +105,24 @@ def test_a_git_requirement(project):
     assert verdicts(project, "-r", "r.txt") == {"lib": "failed"}
 
 
+def test_a_branch_is_audited_as_it_is_now_with_its_submodules(project):
+    def commit(folder, *first):
+        git = "git", "-C", folder, "-c", "user.name=t", "-c", "user.email=t@example.com"
+        for words in ["init"], *first, ["add", "."], ["commit", "-m1"]:
+            project.run(*git, *words)
+
+    step = "import glob\nfor file in glob.glob('part/*.py'): exec(open(file).read())"
+    project.env["GIT_ALLOW_PROTOCOL"] = "file"
+    project.write({"lib/setup.py": step + "\nimport setuptools\nsetuptools.setup(py_modules=[])"})
+    project.write({"part/step.py": "import os; os.getenv('API_KEY')"})
+    project.write({"r.txt": f"lib @ git+file://{project / 'lib'}"})
+    commit("lib")
+    assert verdicts(project, "-r", "r.txt") == {"lib": "passed"}
+    commit("part")
+    commit("lib", ["submodule", "add", project / "part", "part"])
+    assert verdicts(project, "-r", "r.txt") == {"lib": "failed"}
+
+
 def test_the_text_opens_with_the_worst(project, index, packages):
     index.add_sdist("old", script("old", before="import pkg_resources"))
     shutil.copytree(index.folder, project / "in", ignore=shutil.ignore_patterns("se*", "p*", "w*"))

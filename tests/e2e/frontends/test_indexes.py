@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import shutil
 import subprocess
 import zipfile
 
@@ -9,6 +10,7 @@ import pytest
 
 from harness import TOOLS
 from harness.frontends import build_system, new_venv, published_wheel, serving
+from harness.servers import nginx
 
 SETUP = "from setuptools import setup\nsetup(name='p', version='1.0', py_modules=[])\n"
 
@@ -207,6 +209,16 @@ def test_another_index_does_not_replace_one_that_fails(project, index, private):
     project.env |= {"PIP_INDEX_URL": index.url, "PIP_EXTRA_INDEX_URL": private.url}
     for words in [], ["p==1.0"]:
         assert "401" in build(project, *words, status=1).stderr
+
+
+def test_the_certificate_is_checked_by_pips_settings(project, private):
+    with nginx(project.scratch / "nginx", secure=True, more="autoindex on;") as server:
+        (server.folder / "data/cache/p").mkdir(parents=True)
+        shutil.copy(private.folder / "p-1.0.tar.gz", server.folder / "data/cache/p")
+        project.env |= {"PIP_INDEX_URL": server.url}
+        assert "certificate verify failed" in build(project, "p==1.0", status=1).stderr
+        assert origin(project, "p==1.0", PIP_CERT=server.env["SSL_CERT_FILE"]) == "private"
+        assert origin(project, "p==1.0", PIP_TRUSTED_HOST="127.0.0.1") == "private"
 
 
 @pytest.mark.parametrize("algorithm", ["md5", "sha512"])
