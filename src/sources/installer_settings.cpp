@@ -73,6 +73,19 @@ std::string as_toml(const ConfigValue& value, std::string_view key, const std::s
                                          : value.text;
 }
 
+Strings values_of(const ConfigValue& setting) {
+    if (setting.kind == ConfigValue::Kind::boolean) {
+        return {setting.truth ? "true" : "false"};
+    }
+    Strings values;
+    for (const ConfigValue& item : setting.items) {
+        values.push_back(setting.key == "sources"  ? standards::canonical_name(item.key)
+                         : item.has("requirement") ? item["requirement"].text
+                                                   : item.text);
+    }
+    return setting.text.empty() ? values : Strings{setting.text};
+}
+
 /// Records uv's `table`, after those that win over it. Gives what it says about indexes, as TOML.
 std::string read_uv_table(InstallerSettings& settings, const ConfigValue& table,
                           const std::string& base, Scope scope) {
@@ -82,21 +95,8 @@ std::string read_uv_table(InstallerSettings& settings, const ConfigValue& table,
         if (!is_for_indexes && settings.is_confined && scope == Scope::project) {
             continue;
         }
-        const bool is_text = item.kind == ConfigValue::Kind::text;
-        Strings values = is_text || item.kind == ConfigValue::Kind::list ? item.texts() : Strings{};
-        if (item.key == "sources") {
-            values.clear();
-            for (const ConfigValue& source : item.items) {
-                values.push_back(standards::canonical_name(source.key));
-            }
-        } else if (item.key == "build-constraint-dependencies") {
-            values.clear();
-            for (const ConfigValue& each : item.items) {
-                values.push_back(each.has("requirement") ? each["requirement"].text : each.text);
-            }
-        } else if (item.kind == ConfigValue::Kind::boolean) {
-            values = {item.truth ? "true" : "false"};
-        } else if (item.key == "index") {
+        const Strings values = values_of(item);
+        if (item.key == "index") {
             for (const ConfigValue& index : item.items) {
                 const std::string& url = index["url"].text;
                 settings.uv_indexes.push_back(
@@ -116,6 +116,22 @@ std::string read_uv_table(InstallerSettings& settings, const ConfigValue& table,
         }
     }
     return indexes;
+}
+
+/// Each option's value and scope, by section.
+using PipSections = std::map<std::string, std::map<std::string, std::pair<std::string, Scope>>>;
+
+void read_pip_file(PipSections& sections, const std::string& file, Scope scope) {
+    const auto ini =
+        project::parse_ini(text::tidy_text(os::read_regular_file(file)), file, {.resolve = false});
+    const auto shared = std::ranges::find(ini, "DEFAULT", &project::IniSection::name);
+    for (const project::IniSection& section : ini) {
+        for (const auto* const part : {shared == ini.end() ? &section : &*shared, &section}) {
+            for (const project::IniOption& option : part->options) {
+                sections[section.name][option_name(option.key)] = {option.value, scope};
+            }
+        }
+    }
 }
 
 std::string user_config_folder(const os::Environment& variables) {
@@ -256,20 +272,10 @@ void InstallerSettings::read_pip() {
     files.emplace_back(named, Scope::user);
 
     // In each section the last file wins. An empty value unsets only what that section had.
-    std::map<std::string, std::map<std::string, std::pair<std::string, Scope>>> sections;
+    PipSections sections;
     for (const auto& [file, scope] : files) {
-        if (named == "/dev/null" || !os::is_file(file)) {
-            continue;
-        }
-        const auto ini = project::parse_ini(text::tidy_text(os::read_regular_file(file)), file,
-                                            {.resolve = false});
-        const auto shared = std::ranges::find(ini, "DEFAULT", &project::IniSection::name);
-        for (const project::IniSection& section : ini) {
-            for (const auto* const part : {shared == ini.end() ? &section : &*shared, &section}) {
-                for (const project::IniOption& option : part->options) {
-                    sections[section.name][option_name(option.key)] = {option.value, scope};
-                }
-            }
+        if (named != "/dev/null") {
+            read_pip_file(sections, file, scope);
         }
     }
     for (const auto& [name, value] : variables) {

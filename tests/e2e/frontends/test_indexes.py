@@ -129,6 +129,16 @@ def test_a_confined_project_cannot_steer_the_installer(project, private):
     assert origin(project, "--sandbox") == "private"
 
 
+def test_a_requirement_with_a_source_of_its_own_is_not_taken_from_the_index(
+    project, index, private
+):
+    table = "[tool.uv.sources]\nHelper = { path = 'helper' }\n"
+    project.write({"pyproject.toml": build_system("helper", more=table)})
+    project.env["UV_DEFAULT_INDEX"] = index.url
+    assert "tool.uv.sources" in build(project, status=2).stderr
+    assert origin(project, UV_NO_SOURCES=1) == "other"
+
+
 def test_each_installer_has_its_own_order(project, index, private):
     pip = {"PIP_INDEX_URL": index.url, "PIP_EXTRA_INDEX_URL": private.url}
     assert origin(project, "p==1.0", **pip) == "private"
