@@ -26,6 +26,17 @@ bool add_requirements(Plan& plan, const Strings& more) {
     return has_grown;
 }
 
+/// Those that an attempt has made by itself, as to one compile.
+void add_repairs_made(Plan& plan, const std::vector<Evidence>& evidence) {
+    for (const Evidence& seen : evidence) {
+        for (const Applied& repair : seen.repairs) {
+            if (seen.kind == Evidence::Kind::repaired) {
+                repair::add_once(plan.repairs, repair);
+            }
+        }
+    }
+}
+
 /// Takes the repairs that need an installer out of `next`.
 std::vector<Applied> take_wanting(std::vector<Applied>& next, const Plan& plan) {
     std::vector<Applied> wanting;
@@ -63,12 +74,8 @@ Outcome run_attempts(Runner& runner, Plan first, repair::Policy policy, bool can
         const Attempt& attempt = outcome.attempts.emplace_back(runner.run(plan));
         const bool has_failed = attempt.ending.status != 0;
         const std::vector<Evidence> evidence = repair::evidence_in(attempt.journal);
-        for (const Evidence& seen : evidence) {
-            for (const Applied& repair : seen.repairs) {
-                if (seen.kind == Evidence::Kind::repaired && policy.may_repair) {
-                    repair::add_once(plan.repairs, repair);
-                }
-            }
+        if (policy.may_repair) {
+            add_repairs_made(plan, evidence);
         }
         announce_repairs();
 

@@ -47,6 +47,7 @@ struct Settings {
     explicit Settings(const os::Environment& variables, const Settings& given = {});
 
     std::optional<std::string> python;
+    std::optional<std::string> installer;
     Choice<Host> host;
     std::optional<unsigned> jobs;
     std::optional<unsigned> job_memory;  ///< In MB.

@@ -12,6 +12,7 @@ constexpr bool flag_only = false;
 constexpr auto setting_rows = std::to_array<Setting>({
     {"python", &Settings::python, Kind::text, "PATH|X.Y", "Build for this Python: an interpreter, an environment or a version", flag_only},
     {"isolated", &Settings::isolated, Kind::flag, "", "With build or audit: install the build requirements in a separate environment", flag_only},
+    {"installer", &Settings::installer, Kind::text, "pip|uv", "Take the package indexes from this tool (default: the one that has settings)", flag_only},
     {"fast", &Settings::fast, Kind::flag, "", "Leave out debug information, and spread long compiles over the cores"},
     {"rebuild", &Settings::rebuild, Kind::flag, "", "In an editable install, rebuild extensions on import"},
     {"portable-paths", &Settings::portable_paths, Kind::flag, "", "Keep folder names out of compiled code"},

@@ -110,9 +110,10 @@ const Indexes& Installer::indexes() const {
 }
 
 Indexes Installer::find_indexes() const {
-    const std::string chosen = os::value_in(settings_.variables, "PYEXT_INSTALLER");
+    const std::string& chosen = settings_.installer;
     if (!text::is_among(chosen, {"", "pip", "uv"})) {
-        throw Error(ErrorKind::usage, "PYEXT_INSTALLER is pip or uv, not " + text::quoted(chosen));
+        throw Error(ErrorKind::usage, "--installer (or PYEXT_INSTALLER) must be pip or uv, not " +
+                                          text::quoted(chosen));
     }
     Indexes pip = indexes_of_pip(settings_);
     const bool pip_has_index = settings_.pip.names_index != Scope::none;

@@ -247,7 +247,9 @@ bool ToolSettings::is_on(std::string_view name) const {
 
 InstallerSettings::InstallerSettings(const interpreters::TargetPython& python,
                                      const settings::Settings& own, const std::string& source)
-    : is_confined(own.sandbox), variables(os::current_environment()) {
+    : is_confined(own.sandbox),
+      installer(own.installer.value_or("")),
+      variables(os::current_environment()) {
     const std::string prefix = path::dirname(path::dirname(python.executable));
     const bool is_venv = os::exists(path::join(prefix, "pyvenv.cfg"));
     venv_pip_conf = path::join(
@@ -391,7 +393,7 @@ Strings InstallerSettings::build_constraints() const {
 }
 
 std::string InstallerSettings::digest(const Strings& requirements) const {
-    Strings fields = {os::value_in(variables, "PYEXT_INSTALLER")};
+    Strings fields = {installer};
     Strings constraints = build_constraints();
     for (const ToolSettings* const tool : {&pip, &uv}) {
         for (const auto& [name, value] : tool->options) {

@@ -40,6 +40,7 @@ struct InstallerSettings {
                       const std::string& source);
 
     bool is_confined;
+    std::string installer;  ///< The one that the user has chosen, if any.
     os::Environment variables;
     ToolSettings pip;
     std::string venv_pip_conf;  ///< It need not exist.
