@@ -13,6 +13,7 @@ from distutils.errors import DistutilsArgError, DistutilsModuleError
 from distutils.fancy_getopt import FancyGetopt
 from pyext import _attempt, _legacy, _tree_lock
 from pyext._engine import command_line, config_files
+from pyext._rebuild.marks import watched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,7 +91,9 @@ class Distribution:
 
     def find_config_files(self) -> list[str]:
         distutils.util.check_environ()
-        return config_files.find(_options.config_folders(self.want_user_cfg))
+        # To warn of a misspelt name, this lists the project's folder.
+        with watched(False):
+            return config_files.find(_options.config_folders(self.want_user_cfg))
 
     def parse_config_files(self, filenames: Iterable[Any] | None = None) -> None:
         _options.read_config_files(

@@ -8,6 +8,7 @@ from distutils.errors import DistutilsOptionError, DistutilsSetupError
 from pyext import _script
 from pyext._engine import config, standards
 from pyext._packaging import nested_texts
+from pyext._rebuild.marks import watched
 from setuptools._static import marked_like
 from setuptools.warnings import InformationOnly, SetuptoolsDeprecationWarning, SetuptoolsWarning
 
@@ -224,4 +225,5 @@ def finalize_license_files(dist: Any) -> None:
         listed = [letter for letter in listed if letter in "*?" or os.path.isfile(letter)]
     patterns = [str(pattern) for pattern in (*(listed or ()), *([single] if single else ()))]
     is_unset = listed is None and single is None
-    dist.metadata.license_files = config.find_license_files(None if is_unset else patterns)
+    with watched(False):
+        dist.metadata.license_files = config.find_license_files(None if is_unset else patterns)

@@ -200,6 +200,14 @@ PYEXT_HOOK(DIR*, opendir, (const char* path)) {
     return folder;
 }
 
+PYEXT_HOOK(DIR*, fdopendir, (int directory)) {
+    DIR* const folder = PYEXT_HIDDEN(fdopendir)(directory);
+    if (folder != nullptr) {
+        note_path(Operation::listed, directory, ".", Answer::found, directory);
+    }
+    return folder;
+}
+
 PYEXT_HOOK(char*, canonicalize_file_name, (const char* path)) {
     return logged_resolution(path, PYEXT_HIDDEN(canonicalize_file_name)(path));
 }

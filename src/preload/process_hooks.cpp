@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 #include <ctime>
+#include <string_view>
 
 #include "preload/recorder.hpp"
 
@@ -16,6 +17,19 @@ namespace pyext::preload {
 namespace {
 
 enum class Lookup : std::uint8_t { as_given, on_search_path };
+
+/// A build that is traced as a whole gives each of its compiles a log of its own.
+bool names_another_log(char* const* variables) {
+    const std::string_view name = ipc::file_log_variable;
+    const char* const own = find_variable(ipc::file_log_variable);
+    for (; own != nullptr && variables != nullptr && *variables != nullptr; ++variables) {
+        const std::string_view entry = *variables;
+        if (entry.starts_with(name) && (*variables)[name.size()] == '=') {
+            return std::strcmp(*variables + name.size() + 1, own) != 0;
+        }
+    }
+    return false;
+}
 
 /// `call` gives 0 or an error number; an exec returns only with the latter.
 template <typename Call>
@@ -67,9 +81,11 @@ PYEXT_EXEC_HOOK(execvpe, on_search_path,
     PYEXT_HOOK(int, name,                                                                          \
                (pid_t * child, const char* program, const posix_spawn_file_actions_t* actions,     \
                 const posix_spawnattr_t* attributes, char* const* argv, char* const* variables)) { \
-        return logged_launch(program, Lookup::lookup, [&] {                                        \
+        const auto call = [&] {                                                                    \
             return PYEXT_HIDDEN(name)(child, program, actions, attributes, argv, variables);       \
-        });                                                                                        \
+        };                                                                                         \
+        return names_another_log(variables) ? call()                                               \
+                                            : logged_launch(program, Lookup::lookup, call);        \
     }
 
 PYEXT_SPAWN_HOOK(posix_spawn, as_given)

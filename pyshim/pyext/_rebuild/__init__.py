@@ -1,5 +1,6 @@
 """Editable installs that rebuild on import.
 
-`inputs` finds out what a build has read, `editable` adds `hook` and that record to the editable
-wheel, and `worker` is the build that the hook starts.
+`tracing` runs a build under the cache's tracer, and `inputs` makes a record of what that has seen.
+`editable` adds `hook` and the first record to the editable wheel, and `variables` keeps the
+install's switches. `worker` is what the hook starts after a change.
 """

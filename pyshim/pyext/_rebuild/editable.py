@@ -1,76 +1,62 @@
-"""The editable_wheel command's part in rebuilding on import."""
+"""The editable_wheel command's part in an install that rebuilds on import."""
 
 from __future__ import annotations
 
 import os
 import re
-import sys
-import sysconfig
 
-from pyext import _process
-from pyext._engine import backend, sdists
-from pyext._rebuild import hook, inputs
-from setuptools import _normalization
-from setuptools.command._editable_links import layout_of
+from pyext import _finder, _process
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_TOOL_VARIABLES = (
-    "CC CXX CPP AR ARFLAGS RANLIB LDSHARED LDCXXSHARED CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH "
-    "C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH PKG_CONFIG_PATH CMAKE_ARGS CMAKE_GENERATOR "
-    "CMAKE_BUILD_TYPE CUDA_HOME TORCH_CUDA_ARCH_LIST NVCC_APPEND_FLAGS NVCC_PREPEND_FLAGS "
-    "SETUPTOOLS_EXT_SUFFIX PYEXT_FAST PYEXT_NO_PCH"
-)
-# These describe the importing process's surroundings, or may be secret.
-_NEVER_KEPT = re.compile(
-    "(LD_LIBRARY_)?PATH$|HOME$|USER$|PWD$|TMP|TEMP|PYTHON|VIRTUAL_ENV|CONDA_|PIP_|UV_|"
-    ".*(TOKEN|SECRET|PASS|KEY|AUTH|CREDENTIAL|PROXY|URL)"
-)
 # Settings that last for one run, and would only be in the way of a later one.
 _PASSING_SETTINGS = re.compile(r"-*(pyext\.)?(explain|trace|portable.paths)$")
 
+#: For each project's folder: the config settings, and the variables before its script ran.
+_starts: dict[str, tuple[dict[str, list[str]], dict[str, str]]] = {}
 
-def begin() -> inputs.Watcher:
+
+def note_start(config: dict[str, list[str]]) -> None:
+    _starts.setdefault(os.getcwd(), (config, dict(os.environ)))
+
+
+def build(name: str, dist: Any, staging: str) -> tuple[list[str], dict[str, str]]:
+    """Builds the project, and adds the hook and the first record to the wheel in `staging`.
+
+    Gives the outputs, and their places in the source tree.
+    """
+    import sysconfig
+
+    from pyext._engine import backend, sdists
+    from pyext._rebuild import hook, tracing, variables
+    from setuptools import _normalization, _reqs
+
+    root = os.getcwd()
+    config, given = _starts.get(root) or ({}, _process.variables_at_activation or {})
+    # The traced Python is part of this attempt.
+    own = {name: value for name, value in os.environ.items() if name.startswith("PYEXT_")}
     # A debugger finds the sources by their real paths.
-    os.environ.update(backend.begin_hook({"portable-paths": ["0"]}))
-    watcher = inputs.watch({})
-    watcher.is_paused = False
-    return watcher
+    job = {"root": root, "config": config | {"portable-paths": ["0"]}, "staging": staging}
+    built = tracing.build(job, given | own)
 
-
-def note_results(watcher: inputs.Watcher, command: Any, places: dict[str, str]) -> None:
-    """`command` has built the project. `places` says where its outputs are in the source tree."""
-    watcher.build_folder = os.path.abspath(command.get_finalized_command("build").build_base)
-    extensions = command.distribution.ext_modules or ()
-    for extension in extensions:
-        watcher.add_files([*extension.sources, *extension.depends])
-        watcher.has_run_a_build_tool |= not extension.sources
-    files = (os.path.abspath(path) for path in places.values() if str(path).endswith(".so"))
-    watcher.modules = list(filter(os.path.isfile, files))
-    watcher.finish()
-
-
-def is_rebuilding() -> bool:
-    return os.environ.get(hook.REBUILDING) == os.getcwd()
-
-
-def add_hook(watcher: inputs.Watcher, name: str, dist: Any, staging: str) -> None:
-    """Adds the hook, the line that starts it and the first record to the wheel in `staging`."""
-    layout = layout_of(dist)
-    names = [*layout["packages"], *layout["modules"]]
-    compiled = layout["modules"][len(dist.py_modules or ()) :]
+    result = built.result
     record = f"rebuild.{sysconfig.get_config_var('SOABI')}.inputs"
+    record = os.path.join(result["build_folder"], record)
+    # A shell takes all variables at once, so which of them a program uses cannot be seen.
+    used = [*result["variables"], *(given if built.has_run_a_program else ())]
     project = {
         "name": name,
-        "root": watcher.root,
-        "names": sorted({*compiled, *_outermost(names)}),
-        "record": os.path.join(watcher.build_folder, record),
-        "config": {k: v for k, v in watcher.config.items() if not _PASSING_SETTINGS.match(k)},
-        "variables": _variables(watcher),
-        "pyext": _process.PACKAGE,
-        "requirements": other_requirements(sdists.read_build_system()),
+        "root": root,
+        "names": sorted({*result["compiled"], *_outermost(result["names"])}),
+        "record": record,
+        "config": {k: v for k, v in config.items() if not _PASSING_SETTINGS.match(k)},
+        "pyext": _lasting_pyext(record.removesuffix(".inputs") + ".pyext"),
+        "requirements": tracing.other_requirements(sdists.read_build_system()),
+        "setup_requires": [*_reqs.parse_strings(dist.setup_requires or ())],
+        "is_isolated": backend.is_isolated_by_frontend(),
+        **variables.keep(record, used, given),
     }
     module = _normalization.safe_identifier(f"__editable__.{name}.rebuild")
     with open(os.path.join(_process.PACKAGE, "_rebuild", "hook.py"), encoding="utf-8") as source:
@@ -81,26 +67,33 @@ def add_hook(watcher: inputs.Watcher, name: str, dist: Any, staging: str) -> Non
     ):
         with open(os.path.join(staging, file), "w", encoding="utf-8") as written:
             written.write(content)
-    entries = watcher.entries()
-    for path in (os.path.join(staging, f"{module}.inputs"), project["record"]):
-        hook.write_record(path, entries)  # type: ignore[arg-type]
+    os.makedirs(result["build_folder"], exist_ok=True)
+    entries = built.entries(hook)
+    for path in (os.path.join(staging, f"{module}.inputs"), record):
+        hook.write_record(path, entries)
+    return result["outputs"], result["places"]
 
 
-def other_requirements(system: Any) -> list[str]:
-    """Those that pyext does not meet itself."""
-    own = re.compile(r"(pyext[-_.]build|setuptools|wheel)(?![\w.-])", re.IGNORECASE)
-    return [requirement for requirement in system.requirements if not own.match(requirement)]
+def _lasting_pyext(prefix: str) -> str:
+    """Gives this package's folder, or that of a copy in `prefix` if the front end removes it."""
+    import shutil
+
+    from pyext._engine import backend
+
+    shutil.rmtree(prefix, ignore_errors=True)
+    launcher = backend.launcher()
+    if not (launcher and backend.frontend_folder_of(_process.PACKAGE)):
+        return _process.PACKAGE
+    shutil.copytree(_process.PACKAGE, package := os.path.join(prefix, "lib", "pyext"))
+    # The libraries that pyext depends on are installed beside it.
+    for entry in os.scandir(os.path.dirname(_process.PACKAGE)):
+        if entry.name in _finder.COMPANIONS or "__mypyc." in entry.name:
+            copy: Any = shutil.copytree if entry.is_dir() else shutil.copy
+            copy(entry.path, os.path.join(prefix, "lib", entry.name))
+    os.mkdir(os.path.join(prefix, "bin"))
+    shutil.copy(launcher[0], os.path.join(prefix, "bin"))
+    return package
 
 
 def _outermost(names: list[str]) -> list[str]:
     return [name for name in names if name.rpartition(".")[0] not in names]
-
-
-def _variables(watcher: inputs.Watcher) -> dict[str, str | None]:
-    """The toolchain's, and those that the project's scripts name. None stands for an unset one."""
-    names = set()
-    for script in filter(os.path.isfile, watcher.scripts()):
-        with open(script, encoding=sys.getfilesystemencoding(), errors="replace") as file:
-            names.update(re.findall(r"""["']([A-Z][A-Z0-9_]+)["']""", file.read()))
-    kept = [name for name in names if not _NEVER_KEPT.match(name)]
-    return {name: watcher.variables.get(name) for name in sorted({*kept, *_TOOL_VARIABLES.split()})}

@@ -17,26 +17,25 @@ if TYPE_CHECKING:
 
 #: A record is this, and then a kind, a path, a stamp and a digest for each entry, all separated by
 #: null bytes. One in another format only causes a rebuild.
-FORMAT = "pyext inputs 1"
+FORMAT = "pyext inputs 2"
+#: Its stamps and digests differ, so that an entry is at worst taken for changed.
+FIRST_FORMAT = "pyext inputs 1"
 # The kinds of entry.
 SOURCE = "source"  # A file of the project. If its stamp differs, its content decides.
 MODULE = "module"  # The same, for a built one.
-ABSENT = "absent"  # It was looked for in the project, and not found.
-FOLDER = "folder"  # The script may have globbed its sources from it.
+ABSENT = "absent"  # It was looked for. Its stamp is empty if it was not found.
+FOLDER = "folder"  # The build has listed it.
+LINK = "link"  # The way to another entry leads through it.
 OUTSIDE = "outside"  # Its digest's place holds the build environment, if it belongs to one.
 
-SOURCE_SUFFIXES = (
-    ".c", ".cc", ".cpp", ".cxx", ".cu", ".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".in",
-    ".pyx", ".pxd", ".pxi", ".i", ".s", ".S", ".f", ".f90", ".F90", ".rs", ".cmake",
-    "CMakeLists.txt", "Makefile", "meson.build", "Cargo.toml",
-)  # fmt: skip
 #: Set in a rebuild, whose script may import the package that it builds.
 REBUILDING = "PYEXT_REBUILDING"
 
 #: Run by the rebuild's Python, with the project's description as its argument.
 START = """
-import ast, os, sys
+import sys
 del sys.path[:sys.path[0] == '']
+import ast, os
 project = ast.literal_eval(sys.argv[1])
 sys.path.insert(0, os.path.join(project['pyext'], '_startup'))
 try:
@@ -63,19 +62,22 @@ def stamp_of(kind: str, path: str) -> str:
     if kind == ABSENT:
         return "present" if os.access(path, os.F_OK) else ""
     try:
+        if kind == LINK:
+            return os.readlink(path)
         status = os.stat(path)
     except OSError:
         return ""
-    # Installers link to the files outside, which changes only this time.
-    changed = 0 if kind == OUTSIDE else status.st_ctime_ns
+    # Installers link to the files outside, which changes only their change time.
+    changed = 0 if kind == OUTSIDE else status.st_ctime_ns + status.st_ino
     return f"{status.st_mtime_ns} {status.st_size} {changed}"
 
 
 def digest_of(kind: str, path: str) -> str:
     try:
         if kind == FOLDER:
-            names = [name for name in os.listdir(path) if name.endswith(SOURCE_SUFFIXES)]
-            return "/".join(sorted(name for name in names if not name.startswith(".")))
+            # Editors, test runners and Python itself add these.
+            names = [name for name in os.listdir(path) if name[0] != "." and name != "__pycache__"]
+            return "/".join(sorted(name for name in names if not name.endswith(".egg-info")))
         from hashlib import sha256
 
         with open(path, "rb") as file:
@@ -90,7 +92,7 @@ def read_record(path: str) -> list[Entry] | None:
             start, *fields = os.fsdecode(file.read()).split("\0")
     except OSError:
         return None
-    if start != FORMAT or len(fields) % 4 != 1 or fields.pop() != "end":
+    if start not in (FORMAT, FIRST_FORMAT) or len(fields) % 4 != 1 or fields.pop() != "end":
         return None
     return list(zip(*[iter(fields)] * 4, strict=True))
 
@@ -118,7 +120,9 @@ class Rebuilder:
     def is_inside_a_build(self) -> bool:
         root = self.project["root"]
         is_script = "pyext.build_meta" in sys.modules or "setup.py" in sys.argv[:1]
-        return os.environ.get(REBUILDING) == root or (is_script and os.getcwd() == root)
+        return os.environ.get(REBUILDING) == root or (
+            is_script and os.getcwd() == os.path.realpath(root)
+        )
 
     def first_change(self) -> str | None:
         latest, shipped = self.project["record"], os.path.splitext(__file__)[0] + ".inputs"
@@ -133,7 +137,7 @@ class Rebuilder:
                 continue
             if kind == OUTSIDE and digest and not os.path.exists(digest):
                 continue
-            if kind in (OUTSIDE, ABSENT) or not now or digest_of(kind, path) != digest:
+            if kind in (OUTSIDE, ABSENT, LINK) or not now or digest_of(kind, path) != digest:
                 return path
             entries[place] = kind, path, now, digest
             is_touched |= kind != FOLDER
@@ -174,12 +178,11 @@ class Rebuilder:
         import subprocess
 
         root = self.project["root"]
-        variables = {**os.environ, **self.project["variables"], REBUILDING: root, "PWD": root}
         is_verbose = os.environ.get("PYEXT_EXPLAIN", "0") not in ("", "0")
         done = subprocess.run(
             [sys.executable, "-c", START, ascii({**self.project, "hook": __file__})],
             cwd=root,
-            env={name: value for name, value in variables.items() if value is not None},
+            env={**os.environ, REBUILDING: root, "PWD": root},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -1,183 +1,215 @@
-"""Finds out what a build reads: the script through audit events, and commands from the engine."""
+"""Makes the record of a build from the tracer's log, and from the journal of its compiles."""
 
 from __future__ import annotations
 
 import os
-import sys
 
-from pyext._engine import attempt
-from pyext._rebuild import hook
+from pyext import _process
+from pyext._engine import backend
+from pyext._rebuild import hook, variables
+from pyext._rebuild.marks import PAUSE, RESUME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
     from typing import Any
 
-_BUILD_TOOLS = {"cmake", "make", "gmake", "ninja", "cargo", "meson"}
-_CONFIGURATION = ("setup.py", "setup.cfg", "pyproject.toml")
+    Access = tuple[str, int, str, int]
 
-current: Watcher | None = None
-
-
-def watch(config: dict[str, list[str]]) -> Watcher:
-    """Start to watch the build in the current folder, unless that has been done."""
-    global current
-    if current is None or current.root != os.getcwd():
-        current = Watcher(config)
-        sys.addaudithook(current.audit)
-    return current
+_SYSTEM = "/bin", "/dev", "/etc", "/lib", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr", "/var"
 
 
-class Watcher:
-    def __init__(self, config: dict[str, list[str]]) -> None:
-        self.config = config
-        self.root = os.getcwd()
-        self.variables = dict(os.environ)
-        #: Each file's change time when it was read.
-        self.read: dict[str, int] = {}
-        self.written: set[str] = set()
-        #: The words of commands. A generator of sources is among them, and what it reads.
-        self.named: set[str] = set()
+class Build:
+    """A finished one. `tracing.report` describes its `result`."""
+
+    def __init__(
+        self, root: str, result: dict[str, Any], accesses: list[Access], is_complete: bool
+    ) -> None:
+        self.root, self.result = os.path.realpath(root), result
+        self.modules: list[str] = [*filter(os.path.isfile, result["modules"])]
+        #: Each file's change time when it was last read; 0 if only its status was asked for.
+        self.read: dict[str, int] = dict.fromkeys(result["declared"], 0)
         self.listed: set[str] = set()
-        self.missing: set[str] = set()
+        self.missing = {self._whole("setup.cfg")}  # The search for it is not watched.
+        self.written: set[str] = set()
+        #: Those of the paths above that may lead through a link, as they were given.
+        self.spellings: set[str] = set()
         self.has_failed = False
-        self.has_run_a_build_tool = False
-        self.is_paused = False
-        # The editable command sets these.
-        self.modules: list[str] = []
-        self.build_folder = os.path.join(self.root, "build")
+        self.has_run_a_program = False
 
-        self.add_files(_CONFIGURATION)
+        self._own_folders = [_process.PACKAGE, variables.state_folder(), backend.cache_folder()]
+        rewritten = self._add_log(accesses)
+        self._add_journal(result["journal"])
+        # The script may patch a file for the compiler, and then put it back.
+        self.read.update(dict.fromkeys(rewritten & self.read.keys(), 0))
+        # What a failed compile has read is not in the journal.
+        if not is_complete or (self.has_failed and self.modules != result["modules"]):
+            self._add_whole_project()
 
-    def is_own(self, path: str) -> bool:
-        return path == self.root or path.startswith(self.root + os.sep)
+    def _add_log(self, accesses: list[Access]) -> set[str]:
+        """Gives what the traced Python itself has written."""
+        rewritten: set[str] = set()
+        python, is_paused, version_control = None, False, set()
+        is_followed: dict[str, bool] = {}
+        for operation, program, subject, changed in accesses:
+            if subject in (PAUSE, RESUME):
+                python, is_paused = program, subject == PAUSE
+            elif python is None or program in version_control:
+                continue
+            elif operation == "started":
+                # It looks at every file, to say whether any has changed.
+                if os.path.basename(subject) == "git":
+                    version_control.add(program)
+                else:
+                    self.has_run_a_program = True
+            elif operation == "written":
+                self.written.add(path := self._whole(subject))
+                if program == python:
+                    rewritten.add(path)
+            elif program != python or not is_paused:
+                if subject not in is_followed:
+                    is_followed[subject] = self._is_followed(self._whole(subject))
+                # Another program may list an open folder by a system call of its own.
+                if operation == "opened":
+                    operation = "probed" if program == python else "listed"
+                if is_followed[subject]:
+                    self._add(operation, subject, changed)
+        for path in self.written & self.read.keys():
+            if not self.read[path] or not self._is_own(path):
+                del self.read[path]
+            else:
+                self.read[path] = 0
+        return rewritten
 
-    def add_files(self, paths: Iterable[Any]) -> None:
-        for path in map(os.path.abspath, map(os.fsdecode, paths)):
-            try:
-                self.read.setdefault(path, os.stat(path).st_ctime_ns)
-            except (OSError, ValueError):
-                self.missing.add(path)
-
-    def audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if self.is_paused:
-            return
-        if event in ("open", "os.listdir", "os.scandir") and not isinstance(args[0], int):
-            try:
-                path = os.path.abspath(os.fsdecode(args[0] or os.curdir))
-            except OSError:  # The script has removed its current folder.
-                return
-            if event != "open":
-                self.listed.add(path)
-            elif args[2] & (os.O_WRONLY | os.O_RDWR):
-                self.written.add(path)
-            elif self.is_own(path) or path.endswith((".pxd", ".pxi")):
-                self.add_files([path])
-        elif event in ("subprocess.Popen", "os.system", "pyext.commands"):
-            words = set(_words_of(args[1 if event == "subprocess.Popen" else 0]))
-            self.has_run_a_build_tool |= not _BUILD_TOOLS.isdisjoint(map(os.path.basename, words))
-            self.named |= words
-
-    def finish(self) -> None:
-        """Takes in the engine's journal; see src/exec/trace/input_journal.hpp."""
-        self.is_paused = True
-        for kind, path, changed in zip(*[iter(attempt.inputs())] * 3, strict=True):
-            path = _without_dots(path)
+    def _add_journal(self, fields: list[str]) -> None:
+        """See src/exec/trace/input_journal.hpp."""
+        for kind, path, changed in zip(*[iter(fields)] * 3, strict=True):
             if kind == "r":
-                self.read[path] = int(changed)
+                self._add("read", path, int(changed))
             elif kind == "f":
                 # A probe, which may well fail, is gone by now.
                 self.has_failed |= os.path.exists(path) or path.endswith(".so")
-            else:
-                (self.missing if kind == "m" else self.written).add(path)
-        # A module that Python has loaded from its cache was never opened.
-        self.add_files(self.scripts())
-        named = (os.path.normpath(os.path.join(self.root, word)) for word in self.named)
-        self.add_files(path for path in named if self.is_own(path) and os.path.isfile(path))
-        if self.has_run_a_build_tool:
-            self.add_files(self._all_sources())
+            elif kind == "w":
+                self.written.add(self._whole(path))
+            elif self._is_own(self._whole(path)):
+                self._add("missing", path, 0)
+            else:  # To check a cached result, the engine has repeated the compiler's search.
+                self.missing.discard(self._whole(path))
 
-    def scripts(self) -> list[str]:
-        """The project's Python files that the build has run."""
-        named = [getattr(m, "__dict__", {}).get("__file__") for m in list(sys.modules.values())]
-        files = [os.path.abspath(file) for file in ("setup.py", *named) if isinstance(file, str)]
-        return [f for f in files if f.endswith(".py") and self.is_own(f) and not _environment_of(f)]
+    def _add(self, operation: str, subject: str, changed: int) -> None:
+        path = self._whole(subject)
+        self.spellings.add(os.path.join(self.root, subject))
+        if operation == "listed":
+            self.listed.add(path)
+        elif operation == "missing":
+            self.missing.add(path)
+        else:
+            # make and the like decide by a file's status, and read it only after a change.
+            self.read[path] = changed or self.read.get(path, 0)
 
-    def _all_sources(self) -> Iterator[str]:
-        """make and the like skip what is up to date, so that nothing is seen reading it."""
+    def _add_whole_project(self) -> None:
         for folder, subfolders, names in os.walk(self.root):
-            if folder != self.root and {"pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG"} & {*names}:
+            is_made = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"} & {*names, *subfolders}
+            if folder != self.root and (is_made or self._is_byproduct(folder)):
                 subfolders.clear()
                 continue
-            subfolders[:] = [
-                name for name in subfolders if not self._is_byproduct(os.path.join(folder, name))
-            ]
             self.listed.add(folder)
-            yield from (os.path.join(folder, n) for n in names if n.endswith(hook.SOURCE_SUFFIXES))
+            for name in names:
+                self._add("probed", os.path.join(folder, name), 0)
 
-    def _is_byproduct(self, path: str) -> bool:
-        parts = path.removeprefix(self.root).split(os.sep)
-        return (path + os.sep).startswith(self.build_folder + os.sep) or any(
-            part in (".git", "__pycache__") or part.endswith(".egg-info") for part in parts
+    def _whole(self, path: str) -> str:
+        """With a link before it, `..` does not lead back."""
+        start, dots, rest = (path := os.path.join(self.root, path, "")).rpartition("/../")
+        return os.path.normpath(
+            os.path.join(os.path.realpath(start + dots), rest) if dots else path
         )
 
-    def entries(self) -> list[hook.Entry]:
-        """The record of the finished build."""
-        entries = {path: _entry(hook.MODULE, path) for path in self.modules}
+    def _is_own(self, path: str) -> bool:
+        return _is_within(path, self.root) and not self._environment_of(path)
+
+    def _is_byproduct(self, path: str) -> bool:
+        folders = self.result["build_folder"], *self._own_folders
+        return self._is_in_any(path, *folders) or any(
+            part in (".git", "__pycache__") or part.endswith(".egg-info")
+            for part in path.removeprefix(self.root).split(os.sep)
+        )
+
+    def _is_in_any(self, path: str, *folders: str | None) -> bool:
+        """A folder that holds the project too does not count."""
+        return any(_is_within(path, each) and not _is_within(self.root, each) for each in folders)
+
+    def _is_followed(self, path: str) -> bool:
+        """Whether it counts that the script, or a program that it has started, has used `path`."""
+        if self._is_byproduct(path):
+            return False
+        if self._is_own(path) or path.endswith((".pxd", ".pxi")):
+            return True
+        # Temporary files and Python's own differ between the install and the import.
+        temporary = os.path.realpath(os.environ.get("TMPDIR") or "/tmp")
+        name = path.removeprefix(temporary + os.sep).partition(os.sep)[0]
+        folders = [*_SYSTEM, *self.result["python_folders"], *os.get_exec_path()]
+        folders.append(os.path.join(temporary, name) if name else "")
+        return not (
+            path == temporary or self._environment_of(path) or self._is_in_any(path, *folders)
+        )
+
+    def _environment_of(self, path: str) -> str:
+        """The build's venv or pip's overlay, if `path` is in it. Installers remove these later."""
+        start, overlay, rest = path.partition("/pip-build-env-")
+        if overlay:
+            return start + overlay + rest.partition("/")[0]
+        venv: str = self.result["environment"]
+        return venv if self._is_in_any(path, venv) else ""
+
+    def entries(self, reader: Any) -> list[hook.Entry]:
+        """`reader` is the hook that will check them, which may be from an earlier release."""
+
+        def entry(kind: str, path: str) -> hook.Entry:
+            has_digest = kind in (hook.MODULE, hook.SOURCE, hook.FOLDER)
+            digest = reader.digest_of(kind, path) if has_digest else self._environment_of(path)
+            return kind, path, reader.stamp_of(kind, path), digest
+
+        entries = {path: entry(hook.MODULE, path) for path in self.modules}
+        for path in self.listed:
+            if os.path.isdir(path):
+                entries[path] = entry(hook.FOLDER, path)
         for path, changed in self.read.items():
-            if path in self.written or path in entries or not os.path.isfile(path):
+            if path in entries or not os.path.exists(path):
                 continue
-            environment = _environment_of(path)
-            if environment or not self.is_own(path):
-                entries[path] = hook.OUTSIDE, path, hook.stamp_of(hook.OUTSIDE, path), environment
-            elif not self._is_byproduct(path):
-                entries[path] = _entry(hook.SOURCE, path)
-            # It was edited after the build had read it.
-            if path in entries and not environment and os.stat(path).st_ctime_ns != changed:
-                entries[path] = entries[path][0], path, "edited", ""
+            if self._is_own(path) and self._is_byproduct(path):
+                continue
+            if os.path.isfile(path) and (self._is_own(path) or path not in self.written):
+                kind = hook.SOURCE if self._is_own(path) else hook.OUTSIDE
+                entries[path] = entry(kind, path)
+                # It was edited after the build had read it.
+                if changed not in (0, os.stat(path).st_ctime_ns) and not self._environment_of(path):
+                    entries[path] = kind, path, "edited", ""
+            elif self._is_own(path):
+                entries[path] = entry(hook.ABSENT, path)
         # GCC looks for a precompiled twin of every header, which would double the record.
-        missing = (path for path in self.missing - self.written if not path.endswith(".gch"))
-        for path in filter(self._is_plainly_own, missing):
+        for path in (each for each in self.missing - self.written if not each.endswith(".gch")):
             while not os.path.exists(os.path.dirname(path)):
                 path = os.path.dirname(path)
-            if not os.path.exists(path):
-                entries[path] = hook.ABSENT, path, "", ""
-        for path in filter(self._is_plainly_own, self.listed):
-            if os.path.isdir(path):
-                entries[path] = _entry(hook.FOLDER, path)
-        return list(entries.values())
-
-    def _is_plainly_own(self, path: str) -> bool:
-        return self.is_own(path) and not self._is_byproduct(path) and not _environment_of(path)
+            if not os.path.exists(path) and not self._is_byproduct(path):
+                entries[path] = entry(hook.ABSENT, path)
+        used = (path for path in self.spellings if self._whole(path) in entries)
+        links = (link for link in _links_on(used) if not self._environment_of(link))
+        return [*entries.values(), *(entry(hook.LINK, link) for link in links)]
 
 
-def _words_of(command: Any) -> Iterator[str]:
-    if isinstance(command, (list, tuple)):
-        for part in command:
-            yield from _words_of(part)
-    elif isinstance(command, (str, bytes, os.PathLike)):
-        yield (whole := os.fsdecode(command))
-        yield from (word.strip("'\";") for word in whole.split())
+def _is_within(path: str, folder: str | None) -> bool:
+    return bool(folder) and f"{path}/".startswith(f"{folder}/")
 
 
-def _entry(kind: str, path: str) -> hook.Entry:
-    return kind, path, hook.stamp_of(kind, path), hook.digest_of(kind, path)
-
-
-def _without_dots(path: str) -> str:
-    """With a link before it, `..` does not lead back."""
-    start, dots, rest = path.rpartition("/../")
-    return os.path.normpath(os.path.join(os.path.realpath(start + dots), rest) if dots else path)
-
-
-def _environment_of(path: str) -> str:
-    """The build's venv or pip's overlay, if `path` is in it. Installers remove these afterwards."""
-    start, overlay, rest = path.partition("/pip-build-env-")
-    if overlay:
-        return start + overlay + rest.partition("/")[0]
-    is_inside = sys.prefix != sys.base_prefix and path.startswith(sys.prefix + os.sep)
-    return (
-        sys.prefix
-        if is_inside and not (os.getcwd() + os.sep).startswith(sys.prefix + os.sep)
-        else ""
-    )
+def _links_on(paths: Iterator[str]) -> Iterator[str]:
+    """Every link that one of `paths` leads through."""
+    waiting, seen = list(paths), set()
+    while waiting:
+        path = waiting.pop()
+        if path not in seen:
+            seen.add(path)
+            waiting.append(os.path.dirname(path))
+            if os.path.islink(path):
+                yield path
+                folder = os.path.realpath(os.path.dirname(path))
+                waiting.append(os.path.join(folder, os.readlink(path)))

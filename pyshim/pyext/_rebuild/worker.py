@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
-from pyext import _finder
-from pyext._rebuild import hook
+from pyext import _finder, _process
+from pyext._rebuild import hook, variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,49 +14,67 @@ if TYPE_CHECKING:
 
 
 def main(project: dict[str, Any]) -> None:
-    os.environ.update(PYEXT_REBUILD="1", PYEXT_PORTABLE_PATHS="0")
-    sys.argv = ["setup.py"]
+    """The hooks of earlier releases call this too."""
+    if "traced" not in project:
+        variables.restore(project)
+    given = dict(os.environ)
     _finder.activate()
-    from pyext._engine import temporary
-    from pyext._rebuild import inputs
+    from pyext._engine import backend, installed, sdists
+    from pyext._rebuild import tracing
 
+    if "traced" in project:
+        tracing.main(project)
+        return
+    needed = tracing.other_requirements(sdists.read_build_system())
+    needed = installed.to_install([*needed, *project.get("setup_requires", ())])
+    launcher = backend.launcher()
+    if launcher and project.get("is_isolated") and installed.unmet(needed, sys.path):
+        argv = [launcher[0], "isolate", "--python", sys.executable]
+        argv += [f"--with={requirement}" for requirement in needed]
+        again = ascii({**project, "pyext": _process.PACKAGE, "is_isolated": False})
+        os.execve(argv[0], [*argv, "--", "-c", hook.START, again], given)
+    _rebuild(project, given)
+
+
+def _rebuild(project: dict[str, Any], given: dict[str, str]) -> None:
+    import shutil
+
+    from pyext._engine import temporary
+    from pyext._rebuild import tracing
+
+    reader = _installed_hook(project["hook"])
     shipped = os.path.splitext(project["hook"])[0] + ".inputs"
     earlier = hook.read_record(project["record"]) or hook.read_record(shipped) or []
-    watcher = inputs.watch(project["config"])
-    with temporary.Folder() as folder:
-        _load_backend().build_editable(folder, _config_settings(project["config"]))
-    watcher.finish()
-
     modules = [path for kind, path, _, _ in earlier if kind == hook.MODULE]
-    _refuse_stale_modules(watcher, modules)
-    # The script no longer builds these.
-    for path in set(modules) - set(watcher.modules):
-        if os.path.isfile(path):
-            os.remove(path)
-    hook.write_record(project["record"], watcher.entries())
+    os.makedirs(build_folder := os.path.dirname(project["record"]), exist_ok=True)
+    _remove_copies(modules, os.path.join(build_folder, "editable"))
+    # A script may go on after an error. With the old modules away, none can pass for a new one.
+    with temporary.Folder(build_folder) as folder:
+        present = enumerate(filter(os.path.isfile, modules))
+        aside = {path: shutil.move(path, os.path.join(folder, str(n))) for n, path in present}
+        try:
+            build = tracing.build({key: project[key] for key in ("root", "config")}, given)
+            wanted = {*map(os.path.realpath, build.result["modules"])}
+            for path in modules:
+                is_wanted = build.has_failed or os.path.realpath(path) in wanted
+                if is_wanted and not os.path.isfile(path):
+                    sys.exit(f"error: {os.path.relpath(path)} could not be built again")
+        except BaseException:
+            for path, kept in aside.items():
+                shutil.move(kept, path)
+            raise
+    reader.write_record(project["record"], build.entries(reader))
 
 
-def _load_backend() -> Any:
-    from pyext import _backend
-    from pyext._engine import sdists
-    from pyext._rebuild import editable
-    from setuptools import installer
-
-    system = sdists.read_build_system()
-    installer._require(editable.other_requirements(system), "pyproject.toml")
-    return _backend.load(system.backend, system.backend_path)
+def _installed_hook(file: str) -> Any:
+    module = type(sys)("hook")
+    with open(file, "rb") as source:
+        exec(compile(source.read(), file, "exec"), vars(module))
+    return module
 
 
-def _config_settings(config: dict[str, list[str]]) -> dict[str, str | list[str]]:
-    return {
-        key: values[0] if len(values) == 1 and not key.endswith("-option") else values
-        for key, values in config.items()
-    }
-
-
-def _refuse_stale_modules(watcher: Any, modules: list[str]) -> None:
-    """A script may go on after an error, as for an optional extension, and leave the old module."""
-    linked = {os.path.basename(path) for path in watcher.written}
-    for module in modules if watcher.has_failed else ():
-        if os.path.basename(module) not in linked:
-            sys.exit(f"error: {os.path.relpath(module)} could not be built again")
+def _remove_copies(modules: list[str], build_lib: str) -> None:
+    names = {*map(os.path.basename, modules)}
+    for folder, _, files in os.walk(build_lib):
+        for name in names.intersection(files):
+            os.remove(os.path.join(folder, name))

@@ -9,6 +9,8 @@ from typing import Any
 from distutils import dir_util
 from distutils.command import _install_options as rows
 from pyext._engine import backend, temporary, wheels
+from pyext._rebuild import tracing
+from pyext._rebuild.marks import watched
 from setuptools import Command, errors
 from setuptools.command import _editable_links as links
 from setuptools.command._editable_links import (
@@ -53,11 +55,13 @@ class editable_wheel(Command):
 
     def run(self) -> None:
         os.makedirs(self.dist_dir, exist_ok=True)
-        self._ensure_dist_info()
-        bdist_wheel = self.reinitialize_command("bdist_wheel")
-        bdist_wheel.ensure_finalized()
-        bdist_wheel.write_wheelfile(self.dist_info_dir)
-        self._create_wheel_file(bdist_wheel)
+        # The metadata and the list of outputs take in every file, and have no effect on modules.
+        with watched(False):
+            self._ensure_dist_info()
+            bdist_wheel = self.reinitialize_command("bdist_wheel")
+            bdist_wheel.ensure_finalized()
+            bdist_wheel.write_wheelfile(self.dist_info_dir)
+            self._create_wheel_file(bdist_wheel)
 
     def _ensure_dist_info(self) -> None:
         if self.dist_info_dir is None:
@@ -75,17 +79,16 @@ class editable_wheel(Command):
             # Unlike a temporary folder, a lasting one lets the next install reuse compiles and
             # CMake's work. It is not build/lib, whose files end up in ordinary wheels.
             build_lib = os.path.join(self.get_finalized_command("build").build_base, "editable")
+            # Other processes may be importing through the links that a strategy would renew.
+            if job := tracing.Current.job:
+                unpacked = job.get("staging", staging)
+                tracing.report(self, *self._run_build_commands(name, unpacked, build_lib, scratch))
+                wheels.write(wheel, staging, False)
+                return wheel
             if backend.rebuilds_on_import() and self.distribution.has_ext_modules():
                 from pyext._rebuild import editable
 
-                watcher = editable.begin()
-                outputs = self._run_build_commands(name, staging, build_lib, scratch)
-                editable.note_results(watcher, self, outputs[1])
-                # Other processes may be importing through the links that a strategy would renew.
-                if editable.is_rebuilding():
-                    wheels.write(wheel, staging, False)
-                    return wheel
-                editable.add_hook(watcher, name, self.distribution, staging)
+                outputs = editable.build(name, self.distribution, staging)
             else:
                 outputs = self._run_build_commands(name, staging, build_lib, scratch)
             strategy = self._select_strategy(name, tag, build_lib)
@@ -97,8 +100,9 @@ class editable_wheel(Command):
     def _run_build_commands(
         self, dist_name: str, unpacked_wheel: str, build_lib: str, tmp_dir: str
     ) -> tuple[list[str], dict[str, str]]:
-        self._configure_build(dist_name, unpacked_wheel, build_lib, tmp_dir)
-        self._run_build_subcommands()
+        with watched(True):
+            self._configure_build(dist_name, unpacked_wheel, build_lib, tmp_dir)
+            self._run_build_subcommands()
         for kind in ("headers", "scripts", "data"):
             self._run_install(kind)
         return self._collect_build_outputs()

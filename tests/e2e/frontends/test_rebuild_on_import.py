@@ -86,6 +86,7 @@ def test_every_kind_of_input_is_followed(project, tool, words):
         ({"src/more.c": "int extra = 10;\n"}, 116),
         ({"src/more.c": "int extra = 20;\n"}, 126),
         ({"setup.py": SETUP.replace("strip()", "strip() + '0'")}, 180),
+        ({"setup.cfg": "[build_ext]\nforce = 1\n"}, 180),
     ):
         project.write(files)
         assert value(project) == expected
@@ -102,11 +103,142 @@ def test_a_generator_of_sources_is_an_input(project):
     assert value(project, rebuilds=False) == 4
 
 
+def with_preamble(code):
+    """`code` runs first, and sets `scale`."""
+    return SETUP.replace("import glob, os", f"import glob, os, subprocess; {code}").replace(
+        'open("scale.txt").read().strip()', "str(scale)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "change"),
+    [
+        ("scale = 1 + os.path.exists('switch')", "switch"),
+        ("scale = 1 + os.path.isdir('src/deep')", "src/deep/x"),
+        ("scale = len(glob.glob('data/**/*.csv', recursive=True))", "data/new/b.csv"),
+        ("scale = os.path.getsize('data/a.csv')", "data/a.csv"),
+        ("scale = subprocess.getoutput('sh -c \"cat data/*.csv\"')", "data/a.csv"),
+        ("scale = subprocess.getoutput('cat ../outside.txt')", "../outside.txt"),
+        ("scale = subprocess.getoutput('env -i cat scale.txt')", "scale.txt"),
+    ],
+    ids=["file", "folder", "glob", "status", "generator", "outside", "untraced"],
+)
+def test_what_the_script_and_its_programs_look_at_is_an_input(project, code, change):
+    project.write({"setup.py": with_preamble(code), "data/a.csv": "1", "../outside.txt": "1"})
+    install(project)
+    assert value(project, rebuilds=False) == 1
+    project.write({change: "02"})
+    assert value(project) == 2
+    assert value(project, rebuilds=False) == 2
+
+
+def test_a_generator_that_make_has_skipped_is_followed(project):
+    code = "os.system('make -s'); scale = open('made.txt').read()"
+    project.write({"setup.py": with_preamble(code), "Makefile": "made.txt: scale.txt; cp $< $@\n"})
+    project.run("make")
+    install(project)
+    assert value(project, rebuilds=False) == 1
+    project.write({"scale.txt": "2"})
+    assert value(project) == 2
+    assert value(project, rebuilds=False) == 2
+
+
+@pytest.mark.parametrize("place", [".", ".."], ids=["inside", "outside"])
+def test_a_link_that_leads_elsewhere_is_a_change(project, place):
+    for base in 2, 3:
+        project.write({f"{place}/v{base}/base.h": f"#define BASE {base}\n"})
+        os.utime(project / f"{place}/v{base}/base.h", (1, 1))
+    (link := project / f"{place}/chosen").symlink_to("v2")
+    project.write({"setup.py": SETUP.replace('"early"', f'"{place}/chosen"')})
+    install(project)
+    assert value(project, rebuilds=False) == 2
+    link.unlink()
+    link.symlink_to("v3")
+    assert value(project) == 3
+
+
+def test_a_project_may_move_and_leave_a_link(project):
+    install(project)
+    project.path.symlink_to(project.path.rename(project.scratch / "moved"))
+    for base in 2, 3:
+        project.write({"include/base.h": f"#define BASE {base}\n"})
+        assert value(project) == base
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "scale = os.environ.get('WITH_' + 'curl'.upper(), 1)",
+        "scale = os.environ.copy().get('WITH_CURL', 1)",
+        "scale = subprocess.getoutput('echo ${WITH_CURL:-1}')",
+    ],
+    ids=["named", "copied", "shell"],
+)
+def test_variables_are_kept_where_only_their_owner_can_read_them(project, code):
+    project.write({"setup.py": with_preamble(f"os.getenv('DB_PWD'); {code}")})
+    install(project, WITH_CURL=7, DB_PWD="made-up-password", CFLAGS="-DX=made-up-password")
+    project.write({"include/base.h": "#define BASE 2\n"})
+    assert value(project) == 14
+    places = project.path, project.site, project.scratch / "state"
+    files = [file for place in places for file in place.rglob("*") if file.is_file()]
+    (kept,) = [file for file in files if b"made-up-password" in file.read_bytes()]
+    assert kept.is_relative_to(places[-1]) and kept.stat().st_mode & 0o077 == 0
+
+    kept.unlink()
+    project.write({"include/base.h": "#define BASE 3\n"})
+    assert "install the project again" in run(project, status=1).stderr
+
+
+def test_a_variable_that_the_build_cannot_have_read_is_not_kept(project):
+    install(project, SHIFT=1, UNRELATED="made-up-password")
+    (kept,) = (project.scratch / "state/pyext/rebuild-variables").iterdir()
+    assert b"made-up-password" not in kept.read_bytes()
+
+
+@pytest.mark.parametrize("base", ["distutils", "setuptools"])
+def test_an_error_that_the_script_catches_fails_the_import(project, base):
+    forgiving = f"""
+    from {base}.command.build_ext import build_ext
+    class forgiving(build_ext):
+        def run(self):
+            try: super().run()
+            except Exception: pass
+    setup(cmdclass={{"build_ext": forgiving}}, """
+    install(project.write({"setup.py": SETUP.replace("\n    setup(", forgiving)}))
+    project.write({"include/base.h": "#error not yet\n"})
+    assert "could not be built again" in run(project, status=1).stderr
+    project.write({"include/base.h": "#define BASE 1\n"})
+    assert value(project, rebuilds=False) == 1
+
+
+def test_an_isolated_install_rebuilds_with_its_requirements(project):
+    (wheels := project.scratch / "wheels").mkdir()
+    with zipfile.ZipFile(wheels / "scaler-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("scaler.py", "scale = 5")
+        for name, text in (
+            ("METADATA", "Metadata-Version: 2.1\nName: scaler\nVersion: 1\n"),
+            ("WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"),
+            ("RECORD", ""),
+        ):
+            wheel.writestr(f"scaler-1.dist-info/{name}", text)
+    project.env |= {"PIP_FIND_LINKS": wheels, "UV_FIND_LINKS": wheels}
+    project.env["PATH"] = f"{project.environment()['PATH']}:{TOOLS}"
+    project.write({
+        "setup.py": with_preamble("from scaler import scale"),
+        "pyproject.toml": BACKEND.format(["scaler"]).replace("pyext", "setuptools"),
+    })  # fmt: skip
+    project.pyext("run", "--rebuild", TOOLS / "pip", "--python", project.python, "install", "-e.")
+    assert value(project, rebuilds=False) == 5
+    project.write({"include/base.h": "#define BASE 2\n"})
+    assert value(project) == 10
+    assert value(project, rebuilds=False) == 10
+
+
 def test_only_content_counts(project):
     install(project)
     header = project / "include/base.h"
     header.touch()
-    project.write({"pkg/pure.py": "", "notes.txt": ""})
+    project.write({"pkg/__init__.py": "edited = True", "pkg/pure.py": "", "notes.txt": ""})
     shutil.rmtree(project / "build")
     assert value(project, rebuilds=False) == 1
 
@@ -190,6 +322,19 @@ def test_an_install_outlives_the_pyext_that_made_it(project):
     assert value(project) == 2
 
 
+def test_a_pyext_from_the_front_ends_environment_is_kept(project):
+    overlay = project.scratch / "pip-build-env-12345678"
+    shutil.copytree(LIBRARY, overlay / "lib", ignore=shutil.ignore_patterns("pip"))
+    (overlay / "bin").mkdir()
+    shutil.copy(project.executable, overlay / "bin")
+    (project.site / "pyext.pth").write_text(f"{overlay / 'lib'}\n")
+    install(project)
+    shutil.rmtree(overlay)
+    project.write({"include/base.h": "#define BASE 2\n"})
+    assert value(project) == 2
+    assert value(project, rebuilds=False) == 2
+
+
 def test_debug_information_names_the_real_sources(project):
     install(project, PYEXT_PORTABLE_PATHS=1, CFLAGS="-g")
     (module,) = (project / "pkg").glob("*.so")
@@ -202,6 +347,24 @@ def test_ordinary_wheels_and_editables_get_no_hook(project):
     project.run(project.python, "-c", "import pyext.build_meta as b; b.build_editable('b')")
     for folder in "ab":
         assert not [n for n in zipfile.ZipFile(project.wheel(folder)).namelist() if "rebuild" in n]
+
+
+def test_an_install_from_the_first_release_goes_on_working(project):
+    install(project)
+    (hook,) = project.site.glob("*_rebuild.py")
+    (record,) = (project / "build").glob("*.inputs")
+    names = {"@ROOT@": project.path, "@PYEXT@": "/gone", "@SOABI@": record.name.split(".")[1]}
+    for written, place in ("hook", hook), ("inputs", hook.with_suffix(".inputs")):
+        content = (FIXTURES / "rebuild_record" / f"version-1.{written}").read_text()
+        for name, meaning in names.items():
+            content = content.replace(name, str(meaning))
+        place.write_text(content)
+    record.unlink()
+    run(project)
+    project.write({"include/base.h": "#define BASE 2\n"})
+    assert value(project) == 102
+    assert value(project, rebuilds=False) == 102
+    assert record.read_bytes().startswith(b"pyext inputs 1\0")
 
 
 def test_the_first_record_format_still_opens(tmp_path):
