@@ -72,7 +72,9 @@ class Build:
                 # Another program may list an open folder by a system call of its own.
                 if operation == "opened":
                     operation = "probed" if program == python else "listed"
-                if is_followed[subject]:
+                # Cython's headers are among Python's own files.
+                is_header = operation == "read" and subject.endswith((".pxd", ".pxi"))
+                if is_followed[subject] or is_header:
                     self._add(operation, subject, changed)
         for path in self.written & self.read.keys():
             if not self.read[path] or not self._is_own(path):
@@ -142,7 +144,7 @@ class Build:
         """Whether it counts that the script, or a program that it has started, has used `path`."""
         if self._is_byproduct(path):
             return False
-        if self._is_own(path) or path.endswith((".pxd", ".pxi")):
+        if self._is_own(path):
             return True
         # Temporary files and Python's own differ between the install and the import.
         temporary = os.path.realpath(os.environ.get("TMPDIR") or "/tmp")
