@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "exec/trace/private_run.hpp"
 #include "os/machine.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
@@ -21,6 +22,21 @@ constexpr auto incidental_variables = std::to_array<std::string_view>({
 constexpr auto incidental_prefixes = std::to_array<std::string_view>({
     "PYEXT_", "_PYPROJECT_HOOKS_", "SSH_", "AWS_", "XDG_SESSION_"});
 // clang-format on
+
+/// A build that is traced as a whole has the tracer in `LD_PRELOAD`, which changes no result.
+std::optional<std::string> telling_value(const Context& context, const std::string& name) {
+    if (!context.environment.contains(name)) {
+        return std::nullopt;
+    }
+    std::string value = context.variable(name);
+    if (name != "LD_PRELOAD") {
+        return value;
+    }
+    Strings libraries = text::split(value, ":");
+    std::erase_if(libraries,
+                  [](const std::string& file) { return path::basename(file) == logger_name; });
+    return libraries.empty() ? std::nullopt : std::optional(text::join(libraries, ":"));
+}
 
 constexpr auto type_names = std::to_array<std::string_view>({"", "file", "folder", "other"});
 
@@ -135,8 +151,9 @@ std::string InputSnapshot::sameness_of(const Strings& paths) {
 std::string InputSnapshot::environment_digest() const {
     Strings fields;
     for (const auto& [name, value] : context_->environment) {
-        if (!is_incidental_variable(name)) {
-            fields.push_back(name + "=" + roots_.hide(value));
+        if (const auto told = telling_value(*context_, name);
+            told && !is_incidental_variable(name)) {
+            fields.push_back(name + "=" + roots_.hide(*told));
         }
     }
     return store::digest_of_fields(fields);
@@ -177,8 +194,8 @@ Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subjec
             break;
         case DependencyKind::variable:
             // A digest, since a variable may hold a secret.
-            if (context_->environment.contains(subject)) {
-                dependency.value = store::digest_of(context_->variable(subject));
+            if (const auto value = telling_value(*context_, subject)) {
+                dependency.value = store::digest_of(*value);
             }
             break;
         case DependencyKind::environment:

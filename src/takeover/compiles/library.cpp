@@ -20,7 +20,8 @@ namespace {
         std::ranges::any_of(words, asks_for_output)) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         const auto* const file = reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
-        hand_over(folder, {"launch", "--intercepted", "--", file}, words);
+        // The tracer must see this launch, or it takes its log for incomplete.
+        hand_over(folder, {"launch", "--intercepted", "--", file}, words, ::execve);
     }
 }
 

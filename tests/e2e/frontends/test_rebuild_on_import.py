@@ -234,6 +234,26 @@ def test_an_isolated_install_rebuilds_with_its_requirements(project):
     assert value(project, rebuilds=False) == 10
 
 
+def test_the_traced_build_shares_the_cache_with_a_plain_one(project):
+    build = "import pyext.build_meta as b; b.build_editable('../out', {})".format
+    project.run(project.python, "-c", build({}))
+    assert (
+        "0 compiled, 1 reused" in project.run(project.python, "-c", build({"rebuild": "1"})).stderr
+    )
+
+
+def test_compiles_below_make_are_followed(project):
+    code = "subprocess.run('make', check=True); scale = 1"
+    setup = with_preamble(code).replace("optional=", "extra_objects=['more.o'], optional=")
+    project.write({"setup.py": setup, "Makefile": "more.o: more.h\n", "more.h": "#define N 10\n"})
+    install(project.write({"more.c": '#include "more.h"\nint extra = N;\n'}), CFLAGS="-fPIC")
+    for number in 20, 30:
+        project.write({"more.h": f"#define N {number}\n"})
+        assert value(project) == number + 1
+        project.write({"pkg/__init__.py": f"edit = {number}"})
+        assert value(project, rebuilds=False) == number + 1
+
+
 def test_only_content_counts(project):
     install(project)
     header = project / "include/base.h"
