@@ -14,12 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _FORMAT = "pyext rebuild variables 1"
-_TOOL_VARIABLES = (
-    "CC CXX CPP AR ARFLAGS RANLIB LDSHARED LDCXXSHARED CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH "
-    "C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH PKG_CONFIG_PATH CMAKE_ARGS CMAKE_GENERATOR "
-    "CMAKE_BUILD_TYPE CUDA_HOME TORCH_CUDA_ARCH_LIST NVCC_APPEND_FLAGS NVCC_PREPEND_FLAGS "
-    "SETUPTOOLS_EXT_SUFFIX PYEXT_FAST PYEXT_NO_PCH"
-)
+_OWN_VARIABLES = "SETUPTOOLS_EXT_SUFFIX", "PYEXT_FAST", "PYEXT_NO_PCH"
 # These describe one process's surroundings, and would be wrong in a later one.
 _PASSING = re.compile(
     "PATH|HOME|USER|(OLD)?PWD|TMP(DIR)?|TEMP|VIRTUAL_ENV|MAKEFLAGS|MFLAGS|SSH_AUTH_SOCK|"
@@ -61,7 +56,10 @@ def keep(record: str, names: Iterable[str], values: Mapping[str, str]) -> dict[s
     """Gives the part of the project's description that leads to them. It holds no value."""
     from hashlib import sha256
 
-    kept = {name for name in names if not _PASSING.fullmatch(name)} | {*_TOOL_VARIABLES.split()}
+    from pyext._engine import toolchain
+
+    kept = {name for name in names if not _PASSING.fullmatch(name)}
+    kept.update(toolchain.variable_names(), _OWN_VARIABLES)
     given = [f"{name}={values[name]}" for name in sorted(kept & values.keys())]
     folder = os.path.join(state_folder(), "rebuild-variables")
     file = os.path.join(folder, sha256(os.fsencode(record)).hexdigest()[:32])

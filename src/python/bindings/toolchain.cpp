@@ -6,6 +6,7 @@
 #include "toolchain/probes.hpp"
 #include "toolchain/python_layout.hpp"
 #include "toolchain/swig.hpp"
+#include "toolchain/variables.hpp"
 
 namespace pyext::python {
 namespace {
@@ -20,6 +21,7 @@ toolchain::ExtraArguments extra_arguments(py::handle before, py::handle after, b
 
 void bind_command_lines(py::module_& module) {
     using namespace toolchain;
+    module.def("variable_names", [] { return text::split(variable_names); });
     module.def("split_quoted", on_text(&split_quoted));
     module.def("configured_executables",
                [](const py::object& python, const py::object& environment) {
