@@ -5,6 +5,7 @@
 #include "driver/run/run.hpp"
 #include "os/environment.hpp"
 #include "os/error.hpp"
+#include "os/log.hpp"
 #include "project/options/config_settings.hpp"
 #include "settings/table.hpp"
 
@@ -117,7 +118,12 @@ settings::Settings with_sandbox_settled(settings::Settings settings,
         if (!settings.sandbox && (row.name.starts_with("allow-") || row.name.starts_with("max-")) &&
             !row.spelled(settings).empty() && !os::get_variable(row.variable().c_str()) &&
             !driver::outer_run()) {
-            throw Error(ErrorKind::usage, "--" + std::string(row.name) + " needs --sandbox");
+            const std::string flag = "--" + std::string(row.name);
+            if (row.name.starts_with("max-")) {
+                throw Error(ErrorKind::usage, flag + " needs --sandbox");
+            }
+            log::write(log::Level::warning,
+                       "pyext: warning: " + flag + " does nothing without --sandbox");
         }
     }
     return settings;

@@ -42,7 +42,7 @@ enum class OptionPlace : std::uint8_t { before_operands, anywhere };
                                         OptionPlace place, settings::Settings given = {});
 
 /// Turns the sandbox on if one of `config_settings`, each KEY=VALUE, asks for it. Then throws
-/// `ErrorKind::usage` if there is none, though a flag was meant for it.
+/// `ErrorKind::usage` if there is none, though a flag has set a limit for it.
 [[nodiscard]] settings::Settings with_sandbox_settled(settings::Settings settings,
                                                       const Strings& config_settings = {});
 

@@ -18,7 +18,7 @@ int show_version(const settings::Settings& settings) {
     const interpreters::TargetPython target = interpreters::find_target(settings);
     const std::string engine = interpreters::find_engine(target);
     const interpreters::Hosting hosting = interpreters::choose_hosting(target, settings);
-    print(fmt::format("Python {}: {}\nhost: {}\nengine: {}\n", target.version,
+    print(fmt::format("Python {}: {}\n{}\nengine: {}\n", target.version,
                       text::printable(target.executable), text::printable(hosting.describe()),
                       text::printable(engine)));
     return 0;

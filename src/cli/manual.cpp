@@ -258,7 +258,7 @@ You can set an option in three ways:
   config settings itself, so they cannot choose a cache or loosen the sandbox.
 
 An option that takes a list, such as `--allow-read` or `-C`, can be repeated. Giving any other option
-twice with different values is an error. So is an `--allow-*` or `--max-*` flag without the sandbox.
+twice with different values is an error. So is a `--max-*` flag without the sandbox.
 
 pyext reads its options once, when the build starts. A script cannot change them through `os.environ`.
 )";
