@@ -30,18 +30,22 @@ std::string text_under(const ConfigValue& table, std::initializer_list<std::stri
 }
 
 /// A lock may give no place for an sdist, which then has to be looked up.
-Target locked(const ConfigValue& package, const std::string& place, const std::string& file) {
+Target locked(const ConfigValue& package, const std::string& place, const std::string& file,
+              const std::string& subdirectory) {
     const std::string& name = package["name"].text;
     const std::string& version = package["version"].text;
     if (name.empty()) {
         throw Error(ErrorKind::usage, "a package has no name").at(file, package.line);
     }
-    Target target = target_at(place, path::dirname(file));
+    Target target = target_at(place, path::dirname(file), subdirectory);
     target.label = version.empty() ? name : name + "==" + version;
     target.package = standards::canonical_name(name);
     target.named_at = {path::real(file), package["name"].line};
-    if (place.empty()) {
+    if (place.empty() && package.has("wheels")) {
         target.kind = Kind::no_sdist;
+    } else if (place.empty()) {
+        target.kind = Kind::unsupported;
+        target.source = "the lock names no wheel, and no source of a kind that pyext knows";
     }
     return target;
 }
@@ -62,13 +66,18 @@ Targets read_pylock(const ConfigValue& lock, const std::string& file, const Mark
         const ConfigValue& vcs = package["vcs"];
         std::string place =
             text_under(archive, {"path", "url"}) + package["directory"]["path"].text;
-        if (vcs.has("url")) {
-            place = repository(vcs["url"].text, vcs["commit-id"].text, vcs["subdirectory"].text);
+        if (vcs["type"].text == "git") {
+            const std::string folder = path::join(path::dirname(file), vcs["path"].text);
+            place = repository(
+                vcs.has("url") ? vcs["url"].text : Url::of_file(path::absolute(folder)).str(),
+                vcs["commit-id"].text, vcs["subdirectory"].text);
         }
-        if (place == ".") {
+        const std::string subdirectory =
+            archive["subdirectory"].text + package["directory"]["subdirectory"].text;
+        if (place == "." && subdirectory.empty()) {
             continue;
         }
-        targets.push_back(locked(package, place, file));
+        targets.push_back(locked(package, place, file, subdirectory));
         for (const ConfigValue& hash : archive["hashes"].items) {
             targets.back().hashes.push_back(hash.key + ":" + hash.text);
         }
@@ -148,7 +157,7 @@ Targets read_uv_lock(const ConfigValue& lock, const std::string& file, const Mar
         }
         // The project itself is not one of its dependencies.
         if (!source.has("virtual") && place != ".") {
-            targets.push_back(locked(*package, place, file));
+            targets.push_back(locked(*package, place, file, source["subdirectory"].text));
             targets.back().hashes = text::split(sdist["hash"].text);
         }
     }

@@ -44,6 +44,7 @@ constexpr auto list_options = std::to_array<ListOption>({
     {"--install-option"},
     {"--prefer-binary", "", false},
     {"--require-hashes", "", false},
+    {"--no-require-hashes", "", false},
 });
 
 /// PowerShell writes UTF-16 for `pip freeze > requirements.txt`.
@@ -65,14 +66,31 @@ std::string without_comment(const std::string& line) {
 
 /// A variable that is not set stays as it is written.
 std::string with_variables(std::string_view line) {
-    const auto [before, rest, opens] = text::partition(line, "${");
-    const auto [name, after, closes] = text::partition(rest, "}");
-    if (!closes) {
-        return std::string(line);
+    std::string filled;
+    while (true) {
+        const auto [before, rest, opens] = text::partition(line, "${");
+        const auto [name, after, closes] = text::partition(rest, "}");
+        if (!closes) {
+            return filled + std::string(line);
+        }
+        const std::string variable(name);
+        filled += std::string(before) + os::get_variable(variable).value_or("${" + variable + "}");
+        line = after;
     }
-    const std::string variable(name);
-    return std::string(before) + os::get_variable(variable).value_or("${" + variable + "}") +
-           with_variables(after);
+}
+
+/// pip takes any start of a long name that no other has.
+const ListOption* list_option(const std::string& name) {
+    std::vector<const ListOption*> starting;
+    for (const ListOption& option : list_options) {
+        if (name == option.name || name == option.short_name) {
+            return &option;
+        }
+        if (name.size() > 2 && option.name.starts_with(name)) {
+            starting.push_back(&option);
+        }
+    }
+    return starting.size() == 1 ? starting.front() : nullptr;
 }
 
 /// Quotes keep spaces in a word.
@@ -98,9 +116,8 @@ std::vector<std::pair<const ListOption*, std::string>> options_in(std::string_vi
     for (auto word = words.begin(); word != words.end(); ++word) {
         const bool is_long = word->starts_with("--");
         const std::string name = word->substr(0, is_long ? word->find('=') : 2);
-        const auto* const option = std::ranges::find(
-            list_options, name, is_long ? &ListOption::name : &ListOption::short_name);
-        if (option == list_options.end()) {
+        const ListOption* const option = list_option(name);
+        if (option == nullptr) {
             throw Error(ErrorKind::usage,
                         "there is no option " + text::quoted(is_long ? name : *word));
         }
@@ -129,7 +146,11 @@ public:
     void read(const std::string& file, bool is_constraints) {
         if (!text::is_among(path::real(file), seen_.at(is_constraints ? 1 : 0))) {
             seen_.at(is_constraints ? 1 : 0).push_back(path::real(file));
+            if (++depth_ > deepest_nesting) {
+                throw Error(ErrorKind::usage, "lists include one another more than 20 deep");
+            }
             read_lines(file, text::split(read_list_text(file), "\n"), is_constraints);
+            --depth_;
         }
     }
 
@@ -169,11 +190,18 @@ private:
                 line.pop_back();
                 line += ++index < lines.size() ? text::rstrip(without_comment(lines[index])) : "";
             }
+            const std::string written(text::strip(line));
+            const std::string filled = with_variables(written);
             try {
-                read_line(with_variables(text::strip(line)),
+                read_line(filled,
                           {{path::real(file), number}, path::dirname(file), is_constraints});
             } catch (const Error& error) {
-                throw Error(ErrorKind::usage, error.what()).at(file, number);
+                // The value of a variable may be a password.
+                throw Error(ErrorKind::usage, filled == written
+                                                  ? error.what()
+                                                  : "cannot use " + text::quoted(written) +
+                                                        " with its variables filled in")
+                    .at(file, number);
             }
         }
     }
@@ -196,8 +224,12 @@ private:
             if (option->name == "--hash") {
                 hashes.push_back(value);
             } else if (option->short_name == "-r" || option->short_name == "-c") {
-                read(path::join(line.folder, value),
-                     line.is_constraint || option->short_name == "-c");
+                if (!Url(value).scheme.empty()) {
+                    throw Error(ErrorKind::usage, "cannot read a list at a URL; download it first");
+                }
+                read(path::join(line.folder, value), option->short_name == "-c");
+            } else if (option->short_name == "-e") {
+                throw Error(ErrorKind::usage, "--editable must start its line, and be written out");
             } else {
                 set_variables(*option, value, line);
             }
@@ -291,7 +323,10 @@ private:
         }
     }
 
+    static constexpr int deepest_nesting = 20;
+
     const MarkerTest& holds_;
+    int depth_ = 0;
     std::array<Strings, 2> seen_;  ///< Files, as requirements and as constraints.
     Targets targets_;
     Targets constraints_;

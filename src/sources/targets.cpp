@@ -64,7 +64,7 @@ std::string package_of_archive(const std::string& file) {
     return "";
 }
 
-Target target_at(const std::string& place, const std::string& base) {
+Target target_at(const std::string& place, const std::string& base, std::string subdirectory) {
     const Url url(place);
     const bool is_url = !url.scheme.empty();
     const std::string file = is_url ? Url::decode(url.path) : place;
@@ -79,6 +79,17 @@ Target target_at(const std::string& place, const std::string& base) {
         target.source = *url.local_path();
     } else if (is_url) {
         target.kind = Kind::url;
+    }
+    subdirectory = subdirectory.empty() ? url.parameter("subdirectory") : subdirectory;
+    if (subdirectory.empty() || target.kind == Kind::repository) {
+        return target;
+    }
+    if (target.kind == Kind::path && os::is_directory(target.source)) {
+        target.source = path::join(target.source, subdirectory);
+    } else {
+        target.kind = Kind::unsupported;
+        target.source = "its project is in " + text::quoted(subdirectory) +
+                        " of an archive; unpack that, and audit the folder";
     }
     return target;
 }

@@ -25,6 +25,7 @@ struct Target {
         url,          ///< Of an sdist.
         repository,   ///< As pip spells it: `git+URL@REVISION#subdirectory=FOLDER`.
         no_sdist,
+        unsupported,  ///< Its `source` says why it cannot be audited.
     };
 
     std::string label;
@@ -43,8 +44,10 @@ using MarkerTest = std::function<bool(const standards::Marker&)>;
 /// The package that a file is named after, as in `NAME-VERSION.tar.gz`; else empty.
 [[nodiscard]] std::string package_of_archive(const std::string& file);
 
-/// A folder, an archive or a URL. It may be named in a list in the folder `base`.
-[[nodiscard]] Target target_at(const std::string& place, const std::string& base);
+/// A folder, an archive or a URL. It may be named in a list in the folder `base`, which may give
+/// a `subdirectory` there or in the fragment.
+[[nodiscard]] Target target_at(const std::string& place, const std::string& base,
+                               std::string subdirectory = "");
 
 /// These three throw `ErrorKind::usage`, with the file and line.
 [[nodiscard]] Targets read_requirements_file(const std::string& file, const MarkerTest& holds);

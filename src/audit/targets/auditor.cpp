@@ -126,6 +126,9 @@ TargetReport Auditor::fetch_and_audit(const sources::Target& target) const {
     if (target.kind == sources::Target::Kind::no_sdist) {
         return {.has_sdist = false};
     }
+    if (target.kind == sources::Target::Kind::unsupported) {
+        return {.problem = target.source};
+    }
     if (target.kind == sources::Target::Kind::path) {
         if (const Source source = find_source(target.source); os::is_directory(source.path)) {
             return audit_source(source);

@@ -218,3 +218,45 @@ def test_compare_shows_what_an_upgrade_changes(project, index, packages):
     report = audit(project, "--compare", "old.txt", "new.txt", status=0)
     assert [each["compared_with"] for each in report["targets"]] == ["calm==1.0", "nothing"]
     assert report["dropped"] == ["greedy==1.0"]
+
+
+PYLOCK = 'lock-version = "1.0"\n[[packages]]\nname = "p"\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "status"),
+    [
+        ("r.txt", "p @ {here}/tree#subdirectory=inner", 1),
+        ("r.txt", "p @ {here}/tree.tar#subdirectory=inner", 3),
+        ("r.txt", "--constr c.txt", 1),
+        ("pylock.toml", PYLOCK + 'directory = {{path = "tree", subdirectory = "inner"}}', 1),
+        ("pylock.toml", PYLOCK + 'archive = {{path = "tree.tar", subdirectory = "inner"}}', 3),
+        (
+            "pylock.toml",
+            PYLOCK + 'vcs = {{type = "git", path = "tree/inner", commit-id = "HEAD"}}',
+            1,
+        ),
+        ("pylock.toml", PYLOCK + 'vcs = {{type = "hg", path = "tree", commit-id = "0"}}', 3),
+    ],
+)
+def test_what_would_be_installed_is_audited_or_not_passed(project, name, text, status):
+    nosy = script("p", before="os.getenv('NPM_TOKEN')")["setup.py"]
+    project.write({"tree/setup.py": script("p")["setup.py"], "tree/inner/setup.py": nosy})
+    project.write({"c.txt": "-r more.txt", "more.txt": "./tree/inner"})
+    project.run("tar", "cf", "tree.tar", "tree")
+    for words in "init -q", "add .", "-c user.name=a -c user.email=a@a commit -qm one":
+        project.run("git", "-C", "tree/inner", *words.split())
+    project.write({name: text.format(here=(project / ".").resolve().as_uri())})
+    verdicts(project, "-r", name, status=status)
+
+
+def test_an_error_in_a_list_shows_no_value_of_a_variable(project):
+    project.write({"r.txt": "p @ https://me:${TOKEN}@127.0.0.1/p.tar.gz ; os_name >> '3'"})
+    errors = project.pyext("audit", "-r", "r.txt", env={"TOKEN": "hidden"}, status=2).stderr
+    assert "${TOKEN}" in errors
+    assert "hidden" not in errors
+
+
+def test_lists_that_nest_too_deeply_are_refused(project):
+    project.write({f"r{number}.txt": f"-r r{number + 1}.txt" for number in range(30)})
+    assert "more than 20 deep" in project.pyext("audit", "-r", "r0.txt", status=2).stderr
