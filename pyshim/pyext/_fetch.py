@@ -90,6 +90,18 @@ def file_name(url: str) -> str:
     return os.path.basename(unquote(urlsplit(url).path))
 
 
+class Proxies(ProxyHandler):
+    """pip and uv also take ranges of addresses in `no_proxy`."""
+
+    def proxy_open(self, req: Request, proxy: str, type: str) -> object:
+        for entry in getproxies().get("no", "").split(","):
+            with contextlib.suppress(ValueError):
+                address = ipaddress.ip_address(urlsplit(req.full_url).hostname or "")
+                if address in ipaddress.ip_network(entry.strip(), strict=False):
+                    return None
+        return super().proxy_open(req, proxy, type)
+
+
 class Client(HTTPSHandler):
     """Reaches servers as the installers' settings say. It also sees each step of a redirect."""
 
@@ -106,7 +118,7 @@ class Client(HTTPSHandler):
         for scheme in "http", "https":
             if proxy := self.first(f"{scheme}-proxy", proxies.get(scheme, proxies.get("all", ""))):
                 proxies[scheme] = proxy
-        self.opener = build_opener(ProxyHandler(proxies), self)
+        self.opener = build_opener(Proxies(proxies), self)
 
     def first(self, name: str, default: str = "") -> str:
         return next(iter(self.given[name]), default)
@@ -227,7 +239,9 @@ class Page(HTMLParser):
 def links_at(client: Client, url: str) -> list[Link]:
     if url.startswith("file:") and (folder := Path(unquote(urlsplit(url).path))).is_dir():
         if not (url.endswith("/") and (folder / "index.html").exists()):
-            return [Link(file.absolute().as_uri()) for file in sorted(folder.iterdir())]
+            files = [file.absolute().as_uri() for file in sorted(folder.iterdir())]
+            pages = [file for file in files if file.endswith((".html", ".htm"))]
+            return [*map(Link, files), *(link for it in pages for link in links_at(client, it))]
         url += "index.html"
     if file_name(url).endswith(".whl") or SDIST.fullmatch(file_name(url)):
         return [Link(url)]

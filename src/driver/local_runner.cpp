@@ -129,7 +129,8 @@ bool LocalRunner::move_to_copy(ipc::Record& attempt, os::Environment& variables)
         if (is_clean_build) {
             static_cast<void>(commands::copy_project(mirror, {.leftovers = Leftovers::dropped}));
         } else {
-            const bool needs_build = text::is_among("--skip-build", request_.goal.words);
+            const bool needs_build = text::is_among("--skip-build", request_.goal.words) ||
+                                     text::is_among("clean", request_.goal.words);
             copy_as_it_was(mirror, changes_.value_or(Changes{}),
                            needs_build ? Leftovers::kept : Leftovers::dropped);
         }
@@ -137,7 +138,7 @@ bool LocalRunner::move_to_copy(ipc::Record& attempt, os::Environment& variables)
     if (is_copied && !is_clean_build) {
         redirect(attempt, variables, mirror, root_);
         attempt.returns_outputs = true;
-        outputs_.emplace(mirror);
+        outputs_.emplace(mirror, is_for_the_tree(request_.goal));
     }
     attempt.start_ns = os::exact_clock_ns();
     return is_copied;

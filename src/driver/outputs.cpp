@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 
 #include "os/clock.hpp"
 #include "os/error.hpp"
@@ -15,66 +16,96 @@
 namespace pyext::driver {
 namespace {
 
-using Visit = std::function<void(const std::string& place, std::int64_t changed_ns)>;
+/// For what has no time of its own to go by.
+constexpr std::int64_t of_a_link = 0;
+constexpr std::int64_t of_a_folder = -1;
 
-/// Files and links; a link has no time.
-void each_file(const std::string& folder, const Visit& visit) {
+void list_times(const std::string& folder, std::map<std::string, std::int64_t>& times) {
     for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
         const std::string place = path::join(folder, entry.name);
         if (entry.is_symlink) {
-            visit(place, 0);
+            times[place] = of_a_link;
         } else if (entry.type == os::FileType::regular) {
-            visit(place, os::status(place).changed_ns);
+            times[place] = os::status(place).changed_ns;
         } else if (entry.type == os::FileType::directory && entry.name != ".git") {
-            each_file(place, visit);
+            times[place] = of_a_folder;
+            list_times(place, times);
         }
+    }
+}
+
+/// Makes each path into the copy below `top` lead to the user's files.
+std::string without_top(const std::string& bytes, const std::string& top) {
+    if (bytes.find('\0') == std::string::npos) {
+        return text::replace(bytes, top, "");
+    }
+    // In compiled code a string must keep its length, and slashes in a row count as one.
+    const bool is_code = bytes.starts_with("\177ELF") || bytes.starts_with("!<arch>");
+    return is_code ? text::replace(bytes, top, std::string(top.size(), '/')) : bytes;
+}
+
+void copy_back(const std::string& place, const std::string& top) {
+    const std::string real = place.substr(top.size());
+    os::make_directories(path::dirname(real));
+    if (const auto target = os::read_link(place)) {
+        ::unlink(real.c_str());
+        if (::symlink(without_top(*target, top).c_str(), real.c_str()) != 0) {
+            throw Error::system("cannot create", real);
+        }
+    } else if (os::is_directory(place)) {
+        os::make_directories(real);
+    } else {
+        os::PendingFile pending(real, os::status(place).mode);
+        pending.file().write_all(without_top(os::read_file(place), top));
+        pending.commit();
     }
 }
 
 }  // namespace
 
-Outputs::Outputs(commands::Mirror mirror)
-    : mirror_(std::move(mirror)), copied_ns_(os::exact_clock_ns()) {
-    each_file(mirror_.top,
-              [&](const std::string& place, std::int64_t time) { before_[place] = time; });
+Outputs::Outputs(commands::Mirror mirror, bool is_for_the_tree)
+    : mirror_(std::move(mirror)),
+      is_for_the_tree_(is_for_the_tree),
+      copied_ns_(os::exact_clock_ns()) {
+    list_times(mirror_.top, before_);
 }
 
 void Outputs::bring_back(const ipc::Entries& journal) const {
     const Strings named = journal.all(ipc::Topic::outputs);
     const bool wants_only_named = journal.has(ipc::Topic::only_outputs);
-    const auto original_of = [&](const std::string& place) {
-        return path::is_within(place, mirror_.top) ? place.substr(mirror_.top.size()) : place;
-    };
-    each_file(mirror_.top, [&](const std::string& place, std::int64_t time) {
-        const std::string real = original_of(place);
-        const auto before = before_.find(place);
-        const bool is_new = before == before_.end();
-        const bool is_named = std::ranges::any_of(
-            named, [&](const std::string& output) { return path::is_within(place, output); });
-        const auto is_wanted = [&] {
-            return (!wants_only_named || !mirror_.is_inside(real)) &&
-                   !text::contains(place, "/__pycache__/") &&
-                   os::status(real).changed_ns <= copied_ns_ &&
-                   !(os::exists(real) && repair::is_c_file(place) &&
-                     repair::cython_version_of(place));
-        };
-        if ((!is_new && before->second == time) || !(is_named || is_wanted())) {
-            return;
+    const bool wants_edits = is_for_the_tree_ && !wants_only_named;
+    std::map<std::string, std::int64_t> after;
+    list_times(mirror_.top, after);
+
+    for (const auto& [place, time] : std::views::reverse(before_)) {
+        const std::string real = place.substr(mirror_.top.size());
+        const auto now = after.find(place);
+        const bool is_gone =
+            now == after.end() || (time == of_a_folder) != (now->second == of_a_folder);
+        if (wants_edits && is_gone && real != mirror_.root && mirror_.is_inside(real) &&
+            (time <= of_a_link || os::status(real).changed_ns <= copied_ns_)) {
+            // A folder stays if anything is left in it.
+            static_cast<void>(time == of_a_folder ? ::rmdir(real.c_str()) : ::unlink(real.c_str()));
         }
-        os::make_directories(path::dirname(real));
-        if (const auto target = os::read_link(place)) {
-            ::unlink(real.c_str());
-            if (::symlink(original_of(*target).c_str(), real.c_str()) != 0) {
-                throw Error::system("cannot create", real);
-            }
-            return;
+    }
+    for (const auto& [place, time] : after) {
+        if (const auto before = before_.find(place);
+            before != before_.end() && before->second == time) {
+            continue;
         }
-        os::PendingFile pending(real, os::status(place).mode);
-        const std::string bytes = os::read_file(place);
-        const bool is_text = bytes.find('\0') == std::string::npos;
-        pending.file().write_all(is_text ? text::replace(bytes, mirror_.top, "") : bytes);
-        pending.commit();
-    });
+        const std::string real = place.substr(mirror_.top.size());
+        const bool is_named =
+            std::ranges::any_of(named, std::bind_front(&path::is_within, std::string_view(place)));
+        const bool is_outside = !mirror_.is_inside(real);
+        const bool is_free = !os::exists(real) && !os::is_symlink(real);
+        const bool may_replace = !is_free && (wants_edits || is_outside) &&
+                                 os::status(real).changed_ns <= copied_ns_ &&
+                                 !(repair::is_c_file(place) && repair::cython_version_of(place));
+        if (is_named || (!text::contains(place, "/__pycache__") &&
+                         (may_replace || (is_free && (!wants_only_named || is_outside))))) {
+            copy_back(place, mirror_.top);
+        }
+    }
 }
 
 }  // namespace pyext::driver

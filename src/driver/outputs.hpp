@@ -12,16 +12,18 @@ namespace pyext::driver {
 class Outputs {
 public:
     /// Notes what the copy has before the build.
-    explicit Outputs(commands::Mirror mirror);
+    Outputs(commands::Mirror mirror, bool is_for_the_tree);
 
     [[nodiscard]] const commands::Mirror& mirror() const { return mirror_; }
 
-    /// Of commands that only make archives, those come back. Of others, all that they have written,
-    /// except over C that Cython once made, or over a file that has changed since the copy.
+    /// Of commands that only make archives, those come back. Commands for the tree write and remove
+    /// there what they have in the copy, except over C that Cython once made, or a file that has
+    /// changed since the copy. Other new files come back only to a place that is free.
     void bring_back(const ipc::Entries& journal) const;
 
 private:
     commands::Mirror mirror_;
+    bool is_for_the_tree_;
     std::int64_t copied_ns_;
     /// The time of each file's last change, by its path in the copy.
     std::map<std::string, std::int64_t> before_;

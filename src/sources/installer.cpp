@@ -185,7 +185,8 @@ os::Finished Installer::install(const std::string& python, const Strings& option
         const bool has_keyring = settings_.pip.value("keyring-provider") != "disabled";
         argv = {target_.executable, fetch_script(), "pip", python, has_keyring ? "keyring" : ""};
         extend(argv, {"install", "--disable-pip-version-check", "--no-input", "--no-user",
-                      "--target=", "--no-compile", "--no-warn-script-location"});
+                      "--target=", "--prefix=" + path::dirname(path::dirname(python)), "--root=/",
+                      "--no-compile", "--no-warn-script-location"});
         // pip starts again inside the new environment, and looks for the venv's file there.
         if (os::is_file(settings_.venv_pip_conf) &&
             ::symlink(settings_.venv_pip_conf.c_str(), pip_conf.c_str()) != 0) {

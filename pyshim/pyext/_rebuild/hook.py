@@ -179,7 +179,7 @@ class Rebuilder:
 
         root = self.project["root"]
         is_verbose = os.environ.get("PYEXT_EXPLAIN", "0") not in ("", "0")
-        done = subprocess.run(
+        done = subprocess.Popen(
             [sys.executable, "-c", START, ascii({**self.project, "hook": __file__})],
             cwd=root,
             env={**os.environ, REBUILDING: root, "PWD": root},
@@ -187,7 +187,17 @@ class Rebuilder:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
-        output = f"{change} has changed\n{done.stdout.decode(errors='replace').rstrip()}"
+        try:
+            said = done.communicate()[0]
+        except KeyboardInterrupt:
+            # The worker has to put the old modules back, so it must not be killed.
+            try:
+                done.communicate(timeout=2)
+            except subprocess.TimeoutExpired:  # The signal was for this process alone.
+                done.send_signal(2)
+                done.communicate()
+            raise
+        output = f"{change} has changed\n{said.decode(errors='replace').rstrip()}"
         if is_verbose and not done.returncode:
             print(output, file=sys.stderr)
         return output if done.returncode else None

@@ -181,8 +181,18 @@ def test_a_command_for_the_tree_changes_the_tree(sdist, earlier):
     assert f"\0{here}/lib\0".encode() in module.read_bytes()
 
 
-def test_clean_works_in_a_repaired_script(sdist):
-    sdist.write({"setup.py": script(), "p.py": ""})
+def test_a_path_in_a_module_leads_to_the_users_files(sdist):
+    module = "Extension('m', ['m.c'], define_macros=[('HERE', f'\"{os.getcwd()}\"')])"
+    before = "import os; open('made.py', 'w').close()"
+    code = MODULE.replace('"seven"', "HERE")
+    sdist.write({"setup.py": script(before, f"ext_modules=[{module}]"), "m.c": code})
+    sdist.pyext("setup.py", "build_ext", "--inplace")
+    sdist.run(sdist.python, "-c", "import m, os; assert os.path.samefile(m.__doc__, '.')")
+
+
+@pytest.mark.parametrize("earlier", ["", "open('log', 'a').write('x')"], ids=["tree", "copy"])
+def test_clean_works_in_a_repaired_script(sdist, earlier):
+    sdist.write({"setup.py": script(earlier), "p.py": ""})
     sdist.pyext("setup.py", "build")
     assert (sdist / "build/lib/p.py").exists()
     sdist.pyext("setup.py", "clean", "--all")

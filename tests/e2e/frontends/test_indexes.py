@@ -257,3 +257,16 @@ def test_a_password_goes_only_to_its_server(project, index, private, tool):
     project.write({"r.txt": private.url.replace("/simple", "/p-1.0.tar.gz")})
     project.pyext("audit", "--metadata-only", "-r", "r.txt")
     assert seen == [None]
+
+
+@pytest.mark.parametrize("name", ["PIP_PREFIX", "PIP_ROOT", "PIP_TARGET"])
+def test_pip_installs_nowhere_but_in_the_environment(project, private, name):
+    elsewhere = project.scratch / "elsewhere"
+    assert origin(project, PIP_INDEX_URL=private.url, **{name: elsewhere}) == "private"
+    assert not elsewhere.exists()
+
+
+def test_a_range_of_addresses_bypasses_the_proxy(project, index, private):
+    proxy = {"http_proxy": index.url.removesuffix("/simple"), "no_proxy": "127.0.0.0/8"}
+    assert origin(project, "p==1.0", PIP_INDEX_URL=private.url, **proxy) == "private"
+    assert index.requests == []
