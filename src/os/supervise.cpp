@@ -111,8 +111,8 @@ void end_descendants() {
     constexpr double seconds_of_grace = 2;
     constexpr useconds_t pause = 5000;
     const double start = monotonic_seconds();
-    for (int signal = SIGTERM; monotonic_seconds() < start + (2 * seconds_of_grace);
-         signal = monotonic_seconds() < start + seconds_of_grace ? 0 : SIGKILL) {
+    int signal = SIGTERM;
+    while (monotonic_seconds() < start + (2 * seconds_of_grace)) {
         while (::waitpid(-1, nullptr, WNOHANG | __WALL) > 0) {
         }
         bool has_any = false;
@@ -123,6 +123,7 @@ void end_descendants() {
             return;
         }
         ::usleep(pause);
+        signal = monotonic_seconds() < start + seconds_of_grace ? 0 : SIGKILL;
     }
 }
 
@@ -185,7 +186,8 @@ public:
             ::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) == 0;
         socket = Descriptor(ends[0]);
         Descriptor parent(ends[1]);
-        if (!has_socket || (keeper_ = ::fork()) < 0) {
+        keeper_ = has_socket ? ::fork() : -1;
+        if (keeper_ < 0) {
             throw Error::system("cannot start", "a process");
         }
         if (keeper_ != 0) {

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <set>
 
+#include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/url.hpp"
@@ -242,7 +243,13 @@ std::string ToolSettings::value(std::string_view name) const { return os::value_
 Strings ToolSettings::list(std::string_view name) const { return text::split(value(name)); }
 
 bool ToolSettings::is_on(std::string_view name) const {
-    return text::is_among(text::lower(value(name)), {"y", "yes", "t", "true", "on", "1"});
+    const std::string given = text::lower(value(name));
+    const bool is_yes = text::is_among(given, {"y", "yes", "t", "true", "on", "1"});
+    if (!is_yes && !text::is_among(given, {"", "n", "no", "f", "false", "off", "0"})) {
+        throw Error(ErrorKind::usage, "the installer's setting " + std::string(name) +
+                                          " must be true or false, not " + text::quoted(given));
+    }
+    return is_yes;
 }
 
 InstallerSettings::InstallerSettings(const interpreters::TargetPython& python,

@@ -270,3 +270,10 @@ def test_a_range_of_addresses_bypasses_the_proxy(project, index, private):
     proxy = {"http_proxy": index.url.removesuffix("/simple"), "no_proxy": "127.0.0.0/8"}
     assert origin(project, "p==1.0", PIP_INDEX_URL=private.url, **proxy) == "private"
     assert index.requests == []
+
+
+def test_a_switch_that_pip_cannot_read_is_not_taken_for_off(project, private):
+    text = f"[global]\nindex-url = {private.url}\nno-index = true  # offline"
+    configure(project, "config/pip/pip.conf", text)
+    assert "no-index must be true or false" in build(project, "p==1.0", status=2).stderr
+    assert private.requests == []
