@@ -8,7 +8,6 @@ from harness import TOOLS, read_wheel
 from harness.environment import base_pythons, version_of
 from harness.requirements import require_any_backend
 
-PIP_WHEEL = TOOLS / "python", "-m", "pip", "wheel", "--no-build-isolation", "-w", "dist", "."
 MARKING = """
     try:
         open({mark!r}, "w").close()
@@ -17,6 +16,11 @@ MARKING = """
     from setuptools import setup
     setup(name="p", version="1", py_modules=["p"])
 """
+
+
+def pip_wheel(project):
+    pip = TOOLS / "pip", "--python", project.python
+    return *pip, "wheel", "--no-build-isolation", "-w", "dist", "."
 
 
 @pytest.fixture
@@ -43,12 +47,12 @@ def marking(project):
     ids=str,
 )
 def test_the_stricter_of_two_runs_holds(marking, outer, inner):
-    result = marking.pyext("run", *outer, marking.executable, "run", *inner, *PIP_WHEEL)
+    result = marking.pyext("run", *outer, marking.executable, "run", *inner, *pip_wheel(marking))
     assert "nothing was built" not in result.stderr
 
 
 def test_a_config_setting_turns_the_sandbox_on(marking):
-    assert "in the sandbox" in marking.pyext("run", *PIP_WHEEL, "-C", "sandbox=1").stderr
+    assert "in the sandbox" in marking.pyext("run", *pip_wheel(marking), "-C", "sandbox=1").stderr
 
 
 def test_a_config_setting_confines_the_projects_own_backend(marking):
@@ -56,7 +60,7 @@ def test_a_config_setting_confines_the_projects_own_backend(marking):
     marks = (marking / "setup.py").read_text().partition("from setuptools")[0]
     own = marks + "from setuptools.build_meta import *"
     marking.write({"pyproject.toml": system, "own.py": own})
-    marking.pyext("run", *PIP_WHEEL, "--config-settings=sandbox=1")
+    marking.pyext("run", *pip_wheel(marking), "--config-settings=sandbox=1")
 
 
 @pytest.mark.parametrize("words", [["setup.py"], ["build"], ["run", "true"]], ids=str)

@@ -1,5 +1,6 @@
 """A retry runs in a private copy of the files as they were, and only its outputs come back."""
 
+import re
 import textwrap
 
 import pytest
@@ -116,7 +117,7 @@ def test_later_hooks_do_not_see_what_a_failed_one_has_left(sdist, index):
     index.add_published("setuptools==84.0.0")
     code = script("import os; os.mkdir('work')") + "os.rmdir('work')"
     index.add_sdist("p", {"setup.py": code, "p.py": "", "pyproject.toml": build_system()}, "1")
-    pip = TOOLS / "python", "-m", "pip"
+    pip = TOOLS / "pip", "--python", sdist.python
     sdist.pyext("run", *pip, "wheel", "--no-cache-dir", "-w", "dist", "p")
     assert "p.py" in read_wheel(sdist.wheel())
 
@@ -178,7 +179,9 @@ def test_a_command_for_the_tree_changes_the_tree(sdist, earlier):
     assert (sdist / "p.py").read_text() == "new"
     assert (sdist / "made.py").read_text() == str(here)
     (module,) = here.glob("m.*.so")
-    assert f"\0{here}/lib\0".encode() in module.read_bytes()
+    assert re.search(
+        rf"[\[:]{re.escape(str(here))}/lib]", sdist.run("readelf", "-d", module).stdout
+    )
 
 
 def test_a_path_in_a_module_leads_to_the_users_files(sdist):
