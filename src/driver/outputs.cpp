@@ -82,7 +82,9 @@ void Outputs::bring_back(const ipc::Entries& journal) const {
         const auto now = after.find(place);
         const bool is_gone =
             now == after.end() || (time == of_a_folder) != (now->second == of_a_folder);
+        // The failed attempt may have put a link in the place of a folder on the way.
         if (wants_edits && is_gone && real != mirror_.root && mirror_.is_inside(real) &&
+            path::real(path::dirname(real)) == path::dirname(real) &&
             (time <= of_a_link || os::status(real).changed_ns <= copied_ns_)) {
             // A folder stays if anything is left in it.
             static_cast<void>(time == of_a_folder ? ::rmdir(real.c_str()) : ::unlink(real.c_str()));

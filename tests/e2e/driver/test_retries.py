@@ -230,3 +230,10 @@ def test_shipped_files_in_build_and_dist_reach_the_retry(sdist):
     assert {"p-1.data/data/d/app.js", "p-1.data/data/d/vendor.tar.gz"} <= set(
         read_wheel(sdist.wheel())
     )
+
+
+def test_nothing_is_removed_through_a_link_that_the_failed_attempt_has_made(sdist):
+    relink = "import os, shutil; shutil.rmtree('p/data'); os.symlink('../shared', 'p/data')"
+    sdist.write({"setup.py": script(relink, "packages=[]"), "p/data/a": "old", "shared/a": "mine"})
+    sdist.pyext("setup.py", "build")
+    assert (sdist / "shared/a").read_text() == "mine"
