@@ -6,6 +6,7 @@
 #include <functional>
 #include <ranges>
 
+#include "driver/tree_walk.hpp"
 #include "os/clock.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -20,18 +21,19 @@ namespace {
 constexpr std::int64_t of_a_link = 0;
 constexpr std::int64_t of_a_folder = -1;
 
-void list_times(const std::string& folder, std::map<std::string, std::int64_t>& times) {
-    for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
-        const std::string place = path::join(folder, entry.name);
+std::map<std::string, std::int64_t> times_below(const std::string& folder) {
+    std::map<std::string, std::int64_t> times;
+    all_below(folder, [&](const std::string& place, const os::DirectoryEntry& entry) {
         if (entry.is_symlink) {
             times[place] = of_a_link;
         } else if (entry.type == os::FileType::regular) {
             times[place] = os::status(place).changed_ns;
         } else if (entry.type == os::FileType::directory && entry.name != ".git") {
             times[place] = of_a_folder;
-            list_times(place, times);
         }
-    }
+        return true;
+    });
+    return times;
 }
 
 /// Makes each path into the copy below `top` lead to the user's files.
@@ -66,16 +68,14 @@ void copy_back(const std::string& place, const std::string& top) {
 Outputs::Outputs(commands::Mirror mirror, bool is_for_the_tree)
     : mirror_(std::move(mirror)),
       is_for_the_tree_(is_for_the_tree),
-      copied_ns_(os::exact_clock_ns()) {
-    list_times(mirror_.top, before_);
-}
+      copied_ns_(os::exact_clock_ns()),
+      before_(times_below(mirror_.top)) {}
 
 void Outputs::bring_back(const ipc::Entries& journal) const {
     const Strings named = journal.all(ipc::Topic::outputs);
     const bool wants_only_named = journal.has(ipc::Topic::only_outputs);
     const bool wants_edits = is_for_the_tree_ && !wants_only_named;
-    std::map<std::string, std::int64_t> after;
-    list_times(mirror_.top, after);
+    const auto after = times_below(mirror_.top);
 
     for (const auto& [place, time] : std::views::reverse(before_)) {
         const std::string real = place.substr(mirror_.top.size());

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <climits>
-#include <functional>
 #include <set>
 
 #include "commands/copy/tree_copier.hpp"
+#include "driver/tree_walk.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
@@ -18,21 +18,6 @@ namespace {
 
 /// In each folder above the copy, a link to the real folder.
 constexpr std::string_view anchor = ".pyext-real";
-
-using EntryTest = std::function<bool(const std::string& place, const os::DirectoryEntry& entry)>;
-
-/// False as soon as `visit` is. No link is followed.
-bool all_below(const std::string& folder, const EntryTest& visit) {
-    for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
-        const std::string place = path::join(folder, entry.name);
-        const bool is_entered =
-            entry.type == os::FileType::directory && !entry.is_symlink && entry.name != ".git";
-        if (!visit(place, entry) || (is_entered && !all_below(place, visit))) {
-            return false;
-        }
-    }
-    return true;
-}
 
 /// The NAME of each `../NAME` or `"..", "NAME"` in the short files of `project`.
 std::set<std::string> names_after_dots(const std::string& project) {
