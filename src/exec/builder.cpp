@@ -160,7 +160,11 @@ std::optional<ProcessResult> Builder::run_and_keep(Job& job, const Key& key,
     if (!run.result.publish(job.command)) {
         return std::nullopt;
     }
-    journal_inputs(job.command, run.seen.value_or(run.result.dependencies), snapshot);
+    const bool is_unknown = !run.seen && run.doubt.reason == Reason::untraced;
+    journal_inputs(
+        job.command,
+        is_unknown ? std::vector<Dependency>() : run.seen.value_or(run.result.dependencies),
+        snapshot);
     log_->remember(job.command, key, Cost{run.process.seconds, run.process.peak_memory});
     const Reason reason = job.step.not_kept.reason;
     if (run.seen && (reason == Reason::clock || reason == Reason::untraced ||

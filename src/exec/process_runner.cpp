@@ -86,7 +86,9 @@ InPlaceRun ProcessRunner::run_in_place(const ParsedCommand& command, const Input
         InputSnapshot now = snapshot.renewed();
         FileAccesses accesses(log, [&](const std::string& file) { return now.kind_of(file); });
         accesses.forget({folder.path(), tracer});
-        run.seen = seen_dependencies(accesses, command, now);
+        if (run.inner || has_traced_inputs(accesses, command)) {
+            run.seen = seen_dependencies(accesses, command, now);
+        }
     }
     return run;
 }

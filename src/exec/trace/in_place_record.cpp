@@ -101,14 +101,20 @@ std::optional<std::vector<Dependency>> seen_dependencies(const FileAccesses& acc
             found.push_back(snapshot.inspect(DependencyKind::content, path));
         }
     }
-    const auto source =
-        command.is_compile() ? accesses.uses.find(command.source()) : accesses.uses.end();
-    const bool has_seen_source =
-        !command.is_compile() ||
-        (source != accesses.uses.end() && source->second.operation == preload::Operation::read);
-    return has_seen_source || add_project_headers(command, snapshot, found)
-               ? std::optional(std::move(found))
-               : std::nullopt;
+    return found;
+}
+
+bool has_traced_inputs(const FileAccesses& accesses, const ParsedCommand& command) {
+    const auto was_read = [&](const std::string& file) {
+        const auto use = accesses.uses.find(file);
+        return use != accesses.uses.end() && use->second.operation == preload::Operation::read;
+    };
+    if (command.is_compile()) {
+        return was_read(command.source());
+    }
+    return !command.is_link() ||
+           std::ranges::any_of(command.invocation.inputs,
+                               [&](std::size_t word) { return was_read(command.argv[word]); });
 }
 
 }  // namespace pyext::exec

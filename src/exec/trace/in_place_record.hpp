@@ -14,7 +14,11 @@ namespace pyext::exec {
                                                                        const ParsedCommand& command,
                                                                        InputSnapshot& snapshot);
 
-/// For a compiler that was not seen reading its source, any of the project's headers may count.
+/// Whether the trace shows the compiler or the linker reading what the command gives it. If not,
+/// it misses their headers and libraries too, and nothing can show the output to be up to date.
+[[nodiscard]] bool has_traced_inputs(const FileAccesses& accesses, const ParsedCommand& command);
+
+/// For the journal of a compiler that was not traced: any of the project's headers may count.
 /// False if there are too many to add them all.
 bool add_project_headers(const ParsedCommand& command, InputSnapshot& snapshot,
                          std::vector<Dependency>& found);

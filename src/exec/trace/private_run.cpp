@@ -172,7 +172,7 @@ TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel&
     const FileAccesses traced_accesses = accesses(now);
     Observation seen = observe(traced_accesses, command_, key.inputs, now);
     seen.doubt = seen.doubt ? seen.doubt : job.doubt;
-    if (seen.doubt) {
+    if (seen.doubt && has_traced_inputs(traced_accesses, command_)) {
         traced.seen = seen_dependencies(traced_accesses, command_, now);
     }
     traced.doubt = std::move(seen.doubt);

@@ -173,14 +173,21 @@ def rebuilt(project, **variables):
     return steps(project.pyext("--explain", *BUILD, env=variables))["m.c"].why != "up-to-date"
 
 
-@pytest.mark.parametrize("cause", ["flag", "clock", "hidden", "wrapped flag"])
+def test_a_compiler_that_cannot_be_traced_always_runs(project):
+    one_module(project, source("N", '#include "n.table"'), **{"n.table": "#define N 1"})
+    project.env["CC"] = program(project, "cc", '#!/bin/sh\nunset LD_PRELOAD\nexec gcc "$@"')
+    assert rebuilt(project)
+    assert rebuilt(project.write({"n.table": "#define N 2"}))
+    assert value(project) == 2
+
+
+@pytest.mark.parametrize("cause", ["flag", "clock", "wrapped flag"])
 def test_what_cannot_be_cached_is_skipped_while_it_is_up_to_date(project, cause):
     clock = "const char* when = __TIME__;" * (cause == "clock")
     files = {"n.h": "#define N 1", "notes.txt": ""}
     one_module(project, source("N", f'#include "n.h"\n{clock}'), 'depends=["notes.txt"]', **files)
-    hiding = "unset LD_PRELOAD" * (cause == "hidden")
-    is_wrapped = cause in ("hidden", "wrapped flag")
-    wrapper = program(project, "cc", f'#!/bin/sh\n{hiding}\nexec gcc "$@"')
+    is_wrapped = cause == "wrapped flag"
+    wrapper = program(project, "cc", '#!/bin/sh\nexec gcc "$@"')
     project.env |= {
         "CC": wrapper if is_wrapped else "gcc",
         "CPPFLAGS": "-fstack-usage" * ("flag" in cause),
