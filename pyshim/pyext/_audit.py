@@ -41,6 +41,7 @@ def main(tree: str, script: str, output: str, goal: str) -> None:
     finally:
         if dist := getattr(sys.modules.get("distutils.core"), "_setup_distribution", None):
             _describe(dist)
+            _tell_deprecations(dist)
             if goal == "metadata" and dist.have_run.get("egg_info"):
                 audit.tell_metadata(str(dist.command_obj["egg_info"].egg_info))
         audit.tell("has_cython", "yes" if "Cython" in sys.modules else None)
@@ -99,6 +100,20 @@ def _describe(dist: Any) -> None:
     audit.tell("sdist", getattr(files, "files", None))
     if audit.tell_extensions(dist.ext_modules):
         _describe_toolchain()
+
+
+def _tell_deprecations(dist: Any) -> None:
+    """Those of setuptools of which pyext does not warn: each one's name, and how it is spelled."""
+    if any(str(each).startswith("License :: ") for each in dist.metadata.classifiers or ()):
+        audit.tell("deprecated", ["a licence classifier", "License :: "])
+    for command in "bdist_wheel", "wheel":
+        _, value = dist.command_options.get(command, {}).get("universal", ("", ""))
+        if str(value).strip().lower() in ("1", "y", "yes", "t", "true", "on"):
+            audit.tell("deprecated", ["bdist_wheel.universal", "universal"])
+    build_py = dist.command_obj.get("build_py")
+    is_asked = build_py and getattr(dist, "include_package_data", False)
+    if is_asked and not hasattr(build_py, "get_data_files_without_manifest"):
+        audit.tell("deprecated", ["a build_py that is not setuptools'", "build_py"])
 
 
 def _describe_toolchain() -> None:

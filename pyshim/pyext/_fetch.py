@@ -3,6 +3,9 @@
     _fetch.py pip PYTHON KEYRING ARGS...   runs this Python's pip for the environment of PYTHON
     _fetch.py links NAME REQUEST           lists a package's files in the indexes
     _fetch.py get FOLDER REQUEST           downloads an archive
+    _fetch.py list FILE REQUEST            downloads a requirements file
+    _fetch.py digest FILE REQUEST          prints a file's hash
+    _fetch.py fitting "" REQUEST           prints those wheels that this Python can install
 
 The file REQUEST has names and values, separated by null bytes. The cause of a failure goes to
 standard output. Unlike `pip download`, this runs nothing of what it fetches.
@@ -28,7 +31,7 @@ import tarfile
 import time
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
 from http.client import HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from importlib import import_module
@@ -42,7 +45,7 @@ from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener, ge
 
 ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html, text/html"
 PASSING_FAULTS = 408, 429, 500, 502, 503, 504, 520, 527
-HASH = re.compile(r"(?:^|&)(md5|sha\d+|sha3_\d+|blake2[bs])=([^&]*)")
+HASH = re.compile(r"(?:^|&)(md5|sha\d+|sha3_\d+|blake2[bs]|blake2b_256)=([^&]*)")
 SDIST = re.compile(r"(.+?)\.(zip|tar|tar\.(gz|bz2|xz|lz|lzma)|tgz|tbz|txz|tlz)", re.IGNORECASE)
 
 
@@ -184,7 +187,11 @@ class Client(HTTPSHandler):
         output.truncate()
         asked = Request(url, headers={"Accept": accept, "User-Agent": "pyext"})
         with self.opener.open(asked, timeout=float(self.first("timeout", "30"))) as response:
-            shutil.copyfileobj(response, output)
+            limit = int(self.first("limit", "0"))
+            while block := response.read(1 << 16):
+                output.write(block)
+                if limit and output.tell() > limit << 20:
+                    raise FetchError(url, f"it is larger than the limit of {limit} MiB")
             if getattr(response, "length", 0):
                 raise IncompleteRead(b"")
             return response
@@ -317,12 +324,14 @@ def list_links(client: Client, name: str) -> None:
     pages = [f"{as_url(place).rstrip('/')}/{name}/" for place in client.given["index"]]
     found: list[str] = []
     refusal = None
-    for url in flat + pages:
+    for url, place in zip(flat + pages, client.given["links"] + client.given["index"], strict=True):
         if order == "pip" and not is_safe_for_pip(client, url):
             raise FetchError(url, "pip asks a server without https only if it is a trusted-host")
         try:
             here = list(rows(name, links_at(client, url)))
         except FetchError as error:
+            if str(error.status) in client.given[f"ignore {place}"]:
+                continue
             # A bucket answers 403 for a package that it lacks, and pip goes on to the next index.
             if error.status != 404 and (error.status, order) != (403, "pip"):
                 raise
@@ -345,6 +354,32 @@ def is_archive(file: Path, has_all_bytes: bool) -> bool:
         return zipfile.is_zipfile(file)
 
 
+def digest_of(file: Path, algorithm: str) -> str:
+    digest = (
+        hashlib.blake2b(digest_size=32) if algorithm == "blake2b_256" else hashlib.new(algorithm)
+    )
+    with file.open("rb") as content:
+        while block := content.read(1 << 16):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def print_digest(client: Client, file: str) -> None:
+    print(digest_of(Path(file), client.first("algorithm")))
+
+
+def print_fitting(client: Client, _: str) -> None:
+    for name in client.first("wheels").split("/"):
+        parts = name.removesuffix(".whl").split("-")
+        if len(parts) >= 5 and fits_here(*parts[-3:]):
+            print(name)
+
+
+def download_list(client: Client, file: str) -> None:
+    with open(file, "wb") as output:
+        client.read(client.first("url"), output)
+
+
 def download(client: Client, folder: str) -> None:
     """The caller discards `folder` after a failure."""
     url = as_url(client.first("url"))
@@ -353,12 +388,8 @@ def download(client: Client, folder: str) -> None:
         response = client.read(url, output)
     hashes = HASH.findall(urlsplit(url).fragment)
     for algorithm, expected in hashes:
-        digest = hashlib.new(algorithm)
-        with file.open("rb") as content:
-            while block := content.read(1 << 16):
-                digest.update(block)
-        if digest.hexdigest() != expected.lower():
-            raise FetchError(url, f"it has the {algorithm} {digest.hexdigest()}, not {expected}")
+        if (digest := digest_of(file, algorithm)) != expected.lower():
+            raise FetchError(url, f"it has the {algorithm} {digest}, not {expected}")
     if not hashes and not is_archive(file, "Content-Length" in response.headers):
         raise FetchError(url, "what the server sent is not a whole archive")
 
@@ -367,8 +398,15 @@ def main(action: str, *arguments: str) -> None:
     if action == "pip":
         run_pip(*arguments)
         return
+    actions: dict[str, Callable[[Client, str], None]] = {
+        "links": list_links,
+        "get": download,
+        "list": download_list,
+        "digest": print_digest,
+        "fitting": print_fitting,
+    }
     try:
-        (list_links if action == "links" else download)(Client(arguments[1]), arguments[0])
+        actions[action](Client(arguments[1]), arguments[0])
     except (FetchError, OSError, ValueError) as error:
         print(error)
         sys.exit(1)

@@ -46,8 +46,33 @@ Place fallback_place(const Recording& recording) {
     return {entry.empty() ? "setup.py" : entry.front(), 1};
 }
 
+/// Why a tool has failed, from what it `printed`; empty if it does not say.
+std::string complaint_in(const std::string& printed) {
+    for (const repair::Diagnostic& each : repair::read_diagnostics(printed)) {
+        if (each.is_error) {
+            return fmt::format("{}: {}", each.place(), each.message);
+        }
+    }
+    for (const std::string& line : text::splitlines(repair::plain_text(printed))) {
+        const bool is_linkers = text::contains(line, "ld: ") && !text::contains(line, "warning");
+        if (is_linkers || line.starts_with("CMake Error")) {
+            return line;
+        }
+    }
+    return {};
+}
+
+/// That a command has failed says less than the command did.
+std::string failure_with_cause(const std::string& failure, const std::string& printed) {
+    const bool is_tools = text::contains(failure, "failed with exit code") ||
+                          text::contains(failure, "non-zero exit status") ||
+                          text::contains(failure, "CompileError");
+    const std::string complaint = is_tools ? complaint_in(printed) : "";
+    return (complaint.empty() ? "" : abridged(complaint) + "\n") + abridged(failure);
+}
+
 std::string problem_with(const sandbox::Outcome& outcome, const Recording& recording,
-                         const Subject& subject) {
+                         const Subject& subject, const std::string& printed) {
     if (outcome.exceeded) {
         return *outcome.exceeded;
     }
@@ -59,10 +84,13 @@ std::string problem_with(const sandbox::Outcome& outcome, const Recording& recor
         const Place& place = failure.origin.place;
         const std::string where =
             place.file.empty() ? "" : fmt::format(" at {}:{}", place.file, place.line);
-        return fmt::format("the build failed{}: {}", where, abridged(failure.field(0)));
+        return fmt::format("the build failed{}: {}", where,
+                           failure_with_cause(failure.field(0), printed));
     }
     if (outcome.status != 0) {
-        return fmt::format("the build ended with status {}", outcome.status);
+        const Strings said = text::splitlines(text::strip(printed));
+        return fmt::format("the build ended with status {}{}", outcome.status,
+                           said.empty() ? "" : ", after: " + abridged(said.back()));
     }
     if (!recording.has(Kind::finish)) {
         return "the script left early, closed the audit's descriptor or stopped its reading";
@@ -220,7 +248,8 @@ void BuildObserver::conclude(const std::vector<repair::Applied>& repairs,
     report.has_started = recording.has(Kind::start);
     const std::string output = paths.show_text(last_lines(printed));
     if (report.has_started) {
-        report.problem = paths.show_text(problem_with(outcome, recording, subject));
+        report.problem =
+            paths.show_text(problem_with(outcome, recording, subject, paths.show_text(printed)));
         report.summary = summarise(recording, paths);
         report.findings = apply_rules(recording, paths, subject, recorder.has_met_noise());
         report.was_cut_short = outcome.exceeded.has_value();

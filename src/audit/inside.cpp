@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "archive/unpack.hpp"
 #include "audit/reading/outdated_sources.hpp"
 #include "audit/recording/wheel_inspection.hpp"
 #include "driver/goal.hpp"
@@ -19,12 +20,16 @@ int perform(ipc::Record attempt, const interpreters::TargetPython& python,
         writer.add(message);
         writer.flush();
     };
-    if (!driver::enter_project(attempt)) {
+    // The word after the goal names a folder's script, or an archive's subdirectory.
+    const bool is_archive = !attempt.archive.empty();
+    const std::string part = attempt.goal.words.at(1);
+    if (!driver::enter_project(attempt, is_archive ? part : "")) {
         return 1;
     }
     const std::string& goal = attempt.goal.words.at(0);
-    const std::string& script = attempt.goal.words.at(1);
-    const std::string& tree = attempt.archive.empty() ? attempt.goal.words.at(2) : attempt.project;
+    const std::string script = is_archive ? "" : part;
+    const std::string& copy = attempt.goal.words.at(2);
+    const std::string tree = is_archive ? archive::project_folder_in(copy) : copy;
     const std::string& output = attempt.goal.output;
     send({.kind = Kind::layout, .fields = {tree, attempt.project}});
     read_outdated_sources(send);

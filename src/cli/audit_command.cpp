@@ -1,14 +1,20 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <ctime>
+#include <set>
 
 #include "audit/report/baseline.hpp"
 #include "audit/report/comparison.hpp"
 #include "audit/report/selection.hpp"
 #include "audit/targets/workers.hpp"
 #include "cli/subcommand.hpp"
+#include "driver/environments.hpp"
 #include "os/log.hpp"
+#include "os/url.hpp"
 #include "sources/markers.hpp"
+#include "store/digest.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -36,7 +42,35 @@ struct Operands {
     std::size_t earlier = 0;  ///< How many of the first are only there to be compared with.
 };
 
-Operands read_targets(const Arguments& arguments, const interpreters::TargetPython& python) {
+std::string time_now() {
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    std::array<char, 32> spelled{};
+    return {spelled.data(),
+            std::strftime(spelled.data(), spelled.size(), "%F %R UTC", ::gmtime_r(&now, &parts))};
+}
+
+Strings inputs_of(const Arguments& arguments) {
+    Strings inputs = arguments.operands;
+    extend(inputs, arguments.values("requirement"));
+    for (std::string& input : inputs) {
+        input = Url(input).redacted();
+    }
+    return arguments.has("compare") ? Strings{inputs.back() + ", compared with " + inputs.front()}
+                                    : inputs;
+}
+
+/// The same name under other options may be another file.
+Strings options_of(const sources::Target& target) {
+    Strings fields = os::environment_entries(target.index_variables);
+    for (const auto& [name, value] : target.release_options) {
+        extend(fields, {name, value});
+    }
+    return target.kind == sources::Target::Kind::requirement ? fields : Strings();
+}
+
+Operands read_targets(const Arguments& arguments, const interpreters::TargetPython& python,
+                      const settings::Settings& settings) {
     const Strings lists = arguments.values("requirement");
     if (arguments.has("compare") && (arguments.operands.size() != 2 || !lists.empty())) {
         throw Error(ErrorKind::usage, "--compare takes two targets or two lists, the old one first")
@@ -47,19 +81,24 @@ Operands read_targets(const Arguments& arguments, const interpreters::TargetPyth
                     "pyext audit needs a folder, a setup.py, an sdist, NAME==VERSION or -r FILE");
     }
     const sources::MarkerTest holds = sources::marker_test_for(python);
+    const sources::ListContext context =
+        sources::list_context_for([&] { return driver::installer_for(python, settings); });
     Operands targets;
     for (const std::string& operand : arguments.operands) {
         targets.earlier = arguments.has("compare") ? targets.all.size() : 0;
-        std::ranges::move(sources::targets_of_operand(operand, holds),
+        std::ranges::move(sources::targets_of_operand(operand, holds, context),
                           std::back_inserter(targets.all));
     }
+    // Lists overlap, as when one includes another.
+    const auto key_of = [](const sources::Target& target) {
+        return std::tuple(target.label, target.source, target.subdirectory, target.hashes,
+                          store::digest_of_fields(options_of(target)));
+    };
+    std::set<decltype(key_of({}))> seen;
+    std::ranges::transform(targets.all, std::inserter(seen, seen.end()), key_of);
     for (const std::string& file : lists) {
-        for (sources::Target& target : sources::targets_in_list(file, holds)) {
-            // Lists overlap, as when one includes another.
-            if (std::ranges::none_of(targets.all, [&](const sources::Target& other) {
-                    return std::tie(other.label, other.source, other.hashes) ==
-                           std::tie(target.label, target.source, target.hashes);
-                })) {
+        for (sources::Target& target : sources::targets_in_list(file, holds, context)) {
+            if (seen.insert(key_of(target)).second) {
                 targets.all.push_back(std::move(target));
             }
         }
@@ -97,7 +136,10 @@ int run_audit(const Arguments& arguments) {
         settings.sandbox = true;
     }
     const interpreters::TargetPython python = interpreters::find_target(settings);
-    const Operands targets = read_targets(arguments, python);
+    const Operands targets = read_targets(arguments, python, settings);
+    report.python = python.version;
+    report.inputs = inputs_of(arguments);
+    report.date = time_now();
 
     report.targets =
         audit::audit_all(audit::Auditor(python, settings, report.is_metadata_only), targets.all);

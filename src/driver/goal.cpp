@@ -89,12 +89,14 @@ Strings module_call(const std::string& module, const Strings& arguments) {
     return words;
 }
 
-bool enter_project(ipc::Record& attempt) {
+bool enter_project(ipc::Record& attempt, const std::string& subdirectory) {
     if (!attempt.archive.empty()) {
-        if (!sources::unpack_project(attempt.archive, attempt.project)) {
+        if (!sources::unpack_project(attempt.archive, attempt.project, subdirectory)) {
             return false;
         }
-        attempt.directory = attempt.project = archive::project_folder_in(attempt.project);
+        const std::string top = archive::project_folder_in(attempt.project);
+        attempt.directory = attempt.project =
+            subdirectory.empty() ? top : path::real(path::join(top, subdirectory));
         attempt.start_ns = os::exact_clock_ns();
         attempt.publish();
     }

@@ -14,8 +14,8 @@ namespace pyext::driver {
 [[nodiscard]] Strings module_call(const std::string& module, const Strings& arguments = {});
 
 /// Unpacks any sdist, and makes the attempt's directory the current one. False after a failure,
-/// which has been reported.
-[[nodiscard]] bool enter_project(ipc::Record& attempt);
+/// which has been reported. The sdist may have its project in a `subdirectory`.
+[[nodiscard]] bool enter_project(ipc::Record& attempt, const std::string& subdirectory = "");
 
 /// Does what the attempt is for, in its own process, which then ends. Not for an audit.
 [[noreturn]] void perform(ipc::Record attempt, const interpreters::TargetPython& python,

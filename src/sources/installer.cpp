@@ -10,7 +10,7 @@
 #include "os/path.hpp"
 #include "os/temporary.hpp"
 #include "os/url.hpp"
-#include "sources/links.hpp"
+#include "sources/saved_text.hpp"
 #include "standards/names.hpp"
 
 namespace pyext::sources {
@@ -230,6 +230,11 @@ std::string Installer::list_links(const std::string& name) const {
     for (const std::string& place : places.flat) {
         extend(fields, {"links", place});
     }
+    for (const UvIndex& index : places.is_uv ? settings_.uv_indexes : std::vector<UvIndex>()) {
+        for (const std::string& status : index.ignored_statuses) {
+            extend(fields, {"ignore " + index.location, status});
+        }
+    }
     const os::Finished finished = fetch({"links", name}, fields);
     if (finished.status != 0) {
         throw tool_failure("cannot look for " + text::quoted(name) + ":", finished);
@@ -256,35 +261,81 @@ void Installer::download(const std::string& url, const std::string& folder) cons
     }
 }
 
-std::string Installer::digest_of(const std::string& file, const std::string& algorithm) const {
-    constexpr const char* program =
-        "import hashlib, sys; print(hashlib.new(sys.argv[2], open(sys.argv[1], "
-        "'rb').read()).hexdigest())";
-    return std::string(text::strip(
-        os::capture_output({{target_.executable, "-ISc", program, file, algorithm}}).output));
+std::string Installer::download_list(const std::string& url) const {
+    const os::TemporaryDirectory scratch;
+    const std::string file = path::join(scratch.path(), "list");
+    const os::Finished finished =
+        fetch({"list", file}, {"url", url, "limit", std::to_string(largest_list_mib)});
+    if (finished.status != 0) {
+        throw tool_failure("cannot download the list:", finished);
+    }
+    return os::read_file(file);
 }
 
-bool Installer::download_sdist(const std::string& requirement, const std::string& folder) const {
+std::string Installer::digest_of(const std::string& file, const std::string& algorithm) const {
+    const os::Finished finished = fetch({"digest", file}, {"algorithm", algorithm});
+    if (finished.status != 0) {
+        throw tool_failure("cannot compute the " + algorithm + " hash:", finished);
+    }
+    return std::string(text::strip(finished.output));
+}
+
+bool Installer::can_install_any(const Strings& wheels) const {
+    if (wheels.empty()) {
+        return false;
+    }
+    const os::Finished finished = fetch({"fitting", ""}, {"wheels", text::join(wheels, "/")});
+    if (finished.status != 0) {
+        throw tool_failure("cannot tell which wheels fit:", finished);
+    }
+    return !finished.output.empty();
+}
+
+Release Installer::find_release(const std::string& requirement, const ReleaseOptions& options,
+                                const Strings& hashes) const {
     const auto wanted = standards::Requirement::parse(requirement);
-    const ToolSettings& uv = settings_.uv;
-    if (indexes().is_uv && !uv.value("exclude-newer").empty() &&
-        !is_one_version(wanted.specifier.str())) {
-        throw Error(ErrorKind::exec, "pyext cannot tell which release of " +
-                                         text::quoted(requirement) + " uv's exclude-newer allows")
-            .with_hint("name a version with ==, or use a lock file");
+    const bool is_uv = indexes().is_uv;
+    for (const std::string& name : is_uv ? Strings{"exclude-newer", "exclude-newer-package",
+                                                   "override", "override-dependencies"}
+                                         : Strings{"uploaded-prior-to"}) {
+        if ((is_uv ? settings_.uv : settings_.pip).options.contains(name) &&
+            !is_one_version(wanted.specifier.str())) {
+            throw Error(ErrorKind::exec, "pyext cannot tell which release of " +
+                                             text::quoted(requirement) +
+                                             (is_uv ? " uv's " : " pip's ") + name + " allows")
+                .with_hint("name a version with ==, or use a lock file");
+        }
     }
     log::info("pyext: fetching " + text::printable(requirement) + " from " +
               indexes().description());
-    const auto url = choose_sdist(wanted, list_links(package_named_by(requirement)),
-                                  settings_.pip.is_on("pre") || uv.value("prerelease") == "allow");
-    if (!url) {
+    const std::string package = package_named_by(requirement);
+    ReleasePolicy policy(settings_, is_uv, options, package);
+    policy.hashes = hashes;
+    const auto release = choose_release(wanted, list_links(package), policy);
+    if (!release) {
         throw Error(ErrorKind::exec, "cannot fetch " + text::quoted(requirement) +
                                          ": the index has no such release");
     }
-    if (!url->empty()) {
-        download(*url, folder);
+    return *release;
+}
+
+ListContext list_context_for(const std::function<Installer()>& installer) {
+    return {[installer](const std::string& url) { return installer().download_list(url); },
+            [installer] {
+                const Installer made = installer();
+                const InstallerSettings& settings = made.settings();
+                Strings of_pip = settings.pip.list("constraint");
+                Strings of_uv = settings.uv.list("constraint");
+                return of_pip == of_uv || !made.indexes().is_uv ? of_pip : of_uv;
+            }};
+}
+
+bool Installer::download_sdist(const std::string& requirement, const std::string& folder) const {
+    const std::string url = find_release(requirement).sdist;
+    if (!url.empty()) {
+        download(url, folder);
     }
-    return !url->empty();
+    return !url.empty();
 }
 
 }  // namespace pyext::sources

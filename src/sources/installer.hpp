@@ -7,6 +7,7 @@
 #include "interpreters/target.hpp"
 #include "os/process.hpp"
 #include "sources/indexes.hpp"
+#include "sources/links.hpp"
 
 namespace pyext::sources {
 
@@ -34,6 +35,16 @@ public:
     /// that as a package that does not exist.
     void check_indexes(const Strings& requirements) const;
 
+    /// Asks the indexes, and downloads nothing. `options` and `hashes` are those of a `Target`.
+    /// Throws `ErrorKind::exec`, also if there is no such release.
+    [[nodiscard]] Release find_release(const std::string& requirement,
+                                       const ReleaseOptions& options = {},
+                                       const Strings& hashes = {}) const;
+    /// Whether the Python can install one of the wheels with these file names.
+    [[nodiscard]] bool can_install_any(const Strings& wheels) const;
+    /// The content of a requirements file on a server.
+    [[nodiscard]] std::string download_list(const std::string& url) const;
+
     /// Puts the newest sdist that meets `requirement` into the empty `folder`, and runs none of it.
     /// False if the index has the package, but no such sdist. Throws `ErrorKind::exec`.
     [[nodiscard]] bool download_sdist(const std::string& requirement,
@@ -41,7 +52,7 @@ public:
     /// The same for a file that a lock file names.
     void download(const std::string& url, const std::string& folder) const;
 
-    /// In hexadecimal, by any algorithm of hashlib's.
+    /// In hexadecimal, by an algorithm that `is_hash_algorithm` accepts.
     [[nodiscard]] std::string digest_of(const std::string& file,
                                         const std::string& algorithm) const;
 
@@ -58,5 +69,8 @@ private:
     RunTool run_;
     mutable std::optional<Indexes> indexes_;
 };
+
+/// It makes an installer only when a requirements file is read.
+[[nodiscard]] ListContext list_context_for(const std::function<Installer()>& installer);
 
 }  // namespace pyext::sources

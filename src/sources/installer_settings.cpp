@@ -100,8 +100,9 @@ std::string read_uv_table(InstallerSettings& settings, const ConfigValue& table,
         if (item.key == "index") {
             for (const ConfigValue& index : item.items) {
                 const std::string& url = index["url"].text;
-                settings.uv_indexes.push_back(
-                    {index["name"].text, url, located(url, base), index["format"].text == "flat"});
+                settings.uv_indexes.push_back({index["name"].text, url, located(url, base),
+                                               index["format"].text == "flat",
+                                               index["ignore-error-codes"].texts()});
                 note_scope(settings.uv, index["default"].truth ? "default-index" : "", scope);
             }
         } else if (is_about_indexes(item.key)) {

@@ -31,6 +31,7 @@ struct UvIndex {
     std::string spelled;
     std::string location;  ///< A URL, or an absolute path.
     bool is_flat = false;
+    Strings ignored_statuses{};  ///< After which uv goes on to the next index.
 };
 
 struct InstallerSettings {

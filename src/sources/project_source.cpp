@@ -24,11 +24,13 @@ void require_project(const std::string& folder, const std::string& name, ErrorKi
     }
 }
 
-bool unpack_project(const std::string& sdist, const std::string& work) {
+bool unpack_project(const std::string& sdist, const std::string& work,
+                    const std::string& subdirectory) {
     // In a fork, because libarchive's libraries must not get in before the script's.
     return os::succeeds_in_fork([&] {
         os::use_locale_codec();
-        require_project(archive::unpack_sdist(sdist, work), sdist, ErrorKind::file);
+        require_project(path::join(archive::unpack_sdist(sdist, work), subdirectory),
+                        subdirectory.empty() ? sdist : subdirectory, ErrorKind::file);
     });
 }
 

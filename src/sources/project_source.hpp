@@ -15,7 +15,8 @@ namespace pyext::sources {
 void require_project(const std::string& folder, const std::string& name, ErrorKind kind);
 
 /// Unpacks into the empty folder `work`, where `archive::project_folder_in` then finds the project.
-/// False after a failure, which has been reported.
-[[nodiscard]] bool unpack_project(const std::string& sdist, const std::string& work);
+/// The project may be in a `subdirectory` of that. False after a failure, which has been reported.
+[[nodiscard]] bool unpack_project(const std::string& sdist, const std::string& work,
+                                  const std::string& subdirectory = "");
 
 }  // namespace pyext::sources

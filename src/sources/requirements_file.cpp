@@ -1,13 +1,16 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
-#include "os/names.hpp"
 #include "os/path.hpp"
 #include "os/url.hpp"
-#include "sources/fetch.hpp"
+#include "sources/merging.hpp"
+#include "sources/saved_text.hpp"
 #include "sources/targets.hpp"
 #include "standards/names.hpp"
 #include "standards/requirement.hpp"
@@ -17,42 +20,56 @@ namespace {
 
 using Kind = Target::Kind;
 
+constexpr int deepest_nesting = 20;
+constexpr std::size_t most_lists = 1000;
+constexpr std::size_t longest_line = std::size_t{1} << 20U;
+/// Each target gets a copy of them.
+constexpr std::size_t most_option_bytes = std::size_t{16} << 10U;
+
+enum class Effect : std::uint8_t { include, editable, hash, index, release, build, none };
+
 struct ListOption {
     std::string_view name;
+    Effect effect;
     std::string_view short_name{};
     bool has_value = true;
     std::string_view variables{};  ///< That give it to pip and to uv.
 };
 
 constexpr auto list_options = std::to_array<ListOption>({
-    {"--requirement", "-r"},
-    {"--constraint", "-c"},
-    {"--editable", "-e"},
-    {"--hash"},
-    {"--index-url", "-i", true, "PIP_INDEX_URL UV_DEFAULT_INDEX"},
-    {"--extra-index-url", "", true, "PIP_EXTRA_INDEX_URL UV_EXTRA_INDEX_URL"},
-    {"--find-links", "-f", true, "PIP_FIND_LINKS UV_FIND_LINKS"},
-    {"--trusted-host", "", true, "PIP_TRUSTED_HOST UV_INSECURE_HOST"},
-    {"--no-index", "", false, "PIP_NO_INDEX"},
-    {"--pre", "", false, "PIP_PRE"},
-    // These choose how to install, and not what.
-    {"--no-binary"},
-    {"--only-binary"},
-    {"--use-feature"},
-    {"--config-settings", "-C"},
-    {"--global-option"},
-    {"--install-option"},
-    {"--prefer-binary", "", false},
-    {"--require-hashes", "", false},
-    {"--no-require-hashes", "", false},
+    {"--requirement", Effect::include, "-r"},
+    {"--constraint", Effect::include, "-c"},
+    {"--editable", Effect::editable, "-e"},
+    {"--hash", Effect::hash},
+    {"--index-url", Effect::index, "-i", true, "PIP_INDEX_URL UV_DEFAULT_INDEX"},
+    {"--pypi-url", Effect::index, "-i", true, "PIP_INDEX_URL UV_DEFAULT_INDEX"},
+    {"--extra-index-url", Effect::index, "", true, "PIP_EXTRA_INDEX_URL UV_EXTRA_INDEX_URL"},
+    {"--find-links", Effect::index, "-f", true, "PIP_FIND_LINKS UV_FIND_LINKS"},
+    {"--trusted-host", Effect::index, "", true, "PIP_TRUSTED_HOST UV_INSECURE_HOST"},
+    {"--no-index", Effect::index, "", false, "PIP_NO_INDEX"},
+    {"--pre", Effect::index, "", false, "PIP_PRE"},
+    {"--all-releases", Effect::release},
+    {"--only-final", Effect::release},
+    {"--no-binary", Effect::release},
+    {"--only-binary", Effect::release},
+    {"--prefer-binary", Effect::release, "", false},
+    {"--config-settings", Effect::build, "-C"},
+    {"--global-option", Effect::build},
+    {"--install-option", Effect::build},
+    {"--use-feature", Effect::none},
+    {"--require-hashes", Effect::none, "", false},
+    {"--no-require-hashes", Effect::none, "", false},
 });
 
-/// PowerShell writes UTF-16 for `pip freeze > requirements.txt`.
-std::string read_list_text(const std::string& file) {
-    const std::string bytes = os::read_file(file);
-    const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-    return text::tidy_text(is_utf16 ? os::convert_charset(bytes, "UTF-16", "UTF-8").value_or(bytes)
-                                    : bytes);
+/// They change how pip works, and not what it installs.
+constexpr std::string_view harmless_features =
+    "2020-resolver build-constraint fast-deps in-tree-build inprocess-build-deps "
+    "no-binary-enable-wheel-cache truststore";
+
+void require_within(std::size_t size, std::size_t limit, std::string_view what) {
+    if (size > limit) {
+        throw Error(ErrorKind::usage, fmt::format("this passes the limit of {}", what));
+    }
 }
 
 std::string without_comment(const std::string& line) {
@@ -70,7 +87,7 @@ std::string with_variables(std::string_view line) {
     while (true) {
         const auto [before, rest, opens] = text::partition(line, "${");
         const auto [name, after, closes] = text::partition(rest, "}");
-        if (!closes) {
+        if (!closes || filled.size() > longest_line) {
             return filled + std::string(line);
         }
         const std::string variable(name);
@@ -106,6 +123,9 @@ Strings option_words(std::string_view line) {
             words.back() += c;
         }
     }
+    if (quote != '\0') {
+        throw Error(ErrorKind::usage, "a quote is not closed");
+    }
     std::erase(words, "");
     return words;
 }
@@ -139,33 +159,80 @@ bool is_place(std::string_view words) {
            !package_of_archive(start).empty();
 }
 
+/// Where the options of a line start, if it has any.
+std::size_t options_start_in(std::string_view line) {
+    return std::min({line.find(" --"), line.find("\t--"), line.find(" -C"), line.size()});
+}
+
+/// What `-e` at the start of a line names, and the rest of the line. A path may have spaces.
+std::pair<std::string, std::string> split_line(const std::string& words) {
+    const std::string first =
+        words.substr(0, words.starts_with("--") ? words.find_first_of(" \t=") : 2);
+    const ListOption* const option = words.starts_with('-') ? list_option(first) : nullptr;
+    const std::size_t end = options_start_in(words);
+    if (option == nullptr || option->effect != Effect::editable) {
+        const std::size_t start = words.starts_with('-') ? 0 : end;
+        return {std::string(text::strip(words.substr(0, start))), words.substr(start)};
+    }
+    const std::string place(text::strip(words.substr(first.size(), end - first.size()), " \t=\"'"));
+    if (place.empty()) {
+        throw Error(ErrorKind::usage, first + " needs a value");
+    }
+    return {is_place(place) || text::contains(place, "@") ? place : "./" + place,
+            words.substr(end)};
+}
+
+/// `named` as the list at `list` means it.
+std::string list_beside(const std::string& list, const std::string& named) {
+    Url url(list);
+    if (!Url(named).scheme.empty() || url.scheme.empty()) {
+        const auto local = Url(named).local_path();
+        return Url(named).scheme.empty() || local
+                   ? path::join(url.scheme.empty() ? path::dirname(list) : "",
+                                local.value_or(named))
+                   : named;
+    }
+    url.path = path::normalize(path::join("/", path::join(path::dirname(url.path), named)));
+    url.query = url.fragment = "";
+    return url.str();
+}
+
 class RequirementsReader {
 public:
-    explicit RequirementsReader(const MarkerTest& holds) : holds_(holds) {}
+    RequirementsReader(const MarkerTest& holds, const ListContext& context)
+        : holds_(holds), context_(context) {}
 
-    void read(const std::string& file, bool is_constraints) {
-        if (!text::is_among(path::real(file), seen_.at(is_constraints ? 1 : 0))) {
-            seen_.at(is_constraints ? 1 : 0).push_back(path::real(file));
-            if (++depth_ > deepest_nesting) {
-                throw Error(ErrorKind::usage, "lists include one another more than 20 deep");
-            }
-            read_lines(file, text::split(read_list_text(file), "\n"), is_constraints);
-            --depth_;
+    /// A list on a server stands at `named_at`, the line that names it.
+    void read(const std::string& list, bool is_constraints, const Place& named_at = {}) {
+        const Url url(list);
+        const bool is_remote = !url.scheme.empty();
+        const std::string real = is_remote ? list : path::real(list);
+        if (!seen_.emplace(real, is_constraints).second) {
+            return;
         }
+        if (++depth_ > deepest_nesting) {
+            throw Error(ErrorKind::usage, "lists include one another more than 20 deep");
+        }
+        require_within(seen_.size(), most_lists, "1,000 included lists");
+        if (is_remote && (!context_.download || !url.scheme.starts_with("http"))) {
+            throw Error(ErrorKind::usage, "cannot read a list at this URL; download it first");
+        }
+        const std::string content = is_remote
+                                        ? as_saved_text(context_.download(list), url.redacted())
+                                        : read_saved_text(list);
+        count(content.size());
+        read_lines(content, {is_remote ? named_at : Place{real}, list,
+                             is_remote ? "" : path::dirname(list), is_constraints, is_remote});
+        --depth_;
     }
 
     Targets finish() {
-        Targets targets;
-        for (Target& target : targets_) {
-            const auto is_same = [&](const Target& other) {
-                return other.kind == target.kind && other.source == target.source;
-            };
-            narrow(target);
+        Targets targets = merged(std::move(targets_), constraints_);
+        for (Target& target : targets) {
             target.index_variables = variables_;
-            if (const auto same = std::ranges::find_if(targets, is_same); same == targets.end()) {
-                targets.push_back(target);
-            } else {
-                extend(same->hashes, target.hashes);
+            target.release_options = release_options_;
+            if (!unknown_feature_.empty()) {
+                target.refuse("pyext does not understand --use-feature " + unknown_feature_);
             }
         }
         if (!elsewhere_.empty()) {
@@ -178,67 +245,101 @@ public:
 private:
     struct Line {
         Place place;
+        std::string list;
         std::string folder;
         bool is_constraint;
+        bool is_remote;
     };
 
-    void read_lines(const std::string& file, const Strings& lines, bool is_constraints) {
-        for (std::size_t index = 0; index < lines.size(); ++index) {
-            const int number = static_cast<int>(index) + 1;
-            std::string line(text::rstrip(without_comment(lines[index])));
-            while (line.ends_with('\\')) {
-                line.pop_back();
-                line += ++index < lines.size() ? text::rstrip(without_comment(lines[index])) : "";
+    void count(std::size_t bytes) {
+        require_within(bytes_ += bytes, largest_list_mib << 20U,
+                       "16 MiB for a list and those that it includes");
+    }
+
+    void read_lines(std::string_view rest, Line line) {
+        int number = 0;
+        const auto next = [&] {
+            const auto [first, after, found] = text::partition(rest, "\n");
+            rest = after;
+            ++number;
+            return std::string(text::rstrip(without_comment(std::string(first))));
+        };
+        while (!rest.empty()) {
+            std::string joined = next();
+            const int start = number;
+            while (joined.ends_with('\\')) {
+                joined.pop_back();
+                joined += next();
             }
-            const std::string written(text::strip(line));
+            const std::string written(text::strip(joined));
             const std::string filled = with_variables(written);
+            line.place.line = line.is_remote ? line.place.line : start;
+            bool is_checked = false;
             try {
-                read_line(filled,
-                          {{path::real(file), number}, path::dirname(file), is_constraints});
+                require_within(filled.size(), longest_line, "1 MiB for a line");
+                count(filled.size() - std::min(filled.size(), written.size()));
+                is_checked = true;
+                read_line(filled, line);
             } catch (const Error& error) {
                 // The value of a variable may be a password.
-                throw Error(ErrorKind::usage, filled == written
-                                                  ? error.what()
-                                                  : "cannot use " + text::quoted(written) +
-                                                        " with its variables filled in")
-                    .at(file, number);
+                const bool may_show = filled == written || !is_checked;
+                throw Error(
+                    error.kind() == ErrorKind::interrupted ? error.kind() : ErrorKind::usage,
+                    may_show
+                        ? error.what()
+                        : "cannot use " + text::quoted(written) + " with its variables filled in")
+                    .at(Url(line.list).redacted(), start);
             }
         }
     }
 
     void read_line(const std::string& words, const Line& line) {
-        const std::size_t options_start =
-            words.starts_with('-') ? 0 : std::min(words.find(" --"), words.find("\t--"));
-        std::string requirement(text::strip(words.substr(0, options_start)));
-        std::string options = options_start == std::string::npos ? "" : words.substr(options_start);
-        if (words.starts_with("-e") || words.starts_with("--editable")) {
-            const std::size_t name_size =
-                words.starts_with("-e") ? 2 : std::string_view("--editable").size();
-            requirement = text::strip(words.substr(name_size), " \t=");
-            requirement.insert(
-                0, is_place(requirement) || text::contains(requirement, "@") ? "" : "./");
-            options.clear();
-        }
-        Strings hashes;
+        const auto [requirement, options] = split_line(words);
+        auto target = requirement.empty() ? std::nullopt : target_of(requirement, line);
         for (const auto& [option, value] : options_in(options)) {
-            if (option->name == "--hash") {
-                hashes.push_back(value);
-            } else if (option->short_name == "-r" || option->short_name == "-c") {
-                if (!Url(value).scheme.empty()) {
-                    throw Error(ErrorKind::usage, "cannot read a list at a URL; download it first");
-                }
-                read(path::join(line.folder, value), option->short_name == "-c");
-            } else if (option->short_name == "-e") {
-                throw Error(ErrorKind::usage, "--editable must start its line, and be written out");
-            } else {
-                set_variables(*option, value, line);
+            const bool is_for_one =
+                option->effect == Effect::hash || option->effect == Effect::build;
+            // pip passes over an option in the wrong place, and uv does not.
+            if (is_for_one == requirement.empty() || option->effect == Effect::editable) {
+                throw Error(ErrorKind::usage,
+                            fmt::format("{} must {}", option->name,
+                                        is_for_one ? "follow a requirement" : "start its line"));
+            }
+            if (!is_for_one) {
+                apply(*option, value, line);
+            } else if (target && option->effect == Effect::hash) {
+                target->hashes.push_back(value);
+            } else if (target) {
+                target->refuse(fmt::format("its {} may change the build, and an audit passes none",
+                                           option->name));
             }
         }
-        if (auto target = requirement.empty() ? std::nullopt : target_of(requirement, line)) {
-            target->hashes = hashes;
+        if (target) {
             target->named_at = line.place;
-            (line.is_constraint ? constraints_ : targets_).push_back(*target);
+            Targets& list = line.is_constraint ? constraints_ : targets_;
+            require_within(list.size() + 1, most_listed_packages, "10,000 requirements");
+            list.push_back(std::move(*target));
         }
+    }
+
+    void apply(const ListOption& option, const std::string& value, const Line& line) {
+        if (option.effect == Effect::include) {
+            read(list_beside(line.list, value), option.short_name == "-c", line.place);
+            return;
+        }
+        if (option.effect == Effect::index) {
+            set_variables(option, value, line);
+        } else if (option.effect == Effect::release) {
+            release_options_.emplace_back(option.name.substr(2), value);
+            count_option(option, value);
+        } else if (option.has_value && !text::is_among(value, text::split(harmless_features))) {
+            unknown_feature_ = text::quoted(value.substr(0, 80));
+        }
+    }
+
+    void count_option(const ListOption& option, const std::string& value) {
+        require_within(option_bytes_ += option.name.size() + value.size(), most_option_bytes,
+                       "16 KiB for the options that apply to a whole list");
     }
 
     void set_variables(const ListOption& option, std::string value, const Line& line) {
@@ -246,6 +347,10 @@ private:
             const std::string beside = path::join(line.folder, value);
             value = Url::of_file(path::absolute(os::exists(beside) ? beside : value)).str();
         }
+        if (option.short_name != "-i" && !options_seen_.emplace(option.name, value).second) {
+            return;
+        }
+        count_option(option, value);
         const bool is_list = option.has_value && option.short_name != "-i";
         for (const std::string& name : text::split(option.variables)) {
             std::string& all =
@@ -283,65 +388,48 @@ private:
     }
 
     /// pip takes a path from the current folder. People often mean the list's.
-    static Target place_in_list(std::string place, const Line& line) {
-        if (const Url url(place); url.scheme.empty()) {
-            place = url.local_path().value_or(place);
+    static Target place_in_list(const std::string& place, const Line& line) {
+        const Url url(place);
+        const std::string file = url.local_path().value_or(url.path);
+        const bool has_fragment = text::contains(url.fragment, "=") && !os::exists(place);
+        if (!url.scheme.empty() || !has_fragment) {
+            const std::string plain = url.scheme.empty() ? url.local_path().value_or(place) : place;
+            return target_at(plain, os::exists(plain) ? "" : line.folder);
         }
-        return target_at(place, os::exists(place) ? "" : line.folder);
+        const std::string found = os::exists(file) ? file : path::join(line.folder, file);
+        Target target = target_at(Url::of_file(path::absolute(found)).str() + url.fragment, "");
+        target.label = file;
+        return target;
     }
-
-    /// A range of versions gives way to what the other lines say about the package.
-    void narrow(Target& target) const {
-        if (target.kind != Kind::requirement) {
-            return;
-        }
-        const auto versions_of = [](const Target& each) {
-            return each.source.substr(each.package.size());
-        };
-        const auto is_pin = [&](const Target& each) {
-            return each.kind != Kind::requirement || is_one_version(versions_of(each));
-        };
-        Strings clauses;
-        for (const Targets* const list : {&constraints_, &targets_}) {
-            for (const Target& other : *list) {
-                if (other.package != target.package || is_pin(target)) {
-                    continue;
-                }
-                if (is_pin(other)) {
-                    const Place place = target.named_at;
-                    (target = other).named_at = place;
-                } else {
-                    extend(clauses, text::split(versions_of(other), ","));
-                }
-            }
-        }
-        if (!is_pin(target)) {
-            std::erase(clauses, "");
-            std::ranges::sort(clauses);
-            clauses.erase(std::ranges::unique(clauses).begin(), clauses.end());
-            target.source = target.package + text::join(clauses, ",");
-        }
-    }
-
-    static constexpr int deepest_nesting = 20;
 
     const MarkerTest& holds_;
+    const ListContext& context_;
     int depth_ = 0;
-    std::array<Strings, 2> seen_;  ///< Files, as requirements and as constraints.
+    std::size_t bytes_ = 0;
+    std::size_t option_bytes_ = 0;
+    std::set<std::pair<std::string, bool>> seen_;  ///< Lists, as requirements or as constraints.
+    std::set<std::pair<std::string, std::string>> options_seen_;
     Targets targets_;
     Targets constraints_;
     Strings elsewhere_;
     os::Environment variables_;
+    ReleaseOptions release_options_;
+    std::string unknown_feature_;
 };
 
 }  // namespace
 
-Targets read_requirements_file(const std::string& file, const MarkerTest& holds) {
-    RequirementsReader reader(holds);
+Targets read_requirements_file(const std::string& file, const MarkerTest& holds,
+                               const ListContext& context) {
+    RequirementsReader reader(holds, context);
     try {
-        reader.read(file, false);
+        reader.read(list_beside("", file), false);
+        for (const std::string& more : context.constraints ? context.constraints() : Strings()) {
+            reader.read(list_beside("", more), true);
+        }
     } catch (const Error& error) {
-        throw Error(ErrorKind::usage, error.what());
+        throw Error(error.kind() == ErrorKind::interrupted ? error.kind() : ErrorKind::usage,
+                    error.what());
     }
     return reader.finish();
 }

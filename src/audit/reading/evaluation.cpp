@@ -108,7 +108,9 @@ std::string Evaluation::text_of(const Node& node) {
     if (!may_go_on()) {
         return text;
     }
-    if (found.type == "Text" || found.type == "Constant") {
+    // `None` and `False` stand for a command or a path that has not been found yet.
+    if (found.type == "Text" ||
+        (found.type == "Constant" && !is_listed(found.text, "None False"))) {
         text = found.text;
     } else if (found.type == "JoinedStr") {
         text.clear();

@@ -5,7 +5,7 @@
 #include "audit/recording/temporary_names.hpp"
 #include "audit/report/json_library.hpp"
 #include "os/error.hpp"
-#include "os/files.hpp"
+#include "sources/saved_text.hpp"
 #include "standards/version.hpp"
 
 namespace pyext::audit {
@@ -26,18 +26,12 @@ bool accounts_for(const Finding& known, const Finding& finding, bool needs_same_
 }  // namespace
 
 std::vector<TargetReport> read_baseline(const std::string& file) {
-    const auto refusal = [&](const std::string& why) {
-        return Error(ErrorKind::usage, "the baseline " + text::quoted(file) + " " + why)
-            .with_hint("make one with: pyext audit --format json PATH > FILE");
-    };
-    if (!os::exists(file) || os::is_directory(file)) {
-        throw refusal("is not a file");
-    }
-    const std::string json = os::read_text(file);
+    constexpr std::size_t largest_baseline_mib = 64;
     try {
-        return read_json_report(json);
+        return read_json_report(sources::read_saved_text(file, largest_baseline_mib), file);
     } catch (const Error& error) {
-        throw refusal(error.message());
+        throw Error(ErrorKind::usage, std::string("cannot use the baseline: ") + error.what())
+            .with_hint("make one with: pyext audit --format json PATH > FILE");
     }
 }
 

@@ -4,19 +4,32 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "audit/report/baseline.hpp"
+#include "os/error.hpp"
+#include "standards/requirement.hpp"
 
 namespace pyext::audit {
 namespace {
+
+/// Backends differ in spaces, quotes, parentheses and the spelling of names.
+std::string requirement_key(const std::string& written) try {
+    return standards::Requirement::parse(written).key();
+} catch (const Error&) {
+    return written;
+}
 
 /// The items of `owner` under the topic of that number which `other` lacks.
 Strings only_in(const TargetReport& owner, const TargetReport& other, std::size_t number) {
     auto [topic, items] = owner.summary.topics().at(number);
     // The name of such a file may have the package's version in it.
     const bool is_of_files = topic == "start-up files" || topic == "binaries";
+    const bool is_of_requirements = topic.ends_with("requires") || topic == "extras";
     const auto key_of = [&](const std::string& item, const TargetReport& target) {
-        return is_of_files ? without_version(item, target) : item;
+        return is_of_files          ? without_version(item, target)
+               : is_of_requirements ? requirement_key(item)
+                                    : item;
     };
     const Strings theirs = other.summary.topics().at(number).second;
     std::set<std::string> known;
@@ -49,12 +62,34 @@ void compare(const TargetReport& old, TargetReport& now) {
     }
 }
 
+/// A build that did not finish may hide a change, unless it is of the very same archive.
+bool is_unchanged(const TargetReport& old, const TargetReport& now) {
+    const bool is_known = now.problem.empty() || (now.has_started && !now.sha256.empty());
+    return is_known && now.findings.empty() && now.changes.empty() &&
+           std::tie(old.target, old.sha256, old.problem) ==
+               std::tie(now.target, now.sha256, now.problem);
+}
+
+void compare_pair(const TargetReport& old, TargetReport& now) {
+    if (now.has_started) {
+        compare(old, now);
+    }
+    if (old.installed_from != InstalledFrom::source &&
+        now.installed_from == InstalledFrom::source &&
+        old.installed_from != InstalledFrom::unknown) {
+        now.changes.push_back({"installed from", true, "source"});
+    }
+    if (now.has_started && now.problem.empty() && !old.problem.empty()) {
+        now.problem = fmt::format("it is compared with {}, where {}", old.target, old.problem);
+    }
+}
+
 }  // namespace
 
 void compare_with(const std::vector<TargetReport>& earlier, Report& report) {
     std::set<const TargetReport*> paired;
-    for (TargetReport& now : report.targets) {
-        const bool is_only_pair = earlier.size() == 1 && report.targets.size() == 1;
+    const bool is_only_pair = earlier.size() == 1 && report.targets.size() == 1;
+    for (TargetReport& now : std::exchange(report.targets, {})) {
         auto old = std::ranges::find(earlier, now.target, &TargetReport::target);
         if (old == earlier.end()) {
             old = std::ranges::find_if(earlier, [&](const TargetReport& each) {
@@ -62,16 +97,14 @@ void compare_with(const std::vector<TargetReport>& earlier, Report& report) {
             });
         }
         now.compared_with = old == earlier.end() ? no_predecessor : old->target;
-        if (old == earlier.end()) {
-            continue;
+        if (old != earlier.end()) {
+            paired.insert(&*old);
+            compare_pair(*old, now);
         }
-        paired.insert(&*old);
-        if (now.has_started) {
-            compare(*old, now);
-        }
-        if (now.has_started && now.problem.empty() && !old->problem.empty()) {
-            now.problem =
-                fmt::format("it is compared with {}, where {}", old->target, old->problem);
+        if (old != earlier.end() && !is_only_pair && is_unchanged(*old, now)) {
+            report.unchanged.push_back(now.target);
+        } else {
+            report.targets.push_back(std::move(now));
         }
     }
     for (const TargetReport& old : earlier) {

@@ -26,22 +26,40 @@ std::string escaped_lines(std::string_view plain) {
 }
 
 std::string verdict_label(const Report& report, const TargetReport& target) {
-    const std::string_view word = name_of(report.verdict_on(target));
-    return fmt::format(R"(<b class="{}">{}</b>)", text::replace(word, " ", "-"), word);
+    const Verdict verdict = report.verdict_on(target);
+    const bool is_upkeep = verdict == Verdict::failed && target.alarms(true).empty();
+    return fmt::format(R"(<b class="{}">{}</b>)",
+                       is_upkeep ? "warning" : text::replace(name_of(verdict), " ", "-"),
+                       name_of(verdict));
 }
 
 std::string table_row(const Report& report, const TargetReport& target, int number) {
-    const auto count = [&](Severity severity) {
-        const std::size_t found = target.count(severity);
-        return fmt::format(R"(<td class="count {}">{})", name_of(severity),
-                           found == 0 ? "" : std::to_string(found));
-    };
-    return fmt::format(R"(<tr id="row-p{0}"><td><a href="#p{0}">{1}</a><td>{2}{3}{4}<td>{5}<td>{6})"
-                       "\n",
-                       number, escaped(target.target), verdict_label(report, target),
-                       count(Severity::error), count(Severity::warning),
-                       escaped(text::join(target.alarms(), ", ")),
-                       escaped(text::join(target.limits(), ", ")));
+    std::string risks;
+    for (const std::string& rule : target.alarms(true)) {
+        risks += R"(<b class="security">)" + rule + "</b> ";
+    }
+    const std::string cause =
+        target.problem.empty() ? "" : "<p>" + escaped(target.cause()) + "</p>";
+    return fmt::format(
+        R"(<tr id="row-p{0}"><td><a href="#p{0}">{1}</a><td>{2}<td>{3}<td>{4}<td>{5}{6}<td>{7})"
+        "\n",
+        number, escaped(target.target), verdict_label(report, target),
+        name_of(target.installed_from), risks, cause,
+        escaped(text::join(target.alarms(false), ", ")),
+        escaped(text::join(target.limits(), ", ")));
+}
+
+std::string page_header(const Report& report) {
+    std::string rows;
+    for (const auto& [label, value] :
+         {std::pair("Input", text::join(report.inputs, ", ")), std::pair("Python", report.python),
+          std::pair("Date", report.date),
+          std::pair("Result",
+                    report.totals() + (report.is_metadata_only ? " (metadata only)" : "")),
+          std::pair("Builds", report.install_totals())}) {
+        rows += value.empty() ? "" : fmt::format("<dt>{}<dd>{}", label, escaped(value));
+    }
+    return "<header><h1>pyext audit</h1><dl>" + rows + "</dl></header>";
 }
 
 std::string article(const Finding& finding) {
@@ -53,14 +71,17 @@ std::string article(const Finding& finding) {
         code += (line++ == finding.place.line ? "<mark>" + numbered + "</mark>" : numbered) + "\n";
     }
     const Rule& rule = *finding.rule;
-    return fmt::format(
-        R"(<article data-level="{0}" data-families="all {1} {2}"><div><p><b class="{3}">{3}</b> {4})"
-        R"(<p class="dim">{5}:{6}, {7}{8}</div><pre>{9}</pre></article>)"
-        "\n",
-        static_cast<int>(finding.severity), rule.family(),
-        rule.is_about_security() ? "security" : "upkeep", name_of(finding.severity),
-        escaped(finding.message), escaped(finding.place.file), finding.place.line, rule.name,
-        finding.is_observed ? "" : ", found by reading", code);
+    const bool is_note = finding.severity == Severity::note;
+    const char* const kind = rule.is_about_security() ? "security" : "upkeep";
+    const std::string label =
+        is_note ? R"(<b class="note">note</b>)"
+                : fmt::format(R"(<b class="{0}">{0} {1}</b>)", kind, name_of(finding.severity));
+    return fmt::format(R"(<article data-level="{0}" data-families="all {1} {2}"><div><p>{3} {4})"
+                       R"(<p class="dim">{5}:{6}, {7}{8}</div><pre>{9}</pre></article>)"
+                       "\n",
+                       static_cast<int>(finding.severity), rule.family(), kind, label,
+                       escaped(finding.message), escaped(finding.place.file), finding.place.line,
+                       rule.name, finding.is_observed ? "" : ", found by reading", code);
 }
 
 std::string summary_list(const TargetReport& target) {
@@ -137,14 +158,14 @@ std::string as_html(const Report& report) {
 <meta http-equiv="Content-Security-Policy" content="{}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>pyext audit</title><style>{}</style>
-<h1>pyext audit</h1><p>{}{}
+{}
 <form hidden>{}{}</form>
-<table><tr><th>Package<th>Verdict<th class="count">Errors<th class="count">Warnings<th>Rules<th>Stops with
+<table><tr><th>Package<th>Verdict<th>From<th>Security<th>Build and upkeep<th>Stops with
 {}</table>
 {}<script>{}</script></html>
 )",
-        policy, html::style, report.totals(), report.is_metadata_only ? " (metadata only)" : "",
-        html::filters, family_choice(), rows, sections, html::script);
+        policy, html::style, page_header(report), html::filters, family_choice(), rows, sections,
+        html::script);
 }
 
 }  // namespace pyext::audit

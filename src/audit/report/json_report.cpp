@@ -35,6 +35,12 @@ Json target_as_json(const Report& report, const TargetReport& target) {
                   {"sandbox", target.sandbox},
                   {"in_baseline", target.known},
                   {"summary", summary_as_json(target.summary)}};
+    if (!target.version.empty()) {
+        entry["version"] = target.version;
+    }
+    if (target.installed_from != InstalledFrom::unknown) {
+        entry["installed_from"] = name_of(target.installed_from);
+    }
     if (!target.compared_with.empty()) {
         entry["compared_with"] = target.compared_with;
         entry["changes"] = Json::array();
@@ -74,12 +80,16 @@ Json report_as_json(const Report& report, bool has_context) {
     }
     Json whole = {{"schema", schema_version},
                   {"pyext", PYEXT_VERSION},
+                  {"python", report.python},
                   {"fail_on", name_of(report.fail_on)},
                   {"metadata_only", report.is_metadata_only},
                   {"targets", targets},
                   {"findings", findings}};
     if (!report.dropped.empty()) {
         whole["dropped"] = report.dropped;
+    }
+    if (!report.unchanged.empty()) {
+        whole["unchanged"] = report.unchanged;
     }
     return whole;
 }

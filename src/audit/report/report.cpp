@@ -48,20 +48,25 @@ Strings TargetReport::limits() const {
     return said;
 }
 
-Strings TargetReport::alarms() const {
+Strings TargetReport::alarms(bool about_security) const {
     Strings names;
-    for (const bool is_about_security : {true, false}) {
-        for (const Severity severity : {Severity::error, Severity::warning}) {
-            for (const Finding& finding : findings) {
-                if (finding.rule->is_about_security() == is_about_security &&
-                    finding.severity == severity && finding.since.empty() &&
-                    !text::is_among(finding.rule->name, names)) {
-                    names.emplace_back(finding.rule->name);
-                }
+    for (const Severity severity : {Severity::error, Severity::warning}) {
+        for (const Finding& finding : findings) {
+            if (finding.rule->is_about_security() == about_security &&
+                finding.severity == severity && finding.since.empty() &&
+                !text::is_among(finding.rule->name, names)) {
+                names.emplace_back(finding.rule->name);
             }
         }
     }
     return names;
+}
+
+std::string TargetReport::cause() const {
+    const auto [first, rest, found] = text::partition(problem, "\n");
+    // A tool's own words follow on the next line.
+    const std::string_view more = first.ends_with(':') ? text::partition(rest, "\n").before : "";
+    return abridged(text::strip(fmt::format("{} {}", first, text::strip(more))));
 }
 
 void TargetReport::inherit(const TargetReport& earlier) {
@@ -114,8 +119,9 @@ std::vector<const TargetReport*> Report::worst_first() const {
             });
         };
         return std::tuple(count(true, Severity::error), verdict_on(*target),
-                          count(true, Severity::warning), count(false, Severity::error),
-                          count(false, Severity::warning), target->changes.size());
+                          count(true, Severity::warning), target->installed_from,
+                          count(false, Severity::error), count(false, Severity::warning),
+                          target->changes.size());
     };
     std::vector<const TargetReport*> order;
     order.reserve(targets.size());
@@ -136,8 +142,28 @@ std::string Report::totals() const {
         parts.push_back(fmt::format("{} {}{}", count, verdict == Verdict::no_sdist ? "with " : "",
                                     name_of(verdict)));
     }
-    return counted(targets.size(), "package") + (parts.empty() ? "" : ": ") +
+    if (!unchanged.empty()) {
+        parts.push_back(fmt::format("{} unchanged", unchanged.size()));
+    }
+    return counted(targets.size() + unchanged.size(), "package") + (parts.empty() ? "" : ": ") +
            text::join(parts, ", ");
+}
+
+std::string Report::install_totals() const {
+    Strings parts;
+    for (const auto& [origin, words] : {std::pair(InstalledFrom::source, "would be built"),
+                                        std::pair(InstalledFrom::wheel, "would come from a wheel"),
+                                        std::pair(InstalledFrom::nothing, "cannot be installed")}) {
+        if (const auto count = std::ranges::count(targets, origin, &TargetReport::installed_from)) {
+            parts.push_back(fmt::format("{} {}", count, words));
+        }
+    }
+    return parts.empty() ? "" : fmt::format("On Python {}: {}", python, text::join(parts, ", "));
+}
+
+std::string_view name_of(InstalledFrom origin) {
+    constexpr auto names = std::to_array<std::string_view>({"", "nothing", "wheel", "source"});
+    return names.at(static_cast<std::size_t>(origin));
 }
 
 std::string_view name_of(Verdict verdict) {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "audit/report/report.hpp"
 #include "os/colour.hpp"
 
@@ -17,11 +19,12 @@ colour::Tone tone_of(Verdict verdict) {
     return verdict == Verdict::incomplete ? colour::Tone::warning : colour::Tone::error;
 }
 
-colour::Tone tone_of(Severity severity) {
-    if (severity == Severity::note) {
+/// Red is kept for security.
+colour::Tone tone_of(const Finding& finding) {
+    if (finding.severity == Severity::note) {
         return colour::Tone::note;
     }
-    return severity == Severity::warning ? colour::Tone::warning : colour::Tone::error;
+    return finding.rule->is_about_security() ? colour::Tone::error : colour::Tone::warning;
 }
 
 /// `start` is written as it is, so any of the project's text in it must be `printable`.
@@ -40,37 +43,63 @@ void add_row(std::string& out, std::string_view label, const Strings& items,
 
 std::string verdict_word(const Report& report, const TargetReport& target) {
     const Verdict verdict = report.verdict_on(target);
-    return painted(report, text::upper(name_of(verdict)), tone_of(verdict));
+    const bool is_upkeep = verdict == Verdict::failed && target.alarms(true).empty();
+    return painted(report, text::upper(name_of(verdict)),
+                   is_upkeep ? colour::Tone::warning : tone_of(verdict));
+}
+
+/// The last column of the table.
+std::string remarks_on(const Report& report, const TargetReport& target) {
+    Strings parts;
+    if (const Strings risks = target.alarms(true); !risks.empty()) {
+        parts.push_back(
+            painted(report, "SECURITY: " + text::join(risks, ", "), colour::Tone::error));
+    }
+    parts.push_back(text::printable(target.cause()));
+    if (const Strings upkeep = target.alarms(false); !upkeep.empty()) {
+        parts.push_back("upkeep: " + text::join(upkeep, ", "));
+    }
+    if (const Strings limits = target.limits(); !limits.empty()) {
+        parts.push_back("stops with " + text::printable(text::join(limits, ", ")));
+    }
+    if (target.compared_with == no_predecessor) {
+        parts.emplace_back("new");
+    } else if (!target.compared_with.empty() && target.compared_with != target.target) {
+        parts.push_back("was " + text::printable(target.compared_with));
+    }
+    parts.push_back(target.changes.empty() ? "" : counted(target.changes.size(), "change"));
+    std::erase(parts, "");
+    return text::join(parts, "; ");
 }
 
 void add_overview(std::string& out, const Report& report) {
     constexpr std::size_t widest_name = 40;
     constexpr std::size_t verdict_width = 11;
-    std::size_t width = 0;
-    for (const TargetReport& target : report.targets) {
-        width = std::max(width, std::min(text::printable(target.target).size(), widest_name));
+    std::size_t width = std::string_view("Package").size();
+    Strings names = report.dropped;
+    std::ranges::transform(report.targets, std::back_inserter(names), &TargetReport::target);
+    for (const std::string& name : names) {
+        width = std::max(width, std::min(text::printable(name).size(), widest_name));
+    }
+    if (!names.empty()) {
+        out += fmt::format("{:<{}}  {:<{}}  From     Findings\n", "Package", width, "Verdict",
+                           verdict_width);
     }
     for (const TargetReport* const target : report.worst_first()) {
-        Strings parts = {text::join(target->alarms(), ", ")};
-        if (const Strings limits = target->limits(); !limits.empty()) {
-            parts.push_back("stops with " + text::join(limits, ", "));
-        }
-        if (target->compared_with == no_predecessor) {
-            parts.emplace_back("new");
-        } else if (!target->changes.empty()) {
-            parts.push_back(counted(target->changes.size(), "change"));
-        }
-        std::erase(parts, "");
         const std::string gap(verdict_width - name_of(report.verdict_on(*target)).size(), ' ');
-        out += text::rstrip(fmt::format("{:<{}}  {}{}  {}", text::printable(target->target), width,
-                                        verdict_word(report, *target), gap,
-                                        text::printable(text::join(parts, "; "))));
+        out +=
+            text::rstrip(fmt::format("{:<{}}  {}{}  {:<7}  {}", text::printable(target->target),
+                                     width, verdict_word(report, *target), gap,
+                                     name_of(target->installed_from), remarks_on(report, *target)));
         out += "\n";
     }
     for (const std::string& name : report.dropped) {
         out += fmt::format("{:<{}}  DROPPED\n", text::printable(name), width);
     }
     out += report.totals() + "\n";
+    if (const std::string installs = report.install_totals(); !installs.empty()) {
+        out += installs + "\n";
+    }
 }
 
 void add_verdict(std::string& out, const Report& report, const TargetReport& target) {
@@ -139,6 +168,10 @@ void add_summary(std::string& out, const Report& report, const TargetReport& tar
     add_row(out, "tools run", summary.tools);
     add_row(out, "variables", summary.variables);
     add_row(out, "stops with", target.limits());
+    if (target.installed_from == InstalledFrom::wheel) {
+        add_row(out, "installed from",
+                {"a wheel, so this build does not run on Python " + report.python});
+    }
     add_row(out, "sha256", text::split(target.sha256));
     add_row(out, "sandbox", {target.sandbox + (report.is_metadata_only ? ", metadata only" : "")});
 }
@@ -158,8 +191,11 @@ void add_findings(std::string& out, const Report& report, const std::vector<Find
             out += report.is_brief ? "" : fmt::format("\n{}\n", finding->rule->family());
         }
         const Place& place = finding->place;
-        const std::string severity =
-            painted(report, name_of(finding->severity), tone_of(finding->severity));
+        const bool is_risk =
+            finding->rule->is_about_security() && finding->severity != Severity::note;
+        const std::string severity = painted(
+            report, fmt::format("{}{}", is_risk ? "security " : "", name_of(finding->severity)),
+            tone_of(*finding));
         add_line(out,
                  fmt::format("  {}:{}: {}: ", text::printable(place.file), place.line, severity),
                  fmt::format("{} [{}{}]", finding->message, finding->rule->name,
@@ -174,7 +210,7 @@ void add_findings(std::string& out, const Report& report, const std::vector<Find
 
 std::string as_text(const Report& report) {
     std::string out;
-    if (report.targets.size() != 1 || !report.dropped.empty()) {
+    if (report.targets.size() != 1 || !report.dropped.empty() || !report.unchanged.empty()) {
         add_overview(out, report);
     }
     for (const TargetReport* const target : report.worst_first()) {

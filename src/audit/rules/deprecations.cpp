@@ -12,6 +12,7 @@ constexpr std::string_view deprecated = "legacy/deprecated";
 constexpr std::string_view discouraged = "legacy/discouraged";
 constexpr std::string_view only_from_setuptools =
     "left Python in 3.12, and comes only from setuptools 60.0 or later";
+constexpr std::string_view in_setuptools_84 = "is deprecated in setuptools 84.0";
 constexpr std::string_view left_python_312 = "left Python in 3.12";
 constexpr std::string_view gone_with_test = "has had no effect since setuptools 72.0";
 constexpr std::string_view use_pip =
@@ -30,6 +31,11 @@ constexpr auto deprecation_rows = std::to_array<Deprecation>({
     {"distutils", deprecated, only_from_setuptools, "keep setuptools among the build requirements, or use its own modules"},
     {"numpy.distutils", deprecated, "needs setuptools below 74.0 and Python below 3.12", "use setuptools or meson-python"},
     {"setuptools.installer", deprecated, "is deprecated since setuptools 58.3", "list what is needed under [build-system] in pyproject.toml"},
+    {"setuptools.config.read_configuration", deprecated, in_setuptools_84, "import it from setuptools.config.setupcfg"},
+    {"setuptools.config.parse_configuration", deprecated, in_setuptools_84, "import it from setuptools.config.setupcfg"},
+    {"setuptools.dist.sequence", deprecated, in_setuptools_84, "write `(tuple, list)`"},
+    {"setuptools.command.install._install", deprecated, in_setuptools_84, "use setuptools.command.install.install"},
+    {"setuptools.command.bdist_rpm", deprecated, in_setuptools_84, "build a wheel, and package that"},
     {"wheel.bdist_wheel", deprecated, "moved into setuptools 70.1", "import setuptools.command.bdist_wheel"},
     {"imp", deprecated, left_python_312, "use importlib"},
     {"configparser.SafeConfigParser", deprecated, left_python_312, "use ConfigParser"},
@@ -43,6 +49,9 @@ constexpr auto deprecation_rows = std::to_array<Deprecation>({
     {"test_loader=", deprecated, gone_with_test, "leave it out"},
     {"test_runner=", deprecated, gone_with_test, "leave it out"},
     {"license_file=", deprecated, "is deprecated since setuptools 56.0", "use license_files"},
+    {"bdist_wheel.universal=", deprecated, in_setuptools_84, "leave it out, unless the wheel is for Python 2 too"},
+    {"a licence classifier=", deprecated, in_setuptools_84, "give an SPDX expression as the licence"},
+    {"a build_py that is not setuptools'=", deprecated, in_setuptools_84, "subclass setuptools.command.build_py"},
     {"setup_requires=", discouraged, "is discouraged since setuptools 58.3", "list them under [build-system] in pyproject.toml"},
     {"project.license=", deprecated, "as a table is deprecated since setuptools 77.0", "write an SPDX expression, and use project.license-files"},
     {"tool.setuptools.license-files=", deprecated, "is deprecated since setuptools 77.0", "use project.license-files"},

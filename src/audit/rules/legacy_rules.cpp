@@ -142,12 +142,36 @@ void check_warning(const CheckContext& at, const Fact& fact) {
     }
 }
 
+/// The first line of the project's script or configuration that has `spelled` outside a comment.
+Place first_line_with(const Recording& recording, std::string_view spelled) {
+    for (const Fact& source : recording.all(Kind::source)) {
+        int number = 0;
+        for (const std::string& line : text::split(text::tidy_text(source.field(0)), "\n")) {
+            ++number;
+            if (text::contains(text::partition(line, "#").before, spelled)) {
+                return {source.origin.place.file, number};
+            }
+        }
+    }
+    return {};
+}
+
+/// What the finished distribution shows, however it was configured.
+void check_distribution(const CheckContext& at, const Fact& fact) {
+    const Deprecation* const row =
+        fact.field(0) == "deprecated" ? find_deprecation(fact.field(1) + "=") : nullptr;
+    if (row != nullptr) {
+        report_deprecated(at, {first_line_with(at.recording, fact.field(2))}, *row);
+    }
+}
+
 }  // namespace
 
 void check_legacy(const CheckContext& at) {
     for (const auto& [kind, judge] :
          {std::pair(Kind::import, &check_legacy_import), std::pair(Kind::setting, &check_setting),
-          std::pair(Kind::dropped, &check_dropped), std::pair(Kind::deprecation, &check_warning)}) {
+          std::pair(Kind::dropped, &check_dropped), std::pair(Kind::deprecation, &check_warning),
+          std::pair(Kind::property, &check_distribution)}) {
         for (const Fact& fact : at.recording.all(kind)) {
             judge(at, fact);
         }

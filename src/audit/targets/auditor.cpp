@@ -1,6 +1,7 @@
 #include "audit/targets/auditor.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "audit/audit.hpp"
 #include "audit/targets/conditions.hpp"
@@ -19,19 +20,28 @@ namespace {
 void check_hashes(const sources::Target& target, const std::string& sdist,
                   const std::string& sha256, const sources::Installer& installer) {
     std::map<std::string, std::string> digests = {{"sha256", sha256}};
-    const auto matches = [&](const std::string& hash) {
+    std::size_t checked = 0;
+    std::size_t matching = 0;
+    for (const std::string& hash : target.hashes) {
         const std::string given = text::lower(hash);
-        const auto [algorithm, digest, found] = text::partition(given, ":");
-        const auto [entry, is_new] = digests.try_emplace(std::string(algorithm));
-        if (is_new && text::is_among(algorithm, {"md5", "sha1", "sha224", "sha384", "sha512",
-                                                 "blake2b", "sha3_256", "sha3_512"})) {
-            entry->second = installer.digest_of(sdist, entry->first);
+        const auto [name, digest, found] = text::partition(given, ":");
+        // PyPI's is shorter than hashlib's.
+        const std::string algorithm = name == "blake2b" && digest.size() == sha256.size()
+                                          ? "blake2b_256"
+                                          : text::replace(name, "-", "_");
+        if (!sources::is_hash_algorithm(algorithm)) {
+            throw Error(ErrorKind::value, "pyext cannot check a hash of the kind " +
+                                              text::quoted(name) + "; it was not run");
         }
-        return !digest.empty() && entry->second == digest;
-    };
-    if (!target.hashes.empty() && std::ranges::none_of(target.hashes, matches)) {
+        std::string& actual = digests[algorithm];
+        actual = actual.empty() ? installer.digest_of(sdist, algorithm) : actual;
+        ++checked;
+        matching += actual == digest ? 1 : 0;
+    }
+    if (matching < checked && (matching == 0 || target.needs_all_hashes)) {
         throw Error(ErrorKind::file, path::basename(sdist) + " has the SHA-256 " + sha256 +
-                                         ", and none of the hashes that are given; it was not run");
+                                         (matching == 0 ? ", and none of" : ", and not all of") +
+                                         " the hashes that are given; it was not run");
     }
 }
 
@@ -41,6 +51,14 @@ std::string pinned_url(const sources::Target& target) {
     return has_one && !text::contains(target.source, "#")
                ? target.source + "#" + text::replace(target.hashes.front(), ":", "=")
                : target.source;
+}
+
+/// A lock may be installed with either tool.
+bool takes_wheels(const sources::Installer& installer, const std::string& package) {
+    return std::ranges::none_of(std::array{false, true}, [&](bool is_uv) {
+        return sources::ReleasePolicy(installer.settings(), is_uv, {}, package).takes_only_wheels ==
+               false;
+    });
 }
 
 void rethrow_interrupt(const Error& error) {
@@ -85,7 +103,7 @@ TargetReport Auditor::audit_source(const Source& source) const {
         static_cast<void>(driver::build(
             {.source = source.path,
              .goal = {.kind = ipc::Goal::Kind::audit,
-                      .words = {is_metadata_only_ ? "metadata" : "wheel", source.script}},
+                      .words = {is_metadata_only_ ? "metadata" : "wheel", source.part}},
              .python = python_,
              .settings = settings_,
              .observer = &observer}));
@@ -97,13 +115,14 @@ TargetReport Auditor::audit_source(const Source& source) const {
     return report;
 }
 
-TargetReport Auditor::audit_sdist(const std::string& sdist, const std::string& sha256) const {
+TargetReport Auditor::audit_sdist(const Source& sdist, const std::string& sha256) const {
     if (!conditions_) {
-        return audit_source({sdist});
+        return audit_source(sdist);
     }
-    const Strings key = {
-        sha256, *conditions_, is_metadata_only_ ? "metadata" : "wheel",
-        settings_.isolated ? sources::InstallerSettings(python_, settings_, sdist).digest() : ""};
+    const Strings key = {sha256, sdist.part, *conditions_, is_metadata_only_ ? "metadata" : "wheel",
+                         settings_.isolated
+                             ? sources::InstallerSettings(python_, settings_, sdist.path).digest()
+                             : ""};
     const auto records = store::open_cache(settings_, store::Warnings::silent);
     const std::string name = store::digest_of_fields(key);
     try {
@@ -115,42 +134,65 @@ TargetReport Auditor::audit_sdist(const std::string& sdist, const std::string& s
         }
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is not there, or is damaged.
     }
-    TargetReport report = audit_source({sdist});
+    TargetReport report = audit_source(sdist);
     if (records && report.has_started && !report.was_cut_short) {
         records->put(store::RecordKind::audit, name, as_stored(report));
     }
     return report;
 }
 
-TargetReport Auditor::fetch_and_audit(const sources::Target& target) const {
-    if (target.kind == sources::Target::Kind::no_sdist) {
-        return {.has_sdist = false};
+TargetReport Auditor::audit_release(const sources::Target& target) const {
+    using Kind = sources::Target::Kind;
+    const sources::Installer installer = driver::installer_for(python_, settings_);
+    sources::Release release;
+    if (target.kind == Kind::requirement) {
+        // The index is asked each time, since it may have replaced a file or added one.
+        release = installer.find_release(target.source, target.release_options, target.hashes);
+    } else {
+        release.sdist = target.kind == Kind::no_sdist ? "" : pinned_url(target);
+        release.comes_as_wheel =
+            !target.wheels.empty() &&
+            (release.sdist.empty() || takes_wheels(installer, target.package)) &&
+            installer.can_install_any(target.wheels);
     }
-    if (target.kind == sources::Target::Kind::unsupported) {
+    TargetReport report{.has_sdist = false};
+    if (!release.sdist.empty()) {
+        store::KeptFolders kept(settings_);
+        const std::string sdist = target.kind == Kind::path
+                                      ? path::real(target.source)
+                                      : sources::fetch_url(installer, kept, release.sdist);
+        const std::string sha256 = os::to_hex(os::sha256_of_file(sdist));
+        check_hashes(target, sdist, sha256, installer);
+        report = audit_sdist({sdist, target.subdirectory}, sha256);
+        report.sha256 = sha256;
+    }
+    report.version = release.version;
+    report.installed_from = release.comes_as_wheel ? InstalledFrom::wheel
+                            : report.has_sdist     ? InstalledFrom::source
+                                                   : InstalledFrom::nothing;
+    return report;
+}
+
+TargetReport Auditor::fetch_and_audit(const sources::Target& target) const {
+    using Kind = sources::Target::Kind;
+    if (target.kind == Kind::unsupported) {
         return {.problem = target.source};
     }
-    if (target.kind == sources::Target::Kind::path) {
-        if (const Source source = find_source(target.source); os::is_directory(source.path)) {
-            return audit_source(source);
-        }
+    const bool is_tree =
+        target.kind == Kind::repository ||
+        (target.kind == Kind::path && os::is_directory(find_source(target.source).path));
+    if (!is_tree) {
+        return audit_release(target);
     }
-    store::KeptFolders kept(settings_);
-    if (target.kind == sources::Target::Kind::repository) {
-        return audit_source(find_source(sources::fetch_repository(kept, target.source)));
+    if (!target.hashes.empty()) {
+        return {.problem = "it has a hash, which cannot be checked for a folder or a repository"};
     }
-    const sources::Installer installer = driver::installer_for(python_, settings_);
-    const std::optional<std::string> sdist =
-        target.kind == sources::Target::Kind::path ? path::real(target.source)
-        : target.kind == sources::Target::Kind::url
-            ? sources::fetch_url(installer, kept, pinned_url(target))
-            : sources::fetch_sdist(installer, kept, target.source);
-    if (!sdist) {
-        return {.has_sdist = false};
-    }
-    const std::string sha256 = os::to_hex(os::sha256_of_file(*sdist));
-    check_hashes(target, *sdist, sha256, installer);
-    TargetReport report = audit_sdist(*sdist, sha256);
-    report.sha256 = sha256;
+    std::optional<store::KeptFolders> kept;
+    TargetReport report = audit_source(
+        find_source(target.kind == Kind::path
+                        ? target.source
+                        : sources::fetch_repository(kept.emplace(settings_), target.source)));
+    report.installed_from = InstalledFrom::source;
     return report;
 }
 
@@ -167,10 +209,11 @@ TargetReport Auditor::report_on(const sources::Target& target) const {
 }
 
 void identify(const sources::Target& target, TargetReport& report) {
-    const std::string version = report.metadata("version");
-    const bool is_range =
-        target.kind == sources::Target::Kind::requirement && !text::contains(target.source, "==");
-    report.target = is_range && !version.empty() ? target.package + "==" + version : target.label;
+    const bool is_range = target.kind == sources::Target::Kind::requirement &&
+                          !sources::is_one_version(target.source.substr(std::min(
+                              target.source.find_first_of("=<>~!"), target.source.size())));
+    report.target =
+        is_range && !report.version.empty() ? target.package + "==" + report.version : target.label;
     report.package = target.package.empty() ? standards::canonical_name(report.metadata("name"))
                                             : target.package;
     report.named_at = {target.named_at.file, target.named_at.line};

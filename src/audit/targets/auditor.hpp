@@ -21,14 +21,14 @@ public:
 
 private:
     struct Source {
-        std::string path;      ///< Real: a folder or an sdist.
-        std::string script{};  ///< Its name in the folder, if the user has chosen one.
+        std::string path;    ///< Real: a folder or an sdist.
+        std::string part{};  ///< The script that the user has chosen, or an sdist's subdirectory.
     };
 
     [[nodiscard]] static Source find_source(const std::string& place);
     [[nodiscard]] TargetReport fetch_and_audit(const sources::Target& target) const;
-    [[nodiscard]] TargetReport audit_sdist(const std::string& sdist,
-                                           const std::string& sha256) const;
+    [[nodiscard]] TargetReport audit_sdist(const Source& sdist, const std::string& sha256) const;
+    [[nodiscard]] TargetReport audit_release(const sources::Target& target) const;
     [[nodiscard]] TargetReport audit_source(const Source& source) const;
 
     interpreters::TargetPython python_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/machine.hpp"

@@ -127,14 +127,20 @@ def test_the_text_opens_with_the_worst(project, index, packages):
     index.add_sdist("old", script("old", before="import pkg_resources"))
     shutil.copytree(index.folder, project / "in", ignore=shutil.ignore_patterns("se*", "p*", "w*"))
     lines = project.pyext("audit", "--metadata-only", "in", status=1).stdout.splitlines()
-    assert [line.split()[:3] for line in lines[:5]] == [
-        ["in/greedy-1.0.tar.gz", "FAILED", "environment/secret"],
-        ["in/old-1.0.tar.gz", "FAILED", "legacy/removed"],
-        ["in/calm-1.0.tar.gz", "PASSED"],
-        ["in/calm-2.0.tar.gz", "PASSED"],
-        ["in/six-1.17.0-py2.py3-none-any.whl", "NO", "SDIST"],
+    assert [line.split() for line in lines[:6]] == [
+        ["Package", "Verdict", "From", "Findings"],
+        ["in/greedy-1.0.tar.gz", "FAILED", "source", "SECURITY:", "environment/secret"],
+        ["in/old-1.0.tar.gz", "FAILED", "source", "upkeep:", "legacy/removed"],
+        ["in/calm-1.0.tar.gz", "PASSED", "source"],
+        ["in/calm-2.0.tar.gz", "PASSED", "source"],
+        ["in/six-1.17.0-py2.py3-none-any.whl", "NO", "SDIST", "wheel"],
     ]
-    assert lines[5] == "5 packages: 2 failed, 2 passed, 1 with no sdist"
+    assert lines[6] == "5 packages: 2 failed, 2 passed, 1 with no sdist"
+    assert lines[7].endswith(": 4 would be built, 1 would come from a wheel")
+    assert [line.split(": ")[1] for line in lines if line.startswith("  setup.py:2")] == [
+        "security error",
+        "error",
+    ]
 
 
 def test_an_archive_is_run_once_under_the_same_conditions(project, index):
@@ -227,10 +233,14 @@ PYLOCK = 'lock-version = "1.0"\n[[packages]]\nname = "p"\n'
     ("name", "text", "status"),
     [
         ("r.txt", "p @ {here}/tree#subdirectory=inner", 1),
-        ("r.txt", "p @ {here}/tree.tar#subdirectory=inner", 3),
+        ("r.txt", "p @ {here}/tree.tar#subdirectory=inner", 1),
+        ("r.txt", "p @ {here}/tree.tar#subdirectory=../tree", 3),
+        ("r.txt", "p @ {here}/tree.tar#subdirectory=absent", 3),
+        ("r.txt", "file:tree.tar#subdirectory=inner", 1),
+        ("r.txt", "./tree.tar#md5=00", 3),
         ("r.txt", "--constr c.txt", 1),
         ("pylock.toml", PYLOCK + 'directory = {{path = "tree", subdirectory = "inner"}}', 1),
-        ("pylock.toml", PYLOCK + 'archive = {{path = "tree.tar", subdirectory = "inner"}}', 3),
+        ("pylock.toml", PYLOCK + 'archive = {{path = "tree.tar", subdirectory = "inner"}}', 1),
         (
             "pylock.toml",
             PYLOCK + 'vcs = {{type = "git", path = "tree/inner", commit-id = "HEAD"}}',

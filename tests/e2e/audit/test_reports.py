@@ -283,7 +283,20 @@ def test_a_report_of_schema_1_is_a_baseline(project):
 
 @pytest.mark.parametrize(
     ("content", "complaint"),
-    [("{}", "not a JSON report"), ("[1", "not a JSON report"), ('{"schema": 99}', "newer pyext")],
+    [
+        ("{}", 'old.json: "schema" is missing'),
+        ("{\n<<<<<<< HEAD", "old.json:2: invalid JSON: "),
+        ('{"schema": 99}', "newer pyext"),
+        (
+            '{"schema": 1, "targets": [\n\n{"target": 5}]}',
+            'old.json:3: "target": type must be string',
+        ),
+        (
+            '{"schema": 1, "targets": [],\n"findings": [{"severity": "bad"}]}',
+            "old.json:2: there is no severity 'bad'",
+        ),
+        ("[" * 100, "nested more than 64 deep"),
+    ],
 )
 def test_a_bad_baseline_is_refused(project, content, complaint):
     project.write({"setup.py": GREEDY, "old.json": content})

@@ -103,6 +103,23 @@ def test_an_extra_index_does_not_bring_pypi_back(project, index, private):
     assert "different indexes" in build(project, status=2, UV_INDEX=index.url).stderr
 
 
+def test_links_for_pip_do_not_join_an_index_for_uv(project, index, private):
+    """pip would ask PyPI beside its links, and uv would not see the links."""
+    project.env |= {"PIP_FIND_LINKS": index.folder, "UV_DEFAULT_INDEX": private.url}
+    assert "different indexes" in build(project, status=2).stderr
+    assert "(pip's settings)" in build(project, PIP_INDEX_URL=private.url).stderr
+
+
+def test_uv_goes_on_after_the_statuses_that_it_is_told_to_ignore(project, index, private):
+    private.intercept = lambda it: answer(it, 403)
+    project.env["UV_DEFAULT_INDEX"] = index.url
+    table = f"[[index]]\nurl = '{private.url}'\n"
+    configure(project, "config/uv/uv.toml", table)
+    assert "403" in build(project, "p==1.0", status=1).stderr
+    configure(project, "config/uv/uv.toml", table + "ignore-error-codes = [403]")
+    assert origin(project, "p==1.0") == "other"
+
+
 def test_an_index_for_a_missing_uv_is_not_dropped(project, private):
     result = build(project, status=2, PATH="/usr/bin:/bin", UV_DEFAULT_INDEX=private.url)
     assert "uv, which is not on PATH" in result.stderr
