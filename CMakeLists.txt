@@ -34,7 +34,7 @@ pyext_layer(exec USES os settings store ipc toolchain LIBRARIES pyext::json)
 pyext_layer(archive USES os settings store LIBRARIES pyext::deflate pyext::z pyext::zip pyext::archive)
 pyext_layer(commands USES os store standards project toolchain exec archive
   LIBRARIES pyext::boost_filesystem pyext::json)
-pyext_layer(check USES os archive)
+pyext_layer(check USES os standards archive commands)
 pyext_layer(repair USES os ipc standards toolchain exec)
 pyext_layer(sandbox USES os settings store standards toolchain exec commands LIBRARIES pyext::seccomp)
 pyext_layer(interpreters USES os settings store)

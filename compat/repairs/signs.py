@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import re
 import sys
-import warnings
 from collections.abc import Iterator
 from traceback import walk_tb
 from types import CodeType
 
 from pyext import _script
 from pyext._engine import repairs
-from pyext.repairs import functions, requirements, setuptools_names
+from pyext.repairs import functions, requirements, setuptools_names, unshipped
 
 _PATTERNS_OF_NAMES = (
     r"module '([\w.]+)' has no attribute '(\w+)'",
@@ -60,17 +59,6 @@ def _place_of(error: BaseException) -> str:
     return "".join(f"{os.path.relpath(file or '?')}:{line}" for file, line in places[-1:])
 
 
-def refuse_unconverted(lacking: str, modules: list[str]) -> None:
-    """The script has done without 2to3. That is no success if it leaves Python 2 in the wheel."""
-    for module in modules:
-        with open(module, "rb") as source, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            try:
-                compile(source.read(), module, "exec", dont_inherit=True)
-            except SyntaxError as error:
-                raise ModuleNotFoundError(f"No module named {lacking!r}", name=lacking) from error
-
-
 def note(error: BaseException) -> None:
     chain = _with_causes(error)
     text = "\n".join(f"{type(each).__name__}: {each}" for each in chain)
@@ -92,4 +80,6 @@ def note(error: BaseException) -> None:
     for module in re.findall(r"No module named '(\w+)'", text):
         for requirement in requirements.spelled_for(module):
             repairs.suggest("requirement", requirement)
+    for file in filter(None, map(unshipped.file_behind, chain)):
+        repairs.suggest("unshipped-file", file)
     repairs.note_exception(_place_of(error), text)

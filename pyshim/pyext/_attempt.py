@@ -46,8 +46,10 @@ def enter(folder: str) -> None:
         originals.watch()
     if record.repairs:
         from pyext import repairs
+        from pyext._engine import checks
         from pyext._engine import repairs as decided
 
+        checks.keep_sdist_record()
         repairs.apply(decided.actions())
 
 
@@ -140,6 +142,10 @@ def is_output_passed_on() -> bool:
 
 
 def after_commands(dist: Any) -> None:
+    if Current.record and Current.record.may_repair:
+        from pyext import _checks
+
+        _checks.after_commands(dist)
     if Current.record and Current.record.returns_outputs:
         from pyext._outputs import outputs_of
 
@@ -148,17 +154,7 @@ def after_commands(dist: Any) -> None:
 
 def after_build(command: Any) -> None:
     """The `build` command has run, and nothing has shipped yet."""
-    if not (Current.record and Current.record.may_repair):
-        return
-    from distutils.errors import LinkError
-    from pyext._engine import repairs
+    if Current.record:
+        from pyext import _checks
 
-    if repairs.wants_retry_for_module():
-        raise SystemExit("pyext: starting again, to repair a module that was left out")
-    if lacking := [name for name in _process.missed if name.endswith("2to3")]:
-        from pyext.repairs import signs
-
-        signs.refuse_unconverted(lacking[0], repairs.project_files(command.build_lib, [".py"]))
-    for module in repairs.project_files(command.build_lib, [".so"]) if repairs.has_any() else ():
-        if fault := repairs.check_module(module):
-            raise LinkError(fault)
+        _checks.after_build(command)

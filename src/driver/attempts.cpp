@@ -48,7 +48,72 @@ std::vector<Applied> take_wanting(std::vector<Applied>& next, const Plan& plan) 
     return wanting;
 }
 
+/// The plan that has come nearest to a wheel, short only of accelerators. If no repair brings one
+/// of them back, the build ends as that attempt would have.
+class Fallback {
+public:
+    /// `plan` is that of the attempt which has left `evidence`.
+    void consider(Plan& plan, const std::vector<Evidence>& evidence) {
+        const Strings losses = repair::losses_in(evidence);
+        if (!losses.empty() && (!kept_ || is_smaller_loss(losses, plan.losses))) {
+            plan.losses = losses;
+            kept_ = plan;
+        }
+    }
+
+    /// False if there is none, or if it has been tried.
+    bool take_up(Plan& plan) {
+        if (!kept_ || plan.accepts_losses) {
+            return false;
+        }
+        plan = *kept_;
+        plan.accepts_losses = true;
+        return true;
+    }
+
+    /// What keeps a repair from starting must not fail a build that had no need of it.
+    Attempt run(Runner& runner, Plan& plan) try {
+        return runner.run(plan);
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::interrupted || !take_up(plan)) {
+            throw;
+        }
+        return runner.run(plan);
+    }
+
+private:
+    std::optional<Plan> kept_;
+};
+
+/// The other repairs go before those that need an installer: they may be enough, and what is
+/// missing may be optional.
+std::vector<Applied> choose_next(Outcome& outcome, const std::vector<Evidence>& evidence,
+                                 bool can_install) {
+    std::vector<Applied> next = outcome.verdict.next;
+    outcome.wanting = take_wanting(next, outcome.plan);
+    if (next.empty() && can_install) {
+        next = std::exchange(outcome.wanting, {});
+        add_old_cython_defaults(next, evidence);
+    }
+    return next;
+}
+
+void add_repairs(Plan& plan, const std::vector<Applied>& repairs, bool can_install) {
+    for (const Applied& repair : repairs) {
+        repair::add_once(plan.repairs, repair);
+        if (repair.id == Id::requirement && can_install) {
+            add_requirements(plan, {repair.subject});
+        }
+    }
+}
+
 }  // namespace
+
+bool is_smaller_loss(const Strings& now, const Strings& before) {
+    return now.size() < before.size() &&
+           std::ranges::all_of(
+               now, [&](const std::string& name) { return text::is_among(name, before); });
+}
 
 void add_old_cython_defaults(std::vector<Applied>& repairs, const std::vector<Evidence>& evidence) {
     if (std::ranges::count(repairs, Applied{Id::requirement, "Cython"}) != 0 &&
@@ -69,9 +134,10 @@ Outcome run_attempts(Runner& runner, Plan first, repair::Policy policy, bool can
             }
         }
     };
+    Fallback fallback;
     for (int repaired = 1, environments = 1;;) {
         announce_repairs();
-        const Attempt& attempt = outcome.attempts.emplace_back(runner.run(plan));
+        const Attempt& attempt = outcome.attempts.emplace_back(fallback.run(runner, plan));
         const bool has_failed = attempt.ending.status != 0;
         const std::vector<Evidence> evidence = repair::evidence_in(attempt.journal);
         if (policy.may_repair) {
@@ -81,7 +147,7 @@ Outcome run_attempts(Runner& runner, Plan first, repair::Policy policy, bool can
 
         const bool has_asked = has_failed && can_install && !was_stopped(attempt.ending) &&
                                add_requirements(plan, attempt.journal.all(ipc::Topic::needed));
-        policy.is_last_attempt = repaired == most_repaired_attempts;
+        policy.is_last_attempt = repaired >= most_repaired_attempts || plan.accepts_losses;
         outcome.verdict = has_asked || was_stopped(attempt.ending)
                               ? repair::Verdict{}
                               : repair::judge(has_failed, evidence, plan.repairs, policy);
@@ -93,22 +159,16 @@ Outcome run_attempts(Runner& runner, Plan first, repair::Policy policy, bool can
             continue;
         }
 
-        // The other repairs go first: they may be enough, and what is missing may be optional.
-        std::vector<Applied> next = outcome.verdict.next;
-        outcome.wanting = take_wanting(next, plan);
-        if (next.empty() && can_install) {
-            next = std::exchange(outcome.wanting, {});
-            add_old_cython_defaults(next, evidence);
-        }
-        if (next.empty()) {
+        fallback.consider(plan, evidence);
+        const std::vector<Applied> next = choose_next(outcome, evidence, can_install);
+        if (!next.empty()) {
+            add_repairs(plan, next, can_install);
+        } else if (has_failed && !was_stopped(attempt.ending) && fallback.take_up(plan)) {
+            announce("no repair brings back " + text::printable(text::join(plan.losses, ", ")) +
+                     "; building as before those repairs");
+        } else {
             std::ranges::for_each(outcome.verdict.notes, announce);
             return outcome;
-        }
-        for (const Applied& repair : next) {
-            repair::add_once(plan.repairs, repair);
-            if (repair.id == Id::requirement && can_install) {
-                add_requirements(plan, {repair.subject});
-            }
         }
         ++repaired;
         before_retry();

@@ -17,6 +17,8 @@ struct Plan {
     Strings requirements{};  ///< For an isolated environment; sorted.
     /// Build tools that a front end has installed only in case a repair needs them.
     Strings precautions{};
+    Strings losses{};  ///< These two are as in `ipc::Record`.
+    bool accepts_losses = false;
 };
 
 struct Attempt {
@@ -46,6 +48,9 @@ struct Outcome {
 /// If `repairs` install Cython for a project that was written for 0.29, today's must read it so.
 void add_old_cython_defaults(std::vector<repair::Applied>& repairs,
                              const std::vector<repair::Evidence>& evidence);
+
+/// Whether `now` has only some of the modules in `before`.
+[[nodiscard]] bool is_smaller_loss(const Strings& now, const Strings& before);
 
 /// Is told of each repair once, and of what else the user should hear.
 using Announce = std::function<void(const std::string& line)>;

@@ -65,9 +65,7 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
     Runner& runner = settings.sandbox
                          ? static_cast<Runner&>(confined.emplace(request, environments))
                          : local.emplace(request, environments, state.changes);
-    const repair::Policy policy{.may_repair = is_repaired,
-                                .is_forced = is_repaired && settings.repair,
-                                .python = request.python.minor()};
+    const repair::Policy policy{.may_repair = is_repaired, .python = request.python.minor()};
     const Outcome outcome = run_attempts(runner, plan, policy, settings.isolated, announce, [&] {
         if (request.observer == nullptr) {
             log::write(log::Level::warning, "pyext: that attempt has failed; starting again");

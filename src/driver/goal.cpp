@@ -65,6 +65,8 @@ ipc::Record record_for(const BuildRequest& request, const Plan& plan, const std:
     record.start_ns = os::exact_clock_ns();
     record.may_repair = may_repair(request.settings, request.source);
     record.repairs = repair::as_fields(plan.repairs);
+    record.losses = plan.losses;
+    record.accepts_losses = plan.accepts_losses;
     std::ranges::copy_if(
         plan.precautions, std::back_inserter(record.hidden_modules), [&](const std::string& name) {
             return std::ranges::count(plan.repairs, name, &repair::Applied::subject) == 0;

@@ -66,9 +66,12 @@ struct Record {
     bool returns_outputs = false;  ///< The user has asked for a build in the original.
 
     bool may_repair = false;
-    Journal originals{};       ///< If a retry may need the files that this attempt changes.
-    Strings repairs{};         ///< See `repair::as_fields`.
-    Strings hidden_modules{};  ///< Installed only in case a repair needs them.
+    Journal originals{};  ///< If a retry may need the files that this attempt changes.
+    Strings repairs{};    ///< See `repair::as_fields`.
+    /// The accelerators that an earlier attempt's wheel would have been without, if it had gone on.
+    Strings losses{};
+    bool accepts_losses = false;  ///< Repairs have not brought them back.
+    Strings hidden_modules{};     ///< Installed only in case a repair needs them.
     /// With `--isolated`: the requirements that the environment was made for.
     std::optional<Strings> installed{};
     bool wants_inputs = false;

@@ -4,19 +4,12 @@
 
 #include <algorithm>
 
-#include "os/elf.hpp"
-#include "os/elf_symbols.hpp"
-#include "os/path.hpp"
 #include "repair/c_api.hpp"
 #include "repair/cython_output.hpp"
 #include "repair/diagnostics.hpp"
 
 namespace pyext::repair {
 namespace {
-
-bool is_pythons(std::string_view symbol) {
-    return symbol.starts_with("Py") || symbol.starts_with("_Py");
-}
 
 bool is_undeclared_call(const Diagnostic& diagnostic) {
     return diagnostic.option() == "implicit-function-declaration";
@@ -49,18 +42,12 @@ std::optional<Cause> truncated_pointer(const std::vector<Diagnostic>& diagnostic
     return std::nullopt;
 }
 
-bool is_in_process_already(const std::string& soname) {
-    return soname.starts_with("ld-linux") ||
-           text::is_among(text::partition(soname, ".").before,
-                          {"libc", "libm", "libpthread", "libdl", "libstdc++", "libgcc_s"});
-}
-
 }  // namespace
 
 Strings Cause::lines(int python) const {
     const std::string why = text::printable((place.empty() ? "" : place + ": ") + reason);
     if (!remedy.empty()) {
-        return {"this build needs something that is not installed", why, remedy};
+        return {lacks_a_system_package, why, remedy};
     }
     Strings said = {
         fmt::format("no repair helps: the source has to be changed to build on Python 3.{}",
@@ -100,25 +87,13 @@ std::optional<Cause> cause_of_compile(const std::string& source, std::string_vie
     return earliest ? earliest : truncated_pointer(diagnostics);
 }
 
-std::optional<Cause> cause_in_module(const std::string& module, int python) {
-    const auto requests = os::read_loader_requests(module);
-    // Any other library might have the symbol.
-    const bool has_all_libraries =
-        requests && std::ranges::all_of(requests->needed, is_in_process_already);
-    std::optional<Cause> found;
-    for (const std::string& symbol : os::undefined_symbols(module)) {
-        const bool is_runtimes = symbol.starts_with("_") && !is_pythons(symbol);
-        if ((!is_pythons(symbol) && (!has_all_libraries || is_runtimes)) ||
-            os::is_defined_in_process(symbol)) {
-            continue;
-        }
-        if (const auto removal = removal_of_name(symbol); removal && removal->python <= python) {
-            if (!found || found->newest_python == 0 || removal->python <= found->newest_python) {
-                found = for_removal(path::basename(module), *removal);
-            }
-        } else if (!found) {
-            found = Cause{path::basename(module),
-                          fmt::format("it uses {}, which nothing defines", symbol)};
+Cause cause_of_symbols(const std::string& module, const Strings& symbols, int python) {
+    Cause found{module, fmt::format("it uses {}, which nothing defines", symbols.at(0))};
+    for (const std::string& symbol : symbols) {
+        const auto removal = removal_of_name(symbol);
+        if (removal && removal->python <= python &&
+            (found.newest_python == 0 || removal->python <= found.newest_python)) {
+            found = for_removal(module, *removal);
         }
     }
     return found;

@@ -8,6 +8,9 @@
 /// Failures that no repair answers, put into plain words.
 namespace pyext::repair {
 
+inline constexpr const char* lacks_a_system_package =
+    "this build needs something that is not installed";
+
 struct Cause {
     std::string place;  ///< FILE:LINE, as far as it is known.
     std::string reason;
@@ -25,7 +28,7 @@ struct Cause {
 /// For a header, a library or a program that is well known to come from a system package.
 [[nodiscard]] std::optional<Cause> missing_system_package(std::string_view errors);
 
-/// Whether the linked `module` uses a function that neither this Python nor its libraries have.
-[[nodiscard]] std::optional<Cause> cause_in_module(const std::string& module, int python);
+/// For a compiled `module` that uses `symbols`, at least one, which nothing defines.
+[[nodiscard]] Cause cause_of_symbols(const std::string& module, const Strings& symbols, int python);
 
 }  // namespace pyext::repair

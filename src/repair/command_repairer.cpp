@@ -8,6 +8,7 @@
 #include "repair/compile_repairs.hpp"
 #include "repair/cython_output.hpp"
 #include "repair/diagnostics.hpp"
+#include "repair/english.hpp"
 
 namespace pyext::repair {
 namespace {
@@ -65,6 +66,8 @@ bool CommandRepairer::repairs(const Strings& argv, std::string_view errors, bool
     if (is_like_a_probe(argv) || (!is_for_module && (source ? is_new : !linked_module(argv)))) {
         return false;
     }
+    const std::string english = errors_in_english(argv, errors);
+    errors = english;
     Evidence failure{.kind = is_for_module ? Kind::command : Kind::stray,
                      .subject = source.value_or(""),
                      .text = plain_text(errors)};

@@ -64,7 +64,7 @@ private:
 
 void add_for_modules(NewRepairs& next, const std::vector<Evidence>& evidence) {
     for (const Evidence& seen : evidence) {
-        if (seen.kind == Kind::command) {
+        if (seen.kind == Kind::command || seen.kind == Kind::symbols) {
             std::ranges::for_each(seen.repairs, std::bind_front(&NewRepairs::add, &next));
         } else if (seen.kind == Kind::cython && !next.add({Id::cython_0_29}) &&
                    !next.add_for_declarations(seen.text)) {

@@ -24,7 +24,12 @@ struct Evidence {
         beyond_repair,  ///< `text` has the closing lines.
         repaired,       ///< `repairs` were used on a compile at once.
         make,           ///< A program was run that may start compiles of its own.
-        last = make,
+        symbols,        ///< The module `subject` needs those in `text`, which nothing defines.
+        refused,        ///< The wheel has failed its checks. `text` has the closing lines.
+        lost,           ///< It has stopped only since the accelerators in `text` would be lost.
+        note,           ///< `text` is what the checks have to say of a wheel that passes.
+        suspect,        ///< `text` is a line on what in the script may have made it give up.
+        last = suspect,
     };
 
     Kind kind = Kind::exception;

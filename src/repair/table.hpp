@@ -42,6 +42,7 @@ enum class Id : std::uint8_t {
     old_cxx,
     common_symbols,
     gnu_inline,
+    cxx_runtime,
     make_compiles,
     cmake_minimum,
     requirement,
@@ -54,6 +55,7 @@ enum class Id : std::uint8_t {
     specifier,
     absolute_source,
     project_table,
+    unshipped_file,
     builtins_module,
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "os/log.hpp"
-#include "repair/cython_output.hpp"
+#include "repair/causes.hpp"
 #include "repair/diagnosis.hpp"
 
 namespace pyext::repair {
@@ -23,41 +23,70 @@ Strings offers_of(const std::vector<Applied>& repairs, std::string_view form) {
     return lines;
 }
 
+Strings texts_of(const std::vector<Evidence>& evidence, Evidence::Kind kind) {
+    Strings texts;
+    for (const Evidence& seen : evidence) {
+        if (seen.kind == kind && !text::is_among(seen.text, texts)) {
+            texts.push_back(seen.text);
+        }
+    }
+    return texts;
+}
+
 Verdict after_success(const std::vector<Evidence>& evidence, const std::vector<Applied>& applied,
                       const Policy& policy) {
-    std::vector<Applied> possible = repairs_for_modules(evidence, applied);
-    if (policy.is_forced && !policy.is_last_attempt) {
-        return {.next = std::move(possible)};
+    Verdict verdict{.notes = texts_of(evidence, Evidence::Kind::note)};
+    if (!policy.may_repair) {
+        extend(verdict.notes,
+               offers_of(repairs_for_modules(evidence, applied),
+                         "an optional module was left out because {}; --repair builds it ({})"));
     }
-    return {.notes = offers_of(
-                possible, "an optional module was left out because {}; --repair builds it ({})")};
+    return verdict;
+}
+
+/// The script has got as far as a wheel, so what it has caught on the way explains nothing.
+Diagnosis diagnose_checks(const std::vector<Evidence>& evidence,
+                          const std::vector<Applied>& applied) {
+    const Strings refusals = texts_of(evidence, Evidence::Kind::refused);
+    return {.repairs = repairs_for_modules(evidence, applied),
+            .cause = refusals.empty() ? Strings() : text::split(refusals.front(), "\n")};
 }
 
 Verdict when_nothing_helps(const std::vector<Evidence>& evidence,
-                           const std::vector<Applied>& applied, const Diagnosis& diagnosis) {
-    if (!diagnosis.cause.empty() || applied.empty()) {
-        return {.closing = diagnosis.cause, .is_beyond_repair = true};
+                           const std::vector<Applied>& applied, const Diagnosis& diagnosis,
+                           const Policy& policy) {
+    Verdict verdict{.closing = diagnosis.cause, .is_beyond_repair = true};
+    if (diagnosis.cause.empty() && !applied.empty()) {
+        verdict = {.closing = {"no repair helps", last_error_of(evidence)}};
     }
-    Verdict verdict{.closing = {"no repair helps", last_error_of(evidence)}};
-    if (has(applied, Id::cython_names) &&
-        std::ranges::count(evidence, Evidence::Kind::cython, &Evidence::kind) != 0) {
+    extend(verdict.closing, texts_of(evidence, Evidence::Kind::suspect));
+    if (policy.may_repair && !verdict.closing.empty() &&
+        verdict.closing.front() != lacks_a_system_package) {
         verdict.closing.push_back(
-            fmt::format("If it needs Cython 0.29, the newest Python on which it can build is 3.{}.",
-                        newest_python_for_cython("0.29.37")));
+            fmt::format("hint: to find a release that works, run: pyext port -r FILE --python 3.{}",
+                        policy.python));
     }
     return verdict;
 }
 
 }  // namespace
 
+Strings losses_in(const std::vector<Evidence>& evidence) {
+    const Strings lists = texts_of(evidence, Evidence::Kind::lost);
+    return lists.empty() ? lists : text::split(lists.front(), "\n");
+}
+
 Verdict judge(bool has_failed, const std::vector<Evidence>& evidence,
               const std::vector<Applied>& applied, const Policy& policy) {
     if (!has_failed) {
         return after_success(evidence, applied, policy);
     }
-    const Diagnosis diagnosis = diagnose(evidence, applied, policy.python);
+    const bool is_of_checks =
+        !losses_in(evidence).empty() || !texts_of(evidence, Evidence::Kind::refused).empty();
+    const Diagnosis diagnosis = is_of_checks ? diagnose_checks(evidence, applied)
+                                             : diagnose(evidence, applied, policy.python);
     if (diagnosis.repairs.empty() || policy.is_last_attempt) {
-        return when_nothing_helps(evidence, applied, diagnosis);
+        return when_nothing_helps(evidence, applied, diagnosis, policy);
     }
     if (policy.may_repair) {
         return {.next = diagnosis.repairs};
@@ -65,11 +94,12 @@ Verdict judge(bool has_failed, const std::vector<Evidence>& evidence,
     if (!diagnosis.is_certain) {
         return {};
     }
-    return {.offered = diagnosis.repairs,
-            .closing =
-                offers_of(diagnosis.repairs,
-                          "hint: this fails because {}; --repair (or PYEXT_REPAIR=1) applies the "
-                          "repair {}")};
+    Verdict verdict{.offered = diagnosis.repairs, .closing = diagnosis.cause};
+    extend(verdict.closing,
+           offers_of(diagnosis.repairs,
+                     "hint: this fails because {}; --repair (or PYEXT_REPAIR=1) applies the "
+                     "repair {}"));
+    return verdict;
 }
 
 void say_closing(const Strings& lines) {

@@ -8,8 +8,6 @@ namespace pyext::repair {
 
 struct Policy {
     bool may_repair = false;
-    /// With `--repair`, also a build that has gone on without an optional module.
-    bool is_forced = false;
     bool is_last_attempt = false;
     int python = 0;  ///< Its minor version.
 };
@@ -26,6 +24,9 @@ struct Verdict {
 /// `applied` are the attempt's repairs, with those that it has used on the way.
 [[nodiscard]] Verdict judge(bool has_failed, const std::vector<Evidence>& evidence,
                             const std::vector<Applied>& applied, const Policy& policy);
+
+/// The accelerators for whose sake an attempt has stopped, which could else have made its wheel.
+[[nodiscard]] Strings losses_in(const std::vector<Evidence>& evidence);
 
 /// Prints a verdict's `closing`.
 void say_closing(const Strings& lines);

@@ -64,6 +64,24 @@ TEST(Attempts, ASuccessIsLeftAlone) {
     EXPECT_EQ(runner.plans.size(), 1);
 }
 
+Attempt loss_of(const std::string& modules, Id repair) {
+    return failure({{Evidence::Kind::command, "m.c", "", {{repair, "m.c"}}},
+                    {Evidence::Kind::lost, "", modules}});
+}
+
+TEST(Attempts, ARepairThatSpoilsTheWheelIsTakenBack) {
+    FakeRunner runner({loss_of("a", Id::c23), failure({{Evidence::Kind::refused, "", "crashes"}})});
+    const Outcome outcome = runner.drive();
+    EXPECT_EQ(outcome.attempts.size(), 3);
+    EXPECT_THAT(outcome.plan.repairs, IsEmpty());
+    EXPECT_TRUE(outcome.plan.accepts_losses);
+}
+
+TEST(Attempts, TheRepairsThatBroughtAModuleBackAreKept) {
+    FakeRunner runner({loss_of("a\nb", Id::c23), loss_of("b", Id::old_c), loss_of("a", Id::old_c)});
+    EXPECT_THAT(runner.drive().plan.repairs, ElementsAre(Applied{Id::c23, "m.c"}));
+}
+
 TEST(Attempts, RepairsAddUpAndAreAnnouncedOnce) {
     FakeRunner runner({failure({old_collections()}), failure({raised("No module named 'imp'")})});
     EXPECT_EQ(runner.drive().attempts.back().ending.status, 0);

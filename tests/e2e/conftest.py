@@ -41,4 +41,4 @@ def each_gcc(request):
 @pytest.fixture
 def sdist(project):
     """An unpacked sdist, for which repairs are on."""
-    return project.write({"PKG-INFO": "Metadata-Version: 1.1\nName: p\nVersion: 1\n"})
+    return project.write({"PKG-INFO": "Metadata-Version: 1.1\nName: p\n"})

@@ -19,4 +19,6 @@ def metadata_of(project):
 
 
 def last_lines(result):
-    return result.stderr[result.stderr.rindex("pyext: error: ") :].splitlines()
+    """Without the hint at `pyext port`, which is the same for every cause."""
+    lines = result.stderr[result.stderr.rindex("pyext: error: ") :].splitlines()
+    return [line for line in lines if "pyext port" not in line]

@@ -67,7 +67,7 @@ class Building:
 
     def __init__(self, command: Any, target: Any) -> None:
         self.plan = plan_of(command)
-        self.target = target
+        self.command, self.target = command, target
 
     def __enter__(self) -> None:
         _thread_state.target, _thread_state.moved = self.target, None
@@ -79,6 +79,10 @@ class Building:
     def __exit__(self, failure: object, *_: object) -> None:
         jobs.set_depends(None)
         _building.remove(self)
+        if failure:
+            from pyext import _checks
+
+            _checks.note_failure(self.command, self.target)
         # A later target may name an object by its usual path. Another thread's may be using it.
         if _thread_state.moved and not _building:
             plans.copy_to_usual_paths(_thread_state.moved)

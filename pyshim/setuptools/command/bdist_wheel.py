@@ -9,7 +9,7 @@ from distutils import dir_util, util
 from distutils._log import say_written
 from distutils.command import _install_options as rows
 from distutils.command import _staging
-from pyext import _engine
+from pyext import _checks, _engine
 from pyext._engine import wheels
 from setuptools import Command, __version__
 from setuptools._normalization import safer_name
@@ -160,7 +160,7 @@ class bdist_wheel(Command):
         if sources := _wheel_shortcut.sources(self):
             path, is_stored = self._pyext_wheel_path(), self._zip_compression() == ZIP_STORED
             os.makedirs(self.dist_dir, exist_ok=True)
-            if wheels.write_direct(path, sources, is_stored):
+            if wheels.write_direct(path, sources, is_stored, _checks.facts(self.distribution)):
                 self.distribution.command_obj = _wheel_shortcut.CommandsAfterwards(self)
                 return path
         return None
@@ -171,7 +171,9 @@ class bdist_wheel(Command):
         self.run_command("install")
         path = self._pyext_wheel_path()
         self._pyext_stage_dist_info()
-        self._pyext_write_archive(path, _staging.archive_root(self, install))
+        root = _staging.archive_root(self, install)
+        _checks.check_staged(self.distribution, root)
+        self._pyext_write_archive(path, root)
         _staging.finish(self)
         return path
 

@@ -8,6 +8,7 @@
 #include "os/log.hpp"
 #include "os/temporary.hpp"
 #include "python/binding.hpp"
+#include "python/bindings/checks.hpp"
 #include "python/bindings/repairs.hpp"
 #include "python/current_build.hpp"
 
@@ -39,6 +40,9 @@ void end_process(int status) {
         return;
     }
     const ipc::Record& attempt = end.attempt;
+    // A script may catch even SystemExit.
+    const bool is_overruled = has_failed_checks() && status == 0;
+    status = is_overruled ? 1 : status;
     try {
         if (status != 0) {
             for (const std::string& module : end.missed) {
@@ -61,6 +65,9 @@ void end_process(int status) {
     } catch (const Error& error) {
         log::debug(error.what());
     }
+    if (is_overruled) {
+        ::_exit(status);
+    }
 }
 
 /// Empty if there is no place for it: only hints are then lost.
@@ -81,6 +88,7 @@ std::optional<ipc::Record> enter(const std::string& folder) {
     [[maybe_unused]] static const bool is_registered = (os::on_exit_status(end_process), true);
     std::optional<ipc::Record> record = ipc::Record::in(folder);
     use_attempt(record.value_or(ipc::Record{}));
+    forget_checks();
     ending().attempt = current_attempt();
     ending().process = record ? ::getpid() : 0;
     log::hide_prefix(current_attempt().copy_prefix);

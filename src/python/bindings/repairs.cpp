@@ -6,10 +6,8 @@
 #include "os/path.hpp"
 #include "python/binding.hpp"
 #include "python/current_build.hpp"
-#include "repair/causes.hpp"
 #include "repair/compile_repairs.hpp"
 #include "repair/cython_output.hpp"
-#include "repair/diagnosis.hpp"
 #include "repair/project_files.hpp"
 #include "repair/requirements.hpp"
 
@@ -20,27 +18,6 @@ namespace pyext::python {
 namespace {
 
 using EvidenceKind = repair::Evidence::Kind;
-
-/// Also a failure of the build. Nothing is checked in one that has had no repair.
-std::optional<std::string> check_module(const std::string& module) {
-    const auto cause = repair::cause_in_module(module, PY_MINOR_VERSION);
-    if (!cause) {
-        return std::nullopt;
-    }
-    note_evidence({.kind = EvidenceKind::beyond_repair,
-                   .text = text::join(cause->lines(PY_MINOR_VERSION), "\n")});
-    return text::printable(cause->place + " could not be imported: " + cause->reason);
-}
-
-std::optional<exec::Failure> check_links(const std::vector<Strings>& commands) {
-    for (const Strings& argv : commands) {
-        const auto module = repair::linked_module(argv);
-        if (const auto fault = module ? check_module(*module) : std::nullopt) {
-            return exec::Failure{.argv = argv, .status = 1, .message = *fault};
-        }
-    }
-    return std::nullopt;
-}
 
 void regenerate_old_cython(const std::vector<Strings>& commands) {
     for (const Strings& argv : commands) {
@@ -78,14 +55,6 @@ void suggest_repair(const std::string& name, const std::string& subject) {
     note_evidence({.kind = EvidenceKind::suggested, .repairs = {{row->id, subject}}});
 }
 
-/// With `--repair`: whether a module that the build has gone on without could be built.
-bool wants_retry_for_module() {
-    return current_settings().repair &&
-           !repair::repairs_for_modules(repair::evidence_in(current_attempt().journal.read()),
-                                        current_repairer().applied())
-                .empty();
-}
-
 }  // namespace
 
 void note_evidence(const repair::Evidence& evidence) { evidence.add_to(current_attempt().journal); }
@@ -110,7 +79,7 @@ std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& comman
         }
         auto failure = run(prepared);
         if (!failure) {
-            return applied.empty() || !is_building_a_target() ? failure : check_links(prepared);
+            return failure;
         }
         if (!repairer.repairs(failure->argv, failure->errors, is_building_a_target())) {
             return failure;
@@ -120,7 +89,6 @@ std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& comman
 
 PYEXT_BINDINGS(repairs, module) {
     module.def("actions", &python_actions);
-    module.def("has_any", [] { return !current_repairer().applied().empty(); });
     module.def("note_exception", [](const std::string& place, const Text<>& words) {
         note_evidence({EvidenceKind::exception, place, words.value});
     });
@@ -128,8 +96,6 @@ PYEXT_BINDINGS(repairs, module) {
         note_evidence({EvidenceKind::cython, place, words.value});
     });
     module.def("suggest", &suggest_repair);
-    module.def("wants_retry_for_module", &wants_retry_for_module);
-    module.def("check_module", &check_module);
     module.def("provider_of",
                [](const std::string& name) { return std::string(repair::provider_of(name)); });
     module.def("newest_python_for_cython", &repair::newest_python_for_cython);

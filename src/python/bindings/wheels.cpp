@@ -8,6 +8,7 @@
 #include "commands/wheel/staging.hpp"
 #include "os/names.hpp"
 #include "python/binding.hpp"
+#include "python/bindings/checks.hpp"
 #include "python/bindings/zip_options.hpp"
 #include "standards/tags.hpp"
 
@@ -48,9 +49,10 @@ void write_staged_wheel(const std::string& path, const std::string& staging, boo
 }
 
 bool write_direct_wheel(const std::string& path, const commands::WheelSources& sources,
-                        bool is_stored) {
+                        bool is_stored, const py::object& facts) {
     auto members = commands::direct_members(sources);
     if (members) {
+        check_wheel(*members, facts);
         archive::write_wheel(path, std::move(*members), zip_options(is_stored));
     }
     return members.has_value();
@@ -64,7 +66,7 @@ TagParts choose_tag_parts(const standards::TagRequest& request,
 
 std::string describe_wheel(const std::string& generator, const std::string& is_pure,
                            const std::optional<std::string>& build_number, const TagParts& tag) {
-    return commands::wheel_description(generator, is_pure, build_number,
+    return commands::wheel_description(generator + generator_remarks(), is_pure, build_number,
                                        std::make_from_tuple<standards::Tag>(tag));
 }
 

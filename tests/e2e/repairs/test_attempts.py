@@ -125,7 +125,8 @@ def test_a_name_from_an_import_is_never_installed(project, index):
 
 def test_a_setup_requirement_that_is_imported_too_early_is_installed(project, index):
     index.add_published("toolz==1.0.0")
-    script = "import toolz, setuptools\nsetuptools.setup(name='p', setup_requires=['toolz'])"
+    script = "import toolz, setuptools\nsetuptools.setup(name='p', version='1.0', "
+    script += "setup_requires=['toolz'])"
     archive = index.add_sdist("p", {"setup.py": script})
     result = project.pyext("build", "--isolated", archive, env={"PATH": f"{TOOLS}:/usr/bin"})
     assert repairs_in(result) == ["requirement"]

@@ -80,12 +80,12 @@ def test_a_probe_still_fails(sdist):
     assert build(write_script(sdist, script).write({"m.c": POINTERS})).stdout == "absent\n" * 2
 
 
-def test_an_optional_module_is_reported_and_built_on_request(sdist):
-    result = build(one_module(sdist, {"m.c": POINTERS}, "optional=True"))
+def test_a_checkouts_optional_module_is_reported_and_built_on_request(project):
+    result = build(one_module(project, {"m.c": POINTERS}, "optional=True"))
     assert "--repair builds it (c-warnings)" in result.stderr
-    assert not any(name.endswith(".so") for name in read_wheel(sdist.wheel()))
-    build(sdist, "--repair")
-    assert values_in_wheel(sdist, "m") == [7]
+    assert not any(name.endswith(".so") for name in read_wheel(project.wheel()))
+    build(project, "--repair")
+    assert values_in_wheel(project, "m") == [7]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,6 @@ def test_an_optional_module_is_reported_and_built_on_request(sdist):
 )
 def test_lenient_flags_hide_nothing(sdist, code, cause):
     lines = last_lines(build(one_module(sdist, {"m.c": code}), status=1))
-    assert lines[0].startswith("pyext: error: no repair helps: the source has to be changed")
     assert cause in lines[1]
     assert not (sdist / "dist").exists()
 

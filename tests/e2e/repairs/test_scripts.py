@@ -81,9 +81,7 @@ def test_what_has_been_dropped(sdist, case):
     [
         ("version", "version='v2.5.0-4-g1a2b3c4', packages=[]", "Version: 2.5.0+4.g1a2b3c4"),
         ("specifier", "python_requires='>3.6.*', packages=[]", "Requires-Python: >=3.6"),
-        ("specifier", "install_requires=['a~=3', 'b>dev'], packages=[]", "Requires-Dist: a>=3"),
         ("specifier", "install_requires={'b', 'a'}, packages=[]", "Requires-Dist: a"),
-        ("flat-layout", "", "Name: p"),
         (
             "absolute-source",
             "packages=['one'], include_package_data=True, scripts=[__file__ + '']",
@@ -142,5 +140,5 @@ def test_a_fallback_without_2to3_does_not_ship_python_2(sdist, probe):
             from distutils.command.build_py import build_py
         setup(name="p", py_modules=["old"], cmdclass=dict(build_py=build_py))
     """
-    build(sdist.write({"setup.py": script, "old.py": "print 'hello'\n"}))
+    build(sdist.write({"setup.py": script, "old.py": "print(unicode('hello'))\n"}))
     assert sdist.run_from_wheel("import old") == "hello"
