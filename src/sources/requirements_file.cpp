@@ -271,6 +271,9 @@ private:
                 joined.pop_back();
                 joined += next();
             }
+            if (joined.empty()) {
+                continue;
+            }
             const std::string written(text::strip(joined));
             const std::string filled = with_variables(written);
             line.place.line = line.is_remote ? line.place.line : start;

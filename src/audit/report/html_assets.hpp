@@ -18,7 +18,8 @@ form { display: flex; flex-wrap: wrap; gap: .5rem 1.2rem; margin: 1rem 0; }
 input, select { font: inherit; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .25rem .8rem .25rem 0; border-bottom: 1px solid var(--line); }
-td:nth-child(2), td:nth-child(3) { white-space: nowrap; }
+td:first-child { min-width: 11rem; }
+th, td:nth-child(2), td:nth-child(3) { white-space: nowrap; }
 td p { margin: 0; }
 .security { background: light-dark(#b3261e, #8c1d18); color: #fff; border-radius: .25rem; padding: 0 .3rem; white-space: nowrap; }
 .failed, .not-audited, .added { color: var(--error); }

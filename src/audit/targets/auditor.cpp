@@ -61,6 +61,15 @@ bool takes_wheels(const sources::Installer& installer, const std::string& packag
     });
 }
 
+/// A submodule's `.git` is a file. Empty if `folder` is itself the top.
+std::string checkout_around(const std::string& folder) {
+    std::string top = folder;
+    while (top != "/" && !os::is_directory(path::join(top, ".git"))) {
+        top = path::dirname(top);
+    }
+    return top == folder || top == "/" ? "" : top;
+}
+
 void rethrow_interrupt(const Error& error) {
     if (error.kind() == ErrorKind::interrupted) {
         throw Error(error);
@@ -100,12 +109,16 @@ TargetReport Auditor::audit_source(const Source& source) const {
     TargetReport report;
     try {
         BuildObserver observer(report);
+        settings::Settings settings = settings_;
+        if (!source.root.empty()) {
+            settings.project_root = source.root;
+        }
         static_cast<void>(driver::build(
             {.source = source.path,
              .goal = {.kind = ipc::Goal::Kind::audit,
                       .words = {is_metadata_only_ ? "metadata" : "wheel", source.part}},
              .python = python_,
-             .settings = settings_,
+             .settings = settings,
              .observer = &observer}));
     } catch (const Error& error) {
         rethrow_interrupt(error);
@@ -188,10 +201,12 @@ TargetReport Auditor::fetch_and_audit(const sources::Target& target) const {
         return {.problem = "it has a hash, which cannot be checked for a folder or a repository"};
     }
     std::optional<store::KeptFolders> kept;
-    TargetReport report = audit_source(
-        find_source(target.kind == Kind::path
-                        ? target.source
-                        : sources::fetch_repository(kept.emplace(settings_), target.source)));
+    const bool is_clone = target.kind == Kind::repository;
+    Source source =
+        find_source(is_clone ? sources::fetch_repository(kept.emplace(settings_), target.source)
+                             : target.source);
+    source.root = is_clone ? checkout_around(source.path) : "";
+    TargetReport report = audit_source(source);
     report.installed_from = InstalledFrom::source;
     return report;
 }

@@ -23,6 +23,7 @@ private:
     struct Source {
         std::string path;    ///< Real: a folder or an sdist.
         std::string part{};  ///< The script that the user has chosen, or an sdist's subdirectory.
+        std::string root{};  ///< The checkout around the folder, all of which an installer has.
     };
 
     [[nodiscard]] static Source find_source(const std::string& place);

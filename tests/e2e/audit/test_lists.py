@@ -97,7 +97,9 @@ def test_the_lock_files_that_uv_writes(project, packages):
 
 
 def test_a_git_requirement(project):
-    project.write({"lib/sub/setup.py": script("lib", before="os.getenv('API_KEY')")["setup.py"]})
+    step = "if os.path.exists('../step.py'): exec(open('../step.py').read())"
+    project.write({"lib/sub/setup.py": script("lib", before=step)["setup.py"]})
+    project.write({"lib/step.py": "os.getenv('API' + '_KEY')"})
     git = "git", "-C", "lib", "-c", "user.name=t", "-c", "user.email=t@example.com"
     for words in ["init"], ["add", "."], ["commit", "-m1"], ["tag", "v1"]:
         project.run(*git, *words)
