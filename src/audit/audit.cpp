@@ -12,6 +12,7 @@
 #include "repair/diagnostics.hpp"
 #include "sandbox/policy/variables.hpp"
 #include "sandbox/supervisor/denials.hpp"
+#include "repair/causes.hpp"
 
 namespace pyext::audit {
 
@@ -241,6 +242,11 @@ void BuildObserver::conclude(const std::vector<repair::Applied>& repairs,
     for (const auto& list : {repairs, verdict.offered}) {
         for (const repair::Applied& each : list) {
             recording.add({{Kind::repair, {}, {repair::name_of(each.id), each.subject}}});
+        }
+    }
+    for (const std::string& line : verdict.is_beyond_repair ? verdict.closing : Strings()) {
+        if (const auto removal = repair::removal_named_in(line)) {
+            recording.add({{Kind::beyond_repair, {}, {removal->release, removal->use}}});
         }
     }
     TargetReport report;

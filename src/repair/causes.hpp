@@ -20,6 +20,14 @@ struct Cause {
     [[nodiscard]] Strings lines(int python) const;
 };
 
+struct NamedRemoval {
+    std::string use;      ///< Such as "uses PyEval_CallObject".
+    std::string release;  ///< The first without it.
+};
+
+/// Reads back the line of a `Cause` that is about a removed API; nothing for any other.
+[[nodiscard]] std::optional<NamedRemoval> removal_named_in(std::string_view line);
+
 /// Whether a failed compile needs its source changed for this minor version of Python 3. Such a
 /// compile is not tried with lenient flags, which would hide the fault until the import.
 [[nodiscard]] std::optional<Cause> cause_of_compile(const std::string& source,

@@ -42,8 +42,9 @@ Strings TargetReport::limits() const {
         }
     }
     Strings said;
+    const char* const outcome = problem.empty() ? " (repaired)" : " (still fails)";
     for (const auto& [kind, release] : earliest) {
-        said.push_back(release + (kind.first ? " (repaired)" : " (beyond repair)"));
+        said.push_back(release + (kind.first ? outcome : " (beyond repair)"));
     }
     return said;
 }
