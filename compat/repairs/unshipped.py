@@ -81,9 +81,10 @@ class _Open:
             if _Unshipped.is_over or place not in _Unshipped.markers or "r" not in mode:
                 raise
         _Unshipped.read.add(place)
-        stand_in = os.memfd_create("unshipped")
+        stand_in, writer = os.pipe()
         # It parses as a requirement, and as one that no installer would fetch.
-        os.pwrite(stand_in, f'{_Unshipped.markers[place]};python_version<"0"\n'.encode(), 0)
+        os.write(writer, f'{_Unshipped.markers[place]};python_version<"0"\n'.encode())
+        os.close(writer)
         return self.real(stand_in, mode, *rest, **more)
 
 

@@ -14,6 +14,7 @@ import os
 import re
 import signal
 import site
+import tempfile
 import traceback
 from collections.abc import Iterator
 from importlib import import_module
@@ -124,7 +125,8 @@ def _import_here(modules: list[str], folder: str, own: set[str]) -> Outcome:
 
 
 def _import_in_fork(modules: list[str], folder: str, own: set[str]) -> Outcome:
-    answer = os.memfd_create("outcome")
+    answer, name = tempfile.mkstemp(dir=os.curdir)
+    os.unlink(name)
     if not (child := os.fork()):
         try:
             for stream in range(3):

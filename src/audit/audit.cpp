@@ -8,11 +8,11 @@
 #include "audit/recording/recorder.hpp"
 #include "audit/rules/checks.hpp"
 #include "audit/words.hpp"
+#include "repair/causes.hpp"
 #include "repair/compile_repairs.hpp"
 #include "repair/diagnostics.hpp"
 #include "sandbox/policy/variables.hpp"
 #include "sandbox/supervisor/denials.hpp"
-#include "repair/causes.hpp"
 
 namespace pyext::audit {
 

@@ -93,9 +93,13 @@ std::vector<Import> import_wheel(const Importer& importer, const std::string& wh
 }
 
 bool has_init_function(const std::string& file) {
-    return std::ranges::any_of(os::defined_symbols(file), [](const std::string& symbol) {
-        return symbol.starts_with("PyInit") || symbol.starts_with("PyModExport");
-    });
+    const auto has = [](const Strings& symbols, std::string_view starts) {
+        return std::ranges::any_of(symbols, [&](const std::string& symbol) {
+            return text::any_listed(starts, [&](auto start) { return symbol.starts_with(start); });
+        });
+    };
+    return has(os::defined_symbols(file), "PyInit PyModExport") &&
+           has(os::undefined_symbols(file), "Py _Py");
 }
 
 bool is_done_without(const Importer& importer, const std::string& folder,

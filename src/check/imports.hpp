@@ -40,7 +40,8 @@ struct Import {
 /// installed. Throws if it cannot be unpacked.
 [[nodiscard]] std::vector<Import> import_wheel(const Importer& importer, const std::string& wheel);
 
-/// Whether `file` has the function by which Python starts a module. A library for ctypes has not.
+/// Whether `file` has the function by which Python starts a module. A library for ctypes has none,
+/// or a dummy for Windows' linker, which calls nothing of Python's.
 [[nodiscard]] bool has_init_function(const std::string& file);
 
 /// Whether the code in `folder` asks for `module`, which cannot be loaded, and goes on without it.

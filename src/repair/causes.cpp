@@ -62,9 +62,10 @@ Strings Cause::lines(int python) const {
 
 std::optional<NamedRemoval> removal_named_in(std::string_view line) {
     const auto [start, release, is_removal] = text::rpartition(line, ", which ended with ");
-    return is_removal ? std::optional(NamedRemoval{
-                            std::string(text::rpartition(start, ": it ").after), std::string(release)})
-                      : std::nullopt;
+    return is_removal
+               ? std::optional(NamedRemoval{std::string(text::rpartition(start, ": it ").after),
+                                            std::string(release)})
+               : std::nullopt;
 }
 
 std::optional<Cause> cause_of_compile(const std::string& source, std::string_view errors,

@@ -8,7 +8,9 @@ OLD = "from collections import Mapping\n"
 
 def test_only_a_build_that_succeeds_is_called_repaired(project):
     for name, rest in ("mended", PLAIN_SETUP), ("broken", "1 / 0"):
-        project.write({f"{name}/PKG-INFO": "Metadata-Version: 1.1\n", f"{name}/setup.py": OLD + rest})
+        project.write(
+            {f"{name}/PKG-INFO": "Metadata-Version: 1.1\n", f"{name}/setup.py": OLD + rest}
+        )
     lines = project.pyext("audit", "mended", "broken", status=None).stdout.splitlines()
     assert [line.split()[0] for line in lines if "(repaired)" in line] == ["mended"]
 

@@ -158,6 +158,12 @@ def test_what_this_machine_lacks_leaves_it_unchecked(sdist, init):
     assert "pyext: unchecked: p could not" in build(package(sdist, "", init, start=OLD)).stderr
 
 
+def test_a_library_for_ctypes_is_not_imported(sdist):
+    source = "void PyInit_m(void) {} int value(void) { return 7; }"
+    build(package(sdist, source, start=OLD))
+    assert values_in_wheel(sdist, "p/m") == [7]
+
+
 def test_the_import_is_confined_as_the_build_was(sdist, tmp_path):
     require_backend("landlock")
     init = f"open({str(tmp_path / 'escaped')!r}, 'w')"
