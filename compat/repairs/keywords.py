@@ -212,6 +212,20 @@ def ignore_project_table() -> None:
     )
 
 
+def accept_licence_classifiers() -> None:
+    def finalize(original: Any, dist: Any) -> None:
+        classifiers, dist.metadata.classifiers = dist.metadata.classifiers, []
+        try:
+            original(dist)
+        finally:
+            dist.metadata.classifiers = classifiers
+
+    after_import(
+        "setuptools.dist",
+        lambda it: _wrap(it.Distribution, "_finalize_license_expression", finalize),
+    )
+
+
 def expose_builtins() -> None:
     import builtins
 

@@ -47,6 +47,15 @@ def _sandbox_module() -> dict[str, Any]:
     return {"run_setup": run_setup, "DirectorySandbox": type("DirectorySandbox", (), {})}
 
 
+def _package_index_module() -> dict[str, Any]:
+    def refuse(index: object, *arguments: object, **options: object) -> None:
+        raise RuntimeError("pyext's PackageIndex downloads nothing; use build-system.requires")
+
+    downloads = dict.fromkeys(("download", "fetch", "fetch_distribution", "obtain"), refuse)
+    members = {"__init__": lambda *arguments, **options: None, **downloads}
+    return {"PackageIndex": type("PackageIndex", (), members)}
+
+
 def _six_module() -> dict[str, Any]:
     texts = {"text_type": str, "binary_type": bytes, "string_types": (str,)}
     return {"PY2": False, "PY3": True, "iteritems": lambda mapping: iter(mapping.items()), **texts}
@@ -87,6 +96,7 @@ _ATTRIBUTES: dict[str, tuple[str, Callable[[], Any]]] = {
 _MODULES: dict[str, tuple[str, Callable[[], dict[str, Any]]]] = {
     "setuptools.pep425tags": ("setuptools 42", _tags_module),
     "wheel.pep425tags": ("wheel 0.35", _tags_module),
+    "setuptools.package_index": ("setuptools 80", _package_index_module),
     "setuptools.sandbox": ("setuptools 80", _sandbox_module),
     "setuptools.extern.six": ("setuptools 50", _six_module),
     "pkg_resources.extern.six": ("setuptools 50", _six_module),

@@ -55,6 +55,7 @@ enum class Id : std::uint8_t {
     specifier,
     absolute_source,
     project_table,
+    licence_classifier,
     unshipped_file,
     builtins_module,
 };

@@ -75,6 +75,13 @@ def test_a_project_table_is_not_left_unread_if_it_says_more(sdist, more):
     build(describe(sdist, "version='1'").write({"pyproject.toml": table}), status=1)
 
 
+def test_a_licence_keeps_its_classifier(sdist):
+    classifier = "License :: OSI Approved :: MIT License"
+    build(describe(sdist, f"license_expression='mit', classifiers=[{classifier!r}]"))
+    assert values_of(sdist, "License-Expression") == ["MIT"]
+    assert values_of(sdist, "Classifier") == [classifier]
+
+
 def test_files_that_were_never_shipped(sdist):
     script = """
         import codecs

@@ -64,6 +64,11 @@ OLD_PYTHON = {
         10,
         "from setuptools.command.easy_install import get_script_args\nversion = '2.5'",
     ),
+    "index": (
+        "setuptools-names",
+        10,
+        "from setuptools.package_index import PackageIndex\nversion = '2.5'",
+    ),
     "tags": ("setuptools-names", 10, "import setuptools.pep425tags\nversion = '2.5'"),
 }
 
