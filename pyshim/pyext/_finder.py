@@ -212,6 +212,21 @@ def _adapt_os_system() -> None:
     os.system = system
 
 
+def _adapt_start(name: str) -> None:
+    """For a function of `os` that starts a program with the variables that it is given."""
+    start = getattr(os, name)
+
+    def adapted(path: Any, argv: Any, env: Any, **options: Any) -> Any:
+        from pyext.adapters.child_processes import prepare
+
+        # subprocess's have been seen already.
+        if sys._getframe(1).f_globals.get("__name__") != "subprocess":
+            env = prepare(argv, None, env)[1]
+        return start(path, argv, env, **options)
+
+    setattr(os, name, adapted)
+
+
 def activate() -> None:
     """Install the hook in this process and in the Pythons that it starts. Safe to repeat."""
     if ShimFinder in sys.meta_path:
@@ -227,10 +242,17 @@ def activate() -> None:
     sys.meta_path[:] = [ShimFinder, *others, CompanionFinder]
     _install_excepthook()
     _adapt_os_system()
+    for name in "execve", "posix_spawn", "posix_spawnp":
+        _adapt_start(name)
     gc.set_threshold(max(gc.get_threshold()[0], ALLOCATIONS_BETWEEN_COLLECTIONS))
     from pyext import _lifetime
 
     _lifetime.plan_exit()
+    if not (os.environ.get("PYEXT_REMOTE_CACHE") or "relay:").startswith(("relay:", "relay+s3:")):
+        from pyext._engine import driver
+
+        for name, value in driver.withhold_credentials().items():
+            _process.set_own_variable(name, value)
     if os.environ.get("PYEXT_TRACE") or os.environ.get("PYEXT_COMPILE_COMMANDS"):
         # It writes them at exit, even if there was nothing to compile.
         from pyext._engine import jobs  # noqa: F401

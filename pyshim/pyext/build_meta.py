@@ -15,7 +15,6 @@ _finder.activate()
 # ruff: noqa: E402
 import distutils.core
 import setuptools
-from distutils.errors import DistutilsError
 from pyext._engine import attempt as _attempt
 from pyext._engine import backend as _backend
 from pyext._engine import temporary as _temporary
@@ -141,7 +140,10 @@ def _hook(method: Hook) -> Hook:
 def _only_entry(folder: StrPath, suffix: str | tuple[str, ...]) -> str:
     names = [name for name in os.listdir(folder) if name.endswith(suffix)]
     if len(names) != 1:
-        error: Any = DistutilsError(f"setup.py made {len(names)} {suffix} results instead of one")
+        kind = (
+            AssertionError if isinstance(suffix, str) and suffix.endswith("-info") else ValueError
+        )
+        error: Any = kind(f"setup.py made {len(names)} {suffix} results instead of one")
         error.pyext_message = f"{error}; does it call setup()?"
         raise error
     return names[0]

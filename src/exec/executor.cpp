@@ -12,7 +12,7 @@
 #include "os/machine.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
-#include "store/remote/endpoint.hpp"
+#include "store/remote/credentials.hpp"
 #include "toolchain/cmake_tree.hpp"
 
 namespace pyext::exec {
@@ -136,7 +136,7 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
         os::remove_abandoned(context.temporary_directory());
     }
     if (cache_ && !outer_) {
-        results_.shared().open(settings_, credentials_, *cache_, context);
+        results_.shared().open(settings_, context);
     }
     if (is_first && !options.jobs) {
         if (auto server = Jobserver::join(context.variable("MAKEFLAGS"))) {
@@ -160,20 +160,6 @@ std::shared_ptr<const Context> Executor::prepare(Context context) {
     return std::make_shared<const Context>(std::move(context));
 }
 
-/// They get no credentials. Any other program may be the script's way to use them.
-std::shared_ptr<const Context> Executor::for_compilers(
-    const std::shared_ptr<const Context>& context) const {
-    const auto location = settings_.remote_cache;
-    if (!location) {
-        return context;
-    }
-    Context confined = *context;
-    std::erase_if(confined.environment, [&](const auto& variable) {
-        return store::is_credential(variable.first, *location);
-    });
-    return std::make_shared<const Context>(std::move(confined));
-}
-
 void Executor::fetch_ahead(const ParsedCommand& command, InputSnapshot& snapshot) {
     if (results_.shared().fetches_ahead() && command.is_compile() && !command.refusal &&
         !command.has_own_cache && !command.context().options.force) {
@@ -184,12 +170,9 @@ void Executor::fetch_ahead(const ParsedCommand& command, InputSnapshot& snapshot
 }
 
 std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
-                                     const std::shared_ptr<const Context>& given, Cancel& cancel) {
+                                     const std::shared_ptr<const Context>& context,
+                                     Cancel& cancel) {
     const Call call(*this, cancel);
-    const bool has_compiler = std::ranges::any_of(commands, [](const Strings& argv) {
-        return toolchain::analyse(argv).kind != toolchain::Invocation::Kind::other;
-    });
-    const auto context = has_compiler ? for_compilers(given) : given;
     std::vector<Action> actions = actions_of(commands, context);
     headers_.plan(actions);
     std::deque<Job> jobs;
@@ -214,8 +197,7 @@ std::optional<Failure> Executor::run(const std::vector<Strings>& commands,
 }
 
 void Executor::expect(const std::vector<std::vector<Strings>>& groups,
-                      const std::shared_ptr<const Context>& given) {
-    const auto context = for_compilers(given);
+                      const std::shared_ptr<const Context>& context) {
     std::vector<std::vector<Action>> actions;
     for (const std::vector<Strings>& commands : groups) {
         headers_.plan(actions.emplace_back(actions_of(commands, context)));

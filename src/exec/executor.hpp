@@ -24,8 +24,6 @@ public:
     /// reports to it.
     [[nodiscard]] static std::unique_ptr<Executor> joining(const ipc::Record& outer);
 
-    /// The variables that lead to the credentials of a shared cache. A script may change its own.
-    void use_credentials(os::Environment variables) { credentials_ = std::move(variables); }
     /// A script's own `-j`, which yields to pyext's, and its `--force`.
     void configure(std::optional<unsigned> parallel, bool force);
     /// Completes a context for the calls below, and sizes the pool by it.
@@ -86,14 +84,11 @@ private:
     class Call;
 
     [[nodiscard]] ipc::Record describe_build(const Context& context);
-    [[nodiscard]] std::shared_ptr<const Context> for_compilers(
-        const std::shared_ptr<const Context>& context) const;
     void fetch_ahead(const ParsedCommand& command, InputSnapshot& snapshot);
     void account_for(const std::vector<Step>& steps);
 
     settings::Settings settings_;
     Options options_;
-    os::Environment credentials_;
     std::shared_ptr<store::Store> cache_;
     Pool pool_;
     SharedFolder folder_;

@@ -11,6 +11,7 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "os/shared_library.hpp"
+#include "store/remote/credentials.hpp"
 #include "store/remote/signing.hpp"
 
 namespace pyext::interpreters {
@@ -99,7 +100,11 @@ void export_for_python(const TargetPython& target, const settings::Settings& set
     } else if (text::partition(inherited, ":").before != folder) {
         os::set_variable("PYTHONPATH", folder + ":" + inherited);
     }
-    for (const auto& [name, value] : settings.variables()) {
+    // A mistake in a key file is the user's to hear of, not the script's.
+    static_cast<void>(store::Keys::read(settings));
+    const settings::Settings relayed = store::with_relay(settings, os::own_executable());
+    store::drop_credentials(relayed);
+    for (const auto& [name, value] : relayed.variables()) {
         os::set_variable(name, value);
     }
 }
@@ -108,12 +113,11 @@ int run_python(const TargetPython& target, const settings::Settings& settings,
                const Strings& arguments) {
     const std::string engine = find_engine(target);
     const Hosting hosting = choose_hosting(target, settings);
-    // A mistake in a key file is the user's to hear of, not the script's.
-    static_cast<void>(store::Keys::read(settings));
     export_for_python(target, settings, Startup::at_once);
     Strings argv = {target.executable};
     extend(argv, arguments);
-    if (!hosting.libpython) {
+    // This process's memory and command line may have the shared cache's credentials.
+    if (!hosting.libpython || settings.remote_cache) {
         os::replace_process(argv);
     }
     // Extension modules, the engine among them, expect Python's symbols to be global.

@@ -8,7 +8,6 @@
 #include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 #include "python/binding.hpp"
-#include "python/pythons_openssl.hpp"
 
 namespace pyext::python {
 namespace {
@@ -93,10 +92,6 @@ exec::Executor& current_executor() {
     exec::Executor*& executor = current_build().executor;
     if (executor == nullptr) {
         executor = new exec::Executor(current_settings(), cache);
-        if (current_settings().remote_cache) {
-            load_pythons_openssl("_ssl");
-            executor->use_credentials(variables_at_activation());
-        }
         executor->join(current_attempt());
     }
     return *executor;

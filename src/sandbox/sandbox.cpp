@@ -17,7 +17,7 @@
 #include "sandbox/policy/own_cache.hpp"
 #include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/policy/variables.hpp"
-#include "store/remote/endpoint.hpp"
+#include "store/remote/credentials.hpp"
 
 namespace pyext::sandbox {
 namespace {

@@ -58,7 +58,8 @@ std::string checked_url(const Setting& setting, std::string_view value) {
         return path::absolute(Url::decode(url.path + url.query + url.fragment));
     }
     const std::string shown = url.redacted();
-    if (!text::is_among(url.scheme, {"http", "https", "s3"}) || url.authority.empty()) {
+    if (!text::is_among(url.scheme, {"http", "https", "s3", "relay", "relay+s3"}) ||
+        url.authority.empty()) {
         reject(setting, shown,
                "a folder, or a URL that starts with http://HOST, https://HOST or s3://BUCKET");
     }

@@ -3,19 +3,17 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include <atomic>
-
-#include "exec/command/cancel.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
 #include "store/remote/relay.hpp"
-#include "store/remote/remote_store.hpp"
 
 namespace pyext::exec {
 namespace {
 
+/// In a build's folder, the file with the address of its store.
+constexpr std::string_view address_name = "shared-cache";
 constexpr std::string_view key_notes_tag = "pyext keys 1\n";
 
 store::RemoteStore::Identity identity_of(const Context& context) {
@@ -34,25 +32,15 @@ store::RemoteStore::Identity identity_of(const Context& context) {
     return {store::digest_of_fields(project), store::digest_of_fields(configuration)};
 }
 
-/// Locks inside libcurl and OpenSSL may have been held, at the fork, by a thread that is gone.
-bool is_fork_of_a_user() {
-    static std::atomic<pid_t> first_user = 0;
-    pid_t known = 0;
-    return !first_user.compare_exchange_strong(known, ::getpid()) && known != ::getpid();
-}
-
 }  // namespace
 
-void SharedCache::open(const settings::Settings& settings, const os::Environment& variables,
-                       store::Store& local, const Context& context) {
+void SharedCache::open(const settings::Settings& settings, const Context& context) {
     const std::scoped_lock lock(lock_);
-    if (!settings.remote_cache || std::exchange(is_open_, true) || is_fork_of_a_user()) {
+    if (!settings.remote_cache || std::exchange(is_open_, true)) {
         return;
     }
     try {
-        remote_ = store::RemoteStore::open(
-            settings, variables, local, identity_of(context),
-            [cancel = std::make_shared<Cancel>()] { return cancel->is_requested(); });
+        remote_ = store::RelayedStore::open(settings, identity_of(context));
         results_ = std::make_shared<SharedResults>(remote_);
     } catch (const Error& error) {
         warning_ = error.message();
@@ -61,22 +49,22 @@ void SharedCache::open(const settings::Settings& settings, const os::Environment
 
 void SharedCache::join(const std::string& folder) {
     const std::scoped_lock lock(lock_);
-    if (auto relayed = store::Relay::join(folder)) {
-        results_ = std::make_shared<SharedResults>(std::move(relayed));
+    if (std::string address = os::read_regular_file(path::join(folder, address_name));
+        !address.empty()) {
+        results_ = std::make_shared<SharedResults>(
+            std::make_shared<store::RelayedStore>(std::move(address)));
     }
 }
 
-void SharedCache::serve(const std::string& folder) try {
-    const std::scoped_lock lock(lock_);
-    if (remote_ && !relay_) {
-        relay_ = std::make_shared<store::Relay>(folder, remote_);
+void SharedCache::serve(const std::string& folder) const {
+    const std::string file = path::join(folder, address_name);
+    if (const auto store = remote(); store && os::read_regular_file(file) != store->address()) {
+        os::write_file(file, store->address());
     }
-} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): they have the local cache.
 }
 
 std::string SharedCache::close() {
     const std::scoped_lock lock(lock_);
-    relay_.reset();
     if (remote_) {
         store::Encoder encoder(key_notes_tag);
         encoder.number(keys_here_.size());
@@ -97,14 +85,14 @@ std::shared_ptr<SharedResults> SharedCache::results() const {
     return results_;
 }
 
-std::shared_ptr<store::RemoteStore> SharedCache::remote() const {
+std::shared_ptr<store::RelayedStore> SharedCache::remote() const {
     const std::scoped_lock lock(lock_);
     return remote_;
 }
 
 void SharedCache::expect(const std::string& key) {
     if (const auto store = remote()) {
-        store->expect({.key = key});
+        store->expect(key);
     }
 }
 

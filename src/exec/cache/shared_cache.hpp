@@ -9,8 +9,7 @@
 #include "exec/cache/shared_results.hpp"
 
 namespace pyext::store {
-class RemoteStore;
-class Relay;
+class RelayedStore;
 }  // namespace pyext::store
 
 namespace pyext::exec {
@@ -19,14 +18,11 @@ namespace pyext::exec {
 /// while it is not open, every call does nothing. Thread-safe.
 class SharedCache {
 public:
-    /// Credentials come from `variables`. It may load libraries, so the caller should be the thread
-    /// that forks.
-    void open(const settings::Settings& settings, const os::Environment& variables,
-              store::Store& local, const Context& context);
+    void open(const settings::Settings& settings, const Context& context);
     /// Uses that of the build whose shared folder is `folder`, if it has one.
     void join(const std::string& folder);
     /// Lets processes `join` through `folder`.
-    void serve(const std::string& folder);
+    void serve(const std::string& folder) const;
     /// Waits for the uploads, and returns the warning if there is one: until now, the script may
     /// have been reading descriptor 2 for a compiler's messages.
     [[nodiscard]] std::string close();
@@ -43,13 +39,12 @@ public:
     [[nodiscard]] std::optional<Strings> key_elsewhere(const std::string& subject);
 
 private:
-    [[nodiscard]] std::shared_ptr<store::RemoteStore> remote() const;
+    [[nodiscard]] std::shared_ptr<store::RelayedStore> remote() const;
 
     mutable std::mutex lock_;
     bool is_open_ = false;
     std::string warning_;
-    std::shared_ptr<store::RemoteStore> remote_;
-    std::shared_ptr<store::Relay> relay_;
+    std::shared_ptr<store::RelayedStore> remote_;
     std::shared_ptr<SharedResults> results_;
     std::map<std::string, Strings> keys_here_;
     std::optional<std::map<std::string, Strings>> keys_elsewhere_;

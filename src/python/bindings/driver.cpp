@@ -3,10 +3,12 @@
 #include "driver/build.hpp"
 #include "driver/run/run.hpp"
 #include "driver/run/summary.hpp"
+#include "exec/nested/launcher.hpp"
 #include "os/exit_status.hpp"
 #include "os/path.hpp"
 #include "python/binding.hpp"
 #include "python/current_build.hpp"
+#include "store/remote/credentials.hpp"
 
 namespace pyext::python {
 namespace {
@@ -86,10 +88,22 @@ py::tuple call_hook(const Strings& words, const std::string& output, const std::
                           py::bytes(result.exception));
 }
 
+/// For a Python that no pyext has started. Gives the variables that have changed.
+std::map<std::string, std::optional<std::string>> withhold_credentials() {
+    const Strings launcher = exec::launcher_command(package_folder());
+    std::map<std::string, std::optional<std::string>> changed;
+    for (const std::string& name : store::drop_credentials(store::with_relay(
+             settings::Settings(os::current_environment()), launcher.empty() ? "" : launcher[0]))) {
+        changed[name] = os::get_variable(name.c_str());
+    }
+    return changed;
+}
+
 }  // namespace
 
 PYEXT_BINDINGS(driver, module) {
     module.def("call_hook", &call_hook);
+    module.def("withhold_credentials", &withhold_credentials);
     module.def("join_outer_run", &driver::join_outer_run);
     module.def("report_refusal", [](const Text<>& reason) {
         using driver::SummaryEntry;

@@ -143,9 +143,4 @@ Endpoint Endpoint::of(const std::string& location, const os::Environment& variab
     return endpoint;
 }
 
-bool is_credential(std::string_view name, std::string_view location) {
-    return name.starts_with("PYEXT_REMOTE_CACHE") ||
-           (name.starts_with("AWS_") && Url(location).scheme == "s3");
-}
-
 }  // namespace pyext::store

@@ -27,7 +27,4 @@ struct Endpoint {
     [[nodiscard]] static Endpoint of(const std::string& location, const os::Environment& variables);
 };
 
-/// Whether a variable may hold a secret of the shared cache at `location`, or leads to one.
-[[nodiscard]] bool is_credential(std::string_view name, std::string_view location);
-
 }  // namespace pyext::store

@@ -1,32 +1,52 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <string>
-#include <thread>
 
 #include "os/descriptor.hpp"
-#include "store/shared_store.hpp"
+#include "store/remote/remote_store.hpp"
 
+/// Builds reach the shared cache through another process, the relay, which alone has the
+/// credentials. They talk through an abstract socket, and only to processes of the same user.
 namespace pyext::store {
 
-/// Serves a build's shared store to the processes below its CMake, make or wrapper, through a
-/// socket in its private `folder`. So they share its connections, its downloads and its one
-/// warning, and need no credentials.
-class Relay {
-public:
-    /// Throws if the socket or the thread cannot be made.
-    Relay(const std::string& folder, std::shared_ptr<SharedStore> store);
-    Relay(const Relay&) = delete;
-    Relay& operator=(const Relay&) = delete;
-    /// Waits for the calls that are being answered.
-    ~Relay();
+[[nodiscard]] os::Descriptor listen_as_relay(const std::string& name);
 
-    /// The store of the relay in `folder`; null if there is none.
-    [[nodiscard]] static std::shared_ptr<SharedStore> join(const std::string& folder);
+/// Answers builds until `is_wanted` turns false. `settings` and `variables` have the credentials.
+void serve_as_relay(const os::Descriptor& listener, const settings::Settings& settings,
+                    const os::Environment& variables, const std::function<bool()>& is_wanted);
+
+/// One build's `RemoteStore` in the relay. All the processes of that build share its connections,
+/// its downloads and its one warning.
+class RelayedStore final : public SharedStore {
+public:
+    /// From another one's `address`.
+    explicit RelayedStore(std::string address) : address_(std::move(address)) {}
+    /// The one of the relay that `settings` name. If it cannot be used, it throws what to warn of.
+    [[nodiscard]] static std::shared_ptr<RelayedStore> open(const settings::Settings& settings,
+                                                            const RemoteStore::Identity& identity);
+    [[nodiscard]] const std::string& address() const { return address_; }
+
+    SharedVariants look_up(const std::string& key) override;
+    std::string download(const std::string& object) override;
+    void upload(Upload upload) override;
+    void note_hit(const std::string& key, const Strings& objects) override;
+    std::string trust() override { return description()[0]; }
+    bool is_written() override { return !description()[1].empty(); }
+
+    /// As `RemoteStore`'s.
+    void expect(const std::string& key) { call({"expect", key}); }
+    [[nodiscard]] std::string notes() { return call({"notes"})[0]; }
+    std::string close(const std::string& notes) { return call({"close", notes})[0]; }
 
 private:
-    os::Descriptor listener_;
-    std::thread thread_;
+    /// Gives at least two texts, which are empty if the build has ended.
+    Strings call(Strings texts) const;  // NOLINT(modernize-use-nodiscard)
+    const Strings& description();
+
+    std::string address_;
+    std::once_flag is_described_;
+    Strings description_;
 };
 
 }  // namespace pyext::store

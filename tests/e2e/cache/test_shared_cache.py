@@ -8,6 +8,7 @@ import re
 import pytest
 
 from harness import read_wheel, servers
+from harness.installation import LIBRARY
 from harness.machines import machine, reasons, run_with, warnings
 from harness.native import BUILD, module_file, program, script, source, value
 from harness.servers import PASSWORD, USER, Server
@@ -220,6 +221,29 @@ def test_a_bearer_token(sources, tmp_path):
         server.env["PYEXT_REMOTE_CACHE_TOKEN"] = PASSWORD + "\n"
         run_with(machine(sources, "first"), server, WRITE)
         all_are(run_with(machine(sources, "second"), server), "shared-hit")
+
+
+@pytest.mark.parametrize("way", ["script", "build", "run", "backend"])
+@pytest.mark.parametrize("kind", ["secure_web", "s3"])
+def test_no_script_gets_the_credentials(sources, request, kind, way):
+    server = request.getfixturevalue(kind)
+    show = "print(os.environ, *(open(f'/proc/self/{n}').read() for n in ('environ', 'cmdline')))\n"
+    sources.write({"setup.py": (sources / "setup.py").read_text() + show})
+    sources.env |= server.env | {"PYEXT_REMOTE_CACHE_TOKEN": None, "PYEXT_REMOTE_CACHE_WRITE": 1}
+    commands = {
+        "script": WHEEL,
+        "build": ("build", "--wheel"),
+        "run": ("run", sources.python, *WHEEL),
+    }
+    if way == "backend":
+        code = "from pyext import build_meta; build_meta.build_wheel('dist')"
+        variables = {"PYEXT_REMOTE_CACHE": server.url, "PYTHONPATH": LIBRARY}
+        result = sources.run(sources.python, "-c", code, env=variables)
+    else:
+        result = sources.pyext(f"--remote-cache={server.url}", *commands[way])
+    assert "PYEXT_REMOTE_CACHE" in result.output
+    assert PASSWORD not in result.output
+    assert server.objects()
 
 
 def test_a_sandboxed_build_never_writes(sources, disk):

@@ -273,3 +273,16 @@ def test_a_second_isolated_build_against_numpy_compiles_nothing(project, tool):
             env=env,
         )
         assert bool(compiles()) == is_first
+
+
+def test_a_script_that_never_calls_setup(project):
+    probe = """
+        from setuptools import build_meta
+        for name in "build_sdist", "build_wheel", "prepare_metadata_for_build_wheel":
+            try:
+                getattr(build_meta, name)(".")
+            except Exception as error:
+                print(type(error).__name__)
+    """
+    result = project.write({"setup.py": "", "probe.py": probe}).pyext("probe.py")
+    assert result.stdout.split() == ["ValueError", "ValueError", "AssertionError"]

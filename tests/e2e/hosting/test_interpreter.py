@@ -193,3 +193,11 @@ def test_engine_exports_only_its_entry_points(project):
     engine = project.pyext("--version").stdout.partition("engine: ")[2].strip()
     symbols = subprocess.check_output(["nm", "-Dj", "--defined-only", engine], text=True)
     assert symbols.split() == ["PyInit__engine", "pyext_run_embedded"]
+
+
+@pytest.mark.parametrize("start", ["os.execve({})", "os.waitpid(os.posix_spawn({}), 0)"])
+def test_a_python_that_is_started_with_variables_of_its_own(project, start):
+    words = 'sys.executable, [sys.executable, "-c", code], {}'
+    code = "import setuptools; print(setuptools.__version__)"
+    project.write({"setup.py": f"import os, sys; code = {code!r}; {start.format(words)}"})
+    assert project.pyext("setup.py").stdout == "84.0.0\n"
