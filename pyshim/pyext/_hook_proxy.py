@@ -92,9 +92,12 @@ def install_proxy(system: Any) -> None:
 def main() -> None:
     load_pyext()
     import distutils.errors  # noqa: F401
+    from pyext import _guard
     from pyext._engine import sdists
 
     del sys.argv[0]
+    if sys.argv[0] != "-c" and _guard.Places().is_in_source_tree(_guard.located(sys.argv[0])):
+        refuse(f"refused to run {sys.argv[0]!r} outside the sandbox: it is part of a project")
     install_proxy(sdists.read_build_system())
     refuse_other_code(os.path.abspath(sys.argv[0]))
     if sys.argv[0] == "-c":

@@ -1,11 +1,15 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cli/subcommand.hpp"
 #include "driver/run/run.hpp"
+#include "driver/run/summary.hpp"
 #include "driver/run/take_over.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
 #include "os/process.hpp"
+#include "takeover/protocol.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -61,6 +65,24 @@ const bool take_over_is_known = register_subcommand([]() -> Subcommand {
                 [](const Arguments& given) {
                     return driver::take_over(given.operands, given.settings);
                 },
+            .option_place = OptionPlace::before_operands};
+});
+
+/// For the run's library and pyext/_guard.py.
+int guard_command(const Arguments& given) {
+    const Strings& words = given.operands;
+    if (words.size() == 3 && words[0] == "refuse") {
+        driver::report_refusal(words[1], words[2]);
+        return takeover::status_of_refusal;
+    }
+    fmt::print("{}\n", driver::backend_package());
+    return 0;
+}
+
+const bool guard_is_known = register_subcommand([]() -> Subcommand {
+    return {.name = "guard",
+            .operands = "backend | refuse FILE CAUSE",
+            .run = guard_command,
             .option_place = OptionPlace::before_operands};
 });
 

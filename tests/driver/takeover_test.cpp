@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "takeover/protocol.hpp"
+#include "takeover/python_command.hpp"
 
 namespace pyext::takeover {
 namespace {
@@ -10,7 +10,11 @@ namespace {
 Role role_of(const std::vector<const char*>& argv) { return read_invocation(argv).role; }
 
 TEST(Takeover, KnowsTheProcessesThatBuild) {
-    EXPECT_EQ(role_of({"/v/bin/python3", "/p/_in_process.py", "build_wheel"}), Role::hook_caller);
+    EXPECT_EQ(role_of_script(std::vector{"script.py", "build_wheel"},
+                             "environ['X_BUILD_BACKEND']\ndef build_wheel(folder):"),
+              Role::hook_caller);
+    EXPECT_EQ(role_of_script(std::vector{"cpu.py", "-q", "bdist_wheel"}, "setup()"),
+              Role::setup_script);
     EXPECT_EQ(role_of({"python", "-c", "import sys\nsys.path = []\nimport x as backend\n"}),
               Role::hook_caller);
     EXPECT_EQ(role_of({"python", "-uc", "import setuptools; exec('setup.py')"}),
@@ -22,7 +26,7 @@ TEST(Takeover, KnowsTheProcessesThatBuild) {
 
 TEST(Takeover, LeavesOtherProcessesAlone) {
     EXPECT_EQ(role_of({}), Role::none);
-    EXPECT_EQ(role_of({"cat", "setup.py"}), Role::none);
+    EXPECT_EQ(role_of_script(std::vector{"run_in_process.py", "build_ext"}, "main()"), Role::none);
     EXPECT_EQ(role_of({"python", "-m", "pytest", "setup.py"}), Role::none);
     EXPECT_EQ(role_of({"python", "lint.py", "setup.py"}), Role::none);
     EXPECT_EQ(role_of({"python", "-c"}), Role::none);

@@ -19,6 +19,8 @@ PINS = {
     "tox": "tox==4.71.1",
     "nox": "nox==2026.12.24",
     "poetry": "poetry==2.5.3",
+    "hatch": "hatch==1.18.2",
+    "gpep517": "gpep517==23 setuptools==84.0.0",
     "pdm": "pdm==2.29.4 hishel==1.4.0",
 }
 #: What every index has.

@@ -14,7 +14,9 @@
 #include "os/process.hpp"
 #include "os/temporary.hpp"
 #include "sandbox/policy/limits.hpp"
-#include "takeover/protocol.hpp"
+#include "store/remote/credentials.hpp"
+#include "store/remote/signing.hpp"
+#include "takeover/unseen.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -80,6 +82,11 @@ RunResult run_with_takeover(const settings::Settings& settings, const Strings& a
         folder.path() + std::string(settings.sandbox ? takeover::confined_mark : ""));
     os::make_directories(run.folder);
     settings::Settings shared = settings;
+    if (settings.sandbox) {
+        shared.remote_cache.reset();
+    }
+    static_cast<void>(store::Keys::read(shared));
+    shared = store::with_relay(shared, os::own_executable());
     shared.python.reset();                          // Each build's front end chooses that.
     shared.cache_dir = settings.cache_directory();  // tox gives its builds another home.
     run.settings = shared.variables();
@@ -91,8 +98,13 @@ RunResult run_with_takeover(const settings::Settings& settings, const Strings& a
             prepare();
         }
         export_run(run, "");
+        store::drop_credentials(shared, true);
         ::unsetenv(ipc::build_variable);
         if (settings.sandbox) {
+            if (const char* cause = takeover::why_unseen_on_path(argv.front().c_str())) {
+                report_refusal(argv.front(), cause);
+                return takeover::status_of_refusal;
+            }
             // Until 25.3, pip would otherwise run setup.py directly, which is refused.
             os::set_variable("PIP_USE_PEP517", "1");
         }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "driver/run/run.hpp"
+#include "os/log.hpp"
 #include "os/path.hpp"
 #include "project/pyproject/build_system.hpp"
 #include "repair/requirements.hpp"
@@ -72,6 +73,18 @@ std::string describe_outcome(const SummaryEntry& total) {
     return words;
 }
 
+Strings take_refusals(std::vector<SummaryEntry>& entries) {
+    Strings lines;
+    std::erase_if(entries, [&](const SummaryEntry& entry) {
+        const std::string line = "pyext: " + text::printable(text::join(entry.notes, " "));
+        if (entry.outcome == Fate::refused && !text::is_among(line, lines)) {
+            lines.push_back(line);
+        }
+        return entry.outcome == Fate::refused;
+    });
+    return lines;
+}
+
 }  // namespace
 
 void SummaryEntry::add_work(const ipc::Entries& journal) {
@@ -114,6 +127,13 @@ void SummaryEntry::report() const {
     run->journal.add(ipc::Topic::summary, {std::move(encoder).seal()});
 }
 
+void report_refusal(const std::string& file, const std::string& cause) {
+    const std::string reason = text::printable(
+        fmt::format("refused to run {} outside the sandbox: {}", text::quoted(file), cause));
+    log::write(log::Level::error, "pyext: error: " + reason);
+    SummaryEntry{.package = file, .outcome = Fate::refused, .notes = {reason}}.report();
+}
+
 std::vector<SummaryEntry> summary_entries(const ipc::Entries& journal) {
     std::vector<SummaryEntry> entries;
     for (const std::string& sealed : journal.all(ipc::Topic::summary)) {
@@ -122,7 +142,7 @@ std::vector<SummaryEntry> summary_entries(const ipc::Entries& journal) {
                            .package = decoder.text(),
                            .python = decoder.text(),
                            .outcome = static_cast<Fate>(
-                               decoder.number_up_to(static_cast<unsigned>(Fate::failed))),
+                               decoder.number_up_to(static_cast<unsigned>(Fate::refused))),
                            .seconds = decoder.seconds(),
                            .translated = decoder.number(),
                            .compiled = decoder.number(),
@@ -132,7 +152,8 @@ std::vector<SummaryEntry> summary_entries(const ipc::Entries& journal) {
     return entries;
 }
 
-Strings summary_lines(const std::vector<SummaryEntry>& entries) {
+Strings summary_lines(std::vector<SummaryEntry> entries) {
+    Strings lines = take_refusals(entries);
     std::vector<SummaryEntry> by_folder = merged(entries, [](const auto& one, const auto& other) {
         return one.folder == other.folder && one.python == other.python;
     });
@@ -146,7 +167,7 @@ Strings summary_lines(const std::vector<SummaryEntry>& entries) {
                (one.outcome == Fate::left_alone) == (other.outcome == Fate::left_alone);
     });
     if (totals.empty()) {
-        return {"pyext: nothing was built from source"};
+        return lines.empty() ? Strings{"pyext: nothing was built from source"} : lines;
     }
     const bool has_one_python =
         std::ranges::count(totals, totals[0].python, &SummaryEntry::python) == std::ssize(totals);
@@ -155,7 +176,6 @@ Strings summary_lines(const std::vector<SummaryEntry>& entries) {
         total.package += has_one_python ? "" : " for Python " + text::printable(total.python);
         width = std::max(width, total.package.size());
     }
-    Strings lines;
     for (const SummaryEntry& total : totals) {
         lines.push_back(
             fmt::format("pyext: {:{}}  {}", total.package, width, describe_outcome(total)));

@@ -10,7 +10,7 @@ namespace pyext::driver {
 
 /// What one build has to say about a package, for the summary that ends `pyext run`.
 struct SummaryEntry {
-    enum class Outcome : std::uint8_t { left_alone, inspected, built, failed };
+    enum class Outcome : std::uint8_t { left_alone, inspected, built, failed, refused };
 
     std::string folder{};
     std::string package{};  ///< Its name and version, as far as they are known.
@@ -28,10 +28,13 @@ struct SummaryEntry {
     void report() const;
 };
 
+/// Says that the program or module `file` was not run, now and in the summary.
+void report_refusal(const std::string& file, const std::string& cause);
+
 [[nodiscard]] std::vector<SummaryEntry> summary_entries(const ipc::Entries& journal);
 
 /// One line for each package and Python, in the order of their first mention, with its notes below
 /// it. They are safe for a terminal.
-[[nodiscard]] Strings summary_lines(const std::vector<SummaryEntry>& entries);
+[[nodiscard]] Strings summary_lines(std::vector<SummaryEntry> entries);
 
 }  // namespace pyext::driver

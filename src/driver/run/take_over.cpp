@@ -14,7 +14,7 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "project/pyproject/build_system.hpp"
-#include "takeover/protocol.hpp"
+#include "takeover/python_command.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -157,6 +157,11 @@ int take_over(const Strings& argv, settings::Settings settings) {
         become_hook_proxy(build);
     }
     return settings.sandbox ? run_script(build) : run_unconfined(build);
+}
+
+std::string backend_package() {
+    const std::string backend = build_system_or_default().backend;
+    return backend.substr(0, backend.find_first_of(".:"));
 }
 
 }  // namespace pyext::driver

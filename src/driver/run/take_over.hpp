@@ -10,4 +10,7 @@ namespace pyext::driver {
 /// has become that Python.
 [[nodiscard]] int take_over(const Strings& argv, settings::Settings settings);
 
+/// The top-level package of the backend of the project in the current folder.
+[[nodiscard]] std::string backend_package();
+
 }  // namespace pyext::driver

@@ -86,3 +86,9 @@ def test_pdm(project):
     python = new_venv(project)
     project.pyext("run", frontend("pdm") / "pdm", "install", env={"PDM_PYTHON": python})
     assert generator_of(python.parents[1], "dep") == "pyext"
+
+
+def test_hatch(project):
+    project.write({"pyproject.toml": build_system("setuptools", more=PROJECT), "app.py": ""})
+    project.pyext("run", frontend("hatch") / "hatch", "build", "-t", "wheel")
+    assert b"pyext" in read_wheel(project.wheel())["app-1.dist-info/WHEEL"]

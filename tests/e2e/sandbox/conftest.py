@@ -28,3 +28,11 @@ def programs(tmp_path_factory):
         source = FIXTURES / "sandbox_attempts" / f"{name}.c"
         subprocess.run(["cc", source, "-o", folder / name, *libraries], check=True)
     return folder
+
+
+@pytest.fixture
+def mark(project):
+    """A line of Python that leaves a file if it runs unconfined. No test may leave that."""
+    file = project.scratch / "mark"
+    yield f"import os; os.system('touch {file} 2>/dev/null')\n"
+    assert not file.exists()

@@ -1,44 +1,12 @@
 """`pyext run` and `--isolated` with the sandbox: nothing of a project runs outside."""
 
-import zipfile
-
 import pytest
 
 from harness import TOOLS
 from harness.frontends import build_system, frontend, new_venv
+from harness.sandboxed import IN_TREE_BACKEND, SETUP, add_wheel
 
 UV = TOOLS / "uv"
-BACKEND = """
-import os, zipfile
-def build_wheel(folder, config_settings=None, metadata_directory=None):
-    with zipfile.ZipFile(os.path.join(folder, "p-1.0-py3-none-any.whl"), "w") as wheel:
-        metadata = "Metadata-Version: 2.1\\nName: p\\nVersion: 1.0\\n"
-        wheel.writestr("p-1.0.dist-info/METADATA", metadata)
-        wheel.writestr("p-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
-        wheel.writestr("p-1.0.dist-info/RECORD", "")
-    return "p-1.0-py3-none-any.whl"
-"""
-SETUP = "from setuptools import setup\nsetup(name='{}', version='1.0', py_modules=[])\n"
-
-
-@pytest.fixture
-def mark(project):
-    """A line of Python that leaves a file if it runs unconfined. No test may leave that."""
-    file = project.scratch / "mark"
-    yield f"import os; os.system('touch {file} 2>/dev/null')\n"
-    assert not file.exists()
-
-
-def add_wheel(index, name, members):
-    with zipfile.ZipFile(index.folder / f"{name}-1.0-py3-none-any.whl", "w") as wheel:
-        info = {
-            "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n",
-            "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-            "RECORD": "".join(f"{member},,\n" for member in members),
-        }
-        members = members | {f"{name}-1.0.dist-info/{key}": text for key, text in info.items()}
-        for member, text in members.items():
-            wheel.writestr(member, text)
 
 
 def install(confined, project, tool, **options):
@@ -74,19 +42,19 @@ def test_a_script_and_the_pth_file_of_its_requirement(confined, project, index, 
 @pytest.mark.parametrize("tool", TOOL_NAMES[:2])
 def test_an_in_tree_backend(confined, project, index, mark, tool):
     system = build_system(backend="own", more='backend-path = ["."]')
-    index.add_sdist("p", {"own.py": mark + BACKEND, "pyproject.toml": system})
+    index.add_sdist("p", {"own.py": mark + IN_TREE_BACKEND, "pyproject.toml": system})
     assert install(confined, project, tool)[1]
 
 
 def test_a_third_party_backend(confined, project, index, mark):
-    add_wheel(index, "other", {"other/__init__.py": mark, "other/api.py": BACKEND})
+    add_wheel(index, "other", {"other/__init__.py": mark, "other/api.py": IN_TREE_BACKEND})
     index.add_sdist("p", {"pyproject.toml": build_system("other", backend="other.api")})
     assert install(confined, project, "uv")[1]
 
 
 def test_a_module_that_shadows_the_front_ends_imports_is_refused(confined, project, index, mark):
     system = build_system(backend="own", more='backend-path = ["."]')
-    index.add_sdist("p", {"own.py": BACKEND, "json.py": mark, "pyproject.toml": system})
+    index.add_sdist("p", {"own.py": IN_TREE_BACKEND, "json.py": mark, "pyproject.toml": system})
     result, is_installed = install(confined, project, "uv", status=1)
     assert not is_installed
     assert "refused to run" in result.stderr
