@@ -48,8 +48,8 @@ constexpr Role role_of_script(std::span<const char* const> words, std::string_vi
         return word == "build_ext" || word == "build_clib" || word == "bdist_wheel" ||
                word == "bdist_egg" || word == "egg_info" || word == "dist_info";
     };
-    const bool builds =
-        mentions_any(text, {"setup", "distutils"}) && std::ranges::any_of(words.subspan(1), is_build_command);
+    const bool builds = mentions_any(text, {"setup", "distutils"}) &&
+                        std::ranges::any_of(words.subspan(1), is_build_command);
     return builds || file_name(words.front()) == "setup.py" ? Role::setup_script : Role::none;
 }
 
