@@ -107,10 +107,11 @@ def test_an_edit_below_the_top_is_made_once(sdist, edit):
 
 
 def test_a_change_that_cannot_be_undone_is_refused(sdist):
+    sdist.write({"PKG-INFO": "Metadata-Version: 1.1\nName: p\nVersion: 2\n"})
     unseen = "import ctypes; ctypes.CDLL(None).truncate(b'p/a.py', 0)"
     errors = build(sdist.write({"setup.py": script(unseen), "p/a.py": "n = 0"}), status=1).stderr
     assert "has changed 'p/a.py', of which pyext has no copy" in errors
-    assert "pyext build --isolated p==1" in errors
+    assert "pyext build --isolated p==2" in errors
 
 
 def test_later_hooks_do_not_see_what_a_failed_one_has_left(sdist, index):
