@@ -2,6 +2,7 @@
 #include "cli/subcommand.hpp"
 #include "driver/goal.hpp"
 #include "os/error.hpp"
+#include "project/options/tool_table.hpp"
 
 namespace pyext::cli {
 namespace {
@@ -16,7 +17,9 @@ int run_attempt(const Arguments& arguments) {
     if (attempt->goal.kind == ipc::Goal::Kind::audit) {
         return audit::perform(*attempt, python, arguments.settings);
     }
-    driver::perform(*attempt, python, arguments.settings);
+    settings::Settings settings = project::with_tool_table(arguments.settings, attempt->project);
+    settings.sandbox = arguments.settings.sandbox;
+    driver::perform(*attempt, python, settings);
 }
 
 const bool attempt_is_known =

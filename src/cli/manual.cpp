@@ -256,6 +256,14 @@ You can set an option in three ways:
 - **As a variable**: `PYEXT_JOBS=4`. The command line wins over a variable.
 - **As a config setting** of pip or uv, if the tables say "yes": `-C jobs=4`. A project can supply
   config settings itself, so they cannot choose a cache or loosen the sandbox.
+- **In `pyproject.toml`**, if it can be a config setting. All of the above win over this table, and an
+  audit ignores it. An unknown key is an error, and a path is relative to the project.
+
+  ```toml
+  [tool.pyext]
+  jobs = 4
+  no-pch = true
+  ```
 
 An option that takes a list, such as `--allow-read` or `-C`, can be repeated. Giving any other option
 twice with different values is an error. So is a `--max-*` flag without the sandbox.

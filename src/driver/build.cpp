@@ -14,6 +14,7 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "project/options/tool_table.hpp"
 #include "project/pyproject/build_system.hpp"
 
 namespace pyext::driver {
@@ -99,6 +100,7 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
         result.answer = checked_requirements(result.answer);
     }
     result.closing = outcome.verdict.closing;
+    result.journal = last.journal;
 
     state.plan.repairs = result.repairs;
     state.changes = local ? local->changes() : std::nullopt;
@@ -119,6 +121,13 @@ std::string describe_sandbox(const BuildRequest& request) {
     return "in the sandbox" + (is_own ? "" : ", with the backend " + backend);
 }
 
+/// Of a confined build, and of a packed sdist, the attempt itself reads the project's table.
+settings::Settings with_project_settings(const BuildRequest& request) {
+    return request.settings.sandbox || request.goal.kind == ipc::Goal::Kind::audit
+               ? request.settings
+               : project::with_tool_table(request.settings, request.source);
+}
+
 /// A script that is itself a link must not decide which tree is the project.
 std::string project_of_script(const std::string& script) {
     return path::real(path::absolute(os::is_directory(script) ? script
@@ -135,6 +144,7 @@ bool may_repair(const settings::Settings& settings, const std::string& source) {
 
 BuildResult build(BuildRequest request) {
     request.source = path::real(request.source);
+    request.settings = with_project_settings(request);
     if (request.package.empty()) {
         request.package = path::dirname(interpreters::find_engine(request.python));
     }
@@ -182,13 +192,15 @@ int build_with_script(const interpreters::TargetPython& python, const settings::
                          .python = python,
                          .settings = settings,
                          .is_for_front_end = script == "-c"};
+    request.settings = with_project_settings(request);
     request.settings.isolated = false;
     if (script == "-") {  // It cannot be read a second time.
         request.settings.no_repair = true;
     }
-    if (!settings.sandbox && !may_repair(request.settings, request.source) && !outer_run()) {
+    if (!request.settings.sandbox && !may_repair(request.settings, request.source) &&
+        !outer_run()) {
         os::set_variable(ipc::build_variable, "");
-        return interpreters::run_python(python, settings, request.goal.words);
+        return interpreters::run_python(python, request.settings, request.goal.words);
     }
     const BuildResult result = build(std::move(request));
     repair::say_closing(result.closing);

@@ -37,6 +37,12 @@ public:
                           const repair::Verdict& verdict) = 0;
 };
 
+/// A change to each isolated environment, once its requirements are installed.
+struct EnvironmentChange {
+    std::string key{};  ///< Names all that `apply` depends on.
+    std::function<void(const std::string& folder)> apply{};
+};
+
 struct BuildRequest {
     /// A folder or an sdist. A script or a hook runs in that folder, unless it is confined or
     /// repaired. Any other goal gets a private copy.
@@ -51,6 +57,13 @@ struct BuildRequest {
     bool is_for_front_end = false;
     HookCaller* caller = nullptr;
     Observer* observer = nullptr;
+
+    // For an unconfined build that is one of many, as in a release.
+    os::Environment variables{};  ///< For the attempts, but not for the installer.
+    EnvironmentChange environment_change{};
+    ipc::Slots slots{};
+    /// The journal gets what each compile and link has read, whichever program starts it.
+    bool wants_inputs = false;
 };
 
 struct BuildResult {
@@ -62,6 +75,7 @@ struct BuildResult {
     std::vector<repair::Applied> repairs{};
     Strings requirements{};  ///< Of an isolated environment.
     Strings closing{};       ///< After a failure, for `repair::say_closing`.
+    ipc::Entries journal{};  ///< Of the last attempt.
 };
 
 /// The only way to run a build. Throws for what keeps it from starting, and where nothing may leave

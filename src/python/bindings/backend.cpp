@@ -5,6 +5,7 @@
 #include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 #include "project/options/config_settings.hpp"
+#include "project/options/tool_table.hpp"
 #include "python/binding.hpp"
 #include "python/current_build.hpp"
 
@@ -20,6 +21,9 @@ os::Environment begin_hook(const project::ConfigSettings& config) {
     const settings::Settings before(
         os::overlay(variables_at_activation(), os::current_environment()));
     settings::Settings after = project::with_config_settings(before, config);
+    if (current_attempt().goal.kind != ipc::Goal::Kind::audit) {
+        after = project::with_tool_table(after, path::current_directory());
+    }
     // A folder with a random name would defeat the cache, and is gone before anyone debugs.
     if (!after.portable_paths.is_given() && !after.rebuild &&
         (is_isolated_by_frontend() || os::frontend_folder_of(path::current_directory()))) {
