@@ -21,6 +21,7 @@ endfunction()
 pyext_preload(pyext_trace preload)
 pyext_preload(pyext_run takeover/builds)
 pyext_preload(pyext_make takeover/compiles)
+pyext_preload(pyext_cross takeover/cross)
 pyext_expose_headers(pyext_exec PUBLIC preload)
 pyext_expose_headers(pyext_driver PUBLIC takeover)
 

@@ -38,6 +38,13 @@ SIZES = Table({"Size": "build", **_BESIDE_SETUPTOOLS})
 OVERHEAD = Table({"Build": "build", "Compared with": "peer", "Takes": "result"})
 SCALE = Table({"Project": "build", **_BESIDE_A_PEER})
 SHARED = Table({"With a shared cache": "build", **_BESIDE_A_PEER})
+RELEASE = Table({"Release": "build", **_BESIDE_A_PEER})
+RELEASE_PEERS = Table(
+    {"Release": "build", "Compared with": "peer", "Its time": "theirs", "pyext": "result"}
+)
+RELEASE_SIZES = Table(
+    {"All wheels of": "build", "The loop's": "theirs", "pyext's": "ours", "Result": "result"}
+)
 
-# Those of `--fast` are not among them, since they have the same packages again.
+# Those of `--fast` and of releases are not among them, since they have the same packages again.
 ALL = (COLD, REBUILDS, OTHER_PEERS, SIZES, OVERHEAD, SCALE, SHARED)

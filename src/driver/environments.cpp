@@ -149,10 +149,18 @@ Environment Environments::for_requirements(const Strings& requirements) {
                    installer.settings().digest(wanted), settings.sandbox ? "confined" : "",
                    may_repair(settings, request_.source) ? "repaired" : ""};
     extend(key, wanted);
+    const EnvironmentChange& change = request_.environment_change;
+    if (change.apply) {
+        key.push_back(change.key);
+    }
     const std::string folder =
         (kept_ ? *kept_ : kept_.emplace(settings))
-            .lend(store::Bucket::environments, key,
-                  [&](const std::string& place) { fill(place, installer, wanted); });
+            .lend(store::Bucket::environments, key, [&](const std::string& place) {
+                fill(place, installer, wanted);
+                if (change.apply) {
+                    change.apply(place);
+                }
+            });
     // It is not identified again: a requirement could have replaced the executable.
     return {{path::join(folder, "bin/python"), target.version},
             {{"PATH", path::join(folder, "bin")}, {"PYTHONPATH", ""}, {"VIRTUAL_ENV", folder}}};

@@ -74,7 +74,8 @@ ipc::Record record_for(const BuildRequest& request, const Plan& plan, const std:
     if (request.settings.isolated) {
         record.installed = plan.requirements;
     }
-    record.wants_inputs = request.settings.rebuild;
+    record.wants_inputs = request.settings.rebuild || request.wants_inputs;
+    record.slots = request.slots;
     if (const auto run = outer_run(); run && !request.settings.sandbox) {
         // Below a build's own job, waiting for a slot could mean waiting for that job.
         const auto outer = ipc::Record::find(os::current_environment());

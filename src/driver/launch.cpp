@@ -124,10 +124,13 @@ int launch_intercepted(const std::string& file, Strings argv) {
             argv.emplace_back("-Wno-error=implicit-int");
         }
     } else if (!is_probe && std::ranges::none_of(argv, names_a_stream)) {
-        const auto is_cacheable = [](const exec::ParsedCommand& command) {
-            return command.is_compile() && !command.refusal && !os::is_symlink(command.output());
+        const auto is_wanted = [&](const exec::ParsedCommand& command) {
+            const bool is_known = watches_all_compiles(*outer)
+                                      ? command.is_compile() || command.is_link()
+                                      : command.is_compile() && !command.refusal;
+            return is_known && !os::is_symlink(command.output());
         };
-        if (const auto status = run_if(*outer, argv, is_cacheable)) {
+        if (const auto status = run_if(*outer, argv, is_wanted)) {
             return *status;
         }
     }
@@ -149,6 +152,11 @@ int launch_wrapped(const std::string& folder, const std::string& log, const std:
     os::set_variable(ipc::file_log_variable, log);
     os::set_variable(ipc::declined_variable, "1");
     become(file, argv);
+}
+
+bool watches_all_compiles(const ipc::Record& attempt) {
+    // A rebuild on import traces the script's children itself, and has another goal.
+    return attempt.wants_inputs && attempt.goal.kind == ipc::Goal::Kind::archives;
 }
 
 Compiles compiles_of(const Strings& argv) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ipc/record.hpp"
 #include "os/process.hpp"
 
 /// `pyext launch`, which runs in a compiler's place, through the cache and with the build's
@@ -17,5 +18,8 @@ namespace pyext::driver {
 /// What a child of the script may have to do with compiles that pyext does not start itself.
 enum class Compiles : std::uint8_t { none, by_script, by_make };
 [[nodiscard]] Compiles compiles_of(const Strings& argv);
+
+/// Whether every compile and link must come through pyext, whichever program starts it.
+[[nodiscard]] bool watches_all_compiles(const ipc::Record& attempt);
 
 }  // namespace pyext::driver

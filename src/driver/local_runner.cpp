@@ -148,7 +148,7 @@ Attempt LocalRunner::run(const Plan& plan) {
     ipc::Record attempt = record_for(request_, plan, folder_.path());
     settings::Settings settings = request_.settings;
     const Environment environment = environments_.for_requirements(plan.requirements);
-    os::Environment variables = environment.variables;
+    os::Environment variables = os::overlay(request_.variables, environment.variables);
     if (settings.isolated) {
         settings.isolated = false;
         settings.python = environment.python.executable;

@@ -199,4 +199,12 @@ Ruling rule_on(Product product, const ipc::Record& attempt) {
     return ruling;
 }
 
+void note_lost_extensions(const Product& product, const ipc::Record& attempt) {
+    Findings found;
+    add_lost_extensions(found, product, repair::evidence_in(attempt.journal.read()));
+    for (const auto& [module, reason] : found.losses) {
+        repair::Evidence{EvidenceKind::lost, "", module}.add_to(attempt.journal);
+    }
+}
+
 }  // namespace pyext::driver

@@ -26,4 +26,7 @@ struct Ruling {
 
 [[nodiscard]] Ruling rule_on(Product product, const ipc::Record& attempt);
 
+/// For a build without repairs: only adds to its evidence the extensions that it has gone without.
+void note_lost_extensions(const Product& product, const ipc::Record& attempt);
+
 }  // namespace pyext::driver

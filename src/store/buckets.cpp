@@ -40,6 +40,7 @@ constexpr auto folder_buckets = std::to_array<BucketRow>({
     {"isolated-v1/sdists", "downloads"},
     {"isolated-v1/repositories", "downloads"},
     {"sandbox", "sandboxes", "v1-"},
+    {"toolchains-v1", "toolchains"},
     // Only earlier releases write these.
     {"isolated-v1/projects", "environments"},
     {"isolated-v1/audits", "audits"},

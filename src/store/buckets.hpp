@@ -16,7 +16,8 @@ enum class Bucket : std::uint8_t {
     copies,        ///< Of environments, each for one build at a time.
     sdists,
     repositories,
-    sandboxes,  ///< The caches that confined builds write, one for each project. Untrusted.
+    sandboxes,   ///< The caches that confined builds write, one for each project. Untrusted.
+    toolchains,  ///< Conda packages for releases: compilers, Pythons and libraries.
 };
 
 /// Holds the records, and beside them the counters of the whole cache.

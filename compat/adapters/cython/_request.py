@@ -76,7 +76,9 @@ def _shared_lines() -> list[str]:
     if not lines:
         _refuse_patches()
         pythran = getattr(sys.modules.get("pythran"), "__version__", None)
-        lines = [f"Cython={_fingerprint()}", f"Python={sys.hexversion}", f"pythran={pythran}"]
+        # A release translates with its oldest Python for all, as for an sdist.
+        python = os.environ.get("PYEXT_CYTHON_PYTHON") or sys.hexversion
+        lines = [f"Cython={_fingerprint()}", f"Python={python}", f"pythran={pythran}"]
         for name in _MODULES_OF_SETTINGS:
             members = vars(sys.modules[f"Cython.Compiler.{name}"])
             lines += _lines(f"{name}.", {k: v for k, v in members.items() if k[:2] != "__"})

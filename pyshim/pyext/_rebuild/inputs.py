@@ -93,6 +93,8 @@ class Build:
                 self.has_failed |= os.path.exists(path) or path.endswith(".so")
             elif kind == "w":
                 self.written.add(self._whole(path))
+            elif kind == "n":
+                continue
             elif self._is_own(self._whole(path)):
                 self._add("missing", path, 0)
             else:  # To check a cached result, the engine has repeated the compiler's search.

@@ -127,7 +127,8 @@ std::string fingerprint_of_folders(const Strings& folders, exec::InputSnapshot& 
     for (const std::string& folder : folders) {
         for (const os::DirectoryEntry& entry : os::list_directory(folder)) {
             const std::string file = path::join(folder, entry.name);
-            if (entry.type == os::FileType::regular) {
+            // Cython's compiled modules are made from its other files, and differ with the Python.
+            if (entry.type == os::FileType::regular && !entry.name.ends_with(".so")) {
                 fields.push_back(entry.name +
                                  snapshot.inspect(exec::DependencyKind::tool, file).value);
             }

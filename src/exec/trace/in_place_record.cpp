@@ -85,7 +85,9 @@ std::optional<std::vector<Dependency>> seen_dependencies(const FileAccesses& acc
             use.status.type != os::FileType::regular) {
             found.push_back(snapshot.inspect(DependencyKind::type, path));
         } else if (now == use.status) {
-            found.push_back(snapshot.inspect(DependencyKind::content, path));
+            const bool is_loaded = use.operation == preload::Operation::loaded;
+            found.push_back(
+                snapshot.inspect(is_loaded ? DependencyKind::tool : DependencyKind::content, path));
         } else if (now.type != os::FileType::missing && !accesses.written.contains(used)) {
             return std::nullopt;
         }

@@ -48,6 +48,12 @@ void journal_inputs(const ParsedCommand& command, const std::vector<Dependency>&
         all.push_back({DependencyKind::content, command.argv[word]});
     }
     journal_inputs(all, snapshot);
+    // A release refuses what is only for the `n`ative processor.
+    if (command.invocation.targets_host_processor) {
+        const std::string subject = command.is_compile() ? command.source() : command.output();
+        append_to_journal(command.context(),
+                          journal_entry('n', command.context().resolve(subject), 0));
+    }
     append_to_journal(command.context(),
                       journal_entry('w', command.context().resolve(command.output()), 0));
 }

@@ -42,10 +42,14 @@ void check_product(driver::Product product, const py::object& facts) {
         end_attempt();
     }
     state.has_run = true;
+    const ipc::Record& attempt = current_attempt();
+    product.failed_extensions = state.failed_extensions;
     if (current_settings().no_repair) {
+        if (attempt.wants_inputs && product.is_wheel) {  // A release refuses any loss.
+            driver::note_lost_extensions(product, attempt);
+        }
         return;
     }
-    const ipc::Record& attempt = current_attempt();
     check::Built& built = product.built;
     built.suffixes = facts["suffixes"].cast<Strings>();
     built.extensions = facts["extensions"].cast<Strings>();
@@ -57,7 +61,6 @@ void check_product(driver::Product product, const py::object& facts) {
     }
     product.numpy = facts["numpy"].cast<std::string>();
     product.python = PY_MINOR_VERSION;
-    product.failed_extensions = state.failed_extensions;
     product.repairs = current_repairer().applied();
     product.record = is_in_own_project(attempt) ? state.record : std::nullopt;
     const driver::Ruling ruling = [&] {

@@ -14,13 +14,15 @@ namespace {
 /// any other child that may start one, so that they can be repaired.
 void intercept_compiles(os::Launch& launch) {
     const driver::Compiles compiles = driver::compiles_of(launch.argv);
-    if (compiles == driver::Compiles::none) {
+    const bool watches_all = driver::watches_all_compiles(current_attempt());
+    if (compiles != driver::Compiles::none) {
+        note_evidence({repair::Evidence::Kind::make});
+    } else if (!watches_all) {
         return;
     }
-    note_evidence({repair::Evidence::Kind::make});
     const Strings launcher = exec::launcher_command(package_folder());
     if (!launcher.empty() &&
-        ((compiles == driver::Compiles::by_make && current_cache()) ||
+        (watches_all || (compiles == driver::Compiles::by_make && current_cache()) ||
          repair::has(current_repairer().applied(), repair::Id::make_compiles))) {
         finish_jobs_at_exit();
         os::Environment& variables = launch.environment.value();

@@ -1,6 +1,8 @@
 #include <unistd.h>
 
 #include "commands/cython/translation_batch.hpp"
+#include "driver/launch.hpp"
+#include "os/path.hpp"
 #include "python/bindings/jobs.hpp"
 
 PYEXT_RECORD_WITH_TEXT(pyext::commands::TranslationRequest, "settings", source, settings, places);
@@ -25,8 +27,25 @@ std::shared_ptr<TranslationBatch>& current_batch() {
     return *batch;
 }
 
+/// The Pythons of a release share their translations, so the folders of each are left out of keys.
+std::shared_ptr<const exec::Context> context_of_translations() {
+    exec::Context context = *capture_context();
+    if (driver::watches_all_compiles(current_attempt())) {
+        Strings folders = import_path();
+        const py::object headers =
+            py::module_::import("sysconfig").attr("get_config_var")("INCLUDEPY");
+        folders.push_back(py::str(headers).cast<std::string>());
+        for (const std::string& folder : folders) {
+            if (path::is_absolute(folder) && !path::is_within(folder, context.build_folder)) {
+                context.environment_folders.push_back(folder);
+            }
+        }
+    }
+    return commands::translation_context(std::move(context));
+}
+
 Translation translation_of(const TranslationRequest& request) {
-    return {request, commands::translation_context(*capture_context()), current_executor()};
+    return {request, context_of_translations(), current_executor()};
 }
 
 pid_t fork_interpreter() {
@@ -63,7 +82,7 @@ bool start_batch(const std::vector<commands::TranslationTask>& tasks, unsigned l
                  const py::function& prepare, const py::function& work) try {
     current_batch().reset();
     current_batch() = std::make_shared<TranslationBatch>(
-        tasks, limit, commands::translation_context(*capture_context()), current_executor(),
+        tasks, limit, context_of_translations(), current_executor(),
         commands::TranslationHooks{fork_interpreter, [&] { prepare(); },
                                    [&](std::size_t task, TranslationRecord& record) {
                                        work(task, record_functions(record));

@@ -9,7 +9,9 @@ from harness import PYEXT, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Those that need an index have tests of their own.
-OWN_COMMAND = re.compile(r'(?!pyext run |.*(==|-r |\.lock))(export PYEXT_|pyext |eval "\$\(pyext )')
+OWN_COMMAND = re.compile(
+    r'(?!pyext run |pyext release|.*(==|-r |\.lock))(export PYEXT_|pyext |eval "\$\(pyext )'
+)
 
 
 def commands_of(page):

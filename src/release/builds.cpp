@@ -1,0 +1,195 @@
+#include "release/builds.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "archive/archive_reader.hpp"
+#include "archive/reproducible.hpp"
+#include "os/elf.hpp"
+#include "os/files.hpp"
+#include "os/log.hpp"
+#include "os/path.hpp"
+#include "release/cross.hpp"
+#include "release/cxx_runtime.hpp"
+#include "release/refusals.hpp"
+#include "repair/verdict.hpp"
+#include "standards/version.hpp"
+
+namespace pyext::release {
+namespace {
+
+std::string read_pkg_info(const std::string& sdist) {
+    archive::ArchiveReader reader(sdist);
+    while (const auto member = reader.next()) {
+        if (text::partition(member->name, "/").after == "PKG-INFO") {
+            const os::TemporaryDirectory scratch;
+            const std::string file = path::join(scratch.path(), "PKG-INFO");
+            reader.extract(*member, os::Descriptor::open(file, O_WRONLY | O_CREAT));
+            return os::read_file(file);
+        }
+    }
+    throw Error(ErrorKind::file, text::quoted(path::basename(sdist)) + " has no PKG-INFO");
+}
+
+/// One call of the driver, with a folder of its own that lasts as long as the workspace.
+class ReleaseBuild {
+public:
+    ReleaseBuild(const Workspace& workspace, const Target& target, const std::string& source,
+                 const std::string& kind)
+        : target_(target), folder_(path::join(workspace.scratch, os::random_name())) {
+        os::make_directories(folder_);
+        request = {.source = source,
+                   .goal = {.kind = ipc::Goal::Kind::archives,
+                            .words = {kind},
+                            .config_settings = workspace.options.config_settings,
+                            .output = folder_,
+                            .checks_requirements = true},
+                   .python = target.python,
+                   .settings = workspace.options.settings,
+                   .variables = target.tools->variables,
+                   .slots = workspace.slots};
+        // The driver puts the build's environment before this process's own folders.
+        if (!target.tools->programs.empty()) {
+            request.variables.erase("PATH");
+            os::set_variable("PATH",
+                             target.tools->programs + ":" +
+                                 os::get_variable("PATH").value_or(os::default_search_path));
+        }
+        // Neither the clock nor the order of a set may reach an archive.
+        for (const auto& [name, value] :
+             {std::pair{"SOURCE_DATE_EPOCH", std::to_string(archive::earliest_archive_time)},
+              {"PYTHONHASHSEED", "0"}}) {
+            if (os::get_variable(name).value_or("").empty()) {
+                request.variables[name] = value;
+            }
+        }
+        if (target.is_cross()) {
+            make_cross(request, target, unrun_list());
+        }
+    }
+
+    /// Throws if a probe's answer is worthless. That may be why the build has failed, too.
+    [[nodiscard]] driver::BuildResult run() const {
+        driver::BuildResult result = driver::build(request);
+        if (const Strings unrun = text::splitlines(os::read_regular_file(unrun_list()));
+            !unrun.empty()) {
+            throw Error(ErrorKind::exec,
+                        fmt::format("the build runs {}, a program for {}, and there is no qemu",
+                                    text::quoted(path::basename(unrun.front())),
+                                    target_.architecture().name))
+                .with_hint("install qemu-user-static");
+        }
+        return result;
+    }
+
+    driver::BuildRequest request;
+
+private:
+    [[nodiscard]] std::string unrun_list() const { return path::join(folder_, "unrun"); }
+
+    const Target& target_;
+    std::string folder_;
+};
+
+BuiltWheel attempt_wheel(const Workspace& workspace, const WheelOrder& order,
+                         bool has_private_runtime) {
+    ReleaseBuild build(workspace, order.target, order.sdist.file, "wheel");
+    build.request.wants_inputs = true;
+    build.request.variables["PYEXT_CYTHON_PYTHON"] = order.first_python;
+    build.request.settings.compression_level = 0;  // It is written again.
+    if (has_private_runtime) {
+        build.request.variables["LDFLAGS"] += " " + std::string(private_runtime_flags);
+    }
+    const std::int64_t start_ns = os::file_clock_ns();
+    const driver::BuildResult result = build.run();
+    const Inputs inputs(result.journal);
+    const Refusals refusals{workspace, order.sdist, order.target, inputs};
+    refusals.check_commands(start_ns);
+    if (result.ending.status != 0) {
+        repair::say_closing(result.closing);
+        refusals.check_sdist_after_failure(os::read_regular_file(order.log));
+        throw refusals.failed_build(os::read_regular_file(order.log));
+    }
+    refusals.check_finished_build(result.journal);
+
+    BuiltWheel wheel{.file = result.archives.at(0), .has_private_runtime = has_private_runtime};
+    const LinkedLibraries libraries = linked_libraries(inputs);
+    for (const std::string& file : libraries.of_packages) {
+        wheel.package_libraries.push_back(path::basename(file));
+    }
+    for (const std::string& file : libraries.others) {
+        if (!text::is_among(path::dirname(file), wheel.library_folders)) {
+            wheel.library_folders.push_back(path::dirname(file));
+        }
+    }
+    return wheel;
+}
+
+}  // namespace
+
+Sdist::Sdist(std::string archive)
+    : file(std::move(archive)), fields(standards::parse_core_metadata(read_pkg_info(file))) {
+    const auto version = standards::Version::try_parse(field("version"));
+    if (!version || version->public_part() == standards::Version::parse("0")) {
+        throw Error(ErrorKind::setup, "the project's version is " + text::quoted(field("version")))
+            .with_hint("give it a version; one that comes from Git needs a checkout with its tags");
+    }
+    if (!version->local.empty()) {
+        log::warning("PyPI refuses the version " + version->str() + ", which has a local part");
+    }
+}
+
+std::string Sdist::field(std::string_view attribute) const {
+    const auto found = fields.find(attribute);
+    return found == fields.end() ? "" : text::join(found->second, ", ");
+}
+
+Strings BuiltWheel::fields() const {
+    return {file, has_private_runtime ? "1" : "", sharing_cxx, text::join(library_folders, "\n"),
+            text::join(package_libraries, "\n")};
+}
+
+BuiltWheel BuiltWheel::from(const Strings& fields) {
+    return {fields.at(0), !fields.at(1).empty(), fields.at(2), text::splitlines(fields.at(3)),
+            text::splitlines(fields.at(4))};
+}
+
+std::string build_sdist(const Workspace& workspace, const Target& target) {
+    const driver::BuildResult result =
+        ReleaseBuild(workspace, target, workspace.options.project, "sdist").run();
+    if (result.ending.status != 0) {
+        throw Error(ErrorKind::exec, "the sdist cannot be built");
+    }
+    return result.archives.at(0);
+}
+
+BuiltWheel build_wheel(const Workspace& workspace, const WheelOrder& order) {
+    const Options& options = workspace.options;
+    const Toolchain& tools = *order.target.tools;
+    BuiltWheel wheel = attempt_wheel(workspace, order,
+                                     options.cxx_runtime == CxxRuntime::private_copy ||
+                                         order.follows_private_runtime(false).value_or(false));
+    const UnpackedWheel unpacked(wheel.file);
+    check_contents(wheel.file, unpacked, order.sdist, order.target);
+    if (wheel.has_private_runtime) {
+        return wheel;
+    }
+    // A wheel must not depend on whether its build has started before the first one's ended.
+    if (!order.follows_private_runtime(true).value_or(false)) {
+        const bool aims_at_policy = tools.is_fetched() || options.is_policy_named;
+        if (!aims_at_policy || !needs_newer_runtime(unpacked, *options.policy)) {
+            return wheel;
+        }
+        wheel.sharing_cxx = options.cxx_runtime == CxxRuntime::shared
+                                ? unpacked.binaries().front().name
+                                : binary_sharing_cxx(unpacked, tools);
+        if (!wheel.sharing_cxx.empty()) {
+            return wheel;
+        }
+    }
+    log::info(fmt::format("pyext: linking again with a private C++ runtime, for manylinux_{}",
+                          options.policy->name));
+    return attempt_wheel(workspace, order, true);
+}
+
+}  // namespace pyext::release

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "release/targets.hpp"
+
+/// Building for another processor. This machine's Python runs the script, and describes the
+/// target's; only the target's own programs are emulated.
+namespace pyext::release {
+
+/// Fetches the target's Python, and fills in how to run it.
+void prepare_foreign_python(Target& target, const Options& options, Conda& conda);
+
+/// Makes `request` a build for `target`. Without qemu, the programs that it could not run are then
+/// listed in the file `unrun`.
+void make_cross(driver::BuildRequest& request, const Target& target, const std::string& unrun);
+
+}  // namespace pyext::release

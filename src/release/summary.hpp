@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "os/text.hpp"
+
+namespace pyext::release {
+
+struct SummaryRow {
+    std::string file;  ///< Its name, or what it would have been for.
+    std::string tag{};
+    std::uint64_t size = 0;  ///< 0 if there is no file.
+    std::string result{};
+};
+
+struct Summary {
+    std::vector<SummaryRow> rows{};
+    Strings left_out{};  ///< Pythons that pyext does not serve.
+    std::string output{};
+    bool has_passed = false;
+
+    /// The table and the closing lines.
+    [[nodiscard]] std::string text() const;
+};
+
+}  // namespace pyext::release

@@ -1,0 +1,164 @@
+#include "release/testing.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "check/imports.hpp"
+#include "os/files.hpp"
+#include "os/log.hpp"
+#include "os/path.hpp"
+#include "release/wheel.hpp"
+#include "store/environment_copy.hpp"
+#include "store/untrusted_tree.hpp"
+#include "toolchain/shell.hpp"
+
+namespace pyext::release {
+namespace {
+
+/// The installer leaves out those whose markers do not hold, as an extra's.
+Strings requirements_for_test(const UnpackedWheel& wheel, const Options& options) {
+    Strings lines =
+        standards::parse_core_metadata(wheel.dist_info_file("METADATA"))["install_requires"];
+    std::erase_if(lines, [](const std::string& line) {
+        const std::string_view marker = text::partition(line, ";").after;
+        return text::contains(marker, "extra ==") && !text::contains(marker, " or extra") &&
+               !text::contains(marker, "== \"\"");
+    });
+    if (!options.test.empty()) {
+        extend(lines, options.test_requirements);
+    }
+    return lines;
+}
+
+/// Takes out of a venv what was added while this lived, so that the cache can lend it again as it
+/// is. The byte code of its own packages stays.
+class Additions {
+public:
+    explicit Additions(std::string venv) : venv_(std::move(venv)), before_(names()) {}
+    Additions(const Additions&) = delete;
+    Additions& operator=(const Additions&) = delete;
+
+    ~Additions() {
+        try {
+            for (const std::string& name : names()) {
+                if (!before_.contains(name) && !is_of_own_package(name)) {
+                    os::remove_tree(path::join(venv_, name));
+                }
+            }
+        } catch (const Error& error) {
+            log::debug(error.what());  // The cache sees the change, and makes a new copy.
+        }
+    }
+
+private:
+    [[nodiscard]] std::set<std::string> names() const {
+        std::set<std::string> found;
+        store::walk_tree(venv_, [&](const std::string& name, const struct stat&) {
+            found.insert(name);
+            return true;
+        });
+        return found;
+    }
+
+    [[nodiscard]] bool is_of_own_package(const std::string& name) const {
+        const auto [folder, file, is_byte_code] = text::partition(name, "/__pycache__");
+        const std::string_view module = text::partition(text::strip(file, "/"), ".").before;
+        return is_byte_code &&
+               (module.empty() || before_.contains(fmt::format("{}/{}.py", folder, module)));
+    }
+
+    std::string venv_;
+    std::set<std::string> before_;
+};
+
+void install_wheel(const WheelTest& test, const KeptEnvironment& environment) {
+    run_or_throw("the wheel cannot be installed",
+                 {.argv = {test.tools.python(), "-I", release_script("install.py"), test.wheel,
+                           environment.python(), environment.site_packages()},
+                  .environment = test.tools.variables()});
+}
+
+Strings modules_to_import(const UnpackedWheel& wheel, const Target& target) {
+    const Strings suffixes = {
+        fmt::format(".cpython-{}-{}-linux-gnu.so", text::replace(target.python.version, ".", ""),
+                    target.architecture().name),
+        ".abi3.so", ".abi3t.so", ".so"};
+    Strings modules = check::top_level_names(wheel.members());
+    for (const archive::ZipMember& binary : wheel.binaries()) {
+        const std::string module = check::compiled_module_name(binary.name, suffixes);
+        if (!module.empty() && check::has_init_function(binary.file) &&
+            !text::is_among(module, modules)) {
+            modules.push_back(module);
+        }
+    }
+    return modules;
+}
+
+Strings import_all(const Strings& modules, const check::Importer& importer) {
+    Strings unchecked;
+    for (const check::Import& result : check::import_modules(importer, "", modules)) {
+        const std::string module = text::printable(result.module);
+        if (result.has_failed()) {
+            throw Error(ErrorKind::exec, module + " cannot be imported: " + result.reason);
+        }
+        if (result.state == check::Import::State::unchecked) {
+            log::warning(module + " cannot be imported here: " + result.reason);
+            unchecked.push_back(module);
+        }
+    }
+    return unchecked;
+}
+
+/// Away from the checkout, whose packages would be imported in the wheel's place.
+void run_test_command(const Options& options, const os::Environment& variables) {
+    const os::TemporaryDirectory folder;
+    for (const std::string& name : options.test_files) {
+        const std::string from = path::join(options.project, name);
+        const std::string to = path::join(folder.path(), name);
+        os::make_directories(os::is_directory(from) ? to : path::dirname(to));
+        if (os::is_directory(from)) {
+            store::copy_environment(from, to);
+        } else {
+            os::write_file(to, os::read_file(from), os::status(from).mode);
+        }
+    }
+    const std::string line =
+        text::replace(options.test, "{project}", toolchain::shell_quoted(options.project));
+    const os::Finished finished =
+        os::capture_output({.argv = {"/bin/sh", "-c", "exec 1>&2\n" + line},
+                            .directory = folder.path(),
+                            .environment = variables});
+    if (finished.status != 0) {
+        throw Error(ErrorKind::exec,
+                    fmt::format("the test has failed with status {}", finished.status));
+    }
+}
+
+}  // namespace
+
+Strings test_wheel(const WheelTest& test) {
+    const Options& options = test.options;
+    const UnpackedWheel wheel(test.wheel);
+    const KeptEnvironment environment(test.target.runner, options.settings, options.project,
+                                      requirements_for_test(wheel, options));
+    const Additions additions(environment.folder());
+    install_wheel(test, environment);
+    os::Environment variables = environment.variables();
+    // It could supply a library that the wheel lacks.
+    variables.erase("LD_LIBRARY_PATH");
+    if (test.needs_toolchains_runtime) {
+        variables["LD_LIBRARY_PATH"] =
+            path::dirname(test.target.tools->find_file("libstdc++.so.6"));
+    }
+    Strings unchecked = import_all(modules_to_import(wheel, test.target),
+                                   {environment.python(), interpreters::find_package(), variables});
+    if (!options.test.empty()) {
+        run_test_command(options, variables);
+    }
+    return unchecked;
+}
+
+}  // namespace pyext::release

@@ -1,0 +1,136 @@
+"""`--arch` for another processor."""
+
+import os
+import shutil
+
+import pytest
+
+from harness.releases import FOREIGN, NATIVE, expecting, module, readelf, refusal, release, script
+
+ARCH = f"--arch={FOREIGN}"
+PROBE = f"""
+import os, platform, subprocess, sysconfig
+from distutils import ccompiler, sysconfig as own
+assert platform.machine() == os.uname().machine == {FOREIGN!r}
+assert sysconfig.get_platform() == "linux-{FOREIGN}"
+assert sysconfig.get_path("include") == own.get_python_inc()
+compiler = ccompiler.new_compiler()
+own.customize_compiler(compiler)
+with open("probe.c", "w") as file:
+    file.write("int main(void) {{ return (char)-1 < 0 ? 3 : 4; }}")
+compiler.link_executable(compiler.compile(["probe.c"]), "probe")
+seen = subprocess.call(["./probe"])
+assert os.system("./probe") >> 8 == seen
+"""
+PROBED = {
+    "setup.py": script("define_macros=[('SEEN', str(seen))]", before=PROBE),
+    "demo.c": module(body="return PyLong_FromLong(SEEN);"),
+}
+CMAKE_BUILD = """
+import os, subprocess, sysconfig
+from setuptools.command.build_ext import build_ext
+class cmake(build_ext):
+    def build_extension(self, extension):
+        output = os.path.abspath(self.get_ext_fullpath("demo"))
+        subprocess.check_call(["cmake", "-Bout", "-DOUTPUT=" + output])
+        subprocess.check_call(["cmake", "--build", "out"])
+"""
+CMAKE_LISTS = """
+    cmake_minimum_required(VERSION 3.20)
+    project(demo C)
+    find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+    file(WRITE ${CMAKE_BINARY_DIR}/probe.c "int main(void) { return sizeof(long); }")
+    try_run(SIZE built ${CMAKE_BINARY_DIR} ${CMAKE_BINARY_DIR}/probe.c)
+    Python_add_library(demo MODULE demo.c)
+    target_compile_definitions(demo PRIVATE "SEEN=\\"${CMAKE_SYSTEM_PROCESSOR} ${SIZE}\\"")
+    add_custom_command(TARGET demo POST_BUILD COMMAND cmake -E copy $<TARGET_FILE:demo> ${OUTPUT})
+"""
+
+
+@pytest.fixture
+def qemu():
+    if not (shutil.which(f"qemu-{FOREIGN}-static") or shutil.which(f"qemu-{FOREIGN}")):
+        pytest.skip("it needs qemu; run scripts/setup")
+
+
+@pytest.fixture
+def no_qemu(project):
+    folder = project.scratch / "programs"
+    folder.mkdir()
+    for name in os.listdir("/usr/bin"):
+        if not name.startswith("qemu"):
+            (folder / name).symlink_to(f"/usr/bin/{name}")
+    project.env["PATH"] = f"{project.python.parent}:{folder}"
+
+
+def requiring(*names):
+    return {"pyproject.toml": f"[build-system]\nrequires = {['setuptools', *names]}\n"}
+
+
+def test_the_script_sees_the_target_and_its_probes_run(project, qemu):
+    result = release(project.write(PROBED), ARCH, *expecting(4 if FOREIGN == "aarch64" else 3))
+    assert project.wheel().name.endswith(f"_{FOREIGN}.whl") and "passed on" in result.stdout
+    assert FOREIGN[-2:] in readelf(project, "--file-header")
+
+
+def test_without_qemu_a_wheel_is_not_tested(project, no_qemu):
+    result = release(project, f"--arch={NATIVE},{FOREIGN}")
+    rows = {
+        name: line
+        for line in result.stdout.splitlines()
+        for name in (NATIVE, FOREIGN)
+        if name in line
+    }
+    assert "passed on" in rows[NATIVE] and rows[FOREIGN].endswith("not tested (no qemu)")
+
+
+def test_without_qemu_a_probe_has_no_answer(project, no_qemu):
+    output = refusal(project.write(PROBED), ARCH)
+    assert f"runs 'probe', a program for {FOREIGN}, and there is no qemu" in output
+
+
+def test_the_headers_of_this_machines_python_are_refused(project):
+    headers = "import sys; headers = f'{sys.base_prefix}/include/python3.{sys.version_info[1]}'"
+    output = refusal(
+        project.write({"setup.py": script("include_dirs=[headers]", before=headers)}), ARCH
+    )
+    assert "the build has read this machine's" in output or "pyconfig.h" in output
+
+
+@pytest.mark.slow
+def test_cython_and_numpy(project, qemu):
+    source = """
+        cimport numpy
+        cdef extern from "numpy/npy_math.h":
+            double npy_spacing(double)
+        numpy.import_array()
+        def answer():
+            return npy_spacing(1.0) == 2.0 ** -52
+    """
+    numpy = "import numpy; top = numpy.get_include()"
+    paths = "include_dirs=[top], library_dirs=[top + '/../lib'], libraries=['npymath']"
+    setup = script(paths, "install_requires=['numpy']", numpy, "'demo.pyx'")
+    (project / "demo.c").unlink()
+    project.write({"demo.pyx": source, "setup.py": setup} | requiring("cython", "numpy"))
+    release(project, ARCH, *expecting(True), env={"CFLAGS": "-O0"})
+
+
+@pytest.mark.slow
+def test_pybind11(project, qemu):
+    source = """
+        #include <pybind11/pybind11.h>
+        PYBIND11_MODULE(demo, m) { m.def("answer", [] { return std::to_string(42); }); }
+    """
+    setup = script("include_dirs=[pybind11.get_include()]", "", "import pybind11", "'demo.cpp'")
+    project.write({"demo.cpp": source, "setup.py": setup} | requiring("pybind11"))
+    release(project, ARCH, *expecting("42"), env={"CXXFLAGS": "-O0"})
+
+
+@pytest.mark.slow
+def test_cmake(project, qemu):
+    setup = script("", "cmdclass={'build_ext': cmake}", CMAKE_BUILD)
+    files = {"CMakeLists.txt": CMAKE_LISTS, "MANIFEST.in": "include CMakeLists.txt"}
+    project.write(
+        files | {"setup.py": setup, "demo.c": module(body="return PyUnicode_FromString(SEEN);")}
+    )
+    release(project.write(requiring("cmake")), ARCH, *expecting(f"{FOREIGN} 8"))

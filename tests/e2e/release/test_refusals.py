@@ -1,0 +1,149 @@
+"""What fails a release. None of it leaves a file in dist/."""
+
+import pytest
+
+from harness.releases import module, refusal, release, script
+
+MESON = {
+    "pyproject.toml": """
+        [build-system]
+        requires = ["meson-python", "ninja"]
+        build-backend = "mesonpy"
+        [project]
+        name = "demo"
+        version = "1.0"
+    """,
+    "meson.build": """
+        project('demo', 'c')
+        python = import('python').find_installation(pure: false)
+        python.extension_module('demo', 'demo.c', install: true)
+    """,
+}
+
+
+def test_a_header_of_this_machine(project):
+    header = project.scratch / "elsewhere/host.h"
+    header.parent.mkdir()
+    header.write_text("")
+    setup = script(f"include_dirs=[{str(header.parent)!r}]")
+    project.write({"demo.c": module("#include <host.h>"), "setup.py": setup})
+    for _ in "compiled", "reused":
+        assert f"the build has read this machine's {header}, outside" in refusal(project)
+
+
+def test_a_library_of_this_machine(project):
+    library = project.scratch / "libhost.so"
+    project.run("gcc", "-shared", "-o", library, "-xc", "/dev/null")
+    setup = script(f"libraries=['host'], library_dirs=[{str(project.scratch)!r}]")
+    assert f"this machine's {library}, outside" in refusal(project.write({"setup.py": setup}))
+
+
+@pytest.mark.slow
+def test_a_header_of_this_machine_with_another_backend(project):
+    header = project.scratch / "host.h"
+    header.write_text("")
+    project.write(MESON | {"demo.c": module(f'#include "{header}"')})
+    for words in (
+        ["init"],
+        ["add", "."],
+        ["-c", "user.name=a", "-c", "user.email=a@b", "commit", "-mx"],
+    ):
+        project.run("git", *words)
+    assert f"this machine's {header}, outside" in refusal(project)
+
+
+def test_a_library_that_is_not_named(project):
+    output = refusal(project.write({"demo.c": module("#include <zlib.h>")}))
+    assert "zlib.h: No such file" in output and "`libraries` of [tool.pyext.release]" in output
+
+
+def test_a_package_that_conda_forge_lacks(local):
+    channel = local.scratch / "channel"
+    (channel / "noarch").mkdir(parents=True)
+    (channel / "noarch/repodata.json").write_text("{}")
+    output = refusal(local, "--libraries=absent", f"--conda-channel={channel.as_uri()}")
+    assert "cannot fetch absent for" in output
+
+
+def test_an_optional_extension_that_fails(local):
+    local.write({"setup.py": script("optional=True"), "demo.c": "#error no\n"})
+    assert "an optional extension was left out: demo" in refusal(local)
+
+
+def test_a_script_that_falls_back_on_pure_python(local):
+    setup = """
+        from setuptools import Extension, setup
+        try:
+            setup(name="demo", version="1", ext_modules=[Extension("demo", ["demo.c"])])
+        except SystemExit:
+            setup(name="demo", version="1")
+    """
+    output = refusal(local.write({"setup.py": setup, "demo.c": "#error no\n"}))
+    assert "an optional extension was left out: demo" in output
+
+
+def test_a_probe_may_fail(local):
+    probe = (
+        "from distutils import ccompiler; assert not ccompiler.new_compiler().has_function('no')"
+    )
+    release(local.write({"setup.py": script(before=probe)}))
+
+
+def test_march_native(local):
+    output = refusal(local.write({"setup.py": script("extra_compile_args=['-march=native']")}))
+    assert "ties the wheel to this machine's processor: demo.c" in output
+
+
+def test_no_version(local):
+    output = refusal(local.write({"setup.py": script(version="0.0.0")}))
+    assert "the project's version is '0.0.0'" in output
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"demo.c": module('#include "more.h"')},
+        {"demo.c": module('#if __has_include("more.h")\n#include "more.h"\n#endif')},
+        {"setup.py": script(before="open('more.h').close()")},
+    ],
+    ids=["header", "optional-header", "script"],
+)
+def test_a_file_that_the_sdist_lacks(local, files):
+    output = refusal(local.write(files | {"more.h": ""}))
+    assert "the sdist lacks more.h" in output and "MANIFEST.in: include more.h" in output
+
+
+def test_a_version_from_a_file_that_the_sdist_lacks(local):
+    setup = script(before="import os").replace(b"'1.0'", b"'1.0' if os.path.exists('V') else '0.1'")
+    output = refusal(local.write({"setup.py": setup, "V": ""}))
+    assert "the wheel is 'demo 0.1', but the sdist is 'demo 1.0'" in output
+
+
+def test_repairs_are_off(local):
+    local.write({"setup.py": script(before="import sys\nif 'sdist' not in sys.argv: xrange(1)")})
+    local.write({"pyproject.toml": "[tool.pyext]\nrepair = true\n"})
+    assert "the build has failed" in refusal(local)
+
+
+def test_a_module_that_cannot_be_imported(local):
+    local.write({"demo.c": module("extern long absent;", "return PyLong_FromLong(absent);")})
+    assert "FAILED: demo cannot be imported" in refusal(local)
+
+
+def test_a_symbol_outside_the_stable_abi(local):
+    source = module(body="return PyLong_FromLong(PyGILState_Check());")
+    setup = script("py_limited_api=True", "options={'bdist_wheel': {'py_limited_api': 'cp310'}}")
+    output = refusal(local.write({"demo.c": source, "setup.py": setup}))
+    assert "FAILED: abi3audit refuses the wheel" in output and "PyGILState_Check" in output
+
+
+def test_a_description_that_does_not_render(local):
+    local.write({"setup.py": script(keywords="long_description='`broken <'")})
+    assert "FAILED: twine check refuses the release" in refusal(local)
+
+
+def test_a_failed_test_leaves_dist_as_it_was(local):
+    local.write({"dist/demo-1.0.tar.gz": "earlier"})
+    result = release(local, "--test", "echo why; exit 3", status=1)
+    assert "FAILED: the test has failed with status 3" in result.stdout and "why" in result.stderr
+    assert [file.read_text() for file in (local / "dist").iterdir()] == ["earlier"]
