@@ -24,7 +24,7 @@ MODULE = """
     }}
 """
 ABSENT = MODULE.format(declarations="int PyNo_Such(void);", statement="PyNo_Such()")
-CRASHING = MODULE.format(declarations="", statement="*(volatile int *)0 = 1")
+CRASHING = MODULE.format(declarations="int raise(int);", statement="raise(11)")
 WARNED = "int value(void) { int idle; return 7; }"
 STRICT = "extra_compile_args=['-Wall', '-Werror']"
 CATCHING = "try:\n    from . import m\nexcept ImportError:\n    m = None\n"
