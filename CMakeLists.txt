@@ -35,7 +35,7 @@ pyext_layer(archive USES os settings store LIBRARIES pyext::deflate pyext::z pye
 pyext_layer(commands USES os store standards project toolchain exec archive
   LIBRARIES pyext::boost_filesystem pyext::json)
 pyext_layer(check USES os standards archive commands)
-pyext_layer(repair USES os ipc standards toolchain exec)
+pyext_layer(repair USES os ipc standards project toolchain exec check)
 pyext_layer(sandbox USES os settings store standards toolchain exec commands LIBRARIES pyext::seccomp)
 pyext_layer(interpreters USES os settings store)
 pyext_layer(sources USES os settings store standards project archive interpreters)

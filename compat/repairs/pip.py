@@ -1,4 +1,4 @@
-"""The parts of pip that old scripts read their requirements files with."""
+"""What old scripts want of pip: to read their requirements files, and to install packages."""
 
 from __future__ import annotations
 
@@ -9,8 +9,15 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from pyext._engine import installed, repairs, standards
 from pyext.repairs import after_import, new_module
 from pyext.repairs import restore as restore_names
+
+# Options of `pip install` that change neither what is installed nor where it comes from.
+_IDLE_OPTIONS = re.compile(
+    r"-[qvU]+|--(quiet|verbose|upgrade|user|no-cache(-dir)?|disable-pip-version-check|no-input"
+    r"|no-warn-script-location|prefer-binary|break-system-packages)"
+)
 
 
 class InstallRequirement:
@@ -96,3 +103,41 @@ def restore() -> None:
         "pip._internal.utils.misc",
         lambda module: restore_names(module, get_installed_distributions=_installed_distributions),
     )
+
+
+def _asked_of_child() -> list[str] | None:
+    """If this process is `python -m pip install` for packages from the usual index: which."""
+    found = re.search(r"\0-m\0?pip\0(.*)", "\0".join(sys.orig_argv), re.DOTALL)
+    words = iter(
+        [w for w in found[1].split("\0") if not _IDLE_OPTIONS.fullmatch(w)] if found else ()
+    )
+    if next(words, None) != "install":
+        return None
+    asked: list[InstallRequirement] = []
+    try:
+        for word in words:
+            is_file = word in ("-r", "--requirement")
+            asked += parse_requirements(next(words, "")) if is_file else [InstallRequirement(word)]
+    except (OSError, ValueError):
+        return None
+    if any(each.link or not each.req or os.path.isfile(each.requirement) for each in asked):
+        return None
+    lines = [str(each) for each in asked if each.match_markers()]
+    return None if any(standards.requirement_fields(each)[3] for each in lines) else lines
+
+
+def note_child() -> None:
+    """This process has found no pip. If it was to install something, a repair can."""
+    if (asked := _asked_of_child()) is not None:
+        unmet = installed.unmet(installed.to_install(asked), sys.path)
+        for requirement in unmet:
+            repairs.suggest("requirement", requirement)
+        if not unmet:
+            repairs.suggest("pip-child", "")
+
+
+def answer_child() -> None:
+    """End this process with success if it is to install only what is there."""
+    asked = _asked_of_child()
+    if asked is not None and not installed.unmet(installed.to_install(asked), sys.path):
+        os._exit(0)

@@ -1,10 +1,11 @@
-"""Predicts the undeclared requirements of a build, since a frontend asks for them only once."""
+"""The undeclared requirements of a build below a frontend, which asks for them only once."""
 
 from __future__ import annotations
 
 import ast
 import configparser
 import contextlib
+import glob
 import os
 import re
 import sys
@@ -18,6 +19,18 @@ from pyext._engine import repairs, standards
 _NEEDED_LATE = {"numpy", "pybind11"}
 
 
+def use_environments(before: str, after: str) -> None:
+    """Those that pyext has made for this attempt. Either may be empty."""
+    packages = "lib/python{}.{}*/site-packages".format(*sys.version_info)
+    for folder, is_first in (before, True), (after, False):
+        for found in glob.glob(f"{glob.escape(folder)}/{packages}") if folder else ():
+            sys.path.insert(0 if is_first else len(sys.path), found)
+            programs = os.environ.get("PATH", os.defpath).split(os.pathsep)
+            # The frontend's environment comes first, and has the Python.
+            programs.insert(0 if is_first else 1, f"{folder}/tools")
+            os.environ["PATH"] = os.pathsep.join(dict.fromkeys(programs))
+
+
 def _parsed(file: str) -> ast.AST:
     try:
         with open(file, "rb") as source, warnings.catch_warnings():
@@ -27,17 +40,19 @@ def _parsed(file: str) -> ast.AST:
         return ast.Module([], [])
 
 
-def _imports(node: ast.AST, with_optional: bool) -> Iterator[str]:
+def _imports(node: ast.AST) -> Iterator[str]:
+    """Those that are under no condition, but for that of being the main module."""
+    is_condition = isinstance(node, ast.If) and "__name__" not in ast.dump(node.test)
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
         yield node.module
-    elif with_optional or not isinstance(node, ast.Try):
+    elif not (is_condition or isinstance(node, ast.Try)):
         for child in ast.iter_child_nodes(node):
-            yield from _imports(child, with_optional)
+            yield from _imports(child)
 
 
-def _imports_of_script(with_optional: bool) -> set[str]:
+def _imports_of_script() -> set[str]:
     """The top-level names, also of the modules beside it that it imports."""
     found: set[str] = set()
     pending = ["setup"]
@@ -46,7 +61,7 @@ def _imports_of_script(with_optional: bool) -> set[str]:
         if name not in found:
             found.add(name)
             for file in name.replace(".", "/") + ".py", name.replace(".", "/") + "/__init__.py":
-                pending += _imports(_parsed(file), with_optional and name == "setup")
+                pending += _imports(_parsed(file))
     return {name.partition(".")[0] for name in found}
 
 
@@ -111,13 +126,13 @@ def _needs_cython() -> bool:
 
 def likely_imported() -> list[str]:
     """The script has failed. At which build tools might it stop further on?"""
-    modules = _imports_of_script(with_optional=False) | ({"Cython"} if _needs_cython() else set())
+    modules = _imports_of_script() | ({"Cython"} if _needs_cython() else set())
     return _absent(modules)
 
 
 def precautions(declared: list[str]) -> list[str]:
     """The script has run. These stay hidden from it unless its build fails."""
-    modules = _imports_of_script(with_optional=False) & _NEEDED_LATE
+    modules = _imports_of_script() & _NEEDED_LATE
     modules |= {"Cython"} if _needs_cython() else set()
     asked = set(map(_name_of, declared))
     return [name for name in _absent(modules) if name.lower() not in asked]

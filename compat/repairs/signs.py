@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from traceback import walk_tb
 from types import CodeType
 
-from pyext import _script
+from pyext import _process, _script
 from pyext._engine import repairs
 from pyext.repairs import functions, requirements, setuptools_names, unshipped
 
@@ -59,6 +59,17 @@ def _place_of(error: BaseException) -> str:
     return "".join(f"{os.path.relpath(file or '?')}:{line}" for file, line in places[-1:])
 
 
+def _broken_package(error: BaseException) -> str:
+    """The one whose own code has run into a change in Python or setuptools, if any."""
+    frames = walk_tb(error.__traceback__)
+    packages = [str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in frames]
+    others = [name for name in packages if name not in {*sys.stdlib_module_names, "pyext"}]
+    is_breakage = isinstance(
+        error, (ImportError, AttributeError, TypeError, SyntaxError, NameError)
+    )
+    return others[-1] if others and is_breakage else ""
+
+
 def note(error: BaseException) -> None:
     chain = _with_causes(error)
     text = "\n".join(f"{type(each).__name__}: {each}" for each in chain)
@@ -78,8 +89,11 @@ def note(error: BaseException) -> None:
         elif release := setuptools_names.removal_of(name):
             repairs.suggest("setuptools-names", f"{name} since {release}")
     for module in re.findall(r"No module named '(\w+)'", text):
-        for requirement in requirements.spelled_for(module):
+        is_setuptools = module in _process.REPLACED
+        own = [] if is_setuptools else repairs.own_requirements_for(module)
+        for requirement in requirements.spelled_for(module) or own:
             repairs.suggest("requirement", requirement)
     for file in filter(None, map(unshipped.file_behind, chain)):
         repairs.suggest("unshipped-file", file)
+    repairs.note_failing_tool(_broken_package(chain[-1]))
     repairs.note_exception(_place_of(error), text)

@@ -44,6 +44,10 @@ def enter(folder: str) -> None:
         from pyext._engine import originals
 
         originals.watch()
+    if record.packages_before or record.packages_after:
+        from pyext.repairs import requirements
+
+        requirements.use_environments(record.packages_before, record.packages_after)
     if record.repairs:
         from pyext import repairs
         from pyext._engine import checks
@@ -69,6 +73,10 @@ def _distribution() -> Any:
 def finish() -> None:
     if "jobs" in vars(_engine):
         vars(_engine)["jobs"].finish()
+    if "pip" in _process.missed and Current.record and Current.record.may_repair:
+        from pyext.repairs import pip
+
+        pip.note_child()
     engine.set_missed(_process.missed)
     if (dist := _distribution()) not in (None, Current.earlier):
         name = f"{dist.metadata.name} {dist.metadata.version or ''}" if dist.metadata.name else ""

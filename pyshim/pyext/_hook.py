@@ -82,6 +82,8 @@ def carry_out(name: str, call: Callable[[], Any]) -> None:
     """Call an attempt's hook, and note its result."""
     record = _attempt.Current.record
     predicts = name.startswith("get_requires_") and record and record.may_repair
+    # Where pyext can install a tool when it turns out to be needed, it asks for none in advance.
+    guesses = predicts and record and not record.has_installer
     folder, Serving.is_on = os.getcwd(), True
     try:
         result = call()
@@ -91,13 +93,13 @@ def carry_out(name: str, call: Callable[[], Any]) -> None:
             from pyext.repairs import requirements
 
             os.chdir(folder)
-            engine.note_likely_imported(requirements.likely_imported())
+            engine.note_likely_imported(requirements.likely_imported() if guesses else [])
             engine.note_likely_declared(requirements.spelled_in_script())
         raise
     finally:
         Serving.is_on = False
     engine.note_result([result] if isinstance(result, str) else list(result))
-    if predicts and not name.endswith("sdist"):
+    if guesses and not name.endswith("sdist"):
         from pyext.repairs import requirements
 
         os.chdir(folder)

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "standards/names.hpp"
@@ -40,13 +39,6 @@ std::string egg_info_below(const std::string& folder, const std::string& project
         }
     }
     return {};
-}
-
-/// Nothing if one of them is invalid today.
-std::optional<Strings> requirements_in(const std::string& requires_txt) try {
-    return standards::requires_txt_as_requires_dist(requires_txt);
-} catch (const Error&) {
-    return std::nullopt;
 }
 
 std::string dist_info_text(const Members& wheel, const std::string& name) {
@@ -158,7 +150,7 @@ std::optional<SdistRecord> SdistRecord::read(const std::string& folder) {
     record.sources = text::splitlines(recorded_text(egg_info, "SOURCES.txt"));
     const std::string required = recorded_text(egg_info, "requires.txt");
     if (!record.requirements && !(required.empty() && record.sources.empty())) {
-        record.requirements = requirements_in(required);
+        record.requirements = standards::requires_txt_as_requires_dist(required);
     }
     record.entry_points = standards::parse_entry_points(recorded_text(egg_info, "entry_points.txt"),
                                                         standards::Malformed::skip);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "os/error.hpp"
+#include "repair/requirements.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -48,6 +48,24 @@ std::vector<Applied> take_wanting(std::vector<Applied>& next, const Plan& plan) 
     return wanting;
 }
 
+/// A project that has pinned Cython 0.29 keeps that meaning under a later one.
+void add_repair(Plan& plan, const Applied& repair) {
+    repair::add_once(plan.repairs, repair);
+    if (repair.id == Id::pin && repair::excludes_cython_3(repair.subject)) {
+        repair::add_once(plan.repairs, {Id::cython_0_29});
+    }
+}
+
+Attempt run_with_usable_pins(Runner& runner, Plan& plan) {
+    while (true) {
+        try {
+            return runner.run(plan);
+        } catch (const UnusablePin& pin) {
+            add_repair(plan, {Id::pin, pin.requirement});
+        }
+    }
+}
+
 /// The plan that has come nearest to a wheel, short only of accelerators. If no repair brings one
 /// of them back, the build ends as that attempt would have.
 class Fallback {
@@ -73,7 +91,7 @@ public:
 
     /// What keeps a repair from starting must not fail a build that had no need of it.
     Attempt run(Runner& runner, Plan& plan) try {
-        return runner.run(plan);
+        return run_with_usable_pins(runner, plan);
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::interrupted || !take_up(plan)) {
             throw;
@@ -100,7 +118,7 @@ std::vector<Applied> choose_next(Outcome& outcome, const std::vector<Evidence>& 
 
 void add_repairs(Plan& plan, const std::vector<Applied>& repairs, bool can_install) {
     for (const Applied& repair : repairs) {
-        repair::add_once(plan.repairs, repair);
+        add_repair(plan, repair);
         if (repair.id == Id::requirement && can_install) {
             add_requirements(plan, {repair.subject});
         }

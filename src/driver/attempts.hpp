@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "ipc/journal.hpp"
+#include "os/error.hpp"
 #include "os/supervise.hpp"
 #include "repair/verdict.hpp"
 
@@ -19,6 +20,16 @@ struct Plan {
     Strings precautions{};
     Strings losses{};  ///< These two are as in `ipc::Record`.
     bool accepts_losses = false;
+    Strings answered{};  ///< All that an earlier hook has asked the front end for.
+};
+
+/// What a runner throws if a pinned build tool cannot be installed, though a later release could.
+class UnusablePin : public Error {
+public:
+    UnusablePin(const Error& failure, std::string pin)
+        : Error(failure), requirement(std::move(pin)) {}
+
+    std::string requirement;
 };
 
 struct Attempt {

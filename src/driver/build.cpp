@@ -56,6 +56,7 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
     const PlanCache cache(request);
     Plan plan = cache.recall(state.changes.value_or(Changes{}));
     plan.precautions = state.plan.precautions;
+    plan.answered = state.plan.answered;
     for (const repair::Applied& repair : state.plan.repairs) {
         repair::add_once(plan.repairs, repair);
     }
@@ -67,7 +68,10 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
                          ? static_cast<Runner&>(confined.emplace(request, environments))
                          : local.emplace(request, environments, state.changes);
     const repair::Policy policy{.may_repair = is_repaired, .python = request.python.minor()};
-    const Outcome outcome = run_attempts(runner, plan, policy, settings.isolated, announce, [&] {
+    // While the front end is still asking, it is the one to install.
+    const bool can_install =
+        settings.isolated || (environments.has_front_end() && !asks_for_requirements(request.goal));
+    const Outcome outcome = run_attempts(runner, plan, policy, can_install, announce, [&] {
         if (request.observer == nullptr) {
             log::write(log::Level::warning, "pyext: that attempt has failed; starting again");
         }
@@ -103,6 +107,7 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
     result.journal = last.journal;
 
     state.plan.repairs = result.repairs;
+    extend(state.plan.answered, asks_for_requirements(request.goal) ? result.answer : Strings());
     state.changes = local ? local->changes() : std::nullopt;
     cache.remember(outcome, state.changes.value_or(Changes{}));
     if (is_repaired && result.ending.status == 0) {

@@ -127,7 +127,7 @@ void ConfinedRunner::place_script(ipc::Record& attempt) {
 Attempt ConfinedRunner::run(const Plan& plan) {
     const ipc::Goal& goal = request_.goal;
     box_.reset();
-    const Environment environment = environments_.for_requirements(plan.requirements);
+    const Environment environment = environments_.for_plan(plan);
     const sandbox::Sandbox& box = box_.emplace(sandbox_request(environment));
     const sandbox::Delivery notes = sandbox::new_delivery(box, "");
     ipc::Record attempt = record_for(request_, plan, notes.inside);

@@ -6,7 +6,6 @@
 #include "driver/run/run.hpp"
 #include "os/clock.hpp"
 #include "os/files.hpp"
-#include "os/frontend_folders.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
 #include "store/digest.hpp"
@@ -15,17 +14,12 @@
 namespace pyext::driver {
 namespace {
 
-constexpr std::string_view state_tag = "pyext front end state " PYEXT_VERSION "\n";
+constexpr std::string_view state_tag = "pyext front end state 2 " PYEXT_VERSION "\n";
 
 /// Empty if there is no place that only this user can write.
 std::string state_file(const BuildRequest& request) {
-    std::string folder = os::frontend_folder_of(request.python.executable).value_or("");
-    for (const auto& [entry, environment] : front_end_environments()) {
-        folder = folder.empty() ? environment : folder;
-    }
-    // A confined project can write nowhere, but may ship a file of this name.
-    if (folder.empty() || path::is_within(request.source, path::real(folder)) ||
-        path::is_within(path::real(folder), request.source)) {
+    std::string folder = front_end_folder(request);
+    if (folder.empty()) {
         folder = outer_run().value_or(ipc::Record{}).folder;
     }
     const Strings key = {request.source, request.python.version, std::to_string(::getppid())};
@@ -40,8 +34,9 @@ FrontEndState FrontEndState::read(const BuildRequest& request) {
     const std::string bytes = os::read_regular_file(state_file(request));
     store::Decoder decoder(state_tag, bytes);
     const auto written_ns = static_cast<std::int64_t>(decoder.number());
-    FrontEndState state{
-        .plan = {.repairs = repair::from_fields(decoder.texts()), .precautions = decoder.texts()}};
+    FrontEndState state{.plan = {.repairs = repair::from_fields(decoder.texts()),
+                                 .precautions = decoder.texts(),
+                                 .answered = decoder.texts()}};
     if (decoder.number() != 0) {
         Changes& changes = state.changes.emplace();
         for (std::string& name : decoder.texts()) {
@@ -62,7 +57,7 @@ FrontEndState FrontEndState::read(const BuildRequest& request) {
 }
 
 void FrontEndState::write(const BuildRequest& request) const {
-    const bool is_empty = plan.repairs.empty() && plan.precautions.empty() && !changes;
+    const bool is_empty = plan.repairs.empty() && plan.answered.empty() && !changes;
     const std::string file = is_empty ? "" : state_file(request);
     if (file.empty()) {
         return;
@@ -71,6 +66,7 @@ void FrontEndState::write(const BuildRequest& request) const {
     encoder.number(static_cast<std::uint64_t>(os::exact_clock_ns()));
     encoder.texts(repair::as_fields(plan.repairs));
     encoder.texts(plan.precautions);
+    encoder.texts(plan.answered);
     encoder.number(changes ? 1 : 0);
     if (changes) {
         encoder.texts({changes->added.begin(), changes->added.end()});

@@ -71,6 +71,7 @@ ipc::Record record_for(const BuildRequest& request, const Plan& plan, const std:
         plan.precautions, std::back_inserter(record.hidden_modules), [&](const std::string& name) {
             return std::ranges::count(plan.repairs, name, &repair::Applied::subject) == 0;
         });
+    record.answered = plan.answered;
     if (request.settings.isolated) {
         record.installed = plan.requirements;
     }

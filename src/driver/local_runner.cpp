@@ -147,7 +147,10 @@ bool LocalRunner::move_to_copy(ipc::Record& attempt, os::Environment& variables)
 Attempt LocalRunner::run(const Plan& plan) {
     ipc::Record attempt = record_for(request_, plan, folder_.path());
     settings::Settings settings = request_.settings;
-    const Environment environment = environments_.for_requirements(plan.requirements);
+    const Environment environment = environments_.for_plan(plan);
+    attempt.has_installer = environments_.has_front_end();
+    attempt.packages_before = environment.packages_before;
+    attempt.packages_after = environment.packages_after;
     os::Environment variables = os::overlay(request_.variables, environment.variables);
     if (settings.isolated) {
         settings.isolated = false;

@@ -1,5 +1,6 @@
 #include "interpreters/target.hpp"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -146,6 +147,12 @@ TargetPython find_target(const settings::Settings& settings) {
 }
 
 std::string find_package() {
+    // In a Python that has imported the engine, the executable is not pyext's.
+    Dl_info library{};
+    if (::dladdr(engine_prefix.data(), &library) != 0 && path::is_absolute(library.dli_fname) &&
+        path::extension(library.dli_fname) == ".so") {
+        return path::dirname(library.dli_fname);
+    }
     const Strings folders = own_packages();
     if (folders.empty()) {
         throw Error(ErrorKind::usage, "cannot find pyext's Python package near " +

@@ -24,6 +24,7 @@ void each_field(SomeRecord& record, Transfer transfer) {
         record.copy_prefix, record.copy_folder, record.returns_outputs);
     all(record.may_repair, record.originals.file, record.repairs, record.hidden_modules,
         record.wants_inputs);
+    all(record.answered, record.has_installer, record.packages_before, record.packages_after);
     all(record.losses, record.accepts_losses, record.installed, record.launchers);
     if (record.installed) {
         all(*record.installed);

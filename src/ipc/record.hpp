@@ -74,6 +74,12 @@ struct Record {
     Strings hidden_modules{};     ///< Installed only in case a repair needs them.
     /// With `--isolated`: the requirements that the environment was made for.
     std::optional<Strings> installed{};
+    /// Below a front end: the requirements that an earlier hook has asked it for,
+    Strings answered{};
+    bool has_installer = false;  ///< whether pyext can install more,
+    /// and the environments that it has made for them, to go before and after the front end's.
+    std::string packages_before{};
+    std::string packages_after{};
     bool wants_inputs = false;
 
     std::optional<Launchers> launchers{};

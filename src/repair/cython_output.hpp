@@ -18,7 +18,7 @@ namespace pyext::repair {
 
 struct CythonOrigin {
     std::string version;
-    std::string source;  ///< The .pyx; empty if it is not shipped.
+    std::string source;  ///< The .pyx; empty if it is not shipped as it was then.
     std::string module;
     bool has_true_division = false;  ///< As with language level 3.
     std::string string_type;         ///< The directives `c_string_type`

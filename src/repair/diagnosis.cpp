@@ -26,6 +26,14 @@ public:
         return is_new;
     }
 
+    void add_all_of(Kind kind, const std::vector<Evidence>& evidence) {
+        for (const Evidence& seen : evidence) {
+            if (seen.kind == kind) {
+                std::ranges::for_each(seen.repairs, std::bind_front(&NewRepairs::add, this));
+            }
+        }
+    }
+
     void add_for_module(const std::string& module) {
         if (!removal_of_module(module).empty()) {
             add({Id::removed_module, module});
@@ -66,9 +74,8 @@ void add_for_modules(NewRepairs& next, const std::vector<Evidence>& evidence) {
     for (const Evidence& seen : evidence) {
         if (seen.kind == Kind::command || seen.kind == Kind::symbols) {
             std::ranges::for_each(seen.repairs, std::bind_front(&NewRepairs::add, &next));
-        } else if (seen.kind == Kind::cython && !next.add({Id::cython_0_29}) &&
-                   !next.add_for_declarations(seen.text)) {
-            next.add({Id::cython_names});
+        } else if (seen.kind == Kind::cython && !next.add_for_declarations(seen.text)) {
+            std::ranges::for_each(seen.repairs, std::bind_front(&NewRepairs::add, &next));
         }
     }
 }
@@ -137,6 +144,9 @@ Diagnosis diagnose(const std::vector<Evidence>& evidence, const std::vector<Appl
     }
     if (next.found.empty() && has(Kind::old_cmake)) {
         next.add({Id::cmake_minimum});
+    }
+    if (next.found.empty()) {
+        next.add_all_of(Kind::pinned_tool, evidence);
     }
     if (!next.found.empty()) {
         return {next.found};

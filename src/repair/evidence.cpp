@@ -8,7 +8,8 @@
 #include "os/path.hpp"
 #include "os/process.hpp"
 #include "repair/cmake_files.hpp"
-#include "repair/cython_output.hpp"
+#include "repair/cython_dialect.hpp"
+#include "repair/pins.hpp"
 #include "repair/project_files.hpp"
 
 namespace pyext::repair {
@@ -84,11 +85,9 @@ void examine_project(const ipc::Record& attempt) {
         has_refused_minimum(project)) {
         Evidence{Kind::old_cmake}.add_to(journal);
     }
-    if (attempt.may_repair &&
-        std::ranges::any_of(project_files(project, is_c_file), [](const std::string& file) {
-            return cython_version_of(file).value_or("").starts_with("0.");
-        })) {
-        Evidence{Kind::old_cython}.add_to(journal);
+    if (attempt.may_repair) {
+        note_cython_dialect(attempt);
+        note_failing_tools(attempt, so_far);
     }
 }
 

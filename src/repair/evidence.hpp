@@ -20,9 +20,10 @@ struct Evidence {
         cython,         ///< A translation failed.
         cmake,          ///< CMake was run.
         old_cmake,      ///< And it refuses the minimum version that the project names.
-        old_cython,     ///< The project ships C from a Cython before 3.
+        old_cython,     ///< The project was written for a Cython before 3.
         beyond_repair,  ///< `text` has the closing lines.
         repaired,       ///< `repairs` were used on a compile at once.
+        pinned_tool,    ///< A build tool has failed, and `repairs` would replace it.
         make,           ///< A program was run that may start compiles of its own.
         symbols,        ///< The module `subject` needs those in `text`, which nothing defines.
         refused,        ///< The wheel has failed its checks. `text` has the closing lines.

@@ -49,6 +49,7 @@ enum class Id : std::uint8_t {
     pin,
     numpy_distutils,
     pip_internals,
+    pip_child,
     setuptools_names,
     flat_layout,
     version,

@@ -34,6 +34,7 @@ _OUTPUT_ATTRIBUTES = {
 def adapt(module: Any) -> None:
     if module.__name__ == "Cython.Compiler.Main":
         _contexts.adapt(module.Context)
+        own_pipeline = module.run_pipeline
     for owner, name, replacement in (
         ("Cython.Compiler.Main", "run_pipeline", _run_pipeline),
         ("Cython.Build.Dependencies", "cythonize", _cythonize),
@@ -43,7 +44,7 @@ def adapt(module: Any) -> None:
         if module.__name__ == owner and hasattr(module, name):
             setattr(module, name, _in_front_of(getattr(module, name), replacement))
     if module.__name__ == "Cython.Compiler.Main":
-        module.run_pipeline = _errors.noting_errors(module.run_pipeline)
+        module.run_pipeline = _errors.noting_errors(module.run_pipeline, own_pipeline)
 
 
 def _in_front_of(original: Any, replacement: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 import functools
 import io
-import re
 import sys
 from typing import Any
 
-from pyext._engine import repairs
+from pyext import _attempt
+from pyext._engine import old_cython
 from pyext.adapters.cython import _worker
 
 
@@ -25,16 +25,20 @@ class _Copying(io.TextIOBase):
         self.stream.flush()
 
 
-def noting_errors(run_pipeline: Any) -> Any:
+def noting_errors(run_pipeline: Any, own_pipeline: Any) -> Any:
+    """`own_pipeline` is Cython's, without the cache."""
+
     @functools.wraps(run_pipeline)
-    def call(source: Any, *arguments: Any, **options: Any) -> Any:
-        if _worker.current:
-            return run_pipeline(source, *arguments, **options)
+    def call(source: Any, options: Any, full_module_name: Any = None, context: Any = None) -> Any:
+        if _worker.current or not _attempt.Current.record:
+            return run_pipeline(source, options, full_module_name, context)
+        old_cython.before_translating(source)
         with contextlib.redirect_stderr(_Copying(sys.stderr)) as copy:
-            result = run_pipeline(source, *arguments, **options)
+            result = run_pipeline(source, options, full_module_name, context)
         if result.num_errors:
-            errors = re.findall(r"(?m)^(?!warning|performance)(\S+:\d+):\d+: (.*)", copy.text)
-            repairs.note_cython_error(*(errors or [(str(source), "Cython has failed")])[0])
+            from pyext.repairs.cython.trials import Failure
+
+            Failure(own_pipeline, source, options, full_module_name).note(copy.text)
         return result
 
     return call

@@ -11,6 +11,9 @@ class Record:
     hidden_modules: list[str]
     installed: list[str] | None
     start_ns: int
+    has_installer: bool
+    packages_before: str
+    packages_after: str
 
 def make_own_folder(project: str, /) -> str: ...
 def enter(folder: str, /) -> Record | None: ...

@@ -13,7 +13,8 @@
 #include "python/current_build.hpp"
 
 PYEXT_RECORD(pyext::ipc::Record, folder, project, directory, copy_prefix, returns_outputs,
-             may_repair, repairs, hidden_modules, installed, start_ns);
+             may_repair, repairs, hidden_modules, installed, start_ns, has_installer,
+             packages_before, packages_after);
 
 namespace pyext::python {
 namespace {

@@ -8,6 +8,7 @@
 #include "python/current_build.hpp"
 #include "repair/compile_repairs.hpp"
 #include "repair/cython_output.hpp"
+#include "repair/pins.hpp"
 #include "repair/project_files.hpp"
 #include "repair/requirements.hpp"
 
@@ -24,7 +25,8 @@ void regenerate_old_cython(const std::vector<Strings>& commands) {
         const auto source = repair::compiled_source(argv);
         if (const auto origin = source ? repair::read_cython_origin(*source) : std::nullopt;
             origin && origin->is_replaceable(PY_MINOR_VERSION)) {
-            py::module_::import("pyext.repairs.cython").attr("regenerate")(*source, *origin, argv);
+            py::module_::import("pyext.repairs.cython.shipped")
+                .attr("regenerate")(*source, *origin, argv);
         }
     }
 }
@@ -92,12 +94,14 @@ PYEXT_BINDINGS(repairs, module) {
     module.def("note_exception", [](const std::string& place, const Text<>& words) {
         note_evidence({EvidenceKind::exception, place, words.value});
     });
-    module.def("note_cython_error", [](const std::string& place, const Text<>& words) {
-        note_evidence({EvidenceKind::cython, place, words.value});
-    });
     module.def("suggest", &suggest_repair);
     module.def("provider_of",
                [](const std::string& name) { return std::string(repair::provider_of(name)); });
+    module.def("own_requirements_for", [](const std::string& name) {
+        return repair::own_requirements_for(current_attempt(), name);
+    });
+    module.def("note_failing_tool",
+               [](const std::string& name) { repair::note_failing_tool(current_attempt(), name); });
     module.def("newest_python_for_cython", &repair::newest_python_for_cython);
     module.def("is_stale_cython", [](const std::string& file) {
         const auto version = repair::cython_version_of(file);

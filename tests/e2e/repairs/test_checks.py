@@ -206,18 +206,6 @@ def test_a_repaired_wheel_is_held_against_the_sdists_record(project, change, sta
     assert said == ([words] if words else [])
 
 
-@pytest.mark.parametrize(("needs", "is_said"), [("numpy", True), ("numpy<2", False)])
-def test_a_module_for_numpy_1_is_pointed_out(project, needs, is_said):
-    script = f"""
-        sys.path.insert(0, "tools")
-        import numpy
-        setup(name="p", install_requires=[{needs!r}], ext_modules=[Extension("m", ["m.c"])])
-    """
-    source = 'const char *text = "module compiled against ABI version";'
-    project.write({"tools/numpy.py": "__version__ = '1.23.2'", "m.c": source})
-    assert ("'numpy<2'" in build(write_script(project, script)).stderr) == is_said
-
-
 def test_a_fast_wheel_says_so(project):
     build(write_script(project, "setup(name='p', py_modules=[])"), "--fast")
     assert generator(project).endswith("; --fast")

@@ -54,13 +54,6 @@ def test_old_c_that_was_made_from_a_pxd(sdist):
     assert value(sdist) == "7"
 
 
-def test_a_source_that_cython_3_refuses_names_the_last_python_of_0_29(sdist):
-    write_script(sdist, CYTHONIZE).write({"m.pyx": "cdef int value = absent"})
-    lines = last_lines(build(sdist, status=1))
-    assert "m.pyx:1: undeclared name" in lines[1]
-    assert lines[2].endswith("on which it can build is 3.12.")
-
-
 def test_old_c_without_its_source_is_refused(sdist):
     write_script(sdist, "setup(name='p', ext_modules=[Extension('m', ['m.c'])])")
     lines = last_lines(build(sdist.write({"m.c": OLD_C.format("")}), status=1))

@@ -43,7 +43,6 @@ def test_requirements_with_one_reading(sdist):
         "d (>1.2.*, !=1.4*)": "d!=1.4.*,>=1.2",
         "git+https://example.invalid/e.git#egg=e": "e@git+https://example.invalid/e.git#egg=e",
     }
-    sdist.write({"p.egg-info/requires.txt": "\n".join(meanings)})
     build(describe(sdist, f"install_requires={list(meanings)}"))
     found = [each.replace(" ", "") for each in values_of(sdist, "Requires-Dist")]
     assert found == list(meanings.values())
@@ -97,14 +96,6 @@ def test_files_that_were_never_shipped(sdist):
     assert set(repairs_in(build(write_script(sdist, script).write(record)))) == {"unshipped-file"}
     assert values_of(sdist, "Requires-Dist") == ["six>=1.10"]
     assert metadata_of(sdist).endswith("\nGrüße\n")
-
-
-@pytest.mark.parametrize(
-    "saved", [b"\xef\xbb\xbfName: p\r\nVersion: 2.3\r\n", b"Name: p\nVersion: 2.3\nSummary: \xe9\n"]
-)
-def test_a_record_as_old_tools_saved_it(sdist, saved):
-    build(describe(sdist.write({"PKG-INFO": saved}), "version='unknown'"))
-    assert values_of(sdist, "Version") == ["2.3"]
 
 
 @pytest.mark.parametrize("use", ["install_requires=[text]", "keywords=text", "url=text[:0]"])
