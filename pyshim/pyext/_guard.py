@@ -67,21 +67,20 @@ def located(file: str) -> str:
     return f"{real(folder or slash)}/{name}"
 
 
-def names_in(code: "CodeType") -> "set[object]":
-    """With those of its functions, and the keywords of its calls."""
-    names: set[object] = set(code.co_names)
+def names_in(code: "CodeType") -> "set[str]":
+    """With those of its functions. A call that gives `ext_modules` counts as naming distutils."""
+    names = {name.partition(".")[0] for name in code.co_names}
     for constant in code.co_consts:
         if isinstance(constant, type(code)):
             names |= names_in(constant)
-        elif isinstance(constant, tuple):
-            names.update(constant)
+        elif isinstance(constant, tuple) and "ext_modules" in constant:
+            names.add("distutils")
     return names
 
 
 def is_setup_script(code: "CodeType") -> bool:
     names = names_in(code)
-    tops = {name.partition(".")[0] for name in names if isinstance(name, str)}
-    return "setup" in names and not tops.isdisjoint(("setuptools", "distutils", "ext_modules"))
+    return "setup" in names and not names.isdisjoint(("setuptools", "distutils"))
 
 
 def is_backend(code: "CodeType") -> bool:
@@ -100,11 +99,17 @@ class Places:
         self.run = decoded(posix.environ.get(b"PYEXT_RUN", b""))
         self.start = changed_at(f"{self.run}/pyext")
         self.package = parent(located(sys._getframe().f_code.co_filename)) + "/"
-        self.own = real(parent(parent(sys.executable or "")))
+        self.own = real(parent(parent(sys.executable or "")) or "/")
+        self.temporary = real(decoded(posix.environ.get(b"TMPDIR") or b"/tmp"))
         above = list(self._prefixes_above())
         base = real(sys.base_prefix)
         #: A front end has chosen or made this environment, and may have put anything into it.
-        self.is_guest = bool(above) and self.own not in (above[-1], base)
+        self.is_guest = self.own != base and (
+            self.own != above[-1]
+            if above
+            # This is how uv asks about an environment that it has found in a project.
+            else sys.argv[0] == "-c" and self.is_below_project(self.own)
+        )
         home = posix.environ.get(b"HOME", b"") + b"/.local"
         user = real(decoded(posix.environ.get(b"PYTHONUSERBASE", home)))
         prefixes = self.own, base, user, *above
@@ -131,13 +136,24 @@ class Places:
         return changed_at(file) >= self.start
 
     def is_in_source_tree(self, file: str) -> bool:
-        """Not what a front end has just written below one, where its cache or TMPDIR may be."""
-        folder = "" if file.startswith(self.installed) else file
-        while folder:
-            folder = parent(folder)
-            if newest := max(changed_at(f"{folder}/{name}") for name in PROJECT_FILES):
-                return newest >= self.start or not self.is_new(file)
+        return not file.startswith(self.installed) and self.is_below_project(file)
+
+    def is_below_project(self, path: str) -> bool:
+        while path:
+            path = parent(path)
+            if any(changed_at(f"{path}/{name}") for name in PROJECT_FILES):
+                return True
+            if path == self.temporary or self.is_front_ends_scratch(path):
+                break
         return False
+
+    def is_front_ends_scratch(self, folder: str) -> bool:
+        """It has just been made in a cache, and the command line names it."""
+        return (
+            bool(changed_at(f"{parent(folder)}/CACHEDIR.TAG"))
+            and self.is_new(folder)
+            and folder[len(parent(folder)) :] in decoded(read("/proc/self/cmdline"))
+        )
 
     def may_be_build_requirement(self, file: str) -> bool:
         if file.startswith(self.package):
@@ -247,7 +263,12 @@ class Guard:
         if file.endswith(".cfg"):
             return False
         runs = not file.endswith(".pth") or b"import" in read(file)
-        return runs and (self.places.is_new(file) or self.places.may_be_build_requirement(file))
+        tests = (
+            self.places.is_new,
+            self.places.is_below_project,
+            self.places.may_be_build_requirement,
+        )
+        return runs and any(test(file) for test in tests)
 
     def check(self, file: str, module: "str | None") -> None:
         if self.places.is_in_source_tree(file):

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+
 #include "cli/manual.hpp"
 #include "cli/script_command.hpp"
 #include "driver/run/run.hpp"
@@ -157,6 +160,20 @@ int dispatch(const Strings& words) {
                              with_sandbox_settled(driver::effective_settings(arguments.settings)));
 }
 
+/// Every user and every script can read a process's command line.
+Strings take_arguments(std::span<char*> argv) {
+    Strings words(argv.begin() + 1, argv.end());
+    for (char* const word : argv) {
+        const std::string_view text = word;
+        const std::size_t start = text.find("://");
+        const std::size_t end = text.rfind('@');
+        if (start != std::string_view::npos && end != std::string_view::npos && start < end) {
+            std::fill(word + start + 3, word + end, '*');
+        }
+    }
+    return words;
+}
+
 int report_failure(const std::exception& error, int status) {
     log::write(log::Level::error, std::string("pyext: error: ") + error.what());
     return status;
@@ -168,7 +185,8 @@ int report_failure(const std::exception& error, int status) {
 int main(int argc, char** argv) {
     using pyext::ErrorKind;
     try {
-        return pyext::cli::dispatch(pyext::Strings(argv + 1, argv + argc));
+        return pyext::cli::dispatch(
+            pyext::cli::take_arguments({argv, static_cast<std::size_t>(argc)}));
     } catch (const pyext::Error& error) {
         if (error.kind() == ErrorKind::interrupted) {
             return 130;

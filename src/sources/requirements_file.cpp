@@ -262,6 +262,17 @@ private:
             const auto [first, after, found] = text::partition(rest, "\n");
             rest = after;
             ++number;
+            // pip ends a line at these too, and uv does not.
+            if (text::any_listed(
+                    "\x1c \x1d \x1e \u0085 \u2028 \u2029",
+                    [&](std::string_view end) { return text::contains(first, end); }) ||
+                text::strip(first).find_first_of("\v\f") != std::string_view::npos) {
+                throw Error(
+                    ErrorKind::usage,
+                    fmt::format("{}:{}: installers disagree on where this line ends, since it "
+                                "has a form feed or another separator",
+                                text::printable(line.list), number));
+            }
             return std::string(text::rstrip(without_comment(std::string(first))));
         };
         while (!rest.empty()) {
@@ -282,6 +293,7 @@ private:
                 require_within(filled.size(), longest_line, "1 MiB for a line");
                 count(filled.size() - std::min(filled.size(), written.size()));
                 is_checked = true;
+                extra_indexes_of_line_.clear();
                 read_line(filled, line);
             } catch (const Error& error) {
                 // The value of a variable may be a password.
@@ -350,6 +362,15 @@ private:
             const std::string beside = path::join(line.folder, value);
             value = Url::of_file(path::absolute(os::exists(beside) ? beside : value)).str();
         }
+        if (option.name == "--extra-index-url") {
+            extra_indexes_of_line_ += " " + value;
+        } else if (option.short_name == "-i") {
+            // For pip, this replaces every index named before this line. It ignores an empty
+            // variable.
+            variables_["PIP_EXTRA_INDEX_URL"] = " " + extra_indexes_of_line_;
+            std::erase_if(options_seen_,
+                          [](const auto& seen) { return seen.first == "--extra-index-url"; });
+        }
         if (option.short_name != "-i" && !options_seen_.emplace(option.name, value).second) {
             return;
         }
@@ -412,6 +433,7 @@ private:
     std::size_t option_bytes_ = 0;
     std::set<std::pair<std::string, bool>> seen_;  ///< Lists, as requirements or as constraints.
     std::set<std::pair<std::string, std::string>> options_seen_;
+    std::string extra_indexes_of_line_;
     Targets targets_;
     Targets constraints_;
     Strings elsewhere_;

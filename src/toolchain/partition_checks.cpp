@@ -12,13 +12,16 @@ namespace {
 
 using ElfSections = std::vector<os::ElfSection>;
 
-/// How the names start of the sections that GCC and the linker make by themselves. A program can
-/// walk through one that it has named, and the partitions change the order in there.
-constexpr std::string_view usual_sections =
-    ".text .rodata .data .bss .tdata .tbss .sdata .sbss .toc .eh_frame .sframe .gcc_except_table "
-    ".init .fini .tm_clone_table .plt .got .rela. .rel. .relr. .dynamic .dynsym .dynstr .hash "
-    ".gnu. "
-    ".note. .comment .debug_ .group .symtab .strtab .shstrtab .riscv. .ARM.";
+/// The sections that GCC and the linker make by themselves. A program can walk through one that it
+/// has named, and the partitions change the order in there.
+constexpr std::string_view tool_sections =
+    ".toc .eh_frame .sframe .gcc_except_table .tm_clone_table .plt .got .rela. .rel. .relr. "
+    ".dynamic .dynsym .dynstr .hash .gnu. .note. .comment .debug_ .group .symtab .strtab "
+    ".shstrtab .riscv. .ARM.";
+/// The others are named with these words, with numbers, and with the symbol that they hold.
+constexpr std::string_view section_words =
+    "text rodata data bss tdata tbss sdata sbss init fini init_array fini_array rel ro local "
+    "unlikely startup exit hot str cst";
 
 /// As the C++ ABI mangles them: virtual tables and type information, and what is in `std`.
 constexpr std::string_view class_tables = "_ZTV _ZTT _ZTC _ZTI _ZTS";
@@ -98,13 +101,31 @@ bool symbols_keep_their_meaning(std::string_view table, std::string_view types) 
     return true;
 }
 
+bool is_usual_section(std::string_view name,
+                      const std::set<std::string, std::less<>>& symbol_words) {
+    return name.empty() || starts_with_any(name, tool_sections) ||
+           (name.starts_with('.') &&
+            std::ranges::all_of(text::split(name, "."), [&](const std::string& word) {
+                const std::string stem = word.substr(0, word.find_last_not_of("0123456789") + 1);
+                return stem.empty() || symbol_words.contains(word) ||
+                       text::any_listed(section_words,
+                                        [&](std::string_view usual) { return usual == stem; });
+            }));
+}
+
 /// One constructor and one destructor have no order to lose. A library also has the C runtime's.
-bool has_nothing_in_order(const ElfSections& sections) {
+bool has_nothing_in_order(std::string_view file) {
+    const ElfSections sections = os::elf_sections(file);
+    std::set<std::string, std::less<>> symbol_words;
+    for (const os::ElfSymbol& symbol : os::elf_symbols(file, os::SymbolTable::full)) {
+        const Strings words = symbol.is_file ? Strings() : text::split(symbol.name, ".");
+        symbol_words.insert(words.begin(), words.end());
+    }
     const std::size_t most = section_content(sections, ".dynamic").empty() ? 1 : 2;
     std::size_t at_load = 0;
     std::size_t at_exit = 0;
     for (const auto& [name, content] : sections) {
-        if (!starts_with_any(name, usual_sections)) {
+        if (!is_usual_section(name, symbol_words)) {
             return false;
         }
         at_load += name.starts_with(".init_array") ? content.size() : 0;
@@ -143,7 +164,7 @@ bool is_safe_to_partition(const std::string& parsed) {
 
 bool is_safely_partitioned(const std::string& file) {
     const std::string bytes = os::read_regular_file(file);
-    return has_nothing_in_order(os::elf_sections(bytes)) && are_local_symbols_sound(bytes);
+    return has_nothing_in_order(bytes) && are_local_symbols_sound(bytes);
 }
 
 }  // namespace pyext::toolchain

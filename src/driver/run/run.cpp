@@ -81,12 +81,8 @@ RunResult run_with_takeover(const settings::Settings& settings, const Strings& a
     ipc::Record run = ipc::Record::for_folder(
         folder.path() + std::string(settings.sandbox ? takeover::confined_mark : ""));
     os::make_directories(run.folder);
-    settings::Settings shared = settings;
-    if (settings.sandbox) {
-        shared.remote_cache.reset();
-    }
-    static_cast<void>(store::Keys::read(shared));
-    shared = store::with_relay(shared, os::own_executable());
+    static_cast<void>(store::Keys::read(settings));
+    settings::Settings shared = store::with_relay(settings, os::own_executable());
     shared.python.reset();                          // Each build's front end chooses that.
     shared.cache_dir = settings.cache_directory();  // tox gives its builds another home.
     run.settings = shared.variables();
@@ -98,7 +94,7 @@ RunResult run_with_takeover(const settings::Settings& settings, const Strings& a
             prepare();
         }
         export_run(run, "");
-        store::drop_credentials(shared, true);
+        store::drop_credentials(shared);
         ::unsetenv(ipc::build_variable);
         if (settings.sandbox) {
             if (const char* cause = takeover::why_unseen_on_path(argv.front().c_str())) {

@@ -59,10 +59,10 @@ settings::Settings with_relay(settings::Settings settings, const std::string& ex
     return settings;
 }
 
-Strings drop_credentials(const settings::Settings& relayed, bool keeps_aws) {
+Strings drop_credentials(const settings::Settings& relayed) {
     Strings names = {"PYEXT_REMOTE_CACHE", "PYEXT_REMOTE_CACHE_TOKEN",
                      "PYEXT_REMOTE_CACHE_SIGNING_KEY"};
-    if (!keeps_aws && is_for_s3(relayed.remote_cache.value_or(""))) {
+    if (is_for_s3(relayed.remote_cache.value_or(""))) {
         extend(names, {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"});
     }
     for (const std::string& name : names) {

@@ -17,8 +17,7 @@ namespace pyext::store {
 [[nodiscard]] settings::Settings with_relay(settings::Settings settings,
                                             const std::string& executable);
 
-/// Wipes the credentials from this process's variables, and gives the names of those variables. A
-/// front end keeps AWS's, since it may need them for an index.
-Strings drop_credentials(const settings::Settings& relayed, bool keeps_aws = false);
+/// Wipes the credentials from this process's variables, and gives the names of those variables.
+Strings drop_credentials(const settings::Settings& relayed);
 
 }  // namespace pyext::store

@@ -8,7 +8,7 @@ import pytest
 
 from harness import ROOT, TOOLS
 from harness.audit_cases import audit, places, validate
-from harness.frontends import build_system
+from harness.frontends import build_system, serving
 
 
 def script(name, version="1.0", before="", more=""):
@@ -123,6 +123,20 @@ def test_a_branch_is_audited_as_it_is_now_with_its_submodules(project):
     commit("part")
     commit("lib", ["submodule", "add", project / "part", "part"])
     assert verdicts(project, "-r", "r.txt") == {"lib": "failed"}
+
+
+def test_an_index_in_the_list_replaces_those_before_it(project, index, packages):
+    with serving(project.scratch / "other") as other:
+        other.add_sdist("calm", script("calm", "3.0"), "3.0")
+        project.env |= {"PYEXT_INSTALLER": "pip", "PIP_EXTRA_INDEX_URL": other.url}
+        project.write({"r.txt": f"--extra-index-url {other.url}\n-i {index.url}\ncalm\n"})
+        assert list(verdicts(project, "-r", "r.txt")) == ["calm==2.0"]
+
+
+@pytest.mark.parametrize("separator", "\f\v\x1c\x85\u2028", ids=ascii)
+def test_a_line_that_only_pip_splits(project, separator):
+    (project / "r.txt").write_text(f"calm\n# note{separator}greedy\n", "utf-8")
+    assert "r.txt:2: installers disagree" in project.pyext("audit", "-r", "r.txt", status=2).stderr
 
 
 def test_the_text_opens_with_the_worst(project, index, packages):

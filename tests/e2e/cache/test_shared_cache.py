@@ -227,8 +227,9 @@ def test_a_bearer_token(sources, tmp_path):
 @pytest.mark.parametrize("kind", ["secure_web", "s3"])
 def test_no_script_gets_the_credentials(sources, request, kind, way):
     server = request.getfixturevalue(kind)
-    show = "print(os.environ, *(open(f'/proc/self/{n}').read() for n in ('environ', 'cmdline')))\n"
-    sources.write({"setup.py": (sources / "setup.py").read_text() + show})
+    files = "FILES = 'self/environ', 'self/cmdline', f'{os.getppid()}/cmdline'\n"
+    show = "print(os.environ, *(open(f'/proc/{n}').read() for n in FILES))\n"
+    sources.write({"setup.py": (sources / "setup.py").read_text() + files + show})
     sources.env |= server.env | {"PYEXT_REMOTE_CACHE_TOKEN": None, "PYEXT_REMOTE_CACHE_WRITE": 1}
     commands = {
         "script": WHEEL,

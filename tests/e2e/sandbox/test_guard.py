@@ -55,6 +55,26 @@ def test_byte_code_that_names_another_file(confined, project, mark):
     assert "other.pyc" in refusal(confined, project.python, "-c", "import other")
 
 
+def test_a_file_that_changes_during_the_run(confined, project, mark):
+    project.write({"setup.cfg": "", "new.txt": mark})
+    line = 'mkdir sub; cp new.txt sub/new.py; "$0" sub/new.py'
+    assert "new.py" in refusal(confined, "sh", "-c", line, project.python)
+
+
+def test_start_up_files_that_a_project_ships(confined, project, mark):
+    project.write({"pyproject.toml": PROJECT, "plugins/a.pth": mark})
+    project.run(project.python, "-m", "venv", "--without-pip", ".venv")
+    (site,) = (project / ".venv").glob("lib/*/site-packages")
+    project.write({site / "a.pth": mark, site / "sitecustomize.py": mark})
+    confined("run", ".venv/bin/python", "-c", "import site; site.addsitedir('plugins')")
+
+
+def test_uv_with_its_cache_in_a_new_project(confined, project, index):
+    line = '"$0" init --bare --cache-dir cache; "$0" sync --cache-dir cache'
+    confined("run", "sh", "-c", line, TOOLS / "uv", env={"UV_PYTHON": project.python})
+    assert (project / ".venv").exists()
+
+
 def test_codecs_from_the_project(confined, project):
     project.write({"setup.cfg": "", "encodings/__init__.py": "import posix; posix.mkdir('ran')"})
     confined("run", "env", "PYTHONPATH=.", project.python, "-c", "", status=126)

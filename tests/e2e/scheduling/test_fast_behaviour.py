@@ -98,6 +98,11 @@ RISKY = {
         ],
         "__start_rows[0] * 10 + __stop_rows[-1]",
     ),
+    "own section below data": Feature(
+        in_turn("static int cell# " + having('used, section(".data.cells")') + " = #;"),
+        "(int)((long)&cell1 < (long)&cell2)",
+        only=".c",
+    ),
     "weak function": Feature(
         [f"C {WEAK} {HIDDEN} int hook(void) {{ return 1; }}"],
         "hook()",
