@@ -85,7 +85,11 @@ void send_number(const Descriptor& socket, int number) {
 /// Nothing once the other end is gone.
 std::optional<int> receive_number(const Descriptor& socket) {
     int number = 0;
-    const auto size = TEMP_FAILURE_RETRY(::recv(socket.get(), &number, sizeof number, 0));
+    ssize_t size = 0;
+    // If the other end has left a message unread, that is reported once, before its own last one.
+    while ((size = ::recv(socket.get(), &number, sizeof number, 0)) < 0 &&
+           (errno == EINTR || errno == ECONNRESET)) {
+    }
     return size > 0 ? std::optional(number) : std::nullopt;
 }
 

@@ -24,7 +24,7 @@ WAITING = """
     import os, sys
     from collections import Mapping
     open({runs!r}, "a").write("x")
-    os.system("touch {started}; sleep 600; true")
+    os.system("sleep 600 | (sleep 0.1; touch {started}); true")
     import imp, lib2to3.absent
 """
 
@@ -52,7 +52,7 @@ def test_a_signal_reaches_the_command_once(project, send, number):
 
 
 def test_run_ends_by_the_signal_that_ended_its_command(project):
-    process = start(project, "run", "sh", "-c", "touch started; exec sleep 600")
+    process = start(project, "run", "sh", "-c", "sleep 600 | (sleep 0.1; touch started)")
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait() == -signal.SIGINT
 
