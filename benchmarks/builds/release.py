@@ -232,11 +232,12 @@ def release_edited() -> list[Figure]:
     loop = Loop(package, project, with_ccache=True)
     release(project)
     loop.seconds(2)
-    with open(project / "c/enc/encode.c", "a") as source:
+    sources = sorted((project / "c").rglob("*.c"), key=os.path.getsize)
+    with open(sources[len(sources) // 2], "a") as source:
         source.write(f"int edit_{uuid.uuid4().hex};\n")
     times = [loop.seconds(), timed(lambda: release(project))]
     peer = "the loop, with a warm ccache"
-    return [speedup(tables.RELEASE, "Brotli, one source edited", peer, times, 5)]
+    return [speedup(tables.RELEASE, "Brotli, its median source edited", peer, times, 5)]
 
 
 def emulated_compiles(project: Project) -> float:

@@ -26,6 +26,7 @@ constexpr auto examples = std::to_array<HelpRow>({
     {"pyext build", "Build an sdist and a wheel with the packages that are installed"},
     {"pyext -m build", "Install the build requirements first, as python -m build does"},
     {"pyext run pip install .", "Let pyext do the builds that pip, uv or tox starts"},
+    {"pyext release", "Build an sdist and manylinux wheels, ready for upload"},
     {"pyext audit six==1.17.0", "Report what a package's build does"},
     {"pyext help build", "Show the options of one command"},
 });

@@ -20,7 +20,7 @@ namespace pyext::release {
 namespace {
 
 constexpr std::chrono::milliseconds board_pause{20};
-constexpr int pauses_between_looks = 15;
+constexpr int pauses_between_looks = 8;
 constexpr int looks_at_a_long_compile = 3;
 /// Builds start in order, so an earlier one that is not there by then will never be.
 constexpr int pauses_for_a_start = 500;

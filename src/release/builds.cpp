@@ -127,8 +127,10 @@ BuiltWheel attempt_wheel(const Workspace& workspace, const WheelOrder& order,
 
 }  // namespace
 
-Sdist::Sdist(std::string archive)
-    : file(std::move(archive)), fields(standards::parse_core_metadata(read_pkg_info(file))) {
+Sdist::Sdist(std::string archive, const Target& target)
+    : file(std::move(archive)),
+      built_for(target.label()),
+      fields(standards::parse_core_metadata(read_pkg_info(file))) {
     const auto version = standards::Version::try_parse(field("version"));
     if (!version || version->public_part() == standards::Version::parse("0")) {
         throw Error(ErrorKind::setup, "the project's version is " + text::quoted(field("version")))

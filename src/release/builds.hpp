@@ -16,10 +16,11 @@ struct Workspace {
 
 struct Sdist {
     std::string file;
+    std::string built_for;  ///< The label of a target.
     standards::MetadataFields fields{};
 
     /// Throws unless an index would take it as a release.
-    explicit Sdist(std::string archive);
+    Sdist(std::string archive, const Target& target);
     /// Empty if it has none.
     [[nodiscard]] std::string field(std::string_view attribute) const;
 };

@@ -44,7 +44,10 @@ void adapt_gcc(const std::string& prefix, const Architecture& architecture) {
     // Conda's GCC gives all that it links an RPATH to itself. Only a probe's program needs one.
     const std::string specs = path::join(folder, "specs");
     const std::string given = "%{!static:-rpath " + prefix + "/lib}";
-    const std::string wanted = architecture.is_native() ? "%{!shared:" + given + "}" : "";
+    const std::string wanted =
+        architecture.is_native()
+            ? "%{!shared:%{!static:-rpath " + text::replace(prefix, " ", "\\ ") + "/lib}}"
+            : "";
     os::publish_file(specs, text::replace(os::read_file(specs), given, wanted));
 
     // Scripts and Makefiles name the tools without a target.

@@ -66,7 +66,9 @@ std::set<std::string> sought_in_vain(const Refusals& of) {
     std::set<std::string> names;
     for (const std::string& file : of.inputs.missing) {
         const std::string name = name_in_sdist(file, of.sdist);
-        if (!name.empty() && os::is_file(path::join(of.workspace.options.project, name))) {
+        // Cython looks for an earlier annotated page, only to renew it.
+        if (!name.empty() && !name.ends_with(".html") &&
+            os::is_file(path::join(of.workspace.options.project, name))) {
             names.insert(name);
         }
     }
@@ -105,7 +107,7 @@ Strings lines_about_missing_files(const std::string& output) {
     return lines;
 }
 
-void check_metadata(const UnpackedWheel& wheel, const Sdist& sdist) {
+void check_metadata(const UnpackedWheel& wheel, const Sdist& sdist, const Target& target) {
     auto fields = standards::parse_core_metadata(wheel.dist_info_file("METADATA"));
     const std::string name = text::join(fields["name"], "");
     const std::string version = text::join(fields["version"], "");
@@ -118,6 +120,18 @@ void check_metadata(const UnpackedWheel& wheel, const Sdist& sdist) {
             fmt::format("the wheel is {}, but the sdist is {}", text::quoted(name + " " + version),
                         text::quoted(sdist.field("name") + " " + sdist.field("version"))))
             .with_hint(hint);
+    }
+    // For another Python or processor, a script may mean to declare something else.
+    if (target.label() != sdist.built_for) {
+        return;
+    }
+    for (const auto& [attribute, title] :
+         {std::pair{"install_requires", "requirements"}, {"long_description", "description"}}) {
+        if (!text::strip(sdist.field(attribute)).empty() &&
+            text::strip(text::join(fields[attribute], "")).empty()) {
+            throw Error(ErrorKind::setup, fmt::format("the wheel lacks the sdist's {}", title))
+                .with_hint(hint);
+        }
     }
 }
 
@@ -187,7 +201,7 @@ Error Refusals::failed_build(const std::string& output) const {
 
 void check_contents(const std::string& file, const UnpackedWheel& wheel, const Sdist& sdist,
                     const Target& target) {
-    check_metadata(wheel, sdist);
+    check_metadata(wheel, sdist, target);
     const WheelName name(file);
     if (!name.serves(target.python)) {
         throw Error(ErrorKind::setup, fmt::format("{} cannot install {}", target.label(),

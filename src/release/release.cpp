@@ -79,7 +79,7 @@ private:
         if (!plan_.sdist.has_passed()) {
             throw Error(ErrorKind::exec, "the release has failed; nothing was written");
         }
-        sdist_.emplace(plan_.sdist.answer.at(0));
+        sdist_.emplace(plan_.sdist.answer.at(0), target);
     }
 
     /// Answers with nothing if an earlier Python's wheel serves, or the first build has failed.

@@ -49,6 +49,14 @@ void perform_step(const Step& step, std::size_t number, const StepFiles& files) 
     }
 }
 
+/// Such a line is of no use once its step has ended.
+bool is_progress(std::string_view line) {
+    const Strings words = text::split(line);
+    return line.starts_with("pyext: wrote ") ||
+           (line.starts_with('[') && words.size() > 2 &&
+            text::is_among(words[1], {"compiled", "linked", "reused", "translated"}));
+}
+
 void collect_step(const Step& step, const ipc::Entries& ending, const std::string& log) {
     StepResult& result = *step.result;
     const bool has_passed = ending.has(ipc::Topic::result);
@@ -64,7 +72,7 @@ void collect_step(const Step& step, const ipc::Entries& ending, const std::strin
     log::info("pyext: " + step.title);
     std::string shown;
     for (const std::string& line : text::splitlines(os::read_regular_file(log))) {
-        shown += line.starts_with("pyext: wrote ") ? "" : "  " + line + "\n";
+        shown += is_progress(line) ? "" : "  " + line + "\n";
     }
     log::relay(shown);
     if (!has_passed) {
@@ -102,6 +110,7 @@ void run_steps(const std::vector<Step>& steps, unsigned width) {
             });
     } catch (const Error&) {
         log::set_status("");
+        os::remove_abandoned(os::system_temporary_directory());  // What the signal has cut short.
         throw;
     }
     log::set_status("");

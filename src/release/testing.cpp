@@ -18,14 +18,13 @@
 namespace pyext::release {
 namespace {
 
-/// The installer leaves out those whose markers do not hold, as an extra's.
+/// The installer judges the markers. Those that are plainly an extra's need not even start it.
 Strings requirements_for_test(const UnpackedWheel& wheel, const Options& options) {
     Strings lines =
         standards::parse_core_metadata(wheel.dist_info_file("METADATA"))["install_requires"];
     std::erase_if(lines, [](const std::string& line) {
         const std::string_view marker = text::partition(line, ";").after;
-        return text::contains(marker, "extra ==") && !text::contains(marker, " or extra") &&
-               !text::contains(marker, "== \"\"");
+        return text::contains(marker, "extra ==") && !text::contains(marker, " or ");
     });
     if (!options.test.empty()) {
         extend(lines, options.test_requirements);

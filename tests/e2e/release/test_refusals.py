@@ -1,8 +1,13 @@
 """What fails a release. None of it leaves a file in dist/."""
 
+import os
+import signal
+import subprocess
+import time
+
 import pytest
 
-from harness.releases import module, refusal, release, script
+from harness.releases import VERSION, module, refusal, release, script
 
 MESON = {
     "pyproject.toml": """
@@ -117,6 +122,25 @@ def test_a_version_from_a_file_that_the_sdist_lacks(local):
     setup = script(before="import os").replace(b"'1.0'", b"'1.0' if os.path.exists('V') else '0.1'")
     output = refusal(local.write({"setup.py": setup, "V": ""}))
     assert "the wheel is 'demo 0.1', but the sdist is 'demo 1.0'" in output
+
+
+def test_requirements_from_a_file_that_the_sdist_lacks(local):
+    keywords = "install_requires=['numpy'] if os.path.exists('R') else []"
+    output = refusal(local.write({"setup.py": script("", keywords, "import os"), "R": ""}))
+    assert "the wheel lacks the sdist's requirements" in output
+
+
+def test_ctrl_c_leaves_nothing(local):
+    started, temporary = local.scratch / "started", local.scratch / "temporary"
+    temporary.mkdir()
+    argv = local.executable, "release", "--python", VERSION, "--test", f"touch {started}; sleep 600"
+    variables = local.environment({"TMPDIR": temporary})
+    with subprocess.Popen(argv, cwd=local.path, env=variables, start_new_session=True) as child:
+        while not started.exists() and child.poll() is None:
+            time.sleep(0.05)
+        os.killpg(child.pid, signal.SIGINT)
+        assert child.wait(60) == 130
+    assert not (local / "dist").exists() and list(temporary.iterdir()) == []
 
 
 def test_repairs_are_off(local):

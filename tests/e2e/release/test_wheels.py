@@ -3,10 +3,11 @@
 import re
 import shutil
 import uuid
+from pathlib import Path
 
 import pytest
 
-from harness import Project, releases
+from harness import DEV_HOME, Project, releases
 from harness.environment import base_pythons, version_of
 from harness.releases import NATIVE, VERSION, expecting, module, readelf, release, script, unpacked
 
@@ -148,6 +149,22 @@ def test_glibc_2_17(project):
     body = "struct timespec now; return PyLong_FromLong(clock_gettime(0, &now) + __GLIBC_MINOR__);"
     release(project.write({"demo.c": module(body=body)}), "--manylinux=2_17", *expecting(17))
     assert f"manylinux_2_17_{NATIVE}" in project.wheel().name
+
+
+def test_the_wheel_loads_on_a_real_glibc_2_28(project):
+    python = DEV_HOME / "conda/bin/python"
+    if not python.exists():
+        pytest.skip("it needs a Python for that glibc; run scripts/setup --all with micromamba")
+    body = "return PyUnicode_FromString(gnu_get_libc_version());"
+    source = module("#include <gnu/libc-version.h>", body)
+    report = "import os; os.system('gcc -print-sysroot >$TO')"
+    project.write({"demo.c": source, "setup.py": script(ABI3, ABI3_WHEEL, report)})
+    release(project, env={"TO": project.scratch / "sysroot"})
+    libraries = Path((project.scratch / "sysroot").read_text().strip(), "lib64")
+    loader = libraries / "ld-2.28.so", "--library-path", libraries
+    code = "import demo; print(demo.answer())"
+    result = project.run(*loader, python, "-c", code, env={"PYTHONPATH": unpacked(project)})
+    assert result.stdout == "2.28\n"
 
 
 def test_cython_translates_once(project, two_pythons):
