@@ -100,6 +100,9 @@ std::vector<Applied> repairs_for_modules(const std::vector<Evidence>& evidence,
                                          const std::vector<Applied>& applied) {
     NewRepairs next(applied);
     add_for_modules(next, evidence);
+    if (next.found.empty()) {
+        next.add_all_of(Kind::pinned_tool, evidence);
+    }
     return next.found;
 }
 

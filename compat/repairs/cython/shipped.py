@@ -55,10 +55,16 @@ def _make_like(shipped: bytes, file: str, origin: Any, argv: list[str]) -> None:
 
 def regenerate(file: str, origin: Any, argv: list[str]) -> None:
     """Make the C `file` again, for the compile `argv`."""
-    from Cython import __version__
-
-    is_too_old = repairs.newest_python_for_cython(__version__) < sys.version_info.minor
-    if is_too_old or file in _regenerated or origin.version == __version__:
+    # A script with an optional module goes on after any error, so each cause is noted here.
+    try:
+        from Cython import __version__
+    except ModuleNotFoundError as error:
+        old_cython.note_error(file, str(error), ["requirement Cython"])
+        raise
+    if repairs.newest_python_for_cython(__version__) < sys.version_info.minor:
+        repairs.note_failing_tool("Cython")
+        return
+    if file in _regenerated or origin.version == __version__:
         return
     _regenerated.add(file)
     shipped = Path(file).read_bytes()

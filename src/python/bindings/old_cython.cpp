@@ -16,9 +16,10 @@ std::string name_of_dialect() {
 
 void note_cython_error(const std::string& place, const Text<>& words, const Strings& repairs) {
     repair::Evidence failure{repair::Evidence::Kind::cython, place, words.value};
-    for (const std::string& name : repairs) {
+    for (const std::string& words_of_repair : repairs) {
+        const auto [name, subject, has_subject] = text::partition(words_of_repair, " ");
         if (const repair::Repair* const row = repair::find(name)) {
-            failure.repairs.push_back({row->id});
+            failure.repairs.push_back({row->id, std::string(subject)});
         }
     }
     note_evidence(failure);

@@ -91,3 +91,23 @@ def test_a_script_that_calls_cython_sources(sdist):
     write_script(sdist, script).write({"m.pyx": "value = 7"})
     assert repairs_in(build(sdist)) == ["cython-build-ext"]
     assert value(sdist) == "7"
+
+
+def test_cython_is_installed_for_a_module_whose_errors_the_script_catches(project, index):
+    index.add_published("Cython==3.3.2")
+    script = """
+        from setuptools import Extension, setup
+        from setuptools.command.build_ext import build_ext
+        class Forgiving(build_ext):
+            def build_extension(self, module):
+                try:
+                    super().build_extension(module)
+                except Exception:
+                    pass
+        modules = [Extension("m", ["m.c"])]
+        setup(name="p", version="1.0", ext_modules=modules, cmdclass={"build_ext": Forgiving})
+    """
+    files = {"setup.py": script, "m.pyx": "value = 7", "m.c": OLD_C.format("")}
+    project.layers = []
+    project.pyext("build", "--isolated", index.add_sdist("p", files))
+    assert value(project) == "7"
