@@ -30,7 +30,7 @@ def build(name: str, dist: Any, staging: str) -> tuple[list[str], dict[str, str]
     import sysconfig
 
     from pyext._engine import backend, sdists
-    from pyext._rebuild import hook, tracing, variables
+    from pyext._rebuild import environment, hook, tracing, variables
     from setuptools import _normalization, _reqs
 
     root = os.getcwd()
@@ -55,7 +55,7 @@ def build(name: str, dist: Any, staging: str) -> tuple[list[str], dict[str, str]
         "pyext": _lasting_pyext(record.removesuffix(".inputs") + ".pyext"),
         "requirements": tracing.other_requirements(sdists.read_build_system()),
         "setup_requires": [*_reqs.parse_strings(dist.setup_requires or ())],
-        "is_isolated": backend.is_isolated_by_frontend(),
+        "environment": environment.keep(record) if backend.is_isolated_by_frontend() else "",
         **variables.keep(record, used, given),
     }
     module = _normalization.safe_identifier(f"__editable__.{name}.rebuild")

@@ -52,19 +52,22 @@ def state_folder() -> str:
     )
 
 
-def keep(record: str, names: Iterable[str], values: Mapping[str, str]) -> dict[str, Any]:
-    """Gives the part of the project's description that leads to them. It holds no value."""
+def state_path(kind: str, record: str) -> str:
     from hashlib import sha256
 
+    return os.path.join(state_folder(), kind, sha256(os.fsencode(record)).hexdigest()[:32])
+
+
+def keep(record: str, names: Iterable[str], values: Mapping[str, str]) -> dict[str, Any]:
+    """Gives the part of the project's description that leads to them. It holds no value."""
     from pyext._engine import toolchain
 
     kept = {name for name in names if not _PASSING.fullmatch(name)}
     kept.update(toolchain.variable_names(), _OWN_VARIABLES)
     given = [f"{name}={values[name]}" for name in sorted(kept & values.keys())]
-    folder = os.path.join(state_folder(), "rebuild-variables")
-    file = os.path.join(folder, sha256(os.fsencode(record)).hexdigest()[:32])
+    file = state_path("rebuild-variables", record)
     if given:
-        os.makedirs(folder, 0o700, exist_ok=True)
+        os.makedirs(os.path.dirname(file), 0o700, exist_ok=True)
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
         with open(os.open(unfinished := f"{file}.{os.getpid()}", flags, 0o600), "wb") as written:
             written.write(os.fsencode("\0".join([_FORMAT, *given, "end"])))

@@ -19,21 +19,36 @@ def main(project: dict[str, Any]) -> None:
         variables.restore(project)
     given = dict(os.environ)
     _finder.activate()
-    from pyext._engine import backend, installed, sdists
+    from pyext._engine import installed, sdists
     from pyext._rebuild import tracing
 
     if "traced" in project:
         tracing.main(project)
         return
-    needed = tracing.other_requirements(sdists.read_build_system())
-    needed = installed.to_install([*needed, *project.get("setup_requires", ())])
-    launcher = backend.launcher()
-    if launcher and project.get("is_isolated") and installed.unmet(needed, sys.path):
-        argv = [launcher[0], "isolate", "--python", sys.executable]
-        argv += [f"--with={requirement}" for requirement in needed]
-        again = ascii({**project, "pyext": _process.PACKAGE, "is_isolated": False})
-        os.execve(argv[0], [*argv, "--", "-c", hook.START, again], given)
+    if project.get("environment"):
+        _start_again_in(project["environment"], project, given)
+    if project.get("is_isolated"):
+        needed = tracing.other_requirements(sdists.read_build_system())
+        needed = installed.to_install([*needed, *project.get("setup_requires", ())])
+        if unmet := installed.unmet(needed, sys.path):
+            _refuse(f"the install has not kept these build requirements: {', '.join(unmet)}")
     _rebuild(project, given)
+
+
+def _start_again_in(venv: str, project: dict[str, Any], given: dict[str, str]) -> None:
+    from pyext._rebuild import environment
+
+    if not environment.is_usable(venv):
+        _refuse(f"the install's build environment in {venv} is gone, or cannot be used")
+    python = environment.python_of(venv)
+    path = os.pathsep.join([os.path.dirname(python), *os.get_exec_path(given)])
+    again = ascii({**project, "pyext": _process.PACKAGE, "environment": "", "is_isolated": True})
+    own = {"PATH": path, "PYTHONPATH": "", "VIRTUAL_ENV": venv}
+    os.execve(python, [python, "-c", hook.START, again], given | own)
+
+
+def _refuse(why: str) -> None:
+    sys.exit(f"error: {why}\nhint: install the project again")
 
 
 def _rebuild(project: dict[str, Any], given: dict[str, str]) -> None:

@@ -211,27 +211,80 @@ def test_an_error_that_the_script_catches_fails_the_import(project, base):
     assert value(project, rebuilds=False) == 1
 
 
-def test_an_isolated_install_rebuilds_with_its_requirements(project):
-    (wheels := project.scratch / "wheels").mkdir()
-    with zipfile.ZipFile(wheels / "scaler-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("scaler.py", "scale = 5")
-        for name, text in (
-            ("METADATA", "Metadata-Version: 2.1\nName: scaler\nVersion: 1\n"),
-            ("WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"),
-            ("RECORD", ""),
-        ):
-            wheel.writestr(f"scaler-1.dist-info/{name}", text)
-    project.env |= {"PIP_FIND_LINKS": wheels, "UV_FIND_LINKS": wheels}
-    project.env["PATH"] = f"{project.environment()['PATH']}:{TOOLS}"
+def scaler_in(folder, scale):
+    """A build requirement with a module, a program and a data file."""
+    folder.mkdir()
+    with zipfile.ZipFile(folder / "scaler-1-py3-none-any.whl", "w") as wheel:
+        files = {
+            "scaler.py": f"scale = {scale}\ndef main(): print(scale)",
+            "scaler-1.data/data/share/scaler.txt": "data",
+            "scaler-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: scaler\nVersion: 1\n",
+            "scaler-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
+            "scaler-1.dist-info/entry_points.txt": "[console_scripts]\nscaler = scaler:main\n",
+        }
+        files["scaler-1.dist-info/RECORD"] = "".join(f"{name},,\n" for name in files)
+        for name, text in files.items():
+            wheel.writestr(name, text)
+    return folder
+
+
+def install_isolated(project, tool):
+    code = (
+        "import scaler; open(scaler.__file__.rsplit('/', 4)[0] + '/share/scaler.txt').close(); "
+        "scale = scaler.scale * int(subprocess.check_output('scaler'))"
+    )
     project.write({
-        "setup.py": with_preamble("from scaler import scale"),
+        "setup.py": with_preamble(code),
         "pyproject.toml": BACKEND.format(["scaler"]).replace("pyext", "setuptools"),
     })  # fmt: skip
-    project.pyext("run", "--rebuild", TOOLS / "pip", "--python", project.python, "install", "-e.")
-    assert value(project, rebuilds=False) == 5
+    start = {
+        "pip": ("pip", "--python", project.python, "install"),
+        "uv": ("uv", "pip", "install", "--no-index", "-p", project.python),
+    }[tool]
+    private = scaler_in(project.scratch / "private", 5)
+    project.pyext("run", "--rebuild", TOOLS / start[0], *start[1:], "-f", private, "-e.")
+
+
+@pytest.mark.parametrize("tool", ["pip", "uv"])
+def test_an_isolated_install_rebuilds_with_the_very_same_requirements(project, tool):
+    install_isolated(project, tool)
+    public = scaler_in(project.scratch / "public", 7)
+    project.env |= {"PIP_FIND_LINKS": public, "UV_FIND_LINKS": public}
+    project.env["PATH"] = f"{project.environment()['PATH']}:{TOOLS}"
+    assert value(project, rebuilds=False) == 25
     project.write({"include/base.h": "#define BASE 2\n"})
-    assert value(project) == 10
-    assert value(project, rebuilds=False) == 10
+    assert value(project) == 50
+    assert value(project, rebuilds=False) == 50
+
+    zipfile.ZipFile(next(public.iterdir())).extractall(project.site)
+    project.write({"include/base.h": "#define BASE 3\n"})
+    assert value(project) == 75
+
+
+def test_requirements_that_were_not_kept_are_not_fetched(project):
+    def refusal():
+        message = run(project, status=1).stderr
+        assert "hint: install the project again" in message
+        return message
+
+    install_isolated(project, "uv")
+    project.env["PIP_FIND_LINKS"] = project.scratch / "private"
+    (mark,) = project.scratch.glob("state/pyext/rebuild-environments/*/pyext-format")
+    assert mark.read_text() == "pyext rebuild environment 1"
+    settings = (project / "pyproject.toml").read_text()
+    project.write({"pyproject.toml": settings.replace("'scaler'", "'scaler', 'added'")})
+    assert "build requirements: added" in refusal()
+
+    project.write({"pyproject.toml": settings, "include/base.h": "#define BASE 2\n"})
+    mark.write_text("pyext rebuild environment 2")
+    assert "cannot be used" in refusal()
+    shutil.rmtree(mark.parent)
+    assert "is gone" in refusal()
+
+    # An earlier pyext kept no environment.
+    (hook,) = project.site.glob("*_rebuild.py")
+    hook.write_text(hook.read_text() + "del PROJECT['environment']; PROJECT['is_isolated'] = True")
+    assert "build requirements: scaler" in refusal()
 
 
 def test_the_traced_build_shares_the_cache_with_a_plain_one(project):
