@@ -8,9 +8,12 @@
 #include "audit/recording/recorder.hpp"
 #include "audit/rules/checks.hpp"
 #include "audit/words.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
 #include "repair/causes.hpp"
 #include "repair/compile_repairs.hpp"
 #include "repair/diagnostics.hpp"
+#include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/policy/variables.hpp"
 #include "sandbox/supervisor/denials.hpp"
 
@@ -164,6 +167,26 @@ void give_remedy(TargetReport& report, const Subject& subject) {
     }
 }
 
+/// A compiler passes over a folder that it cannot see, so the sandbox has no denial to report.
+Strings hidden_paths(const os::Environment& variables, const sandbox::Sandbox& box) {
+    Strings lines;
+    for (const auto& [name, value] : variables) {
+        const Strings words = name == "PYTHONPATH" ? Strings() : words_in({{name, value}});
+        for (const std::string& word : words) {
+            // As in -I/opt/sdk or --sysroot=/opt/sdk.
+            const std::string place = word.substr(std::min(word.find('/'), word.size()));
+            const bool is_whole = place == word || word.starts_with('-');
+            if (is_whole && os::exists(place) && !sandbox::holds_home(path::real(place)) &&
+                !box.policy().access_to(path::real(place))) {
+                lines.push_back(fmt::format("reading {}, which {} names (allow with {})",
+                                            text::printable(place), name,
+                                            text::display_command({"--allow-read", place})));
+            }
+        }
+    }
+    return lines;
+}
+
 std::vector<Finding> apply_rules(const Recording& recording, const PathClassifier& paths,
                                  const Subject& subject, bool has_met_noise) {
     Findings findings(fallback_place(recording),
@@ -264,6 +287,7 @@ void BuildObserver::conclude(const std::vector<repair::Applied>& repairs,
     }
     if (report.has_started && !report.problem.empty()) {
         report.denials = sandbox::explain_denials(outcome.denials, box);
+        extend(report.denials, hidden_paths(subject.users_variables, box));
         report.output = output;
         for (const std::string& line : verdict.is_beyond_repair ? verdict.closing : Strings()) {
             report.problem += "\n" + abridged(paths.show_text(line));

@@ -49,6 +49,10 @@ Target locked(const ConfigValue& package, const std::string& place, const std::s
     target.package = standards::canonical_name(name);
     target.named_at = {path::real(file), package["name"].line};
     target.needs_all_hashes = true;
+    if (const std::string index = package["index"].text + package["source"]["registry"].text;
+        !index.empty()) {
+        target.index_options = {Url(index).redacted()};
+    }
     for (const ConfigValue& wheel : package["wheels"].items) {
         const std::string url = path::basename(Url::decode(Url(wheel["url"].text).path));
         const std::string named = text_under(wheel, {"name", "filename", "path"});

@@ -96,6 +96,20 @@ std::string with_variables(std::string_view line) {
     }
 }
 
+/// An option's `value` with the variables of its `written` line put back, and with no password.
+std::string without_secrets(std::string value, std::string_view written) {
+    std::size_t done = 0;
+    for (const std::string& piece : text::split(written, "${")) {
+        const std::string name(text::partition(piece, "}").before);
+        const std::string secret = os::get_variable(name).value_or("");
+        if (const auto at = value.find(secret, done); !secret.empty() && at != std::string::npos) {
+            value.replace(at, secret.size(), "${" + name + "}");
+            done = at + name.size() + 3;
+        }
+    }
+    return Url(value).redacted();
+}
+
 /// pip takes any start of a long name that no other has.
 const ListOption* list_option(const std::string& name) {
     std::vector<const ListOption*> starting;
@@ -231,6 +245,7 @@ public:
         for (Target& target : targets) {
             target.index_variables = variables_;
             target.release_options = release_options_;
+            target.index_options = index_options_;
             if (!unknown_feature_.empty()) {
                 target.refuse("pyext does not understand --use-feature " + unknown_feature_);
             }
@@ -249,6 +264,7 @@ private:
         std::string folder;
         bool is_constraint;
         bool is_remote;
+        std::string written{};  ///< With its variables not filled in.
     };
 
     void count(std::size_t bytes) {
@@ -288,6 +304,7 @@ private:
             const std::string written(text::strip(joined));
             const std::string filled = with_variables(written);
             line.place.line = line.is_remote ? line.place.line : start;
+            line.written = written;
             bool is_checked = false;
             try {
                 require_within(filled.size(), longest_line, "1 MiB for a line");
@@ -342,6 +359,9 @@ private:
             read(list_beside(line.list, value), option.short_name == "-c", line.place);
             return;
         }
+        if (option.effect != Effect::none) {
+            note_option(option, without_secrets(value, line.written));
+        }
         if (option.effect == Effect::index) {
             set_variables(option, value, line);
         } else if (option.effect == Effect::release) {
@@ -349,6 +369,17 @@ private:
             count_option(option, value);
         } else if (option.has_value && !text::is_among(value, text::split(harmless_features))) {
             unknown_feature_ = text::quoted(value.substr(0, 80));
+        }
+    }
+
+    void note_option(const ListOption& option, const std::string& shown) {
+        const std::string words = std::string(option.name) + (option.has_value ? " " + shown : "");
+        // Of several main indexes, the last counts.
+        if (option.short_name == "-i") {
+            std::erase(index_options_, words);
+        }
+        if (!text::is_among(words, index_options_)) {
+            index_options_.push_back(words);
         }
     }
 
@@ -439,6 +470,7 @@ private:
     Strings elsewhere_;
     os::Environment variables_;
     ReleaseOptions release_options_;
+    Strings index_options_;
     std::string unknown_feature_;
 };
 

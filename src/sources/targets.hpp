@@ -42,6 +42,8 @@ struct Target {
     bool needs_all_hashes = false;      ///< They are all of one file, as in a lock.
     std::string subdirectory{};         ///< Of an archive: where its project is.
     Strings wheels{};                   ///< The file names of those that are offered beside it.
+    /// What its list says of indexes and of the choice among files, without secrets, for a report.
+    Strings index_options{};
 
     /// Makes it `unsupported`, unless it is already.
     void refuse(std::string why);

@@ -62,17 +62,37 @@ void compare(const TargetReport& old, TargetReport& now) {
     }
 }
 
-/// A build that did not finish may hide a change, unless it is of the very same archive.
+/// A build that did not finish may hide anything, also if it fails just as it did before.
 bool is_unchanged(const TargetReport& old, const TargetReport& now) {
-    const bool is_known = now.problem.empty() || (now.has_started && !now.sha256.empty());
-    return is_known && now.findings.empty() && now.changes.empty() &&
+    return now.problem.empty() && now.findings.empty() && now.changes.empty() &&
            std::tie(old.target, old.sha256, old.problem) ==
                std::tie(now.target, now.sha256, now.problem);
+}
+
+void note_options(const Strings& options, const Strings& others, bool is_added, TargetReport& now) {
+    for (const std::string& option : options) {
+        if (!text::is_among(option, others)) {
+            now.changes.push_back({"index", is_added, option});
+        }
+    }
+}
+
+void compare_options(const Strings& before, TargetReport& now) {
+    const Strings& after = now.index_options;
+    // The order of indexes decides which of them gives a package.
+    const bool is_reordered = before != after && std::ranges::is_permutation(before, after);
+    note_options(before, is_reordered ? Strings() : after, false, now);
+    note_options(after, is_reordered ? Strings() : before, true, now);
 }
 
 void compare_pair(const TargetReport& old, TargetReport& now) {
     if (now.has_started) {
         compare(old, now);
+    }
+    compare_options(old.index_options, now);
+    if (old.has_sdist && !now.has_sdist) {
+        now.changes.push_back(
+            {"sdist", false, "only wheels are left, which pyext does not examine"});
     }
     if (old.installed_from != InstalledFrom::source &&
         now.installed_from == InstalledFrom::source &&
@@ -80,7 +100,8 @@ void compare_pair(const TargetReport& old, TargetReport& now) {
         now.changes.push_back({"installed from", true, "source"});
     }
     if (now.has_started && now.problem.empty() && !old.problem.empty()) {
-        now.problem = fmt::format("it is compared with {}, where {}", old.target, old.problem);
+        now.problem =
+            fmt::format("the audit of the old {} did not finish: {}", old.target, old.problem);
     }
 }
 
@@ -89,6 +110,11 @@ void compare_pair(const TargetReport& old, TargetReport& now) {
 void compare_with(const std::vector<TargetReport>& earlier, Report& report) {
     std::set<const TargetReport*> paired;
     const bool is_only_pair = earlier.size() == 1 && report.targets.size() == 1;
+    std::set<std::string> options;
+    for (const TargetReport& old : earlier) {
+        options.insert(old.index_options.begin(), old.index_options.end());
+    }
+    const Strings earlier_options(options.begin(), options.end());
     for (TargetReport& now : std::exchange(report.targets, {})) {
         auto old = std::ranges::find(earlier, now.target, &TargetReport::target);
         if (old == earlier.end()) {
@@ -100,6 +126,8 @@ void compare_with(const std::vector<TargetReport>& earlier, Report& report) {
         if (old != earlier.end()) {
             paired.insert(&*old);
             compare_pair(*old, now);
+        } else {
+            note_options(now.index_options, earlier_options, true, now);
         }
         if (old != earlier.end() && !is_only_pair && is_unchanged(*old, now)) {
             report.unchanged.push_back(now.target);

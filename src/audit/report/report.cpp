@@ -20,6 +20,23 @@ bool is_earlier(const std::string& one, const std::string& other) {
     return version_in(one) < version_in(other);
 }
 
+/// An installer first says what it is doing, and uv spreads its error over several lines.
+std::string installers_error(std::string_view output) {
+    const Strings lines = text::splitlines(output);
+    auto line = std::ranges::find_if(lines, [](const std::string& each) {
+        const std::string plain = text::lower(text::lstrip(each));
+        return plain.starts_with("error:") || plain.starts_with("×");
+    });
+    Strings words;
+    for (line = line == lines.end() ? lines.begin() : line; line != lines.end(); ++line) {
+        extend(words, text::split(*line));
+    }
+    std::erase_if(words, [](const std::string& word) {
+        return text::is_among(word, {"error:", "ERROR:", "×", "│", "├─▶", "╰─▶"});
+    });
+    return text::replace(text::join(words, " "), " cause:", ":");
+}
+
 }  // namespace
 
 std::size_t TargetReport::count(Severity severity) const {
@@ -65,9 +82,10 @@ Strings TargetReport::alarms(bool about_security) const {
 
 std::string TargetReport::cause() const {
     const auto [first, rest, found] = text::partition(problem, "\n");
-    // A tool's own words follow on the next line.
-    const std::string_view more = first.ends_with(':') ? text::partition(rest, "\n").before : "";
-    return abridged(text::strip(fmt::format("{} {}", first, text::strip(more))));
+    // A tool's own words follow on the next lines.
+    const std::string more = first.ends_with(':') ? installers_error(rest) : "";
+    constexpr std::size_t longest = 300;
+    return abridged(text::strip(fmt::format("{} {}", first, more)), longest);
 }
 
 void TargetReport::inherit(const TargetReport& earlier) {

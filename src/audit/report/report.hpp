@@ -62,6 +62,7 @@ struct TargetReport {
     std::vector<Change> changes{};
     std::string version{};  ///< Of the release that was chosen in an index.
     InstalledFrom installed_from = InstalledFrom::unknown;
+    Strings index_options{};  ///< Of its list; only a comparison shows them.
 
     [[nodiscard]] std::size_t count(Severity severity) const;
     /// Empty if the build did not say.

@@ -67,6 +67,12 @@ std::string remarks_on(const Report& report, const TargetReport& target) {
     } else if (!target.compared_with.empty() && target.compared_with != target.target) {
         parts.push_back("was " + text::printable(target.compared_with));
     }
+    if (std::ranges::count(target.changes, "sdist", &Change::topic) != 0) {
+        parts.push_back(painted(report, "NO LONGER HAS AN SDIST", colour::Tone::warning));
+    }
+    if (std::ranges::count(target.changes, "index", &Change::topic) != 0) {
+        parts.push_back(painted(report, "INDEX OPTIONS CHANGED", colour::Tone::warning));
+    }
     parts.push_back(target.changes.empty() ? "" : counted(target.changes.size(), "change"));
     std::erase(parts, "");
     return text::join(parts, "; ");
@@ -177,8 +183,11 @@ void add_summary(std::string& out, const Report& report, const TargetReport& tar
 }
 
 void add_changes(std::string& out, const TargetReport& target) {
-    add_line(out, target.changes.empty() ? "  No change besides the findings, since " : "  Since ",
-             target.compared_with);
+    const char* const same =
+        target.findings.empty() ? "  No change seen since " : "  Only the findings are new since ";
+    if (target.compared_with != no_predecessor) {
+        add_line(out, target.changes.empty() ? same : "  Since ", target.compared_with);
+    }
     for (const Change& change : target.changes) {
         add_line(out, fmt::format("  {} {:<16}", change.is_added ? '+' : '-', change.topic),
                  abridged(change.text));
@@ -227,10 +236,12 @@ std::string as_text(const Report& report) {
         }
         out += out.empty() ? "" : "\n";
         add_verdict(out, report, *target);
-        if (target->has_started && !target->compared_with.empty() &&
-            target->compared_with != no_predecessor) {
+        const bool has_predecessor =
+            !target->compared_with.empty() && target->compared_with != no_predecessor;
+        if (!target->changes.empty() || (target->has_started && has_predecessor)) {
             add_changes(out, *target);
-        } else if (target->has_started && !report.is_brief) {
+        }
+        if (target->has_started && !has_predecessor && !report.is_brief) {
             add_summary(out, report, *target);
         }
         add_findings(out, report, findings);

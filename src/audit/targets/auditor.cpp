@@ -231,6 +231,7 @@ void identify(const sources::Target& target, TargetReport& report) {
         is_range && !report.version.empty() ? target.package + "==" + report.version : target.label;
     report.package = target.package.empty() ? standards::canonical_name(report.metadata("name"))
                                             : target.package;
+    report.index_options = target.index_options;
     report.named_at = {target.named_at.file, target.named_at.line};
     if (target.kind == sources::Target::Kind::path && report.sha256.empty() && report.has_started) {
         const std::string& place = target.source;

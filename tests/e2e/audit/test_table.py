@@ -110,18 +110,90 @@ def test_the_pages_header_and_its_kinds_of_finding(project):
 
 def test_two_lists_show_only_what_has_changed(project, index):
     index.add_sdist("same", {"setup.py": NOSY})
-    index.add_sdist("broken", {"setup.py": "raise RuntimeError"})
     add_wheel(index, "prebuilt")
     for version in "1.0", "2.0":
         index.add_sdist("bumped", {"setup.py": PLAIN_SETUP}, version)
-        project.write({f"{version}.txt": f"same\nbroken\nprebuilt\nbumped=={version}"})
+        project.write({f"{version}.txt": f"same\nprebuilt\nbumped=={version}"})
     words = "--metadata-only", "--compare", "1.0.txt", "2.0.txt"
     text = project.pyext("audit", *words, status=0).stdout
-    assert not re.search("same|broken|prebuilt", text)
-    assert "was bumped==1.0\n4 packages: 1 passed, 3 unchanged\n" in text
+    assert not re.search("same|prebuilt", text)
+    assert "was bumped==1.0\n3 packages: 1 passed, 2 unchanged\n" in text
     report = audit(project, *words)
     validate(report, ROOT / "docs/audit.schema.json")
-    assert report["unchanged"] == ["same==1.0", "broken==1.0", "prebuilt==1.0"]
+    assert report["unchanged"] == ["same==1.0", "prebuilt==1.0"]
+
+
+def test_a_build_that_fails_on_both_sides_is_not_unchanged(project, index):
+    index.add_sdist("broken", {"setup.py": "raise RuntimeError"})
+    add_wheel(index, "prebuilt")
+    project.write({"r.txt": "broken\nprebuilt"})
+    report = audit(project, "--metadata-only", "--compare", "r.txt", "r.txt", status=3)
+    assert [each["verdict"] for each in report["targets"]] == ["incomplete"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("", "--extra-index-url {a}", ["+ --extra-index-url {b}"]),
+        ("--pre", "--no-binary x", ["- --pre", "+ --no-binary x"]),
+        ("", "--trusted-host ${{WORD}}.example", ["+ --trusted-host ${{WORD}}.example"]),
+        (
+            "-f x\n-f y",
+            "-f y\n-f x",
+            [f"{s} --find-links {f}" for s, f in ("-x", "-y", "+y", "+x")],
+        ),
+    ],
+    ids=["added", "replaced", "variable", "order"],
+)
+def test_changed_index_options_are_shown_without_secrets(project, index, old, new, changes):
+    add_wheel(index, "p")
+    urls = {"a": index.url.replace("//", "//me:made-up@"), "b": index.url}
+    project.env["WORD"] = "made-up"
+    project.write({"old.txt": f"{old}\np", "new.txt": f"{new}\np".format(**urls)})
+    project.write({"x/empty": "", "y/empty": ""})
+    text = project.pyext("audit", "--compare", "old.txt", "new.txt").stdout
+    found = re.findall(r"^  ([+-]) index +(.*)", text, re.MULTILINE)
+    assert [" ".join(each) for each in found] == [each.format(**urls) for each in changes]
+    assert "made-up" not in text
+
+
+def test_a_lock_that_takes_a_package_from_another_index(project):
+    lock = """version = 1
+        [[package]]
+        name = "p"
+        source = {{ registry = "https://{0}.example/simple" }}
+        wheels = [{{ url = "https://{0}.example/p-1.0-py3-none-any.whl" }}]"""
+    project.write({f"{name}/uv.lock": lock.format(name) for name in ("old", "new")})
+    (target,) = audit(project, "--compare", "old/uv.lock", "new/uv.lock")["targets"]
+    assert [each["text"][8:11] for each in target["changes"]] == ["old", "new"]
+
+
+def test_an_upgrade_that_leaves_only_wheels_is_flagged(project, index):
+    index.add_sdist("p", {"setup.py": PLAIN_SETUP})
+    add_wheel(index, "p", "2.0")
+    add_wheel(index, "q")
+    project.write({"old.txt": "p==1.0\nq", "new.txt": "p==2.0\nq"})
+    text = project.pyext("audit", "--metadata-only", "--compare", "old.txt", "new.txt").stdout
+    assert "was p==1.0; NO LONGER HAS AN SDIST" in text and "  - sdist  " in text
+
+
+@pytest.mark.parametrize("tool", ["pip", "uv"])
+def test_a_row_has_the_installers_error_and_not_its_greeting(project, index, tool):
+    project.env |= {"PATH": f"{TOOLS}:/usr/bin:/bin", "PYEXT_INSTALLER": tool}
+    needs = '[build-system]\nrequires = ["absent-tool"]'
+    index.add_sdist("p", {"setup.py": PLAIN_SETUP, "pyproject.toml": needs})
+    add_wheel(index, "q")
+    row = project.pyext("audit", "--isolated", "p==1.0", "q==1.0", status=3).stdout.splitlines()[1]
+    assert "absent-tool" in row and not re.search("Using Python|Looking in", row)
+
+
+@pytest.mark.parametrize(("name", "flag"), [("CPATH", ""), ("CFLAGS", "-I")])
+def test_a_folder_that_a_variable_names_and_the_sandbox_hides(project, name, flag):
+    call = "from setuptools import *\nsetup(ext_modules=[Extension('m', ['m.c'])])"
+    project.write({"p/setup.py": call, "p/m.c": "#include <sdk.h>", "sdk/sdk.h": ""})
+    project.env[name] = f"{flag}{project / 'sdk'}"
+    text = project.pyext("audit", "p", status=3).stdout
+    assert f"which {name} names (allow with --allow-read {project / 'sdk'})" in text
 
 
 def test_another_spelling_of_a_requirement_is_no_change(project):
