@@ -243,8 +243,13 @@ def release_edited() -> list[Figure]:
 def emulated_compiles(project: Project) -> float:
     """One after another, as setuptools runs them, with the target's own GCC under qemu."""
     prefix, platform = WORK / "release-foreign-gcc", f"linux-{FOREIGN.replace('x86_', '')}"
-    if not prefix.exists():
-        packages = f"gcc_impl_{platform}=14", f"sysroot_{platform}=2.28", f"python={CROSS_PYTHON}"
+    if not (prefix / "libexec").exists():
+        shutil.rmtree(prefix, ignore_errors=True)
+        packages = (
+            f"gcc_impl_{platform}>=14,<16",
+            f"sysroot_{platform}=2.28",
+            f"python={CROSS_PYTHON}",
+        )
         create = "micromamba", "create", "-qy", "-c", "conda-forge", "--platform", platform
         variables = os.environ | {"CONDA_OVERRIDE_GLIBC": "2.28"}
         subprocess.run([*create, "-p", prefix, *packages], check=True, env=variables)
