@@ -15,6 +15,7 @@
 #include "os/files.hpp"
 #include "os/open_watch.hpp"
 #include "os/path.hpp"
+#include "repair/compile_repairs.hpp"
 #include "sources/project_source.hpp"
 
 namespace pyext::driver {
@@ -67,6 +68,7 @@ ipc::Record record_for(const BuildRequest& request, const Plan& plan, const std:
     record.repairs = repair::as_fields(plan.repairs);
     record.losses = plan.losses;
     record.accepts_losses = plan.accepts_losses;
+    record.user_flags = repair::flags_in_variables();
     std::ranges::copy_if(
         plan.precautions, std::back_inserter(record.hidden_modules), [&](const std::string& name) {
             return std::ranges::count(plan.repairs, name, &repair::Applied::subject) == 0;

@@ -49,17 +49,26 @@ std::optional<exec::Failure> run_uncached(const Strings& argv, exec::Cancel& can
 int run_with_repairs(const ipc::Record& outer, const Strings& argv) {
     const auto executor = exec::Executor::joining(outer);
     const auto context = executor->prepare(exec::Context::current());
-    repair::CommandRepairer repairer(outer);
+    repair::CommandRepairer repairer(outer, outer.launchers->package_folder);
     while (true) {
-        const Strings prepared = repairer.prepare(argv);
+        const Strings prepared = repairer.prepare(argv, true);
         exec::Cancel cancel;
         const auto failure =
-            toolchain::analyse(prepared).kind == toolchain::Invocation::Kind::other &&
-                    repair::compiled_source(prepared)
+            repair::fortran_source(prepared) ||
+                    (toolchain::analyse(prepared).kind == toolchain::Invocation::Kind::other &&
+                     repair::compiled_source(prepared))
                 ? run_uncached(prepared, cancel)
                 : executor->run({prepared}, context, cancel);
-        if (!failure || !repairer.repairs(prepared, failure->errors, true)) {
-            return status_after(failure);
+        if (failure) {
+            if (!repairer.repairs(prepared, failure->errors, true)) {
+                return status_after(failure);
+            }
+        } else if (const auto [is_repaired, refusal] = repairer.review(prepared);
+                   !refusal.empty()) {
+            log::write(log::Level::error, "pyext: " + refusal);
+            return 1;
+        } else if (!is_repaired) {
+            return 0;
         }
     }
 }
@@ -123,7 +132,8 @@ int launch_intercepted(const std::string& file, Strings argv) {
         if (text::is_among("conftest.c", argv) && !text::contains(path::basename(argv[0]), "++")) {
             argv.emplace_back("-Wno-error=implicit-int");
         }
-    } else if (!is_probe && std::ranges::none_of(argv, names_a_stream)) {
+    } else if (!is_probe && !repair::fortran_source(argv) &&
+               std::ranges::none_of(argv, names_a_stream)) {
         const auto is_wanted = [&](const exec::ParsedCommand& command) {
             const bool is_known = watches_all_compiles(*outer)
                                       ? command.is_compile() || command.is_link()

@@ -38,7 +38,9 @@ bool is_for_the_tree(const ipc::Goal& goal) {
 }
 
 bool rewrites_sources(const repair::Applied& repair) {
-    return repair.row().action.argument.starts_with("cython.");
+    const repair::Action& action = repair.row().action;
+    return action.kind == repair::Action::Kind::edit_sources ||
+           action.argument.starts_with("cython.");
 }
 
 /// Makes the places that a script is given lead to the copy.

@@ -13,6 +13,7 @@
 #include "os/path.hpp"
 #include "os/temporary.hpp"
 #include "repair/cython_output.hpp"
+#include "repair/source_edits.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -102,7 +103,8 @@ void Outputs::bring_back(const ipc::Entries& journal) const {
         const bool is_free = !os::exists(real) && !os::is_symlink(real);
         const bool may_replace = !is_free && (wants_edits || is_outside) &&
                                  os::status(real).changed_ns <= copied_ns_ &&
-                                 !(repair::is_c_file(place) && repair::cython_version_of(place));
+                                 !(repair::is_c_file(place) && repair::cython_version_of(place)) &&
+                                 !repair::is_edited(place);
         if (is_named || (!text::contains(place, "/__pycache__") &&
                          (may_replace || (is_free && (!wants_only_named || is_outside))))) {
             copy_back(place, mirror_.top);

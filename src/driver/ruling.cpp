@@ -40,11 +40,14 @@ std::string explain_fault(const check::Fault& fault, int python) {
             .reason);
 }
 
-repair::Evidence evidence_of_symbols(const check::Fault& fault) {
+repair::Evidence evidence_of_symbols(const check::Fault& fault, const Product& product) {
     repair::Evidence seen{EvidenceKind::symbols, fault.module,
                           text::join(fault.symbols.python, " ")};
     if (!fault.symbols.cxx.empty()) {
         seen.repairs.push_back({repair::Id::cxx_runtime, fault.module});
+    }
+    if (const auto headers = repair::repair_for_symbols(fault.symbols.python, product.repairs)) {
+        seen.repairs.push_back(*headers);
     }
     return seen;
 }
@@ -56,7 +59,7 @@ void add_inspection(Findings& found, const Product& product) {
     for (const check::Fault& fault : inspection.faults) {
         const std::string why = explain_fault(fault, product.python);
         if (!fault.symbols.empty()) {
-            found.symbols.push_back(evidence_of_symbols(fault));
+            found.symbols.push_back(evidence_of_symbols(fault, product));
         }
         if (fault.is_of_accelerator || !may_refuse || !product.built.importer) {
             found.losses[fault.module] = why;

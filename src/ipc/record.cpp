@@ -25,6 +25,7 @@ void each_field(SomeRecord& record, Transfer transfer) {
     all(record.may_repair, record.originals.file, record.repairs, record.hidden_modules,
         record.wants_inputs);
     all(record.answered, record.has_installer, record.packages_before, record.packages_after);
+    all(record.user_flags);
     all(record.losses, record.accepts_losses, record.installed, record.launchers);
     if (record.installed) {
         all(*record.installed);

@@ -72,6 +72,8 @@ struct Record {
     Strings losses{};
     bool accepts_losses = false;  ///< Repairs have not brought them back.
     Strings hidden_modules{};     ///< Installed only in case a repair needs them.
+    /// The words of the user's own `CFLAGS` and its relatives.
+    Strings user_flags{};
     /// With `--isolated`: the requirements that the environment was made for.
     std::optional<Strings> installed{};
     /// Below a front end: the requirements that an earlier hook has asked it for,

@@ -118,7 +118,7 @@ repair::CommandRepairer& current_repairer() {
     const BuildLock lock;
     repair::CommandRepairer*& repairer = current_build().repairer;
     if (repairer == nullptr) {
-        repairer = new repair::CommandRepairer(current_attempt());
+        repairer = new repair::CommandRepairer(current_attempt(), package_folder());
     }
     return *repairer;
 }

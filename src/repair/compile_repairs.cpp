@@ -4,9 +4,12 @@
 #include <array>
 #include <set>
 
+#include "os/environment.hpp"
 #include "os/path.hpp"
+#include "repair/compiler_questions.hpp"
 #include "repair/cython_output.hpp"
 #include "repair/diagnostics.hpp"
+#include "repair/undeclared.hpp"
 #include "toolchain/invocation.hpp"
 
 namespace pyext::repair {
@@ -103,6 +106,40 @@ struct FailedCompile {
     std::string source;
     bool is_cxx;
     std::vector<Diagnostic> errors;
+    const Strings& user_flags;
+
+    [[nodiscard]] bool is_users(const std::string& flag) const {
+        return text::is_among(flag, user_flags);
+    }
+
+    /// Whether it is the user who wants this warning to be an error.
+    [[nodiscard]] bool is_users_error(const std::string& option) const {
+        return is_users("-Werror") || is_users("-Werror=" + option);
+    }
+
+    /// The project's flags that make an error of this warning.
+    [[nodiscard]] Flags projects_flags_for(const std::string& option) const {
+        Flags flags;
+        for (const std::string& word : argv) {
+            if ((word == "-Werror" || word == "-Werror=" + option) && !is_users_error(option)) {
+                flags.insert(word);
+            }
+        }
+        return flags;
+    }
+
+    /// A header that comes before the source's own lines must not take its features away.
+    void add_header_of_function(Flags& flags, const Diagnostic& call) const {
+        const std::string header = is_undeclared_function(call) ? header_for(call) : "";
+        if (header.empty() || is_users_error(call.option())) {
+            return;
+        }
+        if (flags.empty() &&
+            text::contains(ask_compiler(argv, {"-E", "-dM"}).output, "#define _GNU_SOURCE")) {
+            flags.insert("-D_GNU_SOURCE");
+        }
+        flags.insert("-include" + header);
+    }
 
     [[nodiscard]] std::string standard() const {
         const auto last = std::find_if(argv.rbegin(), argv.rend(), [](const std::string& word) {
@@ -112,18 +149,34 @@ struct FailedCompile {
     }
 
     /// Whether a row with fixed flags suits this language and the standard that is asked for.
-    [[nodiscard]] bool suits(Id repair, const Diagnostic& error) const {
+    [[nodiscard]] bool suits(Id repair) const {
         const std::string asked = standard();
         const auto asks_for = [&](std::string_view years) {
-            return text::any_listed(years,
-                                    [&](std::string_view year) { return asked.ends_with(year); });
+            return !is_users(asked) && text::any_listed(years, [&](std::string_view year) {
+                return asked.ends_with(year);
+            });
         };
         return (repair == Id::c23 && !is_cxx && asked.empty()) ||
                (repair == Id::old_c && !is_cxx && asks_for("89 90 ansi")) ||
                (repair == Id::cxx17 && is_cxx && asked.empty()) ||
-               (repair == Id::old_cxx && is_cxx && asks_for("98 03 0x 11 1y 14 ansi")) ||
-               (repair == Id::werror && (text::is_among("-Werror", argv) ||
-                                         text::is_among("-Werror=" + error.option(), argv)));
+               (repair == Id::old_cxx && is_cxx && asks_for("98 03 0x 11 1y 14 ansi"));
+    }
+
+    void add_leniency(Flags& flags, const Diagnostic& error) const {
+        const std::string option = error.option();
+        // Those get their header first, and so a lenient flag lets none of them through.
+        const auto lacks_header = [&](const Diagnostic& each) {
+            return is_undeclared_function(each) && !header_for(each).empty() &&
+                   !text::is_among("-include" + header_for(each), argv);
+        };
+        if (is_users_error(option) || std::ranges::any_of(errors, lacks_header)) {
+            return;
+        }
+        if (is_listed(is_cxx ? cxx_warnings : c_warnings, option)) {
+            flags.insert((is_cxx ? "-Wno-" : "-Wno-error=") + option);
+        } else if (is_cxx && option == "-fpermissive") {
+            flags.insert(option);
+        }
     }
 
     [[nodiscard]] std::optional<Flags> flags_of(const Repair& repair) const {
@@ -134,17 +187,18 @@ struct FailedCompile {
             const bool is_shown =
                 repair.is_shown_by(error.message) ||
                 (repair.id == Id::c23 && text::contains(error.details, "-std=c23"));
-            if (is_shown && suits(repair.id, error)) {
+            if (is_shown && suits(repair.id)) {
                 return Flags{std::string(repair.action.argument)};
             }
+            if (repair.id == Id::werror && is_shown && !projects_flags_for(option).empty()) {
+                return projects_flags_for(option);
+            }
             if (repair.id == (is_cxx ? Id::cxx_warnings : Id::c_warnings)) {
-                if (is_listed(is_cxx ? cxx_warnings : c_warnings, option)) {
-                    flags.insert((is_cxx ? "-Wno-" : "-Wno-error=") + option);
-                } else if (is_cxx && option == "-fpermissive") {
-                    flags.insert(option);
-                }
+                add_leniency(flags, error);
             } else if (repair.id == Id::missing_include && is_cxx) {
                 add_missing_header(flags, error);
+            } else if (repair.id == Id::missing_include) {
+                add_header_of_function(flags, error);
             } else if (repair.id == Id::cython_macros && error.quoted_name().starts_with("Py") &&
                        cython_version_of(source)) {
                 add_python2_macro(flags, error);
@@ -155,11 +209,46 @@ struct FailedCompile {
     }
 };
 
+/// What a repair of this one command has for its subject.
+std::optional<std::string> subject_of(const Strings& argv) {
+    if (const auto source = compiled_source(argv) ? compiled_source(argv) : fortran_source(argv)) {
+        return path::relative(*source);
+    }
+    const auto module = linked_module(argv);
+    return module ? std::optional(path::basename(*module)) : std::nullopt;
+}
+
+std::optional<Applied> next_fortran_repair(const Strings& argv, std::string_view errors) {
+    const Repair& row = Applied{Id::fortran}.row();
+    const std::string flags(row.action.argument);
+    if (!fortran_source(argv) || !row.is_shown_by(plain_text(errors)) ||
+        text::is_among(text::split(flags).back(), argv)) {
+        return std::nullopt;
+    }
+    return Applied{row.id, subject_of(argv).value(), flags};
+}
+
+}  // namespace
+
 bool compiles_cxx(const Strings& argv, const std::string& source) {
     return toolchain::is_cxx_source(source) || text::contains(path::basename(argv.front()), "++");
 }
 
-}  // namespace
+std::optional<std::string> fortran_source(const Strings& argv) {
+    const auto source = std::ranges::find_if(argv, [](const std::string& word) {
+        return is_listed(".f .for .ftn .f77 .f90 .f95 .f03 .f08",
+                         text::lower(path::extension(word)));
+    });
+    return source == argv.end() ? std::nullopt : std::optional(*source);
+}
+
+Strings flags_in_variables() {
+    Strings words;
+    for (const char* const name : {"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS"}) {
+        extend(words, text::split(os::get_variable(name).value_or("")));
+    }
+    return words;
+}
 
 bool has_become_an_error(std::string_view warning) {
     return is_listed(c_warnings, warning) && warning != "return-type";
@@ -193,7 +282,7 @@ bool is_like_a_probe(const Strings& argv) {
     const toolchain::Invocation invocation = toolchain::analyse(argv);
     if ((invocation.kind == toolchain::Invocation::Kind::other && !compiled_source(argv)) ||
         invocation.inputs.empty()) {
-        return true;
+        return path::basename(fortran_source(argv).value_or("conftest.")).starts_with("conftest.");
     }
     const std::string input = path::absolute(argv[invocation.inputs.front()]);
     return text::any_listed("/CMakeScratch/ /CMakeTmp/ /_configtest /conftest.",
@@ -201,33 +290,38 @@ bool is_like_a_probe(const Strings& argv) {
 }
 
 Strings with_repairs(Strings argv, const std::vector<Applied>& applied) {
-    const auto source = applied.empty() ? std::nullopt : compiled_source(argv);
-    if (!source) {
+    const auto subject = applied.empty() ? std::nullopt : subject_of(argv);
+    if (!subject) {
         return argv;
     }
-    const std::string subject = path::relative(*source);
+    const auto source = compiled_source(argv);
+    // One command may compile and link.
+    const std::string module = path::basename(linked_module(argv).value_or(*subject));
     for (const Applied& each : applied) {
         const Action& action = each.row().action;
-        if (action.kind == Action::Kind::add_flags_to_all_c && !compiles_cxx(argv, *source)) {
+        if (action.kind == Action::Kind::add_flags_to_all_c && source &&
+            !compiles_cxx(argv, *source)) {
             argv.emplace_back(action.argument);
-        } else if (action.kind == Action::Kind::add_flags && each.subject == subject) {
+        } else if (action.kind == Action::Kind::add_flags &&
+                   each.subject == (each.id == Id::executable_stack ? module : *subject)) {
             extend(argv, text::split(each.flags));
         } else if (action.kind == Action::Kind::remove_flags && each.subject == subject) {
-            std::erase_if(argv, [](const std::string& word) {
-                return word == "-Werror" || word.starts_with("-Werror=");
-            });
+            std::erase_if(argv,
+                          [&](const std::string& word) { return is_listed(each.flags, word); });
         }
     }
     return argv;
 }
 
 std::optional<Applied> next_compile_repair(const Strings& argv, std::string_view errors,
-                                           const std::vector<Applied>& applied) {
+                                           const std::vector<Applied>& applied,
+                                           const Strings& user_flags) {
     const auto source = compiled_source(argv);
     if (!source) {
-        return std::nullopt;
+        return next_fortran_repair(argv, errors);
     }
-    FailedCompile failed{argv, *source, compiles_cxx(argv, *source), read_diagnostics(errors)};
+    FailedCompile failed{argv, *source, compiles_cxx(argv, *source), read_diagnostics(errors),
+                         user_flags};
     std::erase_if(failed.errors, [](const Diagnostic& each) { return !each.is_error; });
     for (const Repair& repair : table()) {
         if (const auto flags =

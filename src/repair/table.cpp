@@ -60,6 +60,23 @@ constexpr auto repair_rows = std::to_array<Repair>({
      "cython_sources|has no attribute 'pyrex_|has no attribute 'cython_*'"},
     {Id::cython_macros, "cython-macros", compile, {add_flags},
      "Cython 3.1", "generated C no longer defines PyInt_ and PyString_ names", "defined them", "declare the PyLong_ and PyBytes_ functions instead"},
+    {Id::cython_c, "cython-c", special, {edit_sources},
+     "Python 3.11", "C from an old Cython uses CPython's insides", "built it as shipped, with Cython's helper functions brought up to date", "run Cython in the build, or ship newer C"},
+    {Id::c_api, "c-api", special, {add_headers},
+     "Python 3.8", "the C source {}", "restored Python's removed C API", "move to the current API"},
+    {Id::numpy_api, "numpy-api", special, {add_headers},
+     "numpy 2.0", "the C source {}", "restored numpy's removed C API", "follow numpy's guide to version 2"},
+    {Id::c_edits, "c-edits", special, {edit_sources},
+     "Python 3.10, numpy 2.0, SWIG 4.3", "fields have become functions, and a function has gained an argument", "edited those lines in a private copy", "make the same changes"},
+    {Id::int_lengths, "int-lengths", special, {add_flags},
+     "Python 3.10", "a `#` format needs PY_SSIZE_T_CLEAN, and a Py_ssize_t for its length", "converted the lengths", "define that macro, and use Py_ssize_t"},
+    {Id::wide_formats, "wide-formats", special, {add_flags},
+     "Python 3.12", "the formats `u` and `Z` are gone", "restored them", "use `U` and PyUnicode_AsWideCharString"},
+    {Id::limited_api, "limited-api", exception, {call_python, "free_threading.drop_limited_api"},
+     "Python 3.13", "a free-threaded Python has no abi3", "built for this Python alone", "ask for abi3 only where Py_GIL_DISABLED is unset",
+     "py-limited-api cannot be used with a free-threaded|limited API is not currently supported in the free-threaded"},
+    {Id::glibc_headers, "glibc-headers", special, {add_headers},
+     "glibc 2.26", "the C source {}", "supplied a header that leads to its successor", "include that"},
     {Id::werror, "werror", compile, {remove_flags},
      "a newer compiler", "the project's -Werror meets a new warning", "left -Werror out", "keep -Werror for development",
      "[-Werror"},
@@ -81,6 +98,11 @@ constexpr auto repair_rows = std::to_array<Repair>({
     {Id::old_cxx, "old-c++", compile, {add_flags, "-std=gnu++17"},
      "a newer library", "its headers need a later C++ than the project asks for", "compiled as C++17", "raise or drop the -std option",
      "#error*C++1|#error*c++1|only available with '-std=c++1|only available from C++1|is a C++1|requires C++1|requires at least c++1"},
+    {Id::fortran, "fortran", special, {add_flags, "-fallow-argument-mismatch -fallow-invalid-boz"},
+     "GCC 10", "mismatched arguments and loose BOZ constants are errors in Fortran", "made them warnings again", "pass each routine what it declares",
+     "Error: Type mismatch|Error: Rank mismatch|Error: Actual argument contains too few|Error: More actual than formal|Error: Missing actual argument|Error: Element of assumed-shape|allow-invalid-boz"},
+    {Id::executable_stack, "executable-stack", special, {add_flags},
+     "glibc 2.41", "{} asks for an executable stack only because an object lacks a note, and would not load", "linked it with -z noexecstack", "give its assembly a .note.GNU-stack section"},
     {Id::common_symbols, "common-symbols", link, {add_flags_to_all_c, "-fcommon"},
      "GCC 10, Clang 11", "a variable that a header defines is defined many times", "compiled with -fcommon", "declare it extern, and define it once",
      "multiple definition of|duplicate symbol"},
@@ -247,7 +269,9 @@ std::string Applied::since() const {
 
 std::string Applied::cause() const {
     const std::string thing = text::printable(text::partition(subject, " since ").before);
-    return fmt::format("{} (since {})", text::replace(row().broke, "{}", thing), since());
+    const bool is_use = row().action.kind == add_headers;
+    return fmt::format(fmt::runtime(is_use ? "{}, which ended with {}" : "{} (since {})"),
+                       text::replace(row().broke, "{}", thing), since());
 }
 
 std::string Applied::message() const {
@@ -289,8 +313,11 @@ std::string table_as_markdown() {
     std::string page = "| Repair | Since | What broke | What pyext does | The author should |\n";
     page += "|---|---|---|---|---|\n";
     for (const Repair& row : repair_rows) {
-        page += fmt::format("| `{}` | {} | {} | {} | {} |\n", row.name, row.since,
-                            text::replace(row.broke, "{}", "*NAME*"), row.effect, row.advice);
+        page += fmt::format(
+            "| `{}` | {} | {} | {} | {} |\n", row.name, row.since,
+            text::replace(row.broke, "{}",
+                          row.action.kind == add_headers ? "uses a removed name" : "*NAME*"),
+            row.effect, row.advice);
     }
     return text::replace(page, "__", "\\_\\_");
 }

@@ -32,6 +32,14 @@ enum class Id : std::uint8_t {
     cython_names,
     cython_build_ext,
     cython_macros,
+    cython_c,
+    c_api,
+    numpy_api,
+    c_edits,
+    int_lengths,
+    wide_formats,
+    limited_api,
+    glibc_headers,
     werror,
     c23,
     c_warnings,
@@ -40,6 +48,8 @@ enum class Id : std::uint8_t {
     cxx17,
     cxx_warnings,
     old_cxx,
+    fortran,
+    executable_stack,
     common_symbols,
     gnu_inline,
     cxx_runtime,
@@ -75,8 +85,10 @@ struct Action {
         call_python,         ///< The function `argument` of compat/repairs, in every Python.
         set_variable,        ///< NAME=VALUE, unless the user has set it.
         add_flags,           ///< To one compile: `argument`, or those that its errors call for.
-        remove_flags,        ///< From one compile: those that make errors of warnings.
+        remove_flags,        ///< From one compile: the project's that make errors of warnings.
         add_flags_to_all_c,  ///< `argument`, to every compile of C.
+        add_headers,         ///< Of compat/c_api, to every compile.
+        edit_sources,        ///< In a private copy.
         intercept_compiles,  ///< pyext runs the compiles of make, `configure` and the script.
         install,             ///< A requirement, by whoever makes the environment.
     };

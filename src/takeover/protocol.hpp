@@ -39,7 +39,7 @@ constexpr bool is_compiler_name(std::string_view program) {
     name.remove_suffix(name.size() - (name.find_last_not_of("0123456789.-") + 1));
     name.remove_prefix(name.rfind('-') + 1);
     return name == "cc" || name == "gcc" || name == "clang" || name == "c++" || name == "g++" ||
-           name == "clang++";
+           name == "clang++" || name == "gfortran" || name == "f95" || name == "f77";
 }
 
 }  // namespace pyext::takeover

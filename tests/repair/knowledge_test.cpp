@@ -11,7 +11,7 @@ namespace {
 
 std::string repair_for(Strings argv, std::string_view errors) {
     extend(argv, {"-o", "m.o"});
-    const auto next = next_compile_repair(argv, errors, {});
+    const auto next = next_compile_repair(argv, errors, {}, {});
     return next ? name_of(next->id) + " " + next->flags : "";
 }
 

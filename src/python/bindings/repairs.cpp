@@ -35,6 +35,22 @@ bool is_building_a_target() {
     return py::len(py::module_::import("distutils.compilers._plan").attr("_building")) != 0;
 }
 
+/// Runs those of `commands` again whose output calls for a repair. They have run as `prepared`.
+std::optional<exec::Failure> review(const std::vector<Strings>& commands,
+                                    const std::vector<Strings>& prepared, const RunCommands& run) {
+    std::vector<Strings> again;
+    std::optional<exec::Failure> failure;
+    for (std::size_t at = 0; at < commands.size(); ++at) {
+        const auto [is_repaired, refusal] = current_repairer().review(prepared[at]);
+        if (is_repaired) {
+            again.push_back(commands[at]);
+        } else if (!refusal.empty() && !failure) {
+            failure = exec::Failure{.argv = prepared[at], .status = 1, .message = refusal};
+        }
+    }
+    return failure || again.empty() ? failure : run_with_repairs(again, run);
+}
+
 std::vector<std::pair<std::string, std::string>> python_actions() {
     using Kind = repair::Action::Kind;
     std::vector<std::pair<std::string, std::string>> calls;
@@ -77,11 +93,11 @@ std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& comman
         std::vector<Strings> prepared;
         prepared.reserve(commands.size());
         for (const Strings& argv : commands) {
-            prepared.push_back(repairer.prepare(argv));
+            prepared.push_back(repairer.prepare(argv, is_building_a_target()));
         }
         auto failure = run(prepared);
         if (!failure) {
-            return failure;
+            return is_building_a_target() ? review(commands, prepared, run) : failure;
         }
         if (!repairer.repairs(failure->argv, failure->errors, is_building_a_target())) {
             return failure;

@@ -22,7 +22,16 @@ def one_module(project, files, options=""):
     ("repair", "files", "options"),
     [
         ("c-warnings", {"m.c": POINTERS}, ""),
-        ("c-warnings", {"m.c": 'value(void) { return atoi("7"); }'}, ""),
+        (
+            "c-warnings",
+            {"m.c": "value(void) { return f(); }", "f.c": "int f(void) { return 7; }"},
+            "",
+        ),
+        (
+            "missing-include",
+            {"m.c": 'int value(void) { return atof("3.5") * 2 + read(-1, 0, 0) + 1; }'},
+            "",
+        ),
         ("c23", {"m.c": "typedef int bool; bool value(void) { return 7; }"}, ""),
         (
             "c23",
@@ -93,8 +102,8 @@ def test_a_checkouts_optional_module_is_reported_and_built_on_request(project):
     [
         ("char *value(void) { return lookup(); }", "m.c:1: it calls lookup without declaring it"),
         ("int value(void) { return PyImport_Cleanup(); }", "m.c:1: it uses PyImport_Cleanup"),
-        ("int value(void) { return PyNo_Such(); }", "it uses PyNo_Such, which nothing defines"),
-        ("int value(void) { return absent(); }", "it uses absent, which nothing defines"),
+        ("int value(void) { PyNo_Such(); return 7; }", "it uses PyNo_Such, which nothing defines"),
+        ("int value(void) { absent(); return 7; }", "it uses absent, which nothing defines"),
     ],
 )
 def test_lenient_flags_hide_nothing(sdist, code, cause):
@@ -103,10 +112,32 @@ def test_lenient_flags_hide_nothing(sdist, code, cause):
     assert not (sdist / "dist").exists()
 
 
+@pytest.mark.parametrize("definition", ["double f(void)", "long f(void)", "char *\nf(void)"])
+def test_an_undeclared_function_never_cuts_a_value(sdist, definition):
+    files = {"m.c": "int value(void) { return f() != 0; }", "f.c": definition + " { return 0; }"}
+    lines = last_lines(build(one_module(sdist, files), status=1))
+    assert "m.c:1: it calls f without declaring it, which would cut its result" in lines[1]
+
+
+@pytest.mark.parametrize(
+    ("flags", "code"),
+    [
+        ("-Wall -Werror", "int value(void) { int idle; return 7; }"),
+        ("-Wall -Werror=unused-variable", "int value(void) { int idle; return 7; }"),
+        ("-Werror=incompatible-pointer-types", POINTERS),
+        ("-std=c89", "// C99\nint value(void) { return 7; }"),
+    ],
+)
+def test_the_users_own_flags_stay(sdist, flags, code):
+    sdist.env["CFLAGS"] = flags
+    one_module(sdist, {"m.c": code}, "extra_compile_args=['-Werror']")
+    assert not {"c-warnings", "old-c"} & set(repairs_in(build(sdist, status=1)))
+
+
 def test_the_newest_python_that_would_do_is_named(sdist):
-    code = "#include <Python.h>\nvoid f(PyObject *o) {\n    Py_REFCNT(o) = 1;\n}"
-    assert last_lines(build(one_module(sdist, {"m.c": code}), status=1))[1:] == [
-        "  m.c:3: it assigns to Py_REFCNT(), which ended with Python 3.10",
+    code = "#include <Python.h>\nint f(PyThreadState *t) {\n    return t->use_tracing;\n}"
+    assert last_lines(build(one_module(sdist, {"m.c": code}), status=1))[1:3] == [
+        "  m.c:3: it uses the field use_tracing, which ended with Python 3.10",
         "  The newest Python on which this source can build is 3.9.",
     ]
 
@@ -171,6 +202,22 @@ def test_make_compiles_again_for_a_repair_of_its_link(sdist):
     files = {"a.c": "int n; int inner(void) { return n + 7; }", "b.c": "int n;"}
     result = build(with_library(sdist, MAKE, RULE, files))
     assert repairs_in(result) == ["make-compiles", "common-symbols"]
+    assert values_in_wheel(sdist, "m") == [7]
+
+
+def test_fortran_below_make(sdist):
+    fortran = """
+        subroutine first(v, r)
+        integer v(*), r
+        r = v(1)
+        end
+        integer function inner() bind(c)
+        call first(7, inner)
+        end
+    """
+    recipe = "libv.so:\n\tgfortran -fPIC -c a.f90\n\tld -r a.o -o libv.so"
+    result = build(with_library(sdist, MAKE, recipe, {"a.f90": fortran}))
+    assert repairs_in(result) == ["make-compiles", "fortran"]
     assert values_in_wheel(sdist, "m") == [7]
 
 

@@ -37,7 +37,7 @@ def value(project):
 def test_old_c_is_made_again_with_its_language_level(sdist, mark, quotient):
     write_script(sdist, "setup(name='p', ext_modules=[Extension('m', ['m.c'])])")
     sdist.write({"m.pyx": "cdef int seven = 7\nvalue = seven / 2", "m.c": OLD_C.format(mark)})
-    assert repairs_in(build(sdist)) == ["stale-cython"]
+    assert repairs_in(build(sdist)) == ["cython-c", "stale-cython"]
     assert value(sdist) == quotient
 
 
@@ -50,7 +50,7 @@ def test_old_c_that_was_made_from_a_pxd(sdist):
         "api.pxd": 'cdef extern from "stdlib.h":\n    int abs(int)',
         "api.c": made_from_pxd.replace('"m"', '"api"'),
     })  # fmt: skip
-    assert repairs_in(build(sdist)) == ["stale-cython"]
+    assert repairs_in(build(sdist)) == ["cython-c", "stale-cython"]
     assert value(sdist) == "7"
 
 

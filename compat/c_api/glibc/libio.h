@@ -1,0 +1,2 @@
+/* Dropped by glibc 2.28. */
+#include <stdio.h>

@@ -1,0 +1,2 @@
+/* Dropped by glibc 2.26. */
+#include <locale.h>

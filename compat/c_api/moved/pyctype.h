@@ -1,0 +1,2 @@
+/* What Python had in this header now comes with Python.h. */
+#include <Python.h>

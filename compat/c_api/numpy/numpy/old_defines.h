@@ -1,0 +1,2 @@
+/* Dropped by numpy 2.3. */
+#include <numpy/ndarraytypes.h>

@@ -1,0 +1,141 @@
+#include "repair/undeclared.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "os/files.hpp"
+#include "repair/c_tokens.hpp"
+#include "repair/compiler_questions.hpp"
+#include "repair/project_files.hpp"
+
+namespace pyext::repair {
+namespace {
+
+struct LibcHeader {
+    std::string_view file;
+    std::string_view functions;
+};
+
+/// Those of which compilers do not say where they are.
+// clang-format off
+constexpr auto libc_headers = std::to_array<LibcHeader>({
+    {"arpa/inet.h", "htonl htons ntohl ntohs inet_addr inet_aton inet_ntoa inet_ntop inet_pton"},
+    {"ctype.h", "isalnum isalpha isascii isdigit islower isprint isspace isupper isxdigit tolower toupper"},
+    {"fcntl.h", "creat fcntl open"},
+    {"stdio.h", "fdopen fileno getline pclose popen"},
+    {"stdlib.h", "abort abs atof atoi atol calloc drand48 exit free getenv malloc mkstemp posix_memalign qsort rand random realloc realpath setenv srand srand48 srandom strtod strtol strtoul system"},
+    {"string.h", "memcmp memcpy memmove memset strcat strchr strcmp strcpy strdup strerror strlen strncmp strncpy strndup strnlen strrchr strsep strstr strtok strtok_r"},
+    {"strings.h", "bcopy bzero ffs strcasecmp strncasecmp"},
+    {"sys/ioctl.h", "ioctl"},
+    {"sys/stat.h", "chmod fstat mkdir stat umask"},
+    {"sys/sysmacros.h", "major makedev minor"},
+    {"sys/time.h", "gettimeofday setitimer"},
+    {"sys/wait.h", "wait waitpid"},
+    {"time.h", "clock clock_gettime gmtime localtime mktime nanosleep strftime time"},
+    {"unistd.h", "access chdir close dup dup2 fork fsync ftruncate getcwd geteuid gethostname getopt getpagesize getpid getppid getuid isatty lseek pipe pread pwrite read readlink sleep syscall sysconf unlink usleep write"},
+});
+// clang-format on
+
+/// Whether the declarations of `function` in `code` give it an int or nothing to return.
+std::optional<bool> returns_no_more_than_int(std::string_view code, std::string_view function) {
+    const CTokens tokens(code);
+    std::optional<bool> is_narrow;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] == "{" && !tokens.is(at - 1, Token::Kind::string)) {
+            at = tokens.partner(at).value_or(at);
+        } else if (tokens[at] == function && tokens[at + 1] == "(") {
+            std::size_t first = at;
+            while (tokens.is_one_of(first - 1, "int void signed unsigned extern static inline")) {
+                --first;
+            }
+            const bool is_whole = first == 0 || tokens.is_one_of(first - 1, "; } { \n");
+            if (is_whole || tokens.is(first - 1, Token::Kind::word) || tokens[first - 1] == "*") {
+                is_narrow = is_narrow.value_or(true) && is_whole;
+            }
+        }
+    }
+    return is_narrow;
+}
+
+bool is_result_used(std::string_view code, std::string_view function) {
+    const CTokens tokens(code);
+    bool is_called = false;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] == function) {
+            const auto open = tokens[at - 1] == ")" ? tokens.partner(at - 1) : std::nullopt;
+            const bool starts_statement = tokens.is_one_of(at - 1, "; { } else") ||
+                                          (open && tokens.is_one_of(*open - 1, "if for while"));
+            if (!starts_statement || tokens[tokens.partner(at + 1).value_or(at) + 1] != ";") {
+                return true;
+            }
+            is_called = true;
+        }
+    }
+    return !is_called;
+}
+
+bool is_declared_narrow(const Strings& files, std::string_view function) {
+    std::optional<bool> is_narrow;
+    for (const std::string& file : files) {
+        const std::string code = os::read_regular_file(file);
+        if (const auto here = mentions_identifier(code, function)
+                                  ? returns_no_more_than_int(code, function)
+                                  : std::nullopt) {
+            is_narrow = is_narrow.value_or(true) && *here;
+        }
+    }
+    return is_narrow.value_or(false);
+}
+
+}  // namespace
+
+bool is_undeclared_function(const Diagnostic& diagnostic) {
+    return diagnostic.option() == "implicit-function-declaration";
+}
+
+std::string header_for(const Diagnostic& call) {
+    for (const std::string_view start :
+         {"include '<", "defined in header '<", "include the header <"}) {
+        if (const auto [before, rest, is_found] = text::partition(call.details, start); is_found) {
+            return std::string(text::partition(rest, ">").before);
+        }
+    }
+    const auto* const row = std::ranges::find_if(libc_headers, [&](const LibcHeader& header) {
+        return text::any_listed(header.functions,
+                                [&](auto name) { return name == call.quoted_name(); });
+    });
+    return row == libc_headers.end() ? "" : std::string(row->file);
+}
+
+std::optional<Cause> value_cut_by(const Strings& argv, std::string_view errors,
+                                  const std::string& project) {
+    std::vector<Diagnostic> calls =
+        read_diagnostics(text::contains(errors, "-ferror-limit")
+                             ? ask_compiler(argv, {"-fsyntax-only", "-ferror-limit=0"}).errors
+                             : errors);
+    std::erase_if(calls, [](const Diagnostic& each) {
+        return !is_undeclared_function(each) || !header_for(each).empty();
+    });
+    if (calls.empty()) {
+        return std::nullopt;
+    }
+    const Strings files = project_files(project, [](const std::string& name) {
+        return name.ends_with(".c") || name.ends_with(".h");
+    });
+    const std::string code = ask_compiler(argv, {"-E", "-P"}).output;
+    for (const Diagnostic& call : calls) {
+        if (is_result_used(code, call.quoted_name()) &&
+            !is_declared_narrow(files, call.quoted_name())) {
+            return Cause{
+                call.place(),
+                fmt::format(
+                    "it calls {} without declaring it, which would cut its result to an int",
+                    call.quoted_name())};
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace pyext::repair
