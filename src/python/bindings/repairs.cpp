@@ -97,7 +97,12 @@ std::optional<exec::Failure> run_with_repairs(const std::vector<Strings>& comman
         }
         auto failure = run(prepared);
         if (!failure) {
-            return is_building_a_target() ? review(commands, prepared, run) : failure;
+            // Outside a target it may be a probe, but no probe gets the headers.
+            const bool has_headers = std::ranges::any_of(prepared, [](const Strings& argv) {
+                return text::is_among("-DPYEXT_C_API", argv);
+            });
+            return has_headers || is_building_a_target() ? review(commands, prepared, run)
+                                                         : failure;
         }
         if (!repairer.repairs(failure->argv, failure->errors, is_building_a_target())) {
             return failure;
