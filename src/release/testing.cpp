@@ -47,7 +47,7 @@ public:
                     os::remove_tree(path::join(venv_, name));
                 }
             }
-        } catch (const Error& error) {
+        } catch (const std::exception& error) {
             log::debug(error.what());  // The cache sees the change, and makes a new copy.
         }
     }
