@@ -11,6 +11,7 @@ import io
 import os
 import re
 import sys
+from traceback import walk_tb
 from typing import Any
 
 from pyext._engine import checks
@@ -21,13 +22,30 @@ _TEXTS = "version", "description", "long_description", "license"
 _REQUIREMENTS = "install_requires", "extras_require"
 
 
+def _is_of_project(name: str, error: BaseException) -> bool:
+    """An sdist that was made in a folder of a repository also lacks the files just above it."""
+    steps_up = os.path.relpath(name).split("/").count(os.pardir)
+    if not steps_up or not os.path.isabs(name) or name.startswith(os.getcwd() + "/"):
+        return True
+    spelled = [*os.environ.values()]
+    for frame, _ in walk_tb(error.__traceback__):
+        spelled += (each for each in frame.f_code.co_consts if isinstance(each, str))
+    places = (os.path.normpath(each) for each in spelled if each.startswith("/"))
+    return steps_up <= 2 and not any(
+        f"{name}/".startswith(f"{each}/") and not f"{os.getcwd()}/".startswith(f"{each}/")
+        for each in places
+    )
+
+
 def file_behind(error: BaseException) -> str | None:
     """The file that a script has failed to open before it came to `setup()`."""
     name = error.filename if isinstance(error, FileNotFoundError) else None
     has_begun = getattr(sys.modules.get("distutils.core"), "_setup_distribution", None)
     if has_begun or not isinstance(name, (str, os.PathLike)) or not os.path.isfile("PKG-INFO"):
         return None
-    return os.path.relpath(name) if re.search(_LIKELY, os.path.basename(name)) else None
+    name = os.fspath(name)
+    is_likely = re.search(_LIKELY, os.path.basename(name)) and _is_of_project(name, error)
+    return os.path.relpath(name) if is_likely else None
 
 
 class _Unshipped:

@@ -8,18 +8,21 @@ del sys.path[: 0 if getattr(sys.flags, "safe_path", False) else 1]
 
 # ruff: noqa: E402
 import ast
+import functools
 import glob
 import marshal
 import os
 import re
+import runpy
 import signal
 import site
 import tempfile
 import traceback
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.machinery import EXTENSION_SUFFIXES
-from typing import NamedTuple
+from importlib.machinery import EXTENSION_SUFFIXES, PathFinder
+from importlib.util import find_spec
+from typing import Any, NamedTuple
 
 _LONGEST_SECONDS = 120
 # No machine has these, unless the wheel requires a package that supplies them.
@@ -31,10 +34,14 @@ _ONCE_STANDARD = """
     Queue sets sha SimpleHTTPServer smtpd sndhdr SocketServer spwd StringIO sunau symbol telnetlib
     thread Tkinter urllib2 urlparse UserDict UserList UserString uu xdrlib xmlrpclib
 """.split()  # noqa: SIM905
-_SUPPLIER = r"(?im)^Requires-Dist: *(setuptools|future|standard-|legacy-cgi|zombie-imp|\w+-lts)"
+if sys.version_info < (3, 12):  # A new environment has setuptools.
+    _ONCE_STANDARD.remove("pkg_resources")
+_SUPPLIER = r"setuptools|future|standard-|legacy-cgi|zombie-imp|\w+-lts"
+# Projects ship these by oversight, and their users never import them.
+_INCIDENTAL = "test tests doc docs example examples benchmarks ez_setup versioneer".split()  # noqa: SIM905
 _OF_THE_MACHINE = (
-    r"(?i)cannot open shared object|failed to map segment|/dev/|\bno (\w+ )?devices?\b"
-    r"|\b(cuda|gpu|nvidia|opencl|display|driver)\b"
+    r"(?i)cannot open shared object|wrong ELF class|failed to map segment"
+    r"|/dev/|\bno (\w+ )?devices?\b|\b(cuda|gpu|nvidia|opencl|display|driver)\b"
 )
 
 
@@ -48,7 +55,7 @@ class Outcome(NamedTuple):
 def _is_third_party(module: str, folder: str, own: set[str]) -> bool:
     top = module.partition(".")[0]
     if top in _ONCE_STANDARD and top not in own:
-        return any(re.search(_SUPPLIER, _read(each)) for each in _in(folder, "*-info/METADATA"))
+        return _requires(_SUPPLIER, folder)
     if top in sys.stdlib_module_names:  # Python may have been built without it.
         return module == top and top not in sys.modules
     # A namespace package is shared with other distributions.
@@ -65,15 +72,54 @@ def _read(name: str) -> str:
         return file.read()
 
 
+def _requires(pattern: str, folder: str) -> bool:
+    line = rf"(?im)^Requires-Dist: *({pattern})"
+    return any(re.search(line, _read(each)) for each in _in(folder, "*-info/METADATA"))
+
+
+def _is_implicitly_relative(error: BaseException, folder: str) -> bool:
+    """Python 2 looked beside the importing file first. No requirement can have that module."""
+    if not folder or not isinstance(error, ModuleNotFoundError) or _requires("", folder):
+        return False
+    files = [each.filename for each in traceback.extract_tb(error.__traceback__)]
+    importer = [each for each in files if not each.startswith("<")][-1]
+    beside = PathFinder.find_spec(error.name or ".", [os.path.dirname(importer)])
+    return (
+        importer.startswith(folder) and beside is not None and beside.origin not in (None, importer)
+    )
+
+
+def _lacks_setting_or_tool(error: BaseException) -> bool:
+    """A variable of the environment, a program, or a library that ctypes has looked for."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    raiser = frames[-1].f_globals.get("__name__") if frames else None
+    if (type(error), raiser) in ((KeyError, "os"), (FileNotFoundError, "subprocess")):
+        return True
+    has_searched = "ctypes.util" in sys.modules and not getattr(error, "name", None)
+    return has_searched and bool(re.search(r"(?i)\blibrary\b", str(error)))
+
+
+def _went_without_requirement(error: BaseException, asked: list[str], folder: str) -> bool:
+    """The package has caught the failed import of one, and then used what stands in for it."""
+    is_of_none = isinstance(error, (AttributeError, TypeError)) and "NoneType" in str(error)
+    absent = (each for each in asked if each.isidentifier() and each not in sys.modules)
+    return (is_of_none or isinstance(error, NameError)) and any(
+        _requires(rf"(py|python-)?{each.replace('_', '[-_.]')}\b(?!.*\bextra\b)", folder)
+        for each in absent
+    )
+
+
 def _is_machines_fault(error: BaseException, folder: str, own: set[str]) -> bool:
     if isinstance(error, SystemExit):  # A program, which reads its arguments when imported.
         return error.code in (None, 0, 2)
-    if isinstance(error, (PermissionError, ConnectionError)):
+    if _is_implicitly_relative(error, folder):
+        return False
+    if isinstance(error, (PermissionError, ConnectionError)) or _lacks_setting_or_tool(error):
         return True
     if type(error).__name__ in ("PackageNotFoundError", "DistributionNotFound"):
         return True
     if isinstance(error, (ImportError, OSError, RuntimeError)) and re.search(
-        _OF_THE_MACHINE, re.sub(r"\S*\.so\b\S*|'[\w.]+'", "", str(error))
+        _OF_THE_MACHINE, re.sub(r"\S*\.(so|py)\b\S*|'[\w.]+'", "", str(error))
     ):
         return True
     # The release that is installed here need not be one that the package asks for.
@@ -88,18 +134,21 @@ def _is_machines_fault(error: BaseException, folder: str, own: set[str]) -> bool
     return any(name and _is_third_party(name, folder, own) for name in names)
 
 
-def _judge(error: BaseException, folder: str, own: set[str]) -> Outcome:
+def _judge(error: BaseException, asked: list[str], folder: str, own: set[str]) -> Outcome:
     reason = f"{type(error).__name__}: {error}"
     inside = [each for each in traceback.extract_tb(error.__traceback__) if folder in each.filename]
     if folder and inside:
         reason = f"{inside[-1].filename}:{inside[-1].lineno}: {reason}"
     reason = " ".join((reason.replace(f"{folder}/", "") if folder else reason).split())[:500]
+    if _went_without_requirement(error, asked, folder):
+        return Outcome("unchecked", reason)
     cause: BaseException | None = error
     for _ in range(10):
         if cause and _is_machines_fault(cause, folder, own):
             return Outcome("unchecked", reason)
         # Packages catch the failed import of a requirement, and raise with advice of their own.
         is_wrapper = isinstance(cause, (ImportError, RuntimeError, SystemExit))
+        is_wrapper |= type(cause) in (Exception, OSError) or type(cause).__module__ != "builtins"
         is_wrapper = is_wrapper and not (getattr(cause, "name", None))
         cause = (cause.__cause__ or cause.__context__) if cause and is_wrapper else None
     return Outcome("refused" if isinstance(error, ImportError) else "fails", reason)
@@ -118,7 +167,7 @@ def _import_here(modules: list[str], folder: str, own: set[str]) -> Outcome:
         for module in modules:
             import_module(module)
     except BaseException as error:
-        return _judge(error, folder, own)
+        return _judge(error, asked, folder, own)
     return Outcome(
         "works", "", tuple(asked), tuple(each for each in asked if sys.modules.get(each))
     )
@@ -146,6 +195,28 @@ def _import_in_fork(modules: list[str], folder: str, own: set[str]) -> Outcome:
     return Outcome("fails", f"Python {ending}")
 
 
+@functools.cache
+def _reader_of(folder: str) -> Any:
+    def is_gone(top: str) -> bool:
+        is_lost = top in _ONCE_STANDARD and top not in sys.stdlib_module_names
+        return is_lost and not _requires(_SUPPLIER, folder) and not find_spec(top)
+
+    rest = runpy.run_path(os.path.join(os.path.dirname(__file__), "_import_rest.py"))
+    return rest["Reader"](folder, is_gone)
+
+
+def _unchecked_or_worse(outcome: Outcome, module: str, folder: str) -> Outcome:
+    is_open = outcome.state == "unchecked" and folder
+    if is_open and (failure := _reader_of(folder).certain_failure(module)):
+        return Outcome("refused" if re.search(r": (Import|Module)", failure) else "fails", failure)
+    return outcome
+
+
+def _is_incidental(module: str, modules: tuple[str, ...]) -> bool:
+    others = (each for each in modules if each.partition(".")[0] not in _INCIDENTAL)
+    return module in _INCIDENTAL and any(others)
+
+
 def import_each(folder: str, own: set[str], *modules: str) -> None:
     loaded: set[str] = set(sys.stdlib_module_names)
     packages: list[str] = []
@@ -155,6 +226,9 @@ def import_each(folder: str, own: set[str], *modules: str) -> None:
             # Nobody imports it by itself, and it may count on what its package has done before.
             again = _import_in_fork([*packages, module], folder, own)
             outcome = again if again.state == "works" else outcome
+        outcome = _unchecked_or_worse(outcome, module, folder)
+        if outcome.state != "works" and _is_incidental(module, modules):
+            outcome = Outcome("unchecked", outcome.reason)
         if outcome.state == "works" and "." not in module:
             packages.append(module)
         loaded.update(outcome.loaded)

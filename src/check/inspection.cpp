@@ -4,6 +4,7 @@
 #include <map>
 
 #include "commands/copy/source_copy.hpp"
+#include "os/elf_symbols.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/temporary.hpp"
@@ -46,8 +47,33 @@ MissingSymbols missing_from(const std::string& file, const Built& built) {
     return missing;
 }
 
+/// A module that the script has declared was built, but under a name that this Python ignores.
+bool is_for_another_python(const Built& built, const std::map<std::string, std::string>& own) {
+    return own.empty() && std::ranges::any_of(built.members, [&](const archive::ZipMember& member) {
+               const auto [stem, tag, is_tagged] = text::partition(member.name, ".cpython-");
+               return is_tagged && tag.ends_with(".so") &&
+                      is_declared(text::replace(stem, "/", "."), built.extensions) &&
+                      os::status(member.file).modified_ns >= built.start_ns;
+           });
+}
+
+/// Empty if a plain Python on this machine should be able to load the modules.
+std::string why_not_importable(const Built& built, const std::map<std::string, std::string>& own) {
+    const auto is_of_sanitizer = [](const std::string& symbol) {
+        return text::any_listed("__asan_ __tsan_ __msan_ __hwasan_ __ubsan_",
+                                [&](std::string_view start) { return symbol.starts_with(start); });
+    };
+    for (const auto& [module, file] : own) {
+        if (std::ranges::any_of(os::undefined_symbols(file), is_of_sanitizer)) {
+            return "it needs a sanitizer's runtime";
+        }
+    }
+    return is_for_another_python(built, own) ? "it was built for another machine or Python" : "";
+}
+
 /// What an import has shown overrules a guess from symbols: the package may first load a library
 /// that has them. No library has what Python has removed, and lazy binding only puts off the crash.
+/// An import that has not got as far overrules nothing.
 void weigh(const Import& result, const Built& built, Inspection& found) {
     auto fault = std::ranges::find(found.faults, result.module, &Fault::module);
     if (result.has_failed()) {
@@ -59,8 +85,8 @@ void weigh(const Import& result, const Built& built, Inspection& found) {
     }
     const bool works = result.state == Import::State::works;
     if (fault != found.faults.end()) {
-        const Strings& python = fault->symbols.python;
-        if (works ? std::ranges::any_of(python, built.is_removed) : !python.empty()) {
+        const MissingSymbols& missing = fault->symbols;
+        if (works ? std::ranges::any_of(missing.python, built.is_removed) : !missing.empty()) {
             return;
         }
         found.faults.erase(fault);
@@ -114,7 +140,15 @@ Inspection inspect(const Built& built) {
                                     .is_of_accelerator = is_declared(module, built.optional)});
         }
     }
-    if (built.importer && built.is_whole && (built.is_repaired || !found.faults.empty())) {
+    if (const std::string why = built.is_repaired ? why_not_importable(built, modules) : "";
+        !why.empty()) {
+        std::erase_if(found.faults, [](const Fault& fault) {
+            return fault.symbols.python.empty() && fault.symbols.cxx.empty();
+        });
+        for (const std::string& module : built.extensions) {
+            found.unchecked.push_back({module, Import::State::unchecked, why});
+        }
+    } else if (built.importer && built.is_whole && (built.is_repaired || !found.faults.empty())) {
         try_imports(built, modules, found);
     }
     return found;

@@ -20,6 +20,12 @@ bool is_of_cxx_runtime(std::string_view symbol) {
         [&](std::string_view start) { return symbol.starts_with(start); });
 }
 
+/// A library's own names may begin alike, as `Pythia` does.
+bool is_named_as_pythons(std::string_view symbol) {
+    symbol.remove_prefix(symbol.starts_with('_') ? 1 : 0);
+    return symbol.starts_with("Py") && symbol.size() > 2 && (symbol[2] < 'a' || symbol[2] > 'z');
+}
+
 bool links_cxx_runtime(const std::string& file) {
     return std::ranges::any_of(os::read_loader_requests(file).value_or(os::LoaderRequests{}).needed,
                                [](const std::string& name) {
@@ -46,7 +52,7 @@ void drop_symbols_of(MissingSymbols& missing, const std::string& library) {
 MissingSymbols suspect_symbols(const std::string& file, Symbols which) {
     MissingSymbols missing;
     for (std::string& symbol : os::undefined_symbols(file)) {
-        const bool is_pythons = symbol.starts_with("Py") || symbol.starts_with("_Py");
+        const bool is_pythons = is_named_as_pythons(symbol);
         // This process may have the C++ runtime for pyext's sake, where plain Python has none.
         if (is_of_cxx_runtime(symbol)) {
             missing.cxx.push_back(std::move(symbol));

@@ -111,8 +111,8 @@ std::vector<Applied> choose_next(Outcome& outcome, const std::vector<Evidence>& 
     outcome.wanting = take_wanting(next, outcome.plan);
     if (next.empty() && can_install) {
         next = std::exchange(outcome.wanting, {});
-        add_old_cython_defaults(next, evidence);
     }
+    add_old_cython_defaults(next, evidence);
     return next;
 }
 

@@ -43,6 +43,19 @@ void answer_with_missing(const Outcome& outcome, const Announce& announce, Build
     result.ending = {};
 }
 
+/// Also after a success, if a repair may have stood in for a file that the sandbox has hidden.
+void explain_denials(const Strings& denials, const BuildResult& result, SummaryEntry& summary) {
+    constexpr std::size_t most_in_summary = 5;
+    if (denials.empty() ||
+        (result.ending.status == 0 && !repair::has(result.repairs, repair::Id::unshipped_file))) {
+        return;
+    }
+    log::write(log::Level::error, "pyext: the sandbox denied:\n  " + text::join(denials, "\n  "));
+    for (std::size_t at = 0; at < std::min(denials.size(), most_in_summary); ++at) {
+        summary.notes.push_back("the sandbox denied " + denials[at]);
+    }
+}
+
 BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
     const settings::Settings& settings = request.settings;
     const Announce announce = [&](const std::string& line) {
@@ -95,10 +108,12 @@ BuildResult run_build(const BuildRequest& request, SummaryEntry& summary) {
             local->find_changes();
         }
         answer_with_missing(outcome, announce, result);
-    } else if (confined) {
-        confined->explain_denials();
-    } else if (const Strings raised = last.journal.all(ipc::Topic::exception); !raised.empty()) {
+    } else if (const Strings raised = last.journal.all(ipc::Topic::exception);
+               !confined && !raised.empty()) {
         result.exception = raised.back();
+    }
+    if (confined) {
+        explain_denials(confined->denials(), result, summary);
     }
     if (confined && asks_for_requirements(request.goal)) {
         result.answer = checked_requirements(result.answer);

@@ -184,7 +184,9 @@ Attempt ConfinedRunner::run(const Plan& plan) {
         if (outcome.exceeded) {
             throw Error(ErrorKind::exec, *outcome.exceeded);
         }
-        denials_ = sandbox::explain_denials(outcome.denials, box);
+        if (outcome.status != 0) {
+            denials_ = sandbox::explain_denials(outcome.denials, box);
+        }
         status = outcome.status;
     }
     const os::Descriptor folder = sandbox::open_delivery(box, notes);
@@ -199,13 +201,6 @@ void ConfinedRunner::conclude(const std::vector<repair::Applied>& repairs,
                               const repair::Verdict& verdict) {
     if (request_.observer != nullptr) {
         request_.observer->conclude(repairs, verdict);
-    }
-}
-
-void ConfinedRunner::explain_denials() const {
-    if (!denials_.empty()) {
-        log::write(log::Level::error,
-                   "pyext: the sandbox denied:\n  " + text::join(denials_, "\n  "));
     }
 }
 

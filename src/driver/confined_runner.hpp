@@ -19,8 +19,8 @@ public:
 
     /// After the `last` attempt has succeeded. Throws for a result that must not come out.
     void deliver(const Attempt& last, BuildResult& result) const;
-    /// After it has failed.
-    void explain_denials() const;
+    /// What the last attempt that failed was denied, a line each.
+    [[nodiscard]] const Strings& denials() const { return denials_; }
 
 private:
     [[nodiscard]] sandbox::Request sandbox_request(const Environment& environment) const;

@@ -13,6 +13,7 @@
 #include "repair/c_api.hpp"
 #include "repair/causes.hpp"
 #include "repair/diagnosis.hpp"
+#include "repair/pins.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -177,6 +178,10 @@ Ruling rule_on(Product product, const ipc::Record& attempt) {
     if (attempt.may_repair) {
         evidence = repair::evidence_in(attempt.journal.read());
         add_lost_extensions(found, product, evidence);
+    }
+    if (attempt.may_repair && !found.losses.empty()) {
+        repair::note_failing_tools(attempt, evidence);
+        evidence = repair::evidence_in(attempt.journal.read());
     }
     evidence.insert(evidence.end(), found.symbols.begin(), found.symbols.end());
 

@@ -41,9 +41,11 @@ CythonDialect shipped_dialect(const ipc::Record& attempt) {
         })) {
         return CythonDialect::since_3;
     }
-    // setuptools has written a later version since 2021.
-    return os::read_regular_file(path::join(attempt.project, "PKG-INFO"))
-                   .starts_with("Metadata-Version: 1.")
+    // setuptools has written a later version since 2021, and no such placeholder since 2022.
+    const std::string metadata =
+        text::tidy_text(os::read_regular_file(path::join(attempt.project, "PKG-INFO")));
+    return metadata.starts_with("Metadata-Version: 1.") ||
+                   text::contains(text::partition(metadata, "\n\n").before, "\nPlatform: UNKNOWN")
                ? CythonDialect::before_3
                : CythonDialect::unknown;
 }
@@ -71,11 +73,24 @@ void note_replaced_cython_output(const ipc::Record& attempt, const std::string& 
     }
 }
 
+bool is_cython_a_guess(const ipc::Record& attempt, const std::vector<Applied>& applied,
+                       const std::string& source) {
+    const auto is_from_cython_3 = [&](const char* suffix) {
+        const std::string file = path::without_extension(source) + suffix;
+        return cython_version_of(file).value_or("").starts_with("3.") &&
+               os::status(file).changed_ns < attempt.start_ns;
+    };
+    return std::ranges::count(applied, Applied{Id::requirement, "Cython"}) != 0 &&
+           !is_from_cython_3(".c") && !is_from_cython_3(".cpp") &&
+           note_cython_dialect(attempt) == CythonDialect::unknown;
+}
+
 Evidence unknown_dialect(const std::string& error, const std::string& difference) {
     const Strings lines = {
         "no repair is safe: nothing shows whether this was written for Cython 0.29 or for 3.0",
         text::printable(error), "The two would differ in: " + difference + ".",
-        "Add Cython<3 or Cython>=3 to build-system.requires in pyproject.toml, and build again."};
+        "Add Cython<3 or Cython>=3 to build-system.requires in pyproject.toml, and build again.",
+        "Or install the right Cython, and build without isolation."};
     return {.kind = Evidence::Kind::beyond_repair, .text = text::join(lines, "\n")};
 }
 

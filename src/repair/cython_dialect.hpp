@@ -18,6 +18,12 @@ CythonDialect note_cython_dialect(const ipc::Record& attempt);
 /// Before `source` is translated, which may replace the only C that could tell.
 void note_replaced_cython_output(const ipc::Record& attempt, const std::string& source);
 
+/// Whether pyext has installed the Cython that is about to translate `source`, with no sign of
+/// which one the project is for.
+[[nodiscard]] bool is_cython_a_guess(const ipc::Record& attempt,
+                                     const std::vector<Applied>& applied,
+                                     const std::string& source);
+
 /// The end of a build whose `error` could be repaired in two ways that differ in `difference`.
 [[nodiscard]] Evidence unknown_dialect(const std::string& error, const std::string& difference);
 

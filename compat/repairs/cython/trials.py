@@ -32,13 +32,26 @@ def _lacks_package(error: tuple[str, str]) -> bool:
 
 
 @dataclasses.dataclass
-class Failure:
+class Translation:
     run_pipeline: Any
     source: str
     options: Any
     module: str | None
 
-    def note(self, printed: str) -> None:
+    def refuse_if_ambiguous(self, result: Any) -> None:
+        """Fails a translation that has worked, if Cython 0.29 would have read it otherwise."""
+        if Known.dialect or dialect.is_on() or dialect.is_installed_one_old():
+            return
+        as_old = self._trial(True, not Applied.has_old_names)
+        as_new = Path(result.c_file).read_bytes()
+        if as_old and (difference := old_cython.difference_in_meaning(as_old, as_new)):
+            place = os.path.relpath(self.source)
+            old_cython.note_unknown_dialect(f"{place}: the project declares no Cython", difference)
+            old_cython.note_error(place, "its meaning depends on Cython's version", [])
+            os.unlink(result.c_file)
+            result.c_file, result.num_errors = None, 1
+
+    def note_failure(self, printed: str) -> None:
         errors = _errors_in(printed) or [(str(self.source), "Cython has failed")]
         if lacking := next(filter(_lacks_package, errors), None):
             old_cython.note_error(*lacking, [])

@@ -34,6 +34,9 @@ PYEXT_BINDINGS(old_cython, module) {
     module.def("before_translating", [](const std::string& source) {
         repair::note_replaced_cython_output(current_attempt(), source);
     });
+    module.def("is_a_guess", [](const std::string& source) {
+        return repair::is_cython_a_guess(current_attempt(), current_repairer().applied(), source);
+    });
     module.def("note_error", &note_cython_error);
     module.def("note_unknown_dialect", [](const Text<>& error, const std::string& difference) {
         note_evidence(repair::unknown_dialect(error.value, difference));

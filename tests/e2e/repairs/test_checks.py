@@ -152,10 +152,104 @@ def test_a_repaired_wheel_has_to_import(sdist, source, init, cause):
         "try:\n import elsewhere\nexcept ImportError:\n raise RuntimeError('install it')",
         "import ctypes; ctypes.CDLL('libabsent.so.1')",
         "raise RuntimeError('no CUDA device was found')",
+        "try:\n import elsewhere\nexcept ImportError:\n raise Exception('install it')",
+        "import os; os.environ['P_HOME']",
+        "import subprocess; subprocess.run(['absent-program'])",
+        "import ctypes.util; raise ImportError('cannot find the zbar library')",
     ],
 )
 def test_what_this_machine_lacks_leaves_it_unchecked(sdist, init):
     assert "pyext: unchecked: p could not" in build(package(sdist, "", init, start=OLD)).stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("import urllib2", "ModuleNotFoundError: No module named 'urllib2'"),
+        (OLD, "ImportError: cannot import name 'Mapping' from 'collections'"),
+        ("import collections\nclass A(collections.Mapping): pass", "has no attribute 'Mapping'"),
+        ("import sys\nif sys.version_info[0] >= 3: import Queue", "No module named 'Queue'"),
+        ("async = 1", "SyntaxError"),
+    ],
+)
+def test_a_missing_requirement_hides_no_certain_failure(sdist, code, cause):
+    package(sdist, "", "import elsewhere\nfrom .a import name", start=OLD)
+    sdist.write({"p/a.py": "from . import b", "p/b.py": code})
+    line = last_lines(build(sdist, status=1))[1]
+    assert "p cannot be imported: p/b.py:" in line and cause in line
+
+
+def test_what_may_never_run_is_no_certain_failure(sdist):
+    init = """
+        import collections, sys, elsewhere
+        from . import fast
+        if elsewhere.PY2: import urllib2
+        if sys.version_info < (3,): from . import old
+        try:
+            from . import old, patch
+        except ImportError:
+            pass
+        def later(kind: collections.Set = None): import Queue
+        Base = collections.Sized if elsewhere.PY2 else object
+        from collections import Mapping
+    """
+    files = {"p/old.py": "import urllib2", "p/fast.py": ""}
+    files["p/patch.py"] = "import collections.abc\ncollections.Mapping = collections.abc.Mapping"
+    result = build(package(sdist, "", init, start=OLD).write(files))
+    assert "pyext: unchecked: p could not" in result.stderr
+
+
+def test_a_missing_requirement_hides_no_missing_symbol(sdist):
+    source = MODULE.format(declarations="int absent(void);", statement="absent()")
+    result = build(package(sdist, source, "import elsewhere", start=OLD), status=1)
+    assert "p.m cannot be imported: it uses absent, which nothing defines" in result.stderr
+
+
+def test_nor_a_missing_cxx_runtime(sdist):
+    module = MODULE.format(declarations="", statement="try { throw 7; } catch (int) {}")
+    write_script(sdist, "setup(name='p', packages=['p'], ext_modules=[Extension('p.m', ['m.cc'])])")
+    sdist.write({"m.cc": f'extern "C" {{ {module} }}', "p/__init__.py": "import elsewhere"})
+    linker = {"CXX": "gcc", "LDCXXSHARED": "gcc -shared"}
+    assert repairs_in(sdist.pyext("setup.py", "bdist_wheel", env=linker)) == ["c++-runtime"]
+
+
+def test_a_name_that_only_begins_like_pythons_may_come_from_a_requirement(project):
+    source = MODULE.format(declarations="int Pythia_run(void);", statement="Pythia_run()")
+    assert "Pythia" not in build(package(project, source, "import elsewhere")).stderr
+
+
+@pytest.mark.parametrize(
+    ("init", "cause"),
+    [("import driver", "No module named 'driver'"), ("from .driver import a", "cannot import")],
+)
+def test_the_packages_own_fault_is_not_the_machines(sdist, init, cause):
+    package(sdist, "", init, start=OLD).write({"p/driver.py": ""})
+    assert cause in last_lines(build(sdist, status=1))[1]
+
+
+@pytest.mark.parametrize(("required", "status"), [(["elsewhere"], 0), ([], 1)])
+def test_a_requirement_whose_absence_shows_only_later(sdist, required, status):
+    write_script(sdist, f"{OLD}setup(name='p', packages=['p'], install_requires={required})")
+    init = "try:\n import elsewhere\nexcept ImportError:\n elsewhere = None\nelsewhere.start()"
+    result = build(sdist.write({"p/__init__.py": init}), status=status)
+    assert ("pyext: unchecked: p could not" in result.stderr) == (status == 0)
+
+
+def test_a_module_for_a_sanitizer_is_not_imported(sdist):
+    source = MODULE.format(declarations="void __asan_init(void);", statement="__asan_init()")
+    assert "needs a sanitizer's runtime" in build(package(sdist, source, start=OLD)).stderr
+
+
+def test_shipped_tests_need_not_import(sdist):
+    write_script(sdist, f"{OLD}setup(name='p', packages=['p', 'tests'])")
+    sdist.write({"p/__init__.py": "", "tests/__init__.py": "open('samples.json')"})
+    assert "pyext: unchecked: tests could not" in build(sdist).stderr
+
+
+def test_a_repaired_cross_build_is_not_imported(sdist):
+    package(sdist, WARNED, "from . import m", start=OLD)
+    suffix = {"SETUPTOOLS_EXT_SUFFIX": ".cpython-311-s390x-linux-gnu.so"}
+    assert "for another machine" in sdist.pyext("setup.py", "bdist_wheel", env=suffix).stderr
 
 
 def test_a_library_for_ctypes_is_not_imported(sdist):

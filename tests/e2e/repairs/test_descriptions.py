@@ -5,6 +5,7 @@ import pytest
 from harness import read_wheel
 from harness.c_projects import write_script
 from harness.repairs import build, metadata_of, repairs_in
+from harness.requirements import require_backend
 
 TWO_FOLDERS = {"p/__init__.py": "", "p/inner/__init__.py": "", "patches/fix.diff": ""}
 
@@ -102,6 +103,22 @@ def test_files_that_were_never_shipped(sdist):
 def test_no_file_is_made_up(sdist, use):
     write_script(sdist, f"text = open('needs.txt').read()\nsetup(name='p', py_modules=[], {use})")
     assert "the sdist lacks needs.txt" in build(sdist, status=1).stderr
+
+
+def test_a_file_elsewhere_on_the_machine_is_not_the_sdists(sdist):
+    script = (
+        f"setup(name='p', py_modules=[], description=open('{sdist.path.parent}/sdk.txt').read())"
+    )
+    assert repairs_in(build(write_script(sdist, script), status=1)) == []
+
+
+def test_a_repair_does_not_hide_a_denial(sdist):
+    require_backend("landlock")
+    (sdist.path.parent / "README.md").write_text("Outside.")
+    write_script(sdist, "setup(name='p', py_modules=[], description=open('../README.md').read())")
+    result = sdist.pyext("build", "--wheel", "--sandbox")
+    assert repairs_in(result) == ["unshipped-file"]
+    assert f"the sandbox denied:\n  reading {sdist.path.parent}/README.md" in result.stderr
 
 
 def test_a_version_that_is_compared_as_text_is_named(sdist):

@@ -59,15 +59,16 @@ def test_a_pin_that_builds_from_source_is_kept(project, index):
     assert said.count("repair pin: ") == said.count("repair pin: six==1.0 does not work") == 1
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_a_pinned_tool_whose_header_does_not_compile_is_replaced(project, index, way):
+@pytest.mark.parametrize(("way", "optional"), [*((way, False) for way in WAYS), ("uv", True)])
+def test_a_pinned_tool_whose_header_does_not_compile_is_replaced(project, index, way, optional):
     add_module(project, index, "pybind11", "1.0", header="#error Not for this Python.")
     add_module(project, index, "pybind11", "2.0")
     add_module(project, index, "six", "1.0")
     add_module(project, index, "six", "2.0")
     script = noting("(pybind11.version, six.version)", "pybind11", "six").replace(
         "py_modules",
-        "ext_modules=[setuptools.Extension('m', ['m.c'], pybind11.__path__)], py_modules",
+        "ext_modules=[setuptools.Extension('m', ['m.c'], pybind11.__path__, "
+        f"optional={optional})], py_modules",
     )
     module = """
         #include <Python.h>
@@ -96,6 +97,26 @@ def test_a_replaced_cython_keeps_the_meaning_of_the_pinned_one(project, index, w
     said, made = install(project, way, index.add_sdist("p", files))
     assert made == "['0']"
     assert "repair pin: Cython<3" in said
+
+
+@pytest.mark.parametrize(
+    ("code", "sign", "true_division"),
+    [
+        ("def f(a): return a", "", "['1']"),
+        ("def f(int a, int b): return a / b", "Platform: UNKNOWN\n", "['0']"),
+        ("def f(int a, int b): return a / b", "", None),
+    ],
+    ids=["one meaning", "old", "two meanings"],
+)
+def test_an_undeclared_cython_is_no_guess(project, index, code, sign, true_division):
+    index.add_published("Cython==3.3.2")
+    script = "from Cython.Build import cythonize\ncythonize('m.pyx')\nimport re\n" + noting(
+        "re.findall('define CYTHON_FUTURE_DIVISION (.)', open('m.c').read())", "re"
+    )
+    record = f"Metadata-Version: 2.1\nName: p\nVersion: 1.0\n{sign}"
+    archive = index.add_sdist("p", {"setup.py": script, "m.pyx": code, "PKG-INFO": record})
+    said, made = install(project, "isolated", archive, status=0 if true_division else 1)
+    assert made == true_division if true_division else "would differ in: division" in said
 
 
 @pytest.mark.parametrize("way", ["pip", "uv"])
