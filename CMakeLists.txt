@@ -43,9 +43,11 @@ pyext_layer(driver USES os settings store ipc standards project exec archive com
   interpreters sources)
 pyext_layer(audit USES os standards project toolchain archive repair sandbox interpreters sources driver
   LIBRARIES pyext::json pyext::zip)
+pyext_layer(port USES os settings store standards toolchain archive repair sandbox interpreters sources driver audit
+  LIBRARIES pyext::json)
 pyext_layer(release USES os settings store ipc standards project toolchain archive commands check repair sandbox
   interpreters sources driver)
-pyext_layer(cli USES os settings store driver audit release EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
+pyext_layer(cli USES os settings store driver audit port release EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
 
 include(Preloads)
 

@@ -25,6 +25,7 @@ constexpr auto examples = std::to_array<HelpRow>({
     {"pyext setup.py bdist_wheel", "Build a wheel, as python setup.py bdist_wheel does"},
     {"pyext build", "Build an sdist and a wheel with the packages that are installed"},
     {"pyext -m build", "Install the build requirements first, as python -m build does"},
+    {"pyext port -r FILE", "Find the few changes that make old pins work on a new Python"},
     {"pyext run pip install .", "Let pyext do the builds that pip, uv or tox starts"},
     {"pyext release", "Build an sdist and manylinux wheels, ready for upload"},
     {"pyext audit six==1.17.0", "Report what a package's build does"},
@@ -33,7 +34,7 @@ constexpr auto examples = std::to_array<HelpRow>({
 
 constexpr auto exit_statuses = std::to_array<HelpRow>({
     {"0", "Success"},
-    {"1", "The build failed, or an audit found something at or above --fail-on"},
+    {"1", "The build or the port failed, or an audit found something at or above --fail-on"},
     {"2", "pyext was used wrongly"},
     {"3", "An audit could not be completed"},
     {"130", "Ctrl-C stopped pyext"},

@@ -56,11 +56,16 @@ public:
     [[nodiscard]] std::string digest_of(const std::string& file,
                                         const std::string& algorithm) const;
 
-private:
-    [[nodiscard]] Indexes find_indexes() const;
+    /// The output of `_fetch.py links`. Once `indexes` is known, any thread may call it.
+    [[nodiscard]] std::string list_links(const std::string& name) const;
+    /// The start of `uv pip ACTION`, which needs the folder `scratch`. The first word is empty if
+    /// there is no uv.
     [[nodiscard]] Strings uv_command(const std::string& action, const std::string& python,
                                      const std::string& scratch) const;
-    [[nodiscard]] std::string list_links(const std::string& name) const;
+    [[nodiscard]] os::Finished run(const Strings& argv) const { return run_(argv); }
+
+private:
+    [[nodiscard]] Indexes find_indexes() const;
     /// Runs `_fetch.py` with the user's credentials and network settings, and `more` such fields.
     [[nodiscard]] os::Finished fetch(const Strings& arguments, const Strings& more) const;
 

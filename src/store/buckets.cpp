@@ -30,6 +30,7 @@ constexpr auto record_buckets = std::to_array<BucketRow>({
     {"repairs", "repairs"},
     {"requirements", "environments"},
     {"audits", "audits"},
+    {"ports", "ports"},
 });
 
 /// In the order of `Bucket`.
@@ -41,6 +42,7 @@ constexpr auto folder_buckets = std::to_array<BucketRow>({
     {"isolated-v1/repositories", "downloads"},
     {"sandbox", "sandboxes", "v1-"},
     {"toolchains-v1", "toolchains"},
+    {"isolated-v1/wheels", "ports"},
     // Only earlier releases write these.
     {"isolated-v1/projects", "environments"},
     {"isolated-v1/audits", "audits"},

@@ -18,6 +18,7 @@ enum class Bucket : std::uint8_t {
     repositories,
     sandboxes,   ///< The caches that confined builds write, one for each project. Untrusted.
     toolchains,  ///< Conda packages for releases: compilers, Pythons and libraries.
+    wheels,      ///< Those that `pyext port` has built. Untrusted.
 };
 
 /// Holds the records, and beside them the counters of the whole cache.

@@ -22,6 +22,7 @@ enum class RecordKind : std::uint8_t {
     repairs,       ///< Those that a project needed.
     requirements,  ///< Those that a project's isolated build asked for.
     audit,         ///< The report on an sdist.
+    port,          ///< What one search of `pyext port` has learnt.
 };
 
 /// Values by kind and key, for any number of threads and processes at once. A key is a digest, or

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "sources/targets.hpp"
+#include "standards/requirement.hpp"
+
+/// A requirements file as its author wrote it, for changing a few of its lines.
+namespace pyext::port {
+
+/// What a package's line is to say.
+struct NewPin {
+    std::string version{};
+    Strings hashes{};
+    std::string comment{};  ///< For a line that is added.
+    std::string line{};     ///< In place of all that, for a folder or a repository.
+};
+using NewPins = std::map<std::string, NewPin>;
+
+/// Lines of the old file, and those that take their place.
+struct Passage {
+    Strings before;
+    Strings after;
+};
+using Revision = std::vector<Passage>;
+
+class ListText {
+public:
+    /// An empty one, to which every pin is added.
+    ListText() = default;
+    /// `file` has been read by `sources`, so it is known to be valid.
+    ListText(const std::string& file, const sources::MarkerTest& holds);
+
+    /// Its own, and those of the lists that it includes.
+    [[nodiscard]] Strings files() const;
+    [[nodiscard]] Strings constraint_files() const;
+    [[nodiscard]] std::set<std::string> extras_of(const std::string& package) const;
+    [[nodiscard]] bool has_crlf() const { return has_crlf_; }
+
+    /// Pins that have no line are added at the end. An included list with a change is copied in.
+    /// Paths are spelled for a file in `folder`.
+    [[nodiscard]] Revision revised(NewPins pins, bool keeps_constraints,
+                                   const std::string& folder) const;
+
+private:
+    /// One line, with those that continue it.
+    struct Entry {
+        Strings lines{};
+        std::optional<standards::Requirement> requirement{};  ///< If its marker holds.
+        std::string option{};                                 ///< "-r", "-c" or "-f".
+        std::string place{};                                  ///< The path that it names.
+        std::vector<ListText> included{};                     ///< One at most.
+    };
+    struct Edit;
+
+    void read(const std::string& file, const sources::MarkerTest& holds, Strings& seen);
+    [[nodiscard]] Strings revise(const Entry& entry, Edit& edit) const;
+
+    std::string file_;
+    std::vector<Entry> entries_;
+    bool has_crlf_ = false;
+};
+
+[[nodiscard]] std::string new_text(const Revision& revision, bool has_crlf);
+/// A unified diff without context; empty if nothing has changed.
+[[nodiscard]] std::string as_diff(const Revision& revision, const std::string& old_name,
+                                  const std::string& new_name);
+
+}  // namespace pyext::port

@@ -1,0 +1,110 @@
+#include "port/packages/uv.hpp"
+
+#include <fmt/core.h>
+
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "os/url.hpp"
+
+namespace pyext::port {
+namespace {
+
+std::string toml_string(const std::string& value) {
+    return '"' + text::replace(text::replace(value, "\\", "\\\\"), "\"", "\\\"") + '"';
+}
+
+std::string toml_list(const Strings& values) {
+    std::string list;
+    for (const std::string& value : values) {
+        list += toml_string(value) + ",";
+    }
+    return "[" + list + "]";
+}
+
+/// pip's settings, as a uv.toml. They may hold passwords, so they stay off the command line.
+std::string settings_like_pip(const sources::Indexes& indexes, const sources::ToolSettings& pip) {
+    std::string file = fmt::format(
+        "index-strategy = 'unsafe-best-match'\nfind-links = {}\nallow-insecure-host = {}\n",
+        toml_list(indexes.flat), toml_list(pip.list("trusted-host")));
+    if (const std::string proxy = pip.value("proxy"); !proxy.empty()) {
+        file += fmt::format("http-proxy = {0}\nhttps-proxy = {0}\n", toml_string(proxy));
+    }
+    if (pip.value("keyring-provider") != "disabled" && os::find_program("keyring")) {
+        file += "keyring-provider = 'subprocess'\n";
+    }
+    if (indexes.simple.empty()) {
+        return file + "no-index = true\n";
+    }
+    for (const std::string& url : indexes.simple) {
+        file += "[[index]]\nurl = " + toml_string(url) + "\n";
+    }
+    return file + "default = true\n";
+}
+
+/// Starts uv without its own index settings, and with pip's certificates.
+Strings launcher_like_pip(const sources::ToolSettings& pip) {
+    Strings argv = {"env"};
+    for (const std::string& name :
+         text::split("UV_INDEX UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL UV_FIND_LINKS "
+                     "UV_INDEX_STRATEGY UV_NO_CONFIG UV_CONFIG_FILE")) {
+        extend(argv, {"-u", name});
+    }
+    for (const auto& [option, variable] :
+         {std::pair("cert", "SSL_CERT_FILE="), {"client-cert", "SSL_CLIENT_CERT="}}) {
+        if (const std::string file = pip.value(option); !file.empty()) {
+            argv.push_back(variable + path::absolute(file));
+        }
+    }
+    return argv;
+}
+
+}  // namespace
+
+std::string Uv::fetch_program() {
+    const auto install = [&](const std::string& folder) {
+        show_progress("installing uv, which resolves, into pyext's cache");
+        const os::Finished finished =
+            context_.installer.install(context_.make_venv(folder), {"--only-binary=:all:"}, {"uv"});
+        if (finished.status != 0) {
+            throw sources::tool_failure("pyext port needs uv, and cannot install it:", finished)
+                .with_hint("put uv on PATH");
+        }
+    };
+    if (fetched_.empty()) {
+        const Strings key = {"uv", context_.installer.settings().digest({"uv"})};
+        fetched_ =
+            path::join(context_.kept.obtain(store::Bucket::environments, key, install), "bin/uv");
+    }
+    return fetched_;
+}
+
+os::Finished Uv::run(const std::string& action, const std::string& python, Strings lines,
+                     const Strings& options) {
+    const sources::Installer& installer = context_.installer;
+    const os::TemporaryDirectory scratch;
+    Strings argv = installer.uv_command(action, python, scratch.path());
+    if (argv.front().empty()) {
+        argv.front() = fetch_program();
+    }
+    if (const sources::ToolSettings& pip = installer.settings().pip; !installer.indexes().is_uv) {
+        const std::string settings = path::join(scratch.path(), "pip.toml");
+        os::write_file(settings, settings_like_pip(installer.indexes(), pip));
+        const Strings launcher = launcher_like_pip(pip);
+        argv.insert(argv.begin(), launcher.begin(), launcher.end());
+        extend(argv, {"--config-file", settings});
+        for (const std::string& file : pip.list("constraint")) {
+            lines.push_back("-c " +
+                            (os::exists(file) ? Url::of_file(path::absolute(file)).str() : file));
+        }
+    }
+    const std::string list = path::join(scratch.path(), "wanted.txt");
+    os::write_file(list, text::join(lines, "\n"));
+    extend(argv, {"--quiet", "--color=never", "--no-build", "--no-sources"});
+    extend(argv, options);
+    argv.resize(argv.size() + (action == "install" ? 1 : 0), "-r");
+    argv.push_back(list);
+    // Should a setting of the user's make it build after all, that is confined.
+    return installer.run(argv);
+}
+
+}  // namespace pyext::port

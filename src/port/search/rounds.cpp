@@ -1,0 +1,293 @@
+#include "port/search/rounds.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "os/log.hpp"
+#include "port/checking/removed_names.hpp"
+#include "port/search/start.hpp"
+
+namespace pyext::port {
+namespace {
+
+constexpr int most_rounds = 60;
+constexpr std::size_t shown_test_lines = 25;
+
+Strings names_in(const Resolution& resolution) {
+    Strings names;
+    for (const auto& [name, package] : resolution.packages) {
+        names.push_back(name);
+    }
+    return names;
+}
+
+std::string end_of(const std::string& output) {
+    Strings lines = text::splitlines(text::strip(output));
+    lines.erase(lines.begin(), lines.end() - static_cast<std::ptrdiff_t>(
+                                                 std::min(lines.size(), shown_test_lines)));
+    return text::join(lines, "\n");
+}
+
+void add_once(std::vector<Remark>& remarks, Remark remark) {
+    if (std::ranges::none_of(remarks, [&](const Remark& other) {
+            return other.package == remark.package && other.message == remark.message;
+        })) {
+        remarks.push_back(std::move(remark));
+    }
+}
+
+}  // namespace
+
+Rounds::Rounds(Search& search, const Input& input, const PortRequest& request, Report& report)
+    : search_(search),
+      input_(input),
+      request_(request),
+      report_(report),
+      trials_(search, std::bind_front(&Rounds::run_test, this)) {}
+
+std::string Rounds::key_of(const Finding& finding) const {
+    return finding.signature() + " " + search_.resolution.version_of(finding.owner);
+}
+
+std::string Rounds::sentence_for(const Finding& finding, const std::string& subject) const {
+    const std::string start =
+        finding.owner.empty() ? "the application"
+        : finding.owner == subject
+            ? search_.resolution.version_of(subject)
+            : finding.owner + " " + search_.resolution.version_of(finding.owner);
+    return start + " " + finding.description(search_.minor);
+}
+
+bool Rounds::adopt_or_restore(Selection earlier, const Finding& finding) {
+    Resolution resolution = resolve_selection(search_, trials_, input_, report_);
+    if (!resolution.conflict.empty()) {
+        log::info("pyext: that does not go with the other packages");
+        search_.selection = std::move(earlier);
+        hopeless_[key_of(finding)] = resolution.conflict;
+        return false;
+    }
+    for (const auto& [name, package] : resolution.packages) {
+        if (package.version != search_.resolution.version_of(name)) {
+            doubtful_.insert(name);
+        }
+    }
+    search_.resolution = std::move(resolution);
+    return true;
+}
+
+bool Rounds::add_backport(const Finding& finding, const std::string& line) {
+    Selection earlier = search_.selection;
+    const std::string name = sources::package_named_by(line);
+    const std::string range = line.substr(name.size());
+    Choice& choice = search_.selection.choices[name];
+    choice.range += (choice.range.empty() || range.empty() ? "" : ",") + range;
+    choice.reasons = {sentence_for(finding, name)};
+    choice.needed_for = {finding.owner, search_.resolution.version_of(finding.owner)};
+    log::info("pyext: " + text::printable("adding " + line + ": " + choice.reasons.front()));
+    return adopt_or_restore(std::move(earlier), finding);
+}
+
+bool Rounds::try_moving(const Suspect& suspect, const Finding& finding) {
+    const Release* const release = trials_.nearest_mending(suspect, finding);
+    if (release == nullptr) {
+        return false;
+    }
+    Selection earlier = search_.selection;
+    const bool is_held = suspect.direction == Direction::down;
+    const std::string& other = finding.owner != suspect.package || finding.callers.empty()
+                                   ? finding.owner
+                                   : finding.callers[0];
+    move_to(search_, suspect.package, *release,
+            (is_held ? "later releases do not do: " : "") + sentence_for(finding, suspect.package));
+    Choice& choice = search_.selection.choices.at(suspect.package);
+    choice.is_held = is_held;
+    choice.needed_for = {is_held ? other : "", search_.resolution.version_of(other)};
+    return adopt_or_restore(std::move(earlier), finding);
+}
+
+bool Rounds::mend(const Finding& finding) {
+    if (const std::string line = trials_.backport_for(finding);
+        !line.empty() && add_backport(finding, line)) {
+        return true;
+    }
+    if (trials_.is_lasting(finding)) {
+        return false;
+    }
+    return std::ranges::any_of(
+        suspects_of(finding, search_.selection, search_.resolution, search_.minor),
+        [&](const Suspect& suspect) { return try_moving(suspect, finding); });
+}
+
+bool Rounds::is_outdated(const Finding& finding, const Resolution& checked) const {
+    std::set<std::string> involved = {finding.owner, finding.provider};
+    if (finding.kind == Finding::Kind::import) {
+        involved.merge(checked.closure_of({finding.package}));
+    }
+    involved.insert(sources::package_named_by(backport_of(finding.name, search_.minor)));
+    return std::ranges::any_of(involved, [&](const std::string& name) {
+        return checked.version_of(name) != search_.resolution.version_of(name);
+    });
+}
+
+bool Rounds::mend_all(Findings findings) {
+    const Resolution checked = search_.resolution;
+    // Dependencies go first, since mending them may mend the rest.
+    std::map<std::string, std::size_t> weights;
+    for (const Finding& finding : findings) {
+        weights[finding.package] = checked.closure_of({finding.package}).size();
+    }
+    std::ranges::stable_sort(findings, {},
+                             [&](const Finding& finding) { return weights.at(finding.package); });
+    bool has_changed = false;
+    for (const Finding& finding : findings) {
+        if (finding.is_unchecked || hopeless_.contains(key_of(finding))) {
+            continue;
+        }
+        doubtful_.insert(finding.package);
+        if (is_outdated(finding, checked)) {
+            continue;
+        }
+        const std::string key = key_of(finding);
+        if (mend(finding)) {
+            hopeless_.erase(key);
+            has_changed = true;
+        } else {
+            hopeless_.try_emplace(key);
+        }
+    }
+    return has_changed;
+}
+
+void Rounds::note_pins(const Strings& packages, const Findings& findings) {
+    for (const std::string& name : packages) {
+        const auto pin = report_.pins.find(name);
+        const auto version = pin == report_.pins.end()
+                                 ? std::nullopt
+                                 : standards::Version::try_parse(pin->second.version);
+        if (pin == report_.pins.end() ||
+            (version &&
+             version != standards::Version::parse(search_.resolution.version_of(name)))) {
+            continue;
+        }
+        PinReport& known = pin->second;
+        // What failed in another package may have been mended since.
+        std::erase_if(known.findings, [&](const Finding& each) { return each.owner != name; });
+        for (const Finding& finding : findings) {
+            if (finding.package == name &&
+                std::ranges::count(known.findings, finding.signature(), &Finding::signature) == 0) {
+                known.findings.push_back(finding);
+            }
+        }
+        const auto failure =
+            std::ranges::find(known.findings, Finding::Kind::import, &Finding::kind);
+        known.imports = failure == known.findings.end() ? std::optional(true)
+                        : failure->is_unchecked         ? std::nullopt
+                                                        : std::optional(false);
+    }
+}
+
+bool Rounds::check(const Strings& packages) {
+    show_progress(fmt::format("importing and reading {} of {} packages", packages.size(),
+                              search_.resolution.packages.size()));
+    Inspection inspection =
+        search_.checker.inspect(search_.resolution, packages, search_.newer_in(search_.resolution));
+    search_.installed = std::move(inspection.installed);
+    note_pins(packages, inspection.findings);
+    left_ = inspection.findings;
+    doubtful_.clear();
+    return mend_all(std::move(inspection.findings));
+}
+
+TestRun Rounds::run_test(const Resolution& resolution) {
+    show_progress("running the test");
+    if (request_.test_requirements.empty()) {
+        return search_.checker.test(resolution, *request_.test);
+    }
+    const Resolution with_tools =
+        search_.resolver.resolve({resolution.lines(), request_.test_requirements});
+    return with_tools.conflict.empty()
+               ? search_.checker.test(with_tools, *request_.test)
+               : TestRun{1, "cannot install what --with names: " + with_tools.conflict};
+}
+
+bool Rounds::test() {
+    const TestRun run = run_test(search_.resolution);
+    *report_.test = {*request_.test, run.status, run.status == 0 ? "" : end_of(run.output)};
+    left_.insert(left_.end(), run.findings.begin(), run.findings.end());
+    return mend_all(run.findings);
+}
+
+void Rounds::report_what_is_left() {
+    for (const Finding& finding : left_) {
+        const std::string conflict = hopeless_[key_of(finding)];
+        const std::string sentence = sentence_for(finding, finding.owner);
+        if (finding.is_unchecked) {
+            add_once(report_.warnings, {finding.package, finding.description(search_.minor)});
+        } else if (finding.kind == Finding::Kind::test && finding.owner.empty()) {
+            report_.test->in_application.push_back(finding);
+            add_once(report_.obstacles,
+                     {"", "the application's own code " + finding.description(search_.minor)});
+        } else if (!conflict.empty()) {
+            add_once(
+                report_.obstacles,
+                {finding.owner, sentence + "; what mends it conflicts with the rest: " + conflict});
+        } else {
+            add_once(finding.kind == Finding::Kind::use ? report_.warnings : report_.obstacles,
+                     {finding.owner, sentence + "; no release was found that mends it"});
+        }
+    }
+    if (report_.test && report_.test->status.value_or(0) != 0) {
+        constexpr int not_found = 127;
+        report_.obstacles.push_back(
+            {"", fmt::format("the test ends with status {}{}", *report_.test->status,
+                             report_.test->status == not_found
+                                 ? "; --with installs a package that only the test needs"
+                                 : "")});
+    }
+}
+
+void Rounds::run() {
+    select_listed(search_, trials_, input_, report_);
+    for (int round = 1; round <= most_rounds && !trials_.are_used_up(); ++round) {
+        // All are checked at first, and again when those in doubt have passed.
+        const bool is_whole = doubtful_.empty();
+        if (round == 1 || (is_whole && search_.selection.prune(search_.resolution))) {
+            search_.resolution = resolve_selection(search_, trials_, input_, report_);
+        }
+        if (!search_.resolution.conflict.empty()) {
+            report_.obstacles.push_back(
+                {"", "uv finds no solution: " + search_.resolution.conflict});
+        }
+        Strings packages = names_in(search_.resolution);
+        if (packages.empty()) {
+            return;
+        }
+        std::erase_if(packages,
+                      [&](const auto& name) { return !is_whole && !doubtful_.contains(name); });
+        if (check(packages)) {
+            continue;
+        }
+        doubtful_.clear();
+        if (!is_whole) {
+            continue;
+        }
+        const bool imports = std::ranges::none_of(left_, [](const Finding& finding) {
+            return finding.kind == Finding::Kind::import && !finding.is_unchecked;
+        });
+        const bool is_ready = imports && report_.obstacles.empty();
+        if (is_ready) {
+            search_.context.memo.mark_successful();
+        }
+        if (is_ready && request_.test && test()) {
+            doubtful_.clear();
+        } else if (!trials_.are_used_up()) {
+            report_what_is_left();
+            return;
+        }
+    }
+    report_.obstacles.push_back(
+        {"", "the search has reached its bound; run it again on the file that it has come to"});
+}
+
+}  // namespace pyext::port

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "port/port.hpp"
+#include "port/search/trials.hpp"
+
+namespace pyext::port {
+
+/// Checks the selection, mends what it finds, and starts again until nothing more can be mended.
+class Rounds {
+public:
+    Rounds(Search& search, const Input& input, const PortRequest& request, Report& report);
+
+    void run();
+
+private:
+    /// These give whether the selection has changed.
+    bool check(const Strings& packages);
+    bool test();
+    bool mend_all(Findings findings);
+    bool mend(const Finding& finding);
+    bool add_backport(const Finding& finding, const std::string& line);
+    bool try_moving(const Suspect& suspect, const Finding& finding);
+    /// Takes the selection back to `earlier` if it has no solution.
+    bool adopt_or_restore(Selection earlier, const Finding& finding);
+
+    [[nodiscard]] bool is_outdated(const Finding& finding, const Resolution& checked) const;
+    [[nodiscard]] std::string key_of(const Finding& finding) const;
+    [[nodiscard]] std::string sentence_for(const Finding& finding,
+                                           const std::string& subject) const;
+    [[nodiscard]] TestRun run_test(const Resolution& resolution);
+    void note_pins(const Strings& packages, const Findings& findings);
+    void report_what_is_left();
+
+    Search& search_;
+    const Input& input_;
+    const PortRequest& request_;
+    Report& report_;
+    Trials trials_;
+    Findings left_;  ///< Of the last check of all packages, and the test after it.
+    /// The findings that nothing mends, each with any conflict that was in the way.
+    std::map<std::string, std::string> hopeless_;
+    std::set<std::string> doubtful_;  ///< The packages that have failed or moved since their check.
+};
+
+}  // namespace pyext::port

@@ -1,0 +1,170 @@
+"""What `pyext port` reads and writes."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+
+from harness import ROOT, TOOLS
+from harness.frontends import new_venv
+
+OLD = "from collections import Mapping"
+
+
+@pytest.fixture
+def releases(port):
+    """`old` must move to 2.0."""
+    return {
+        "old 1.0": port.wheel("old 1.0", OLD),
+        "old 2.0": port.wheel(
+            "old 2.0", "", "more; extra == 'fast'", more="Provides-Extra: fast\n"
+        ),
+        "kept 1.0": port.wheel("kept 1.0"),
+        "kept 2.0": port.wheel("kept 2.0"),
+        "more 1.0": port.wheel("more 1.0"),
+    }
+
+
+def sha256(file):
+    return "sha256:" + hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def install(port, file, *options):
+    python = new_venv(port.project)
+    port.project.run(TOOLS / "uv", "pip", "install", "--python", python, "-r", file, *options)
+    port.project.run(python, "-c", "import old, kept")
+
+
+def test_comments_order_extras_and_markers_stay(port, releases):
+    text = """
+        # Web
+        Old[fast] == 1.0 ; os_name == "posix"   # why
+        old==0.1; sys_platform == "win32"
+
+        kept==1.0
+    """
+    result = port.run(text)
+    before = (port.project / "requirements.txt").read_text()
+    assert [file.name for file in port.project.path.iterdir()] == ["requirements.txt"]
+    assert "old 1.0   has a wheel; does not import; needs collections.Mapping" in result.stdout
+    assert "Or keep the file as it is on Python 3.9" in result.stdout
+    report = port.report(None, "-o", "new.txt")
+    assert "more" in report["installed"]
+    after = (port.project / "new.txt").read_text()
+    assert after == before.replace("] == 1.0 ;", "]==2.0 ;")
+    (port.project.scratch / "diff").write_text(result.stdout)
+    port.project.run("patch", "requirements.txt", port.project.scratch / "diff")
+    assert (port.project / "requirements.txt").read_text() == after
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_file_from_windows(port, releases, encoding):
+    port.run("old==1.0\r\nkept==1.0".encode(encoding), "-o", "requirements.txt")
+    assert (port.project / "requirements.txt").read_bytes() == b"old==2.0\r\nkept==1.0\r\n"
+
+
+def test_hashes_are_fresh_and_an_installer_takes_them(port, releases):
+    for_old_python = port.wheel("kept 1.0", tag="cp27-cp27mu-linux_x86_64")
+    text = f"""
+        kept==1.0 \\
+            --hash={sha256(for_old_python)}
+            # via app
+        old[fast]==1.0 --hash={sha256(releases["old 1.0"])}  # why
+    """
+    port.run(text, "-o", "new.txt")
+    new = (port.project / "new.txt").read_text()
+    assert (
+        f"    # via app\nold[fast]==2.0 \\\n    --hash={sha256(releases['old 2.0'])}  # why" in new
+    )
+    install(port, "new.txt", "--require-hashes")
+
+
+def test_pin_whose_hashes_the_index_lacks_is_not_run(port):
+    port.sdist("swapped 1.0")
+    port.wheel("swapped 2.0")
+    report = port.report(f"swapped==1.0 --hash=sha256:{'0' * 64}\n", "-o", "new.txt", status=1)
+    assert report["obstacles"][0]["message"] == "1.0 has none of its hashes in the index"
+    assert not (port.project / "new.txt").exists()
+    assert not any(path.endswith(".tar.gz") for path in port.index.requests)
+
+
+def test_included_lists_are_copied_in_only_if_they_change(port, releases):
+    port.project.write({"a/base.txt": "old==1.0  # base\n", "a/same.txt": "kept==1.0\n"})
+    port.run("-r base.txt\n-r same.txt\n", "-o", "new.txt", file="a/all.txt")
+    assert (port.project / "new.txt").read_text() == (
+        "# from -r base.txt\nold==2.0  # base\n-r a/same.txt\n"
+    )
+    install(port, "new.txt")
+
+
+def test_constraints_hold_until_one_of_their_pins_must_move(port, releases):
+    port.wheel("app 1.0", "", "old", "kept")
+    port.project.write({"pins.txt": "old==1.0\nkept==1.0\nunused==1.0\n"})
+    report = port.report("-c pins.txt\napp==1.0\n", "-o", "new.txt")
+    assert report["installed"] == {"app": "1.0", "old": "2.0", "kept": "1.0"}
+    assert "\nkept==1.0\n" in report["requirements"]
+    install(port, "new.txt")
+
+
+@pytest.mark.parametrize("lock", ["uv.lock", "pylock.toml"])
+def test_lock_file_gives_a_requirements_file(port, releases, lock):
+    project = "[project]\nname='app'\nversion='1'\ndependencies=['old==1.0', 'kept==1.0']\n"
+    port.project.write({"pyproject.toml": project})
+    words = ["lock"] if lock == "uv.lock" else ["export", "-o", lock]
+    port.project.run(TOOLS / "uv", *words, "--python", port.project.python)
+    report = port.report(None, "-o", "new.txt", file=lock)
+    assert report["installed"] == {"old": "2.0", "kept": "1.0"}
+    install(port, "new.txt")
+    assert "cannot take the place" in port.run(None, "-o", lock, file=lock, status=2).stderr
+
+
+def test_folder_in_the_list_is_built_and_checked(port, releases):
+    setup = "from setuptools import setup; setup(name='own', version='1', py_modules=['own'])"
+    port.project.write({"lib/setup.py": setup, "lib/own.py": "import old"})
+    report = port.report("./lib\nold==1.0\n")
+    assert report["requirements"] == "./lib\nold==2.0\n"
+    assert report["by_name"]["own"]["imports"] is True
+
+
+def test_pips_index_is_used_also_with_the_uv_that_it_has(port, releases):
+    port.wheel("uv 1.0", {"uv-1.0.data/scripts/uv": f'#!/bin/sh\nexec {TOOLS}/uv "$@"\n'})
+    port.project.env |= {"PATH": "/usr/bin:/bin", "UV_DEFAULT_INDEX": None}
+    if shutil.which("uv", path="/usr/bin:/bin"):
+        pytest.skip("the system has a uv")
+    result = port.run("old==1.0\n")
+    assert "installing uv" in result.stderr
+    assert "+old==2.0" in result.stdout
+
+
+def test_json_has_its_schema(port, releases):
+    port.sdist("hopeless 1.0", "raise SystemExit(1)")
+    port.project.write({"app.py": OLD})
+    reports = [
+        port.run("old==1.0\n", "--format=json", "--test", "python app.py", status=1).stdout,
+        port.run("hopeless==1.0\n", "--format=json", status=1).stdout,
+    ]
+    schema = ROOT / "docs/port.schema.json"
+    assert json.loads(reports[0]).keys() == set(json.loads(schema.read_text())["required"])
+    port.project.layers = ["schemas"]
+    check = "import json, jsonschema, sys; jsonschema.validate(*map(json.loads, sys.argv[1:]))"
+    for report in reports:
+        port.project.run(port.project.python, "-c", check, report, schema.read_text())
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "message"),
+    [
+        (None, [], "cannot find the file 'requirements.txt'"),
+        ("# nothing\n", [], "names no package"),
+        ("a==1\na==2\n", [], "requirements.txt:2: 'a==2' contradicts 'a==1'"),
+        ("a=1\n", [], "requirements.txt:1"),
+        ("a==1\n", ["-o", "missing/new.txt"], "its folder is missing"),
+        ("a==1\n", ["--format", "xml"], "--format must be text or json"),
+        ("a==1\n", ["--with", "pytest"], "--with needs --test"),
+        ("a==1\n", ["other.txt"], "takes one requirements or lock file"),
+    ],
+)
+def test_wrong_use(port, text, words, message):
+    assert message in port.run(text, *words, status=2).stderr
+    assert port.index.requests == []
