@@ -177,8 +177,9 @@ CommandRepairer::Answer CommandRepairer::answer_compile(const Strings& argv,
     if (!has(applied_, Id::limited_api) && Applied{Id::limited_api}.row().is_shown_by(errors)) {
         return {.repairs = {{Id::limited_api}}};
     }
+    // Newer C would lack a system's header too.
+    const bool is_old_cython = is_old_cython_output(source) && !missing_system_package(errors);
     // As shipped first: only that is sure to keep the meaning of the code.
-    const bool is_old_cython = is_old_cython_output(source);
     const bool is_outdated =
         is_old_cython && (std::ranges::any_of(removals, &ApiRemoval::python) ||
                           newest_python_for_cython(cython_version_of(source).value()) < python);

@@ -61,6 +61,14 @@ def test_old_c_without_its_source_is_refused(sdist):
     assert lines[2].endswith("can build is 3.6.")
 
 
+def test_old_c_is_not_blamed_for_a_missing_system_header(sdist):
+    write_script(sdist, "setup(name='p', ext_modules=[Extension('m', ['m.c'])])")
+    sdist.write({"m.pyx": "value = 7", "m.c": OLD_C.format("#include <librdkafka/absent.h>")})
+    result = build(sdist, status=1)
+    assert "librdkafka-dev (Debian)" in last_lines(result)[-1]
+    assert "starting again" not in result.output
+
+
 @pytest.mark.parametrize(
     ("code", "repairs"),
     [
