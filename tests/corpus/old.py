@@ -74,12 +74,12 @@ def require_debian_packages(rows):
         raise SystemExit(f"first run: apt-get install {' '.join(sorted(missing))}")
 
 
-def system_files_lacking_in(sysroot, own, *system):
+def system_files_lacking_in(sysroot, own, system):
     """A folder of links to the system's headers or libraries that conda's compiler cannot see."""
-    folder = WORK / "system" / Path(own).name
+    folder = WORK / "system" / system.strip("/").replace("/", "-")
     with locked(folder):
         folder.mkdir(exist_ok=True)
-        for entry in (entry for place in system for entry in Path(place).iterdir()):
+        for entry in Path(system).iterdir():
             if not any(os.path.lexists(place / entry.name) for place in (sysroot / own, folder)):
                 (folder / entry.name).symlink_to(entry)
     return folder
@@ -93,12 +93,14 @@ def compiler_variables(gcc):
     if not (sysroot := next(prefix.glob("*/sysroot"), None)):
         raise SystemExit(f"first run: micromamba create -p {prefix} gxx={gcc} gfortran={gcc}")
     arch = f"{os.uname().machine}-linux-gnu"
-    headers = system_files_lacking_in(
-        sysroot, "usr/include", "/usr/include", f"/usr/include/{arch}"
+    # Two folders, since a library may have headers in both under one name, as libxslt has.
+    headers = (
+        system_files_lacking_in(sysroot, "usr/include", system)
+        for system in (f"/usr/include/{arch}", "/usr/include")
     )
     return {
         "PATH": f"{prefix}/bin:{path}",
-        "CPATH": headers,
+        "CPATH": os.pathsep.join(map(str, headers)),
         "LIBRARY_PATH": system_files_lacking_in(sysroot, "usr/lib64", f"/usr/lib/{arch}"),
     }
 
