@@ -12,8 +12,10 @@
 #include "os/path.hpp"
 #include "repair/c_api.hpp"
 #include "repair/causes.hpp"
+#include "repair/cython_output.hpp"
 #include "repair/diagnosis.hpp"
 #include "repair/pins.hpp"
+#include "repair/project_files.hpp"
 
 namespace pyext::driver {
 namespace {
@@ -77,6 +79,36 @@ void add_inspection(Findings& found, const Product& product) {
         found.notes.push_back(fmt::format(
             "unchecked: {}{} could not be imported on this machine: {}", modules.front(),
             modules.size() > 1 ? fmt::format(" and {} more", modules.size() - 1) : "", reason));
+    }
+}
+
+std::optional<repair::CythonOrigin> cython_origin_of(const std::string& module,
+                                                     const std::string& project) {
+    for (const std::string& file : repair::project_files(project, repair::is_c_file)) {
+        if (auto origin = repair::read_cython_origin(file);
+            origin && ("." + module).ends_with("." + origin->module)) {
+            return origin;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Any other file without an init function may be a library for ctypes.
+void add_hollow_cython_modules(Findings& found, const Product& product,
+                               const std::string& project) {
+    for (const archive::ZipMember& member : product.built.members) {
+        const std::string module = check::compiled_module_name(member.name, product.built.suffixes);
+        if (module.empty() || check::has_init_function(member.file)) {
+            continue;
+        }
+        if (const auto origin = cython_origin_of(module, project)) {
+            found.refusals.push_back(text::printable(module) +
+                                     " cannot be imported: its C from Cython has no init function");
+            if (origin->is_replaceable(product.python)) {
+                found.symbols.push_back(
+                    {EvidenceKind::symbols, module, "", {{repair::Id::stale_cython}}});
+            }
+        }
     }
 }
 
@@ -171,6 +203,9 @@ Ruling rule_on(Product product, const ipc::Record& attempt) {
     };
     Findings found;
     add_inspection(found, product);
+    if (product.built.is_repaired) {
+        add_hollow_cython_modules(found, product, attempt.project);
+    }
     if (product.record && product.is_wheel) {
         add_differences(found, product);
     }
