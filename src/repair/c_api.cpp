@@ -125,6 +125,15 @@ bool passes_object_for_array(const Diagnostic& diagnostic) {
            text::contains(both, "const PyArrayObject") && text::contains(both, "numpy/ndarray");
 }
 
+std::optional<ApiRemoval> removal_of_signature(const Strings& words) {
+    for (const std::string& word : words) {
+        if (auto removal = removal_of(word + "()", "uses the old " + word)) {
+            return removal;
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<ApiRemoval> find_removal(const Diagnostic& diagnostic) {
     const std::string& message = diagnostic.message;
     const auto says = [&](std::string_view words) { return text::contains(message, words); };
@@ -154,12 +163,7 @@ std::optional<ApiRemoval> find_removal(const Diagnostic& diagnostic) {
     }
     if (says("too few arguments") || says("too many arguments") || says("no matching function")) {
         // Clang names the function only in the code that it shows.
-        for (const std::string& word : words_in(says("'") ? message : code)) {
-            if (auto removal = removal_of(word + "()", "uses the old " + word)) {
-                return removal;
-            }
-        }
-        return std::nullopt;
+        return removal_of_signature(words_in(says("'") ? message : code));
     }
     if (says(": No such file") || says("file not found")) {
         return removal_of_name(says("'") ? diagnostic.quoted_name()

@@ -72,9 +72,8 @@ private:
 
 void add_for_modules(NewRepairs& next, const std::vector<Evidence>& evidence) {
     for (const Evidence& seen : evidence) {
-        if (seen.kind == Kind::command || seen.kind == Kind::symbols) {
-            std::ranges::for_each(seen.repairs, std::bind_front(&NewRepairs::add, &next));
-        } else if (seen.kind == Kind::cython && !next.add_for_declarations(seen.text)) {
+        if (seen.kind == Kind::command || seen.kind == Kind::symbols ||
+            (seen.kind == Kind::cython && !next.add_for_declarations(seen.text))) {
             std::ranges::for_each(seen.repairs, std::bind_front(&NewRepairs::add, &next));
         }
     }

@@ -65,11 +65,17 @@ inline bool join(PathBuffer& path, std::initializer_list<std::string_view> parts
     return true;
 }
 
+/// `substr` would need the C++ runtime, for its exception.
+constexpr std::string_view first_of(std::string_view text, std::size_t count) {
+    text.remove_suffix(text.size() - std::min(count, text.size()));
+    return text;
+}
+
 /// The text from `start` up to any of `ends`.
 constexpr std::string_view word_at(std::string_view text, std::size_t start,
                                    std::string_view ends) {
     text.remove_prefix(std::min(start, text.size()));
-    return {text.data(), std::min(text.find_first_of(ends), text.size())};
+    return first_of(text, text.find_first_of(ends));
 }
 
 /// Whether glibc's loader starts it, and so heeds `LD_PRELOAD`.
@@ -85,21 +91,22 @@ inline bool takes_preloads(std::string_view program) {
         }
         std::memcpy(&segment, program.data() + at, sizeof segment);
         if (segment.p_type == PT_INTERP) {
-            return !mentions_any(word_at(program, segment.p_offset, {"", 1}), {"ld-musl"});
+            return !mentions_any(word_at(program, segment.p_offset, std::string_view("\0", 1)),
+                                 {"ld-musl"});
         }
     }
     return false;
 }
 
 /// A wheel can put a file in the place of an environment's Python, but not a link or a copy.
-inline bool is_replaced_python(std::string_view path, const MappedFile& program) {
+inline bool is_replaced_python(const char* path, const MappedFile& program) {
     const std::string_view name = file_name(path);
-    const std::string_view folder(path.data(), path.size() - name.size());
+    const std::string_view folder = first_of(path, std::strlen(path) - name.size());
     PathBuffer other{};
     struct stat status{};
     if (!name.starts_with("python") ||
         name.find_first_not_of("0123456789.t", std::strlen("python")) != std::string_view::npos ||
-        ::lstat(path.data(), &status) != 0 || S_ISLNK(status.st_mode) ||  // NOLINT(*-data-usage)
+        ::lstat(path, &status) != 0 || S_ISLNK(status.st_mode) ||
         !join(other, {folder, "../pyvenv.cfg"}) || ::access(other.data(), F_OK) != 0) {
         return false;
     }

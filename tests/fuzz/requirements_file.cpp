@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     fuzz::enter_sample_tree();
     os::write_file("list", input);
-    const sources::ListContext context{[&](const std::string&) { return input; }};
+    const sources::ListContext context{[&](const std::string&) { return std::string(input); }};
     const auto holds = [](const standards::Marker& marker) { return marker.str().size() % 2 == 0; };
     fuzz::accepts([&] {
         for (const auto& target : sources::read_requirements_file("list", holds, context)) {

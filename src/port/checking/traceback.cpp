@@ -49,10 +49,9 @@ public:
             link_ = Link::context;
         } else if (words.starts_with("The above exception was the direct cause")) {
             link_ = Link::cause;
-        } else if (is_marked && !continues_marked) {
-            close(words);
-        } else if (is_open_ && (is_marked || !line.starts_with(' ')) &&
-                   is_dotted_name(text::partition(words, ": ").before)) {
+        } else if ((is_marked && !continues_marked) ||
+                   (is_open_ && (is_marked || !line.starts_with(' ')) &&
+                    is_dotted_name(text::partition(words, ": ").before))) {
             close(words);
         } else if (!is_marked) {
             read_pytest_place(line);

@@ -38,8 +38,8 @@ public:
     [[nodiscard]] bool wants_hashes() const {
         // An installer takes no list in which only some lines have hashes.
         return input_.has_hashes() &&
-               !(input_.is_lock &&
-                 std::ranges::count(input_.packages, Listed::Kind::source, &Listed::kind) != 0);
+               (!input_.is_lock ||
+                std::ranges::count(input_.packages, Listed::Kind::source, &Listed::kind) == 0);
     }
 
     NewPin new_pin(const std::string& name) {

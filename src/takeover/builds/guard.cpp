@@ -54,9 +54,8 @@ bool is_from_search_path(void* arguments) {
     const std::string_view file = python<const char*>("PyBytes_AsString", bytes);
     PathBuffer library{};
     const std::size_t at = file.rfind("/encodings/");
-    // NOLINTNEXTLINE(*-data-usage)
     const bool is_other =
-        at != std::string_view::npos && join(library, {{file.data(), at}}) &&
+        at != std::string_view::npos && join(library, {first_of(file, at)}) &&
         std::ranges::none_of(std::array{"/os.py", "/os.pyc"}, [&](auto* module) {
             PathBuffer beside{};
             return join(beside, {library.data(), module}) && ::access(beside.data(), F_OK) == 0;
