@@ -130,15 +130,15 @@ struct FailedCompile {
 
     /// A header that comes before the source's own lines must not take its features away.
     void add_header_of_function(Flags& flags, const Diagnostic& call) const {
-        const std::string header = is_undeclared_function(call) ? header_for(call) : "";
-        if (header.empty() || is_users_error(call.option())) {
+        const std::string flag = flag_to_declare(call, argv);
+        if (flag.empty() || is_users_error(call.option())) {
             return;
         }
         if (flags.empty() &&
             text::contains(ask_compiler(argv, {"-E", "-dM"}).output, "#define _GNU_SOURCE")) {
             flags.insert("-D_GNU_SOURCE");
         }
-        flags.insert("-include" + header);
+        flags.insert(flag);
     }
 
     [[nodiscard]] std::string standard() const {
@@ -166,8 +166,7 @@ struct FailedCompile {
         const std::string option = error.option();
         // Those get their header first, and so a lenient flag lets none of them through.
         const auto lacks_header = [&](const Diagnostic& each) {
-            return is_undeclared_function(each) && !header_for(each).empty() &&
-                   !text::is_among("-include" + header_for(each), argv);
+            return !flag_to_declare(each, argv).empty();
         };
         if (is_users_error(option) || std::ranges::any_of(errors, lacks_header)) {
             return;

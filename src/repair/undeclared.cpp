@@ -38,25 +38,29 @@ constexpr auto libc_headers = std::to_array<LibcHeader>({
 });
 // clang-format on
 
-/// Whether the declarations of `function` in `code` give it an int or nothing to return.
-std::optional<bool> returns_no_more_than_int(std::string_view code, std::string_view function) {
+/// Whether the declarations of `function` in `code` suit a call without one, which takes the result
+/// for an int.
+std::optional<bool> suits_undeclared_call(std::string_view code, std::string_view function) {
     const CTokens tokens(code);
-    std::optional<bool> is_narrow;
+    std::optional<bool> suits;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         if (tokens[at] == "{" && !tokens.is(at - 1, Token::Kind::string)) {
             at = tokens.partner(at).value_or(at);
         } else if (tokens[at] == function && tokens[at + 1] == "(") {
             std::size_t first = at;
-            while (tokens.is_one_of(first - 1, "int void signed unsigned extern static inline")) {
-                --first;
+            bool is_static = false;
+            while (tokens.is_one_of(first - 1, "int void signed extern static inline")) {
+                is_static |= tokens[--first] == "static";
             }
             const bool is_whole = first == 0 || tokens.is_one_of(first - 1, "; } { \n");
-            if (is_whole || tokens.is(first - 1, Token::Kind::word) || tokens[first - 1] == "*") {
-                is_narrow = is_narrow.value_or(true) && is_whole;
+            // Another file's static function is not the one that is called.
+            if (!is_static &&
+                (is_whole || tokens.is(first - 1, Token::Kind::word) || tokens[first - 1] == "*")) {
+                suits = suits.value_or(true) && is_whole;
             }
         }
     }
-    return is_narrow;
+    return suits;
 }
 
 bool is_result_used(std::string_view code, std::string_view function) {
@@ -76,25 +80,20 @@ bool is_result_used(std::string_view code, std::string_view function) {
     return !is_called;
 }
 
-bool is_declared_narrow(const Strings& files, std::string_view function) {
-    std::optional<bool> is_narrow;
+bool is_declared_suitably(const Strings& files, std::string_view function) {
+    std::optional<bool> suits;
     for (const std::string& file : files) {
         const std::string code = os::read_regular_file(file);
         if (const auto here = mentions_identifier(code, function)
-                                  ? returns_no_more_than_int(code, function)
+                                  ? suits_undeclared_call(code, function)
                                   : std::nullopt) {
-            is_narrow = is_narrow.value_or(true) && *here;
+            suits = suits.value_or(true) && *here;
         }
     }
-    return is_narrow.value_or(false);
+    return suits.value_or(false);
 }
 
-}  // namespace
-
-bool is_undeclared_function(const Diagnostic& diagnostic) {
-    return diagnostic.option() == "implicit-function-declaration";
-}
-
+/// The header of the C library that declares the function of such a `call`; empty if none is known.
 std::string header_for(const Diagnostic& call) {
     for (const std::string_view start :
          {"include '<", "defined in header '<", "include the header <"}) {
@@ -109,14 +108,42 @@ std::string header_for(const Diagnostic& call) {
     return row == libc_headers.end() ? "" : std::string(row->file);
 }
 
+}  // namespace
+
+bool is_undeclared_function(const Diagnostic& diagnostic) {
+    return diagnostic.option() == "implicit-function-declaration";
+}
+
+std::string flag_to_declare(const Diagnostic& call, const Strings& argv) {
+    const std::string header = is_undeclared_function(call) ? header_for(call) : "";
+    // With `-std=c99`, say, the header hides what ISO C lacks.
+    for (const std::string& flag : Strings{"-include" + header, "-D_DEFAULT_SOURCE"}) {
+        if (!header.empty() && !text::is_among(flag, argv)) {
+            return flag;
+        }
+    }
+    return {};
+}
+
 std::optional<Cause> value_cut_by(const Strings& argv, std::string_view errors,
                                   const std::string& project) {
-    std::vector<Diagnostic> calls =
-        read_diagnostics(text::contains(errors, "-ferror-limit")
-                             ? ask_compiler(argv, {"-fsyntax-only", "-ferror-limit=0"}).errors
-                             : errors);
-    std::erase_if(calls, [](const Diagnostic& each) {
-        return !is_undeclared_function(each) || !header_for(each).empty();
+    Strings for_all_errors;
+    if (text::contains(errors, "-ferror-limit")) {
+        for_all_errors.emplace_back("-ferror-limit=0");
+    } else if (text::contains(errors, "-fmax-errors")) {
+        for_all_errors.emplace_back("-fmax-errors=0");
+    }
+    if (text::is_among("-Wfatal-errors", argv)) {
+        for_all_errors.emplace_back("-Wno-fatal-errors");
+    }
+    std::string all(errors);
+    if (!for_all_errors.empty()) {
+        for_all_errors.emplace_back("-fsyntax-only");
+        all = ask_compiler(argv, for_all_errors).errors;
+    }
+    std::vector<Diagnostic> calls = read_diagnostics(all);
+    std::erase_if(calls, [&](const Diagnostic& each) {
+        return !is_undeclared_function(each) || !flag_to_declare(each, argv).empty();
     });
     if (calls.empty()) {
         return std::nullopt;
@@ -127,7 +154,7 @@ std::optional<Cause> value_cut_by(const Strings& argv, std::string_view errors,
     const std::string code = ask_compiler(argv, {"-E", "-P"}).output;
     for (const Diagnostic& call : calls) {
         if (is_result_used(code, call.quoted_name()) &&
-            !is_declared_narrow(files, call.quoted_name())) {
+            !is_declared_suitably(files, call.quoted_name())) {
             return Cause{
                 call.place(),
                 fmt::format(

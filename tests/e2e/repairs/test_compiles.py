@@ -112,11 +112,27 @@ def test_lenient_flags_hide_nothing(sdist, code, cause):
     assert not (sdist / "dist").exists()
 
 
-@pytest.mark.parametrize("definition", ["double f(void)", "long f(void)", "char *\nf(void)"])
+@pytest.mark.parametrize(
+    "definition",
+    ["double f(void)", "long f(void)", "char *\nf(void)", "unsigned f(void)", "static int f(void)"],
+)
 def test_an_undeclared_function_never_cuts_a_value(sdist, definition):
     files = {"m.c": "int value(void) { return f() != 0; }", "f.c": definition + " { return 0; }"}
     lines = last_lines(build(one_module(sdist, files), status=1))
     assert "m.c:1: it calls f without declaring it, which would cut its result" in lines[1]
+
+
+def test_an_undeclared_function_is_seen_after_a_fatal_error(sdist):
+    files = {"m.c": POINTERS + "\nint g(void) { h(); return f(); }", "f.c": "double f(); void h();"}
+    one_module(sdist, files, "extra_compile_args=['-Wfatal-errors']")
+    assert "it calls f without declaring it" in last_lines(build(sdist, status=1))[1]
+
+
+def test_a_function_that_a_strict_standard_hides_is_declared(sdist):
+    code = '#include <string.h>\nint value(void) { char *s = strdup("7"); return *s - 48; }'
+    one_module(sdist, {"m.c": code}, "extra_compile_args=['-std=c99']")
+    assert set(repairs_in(build(sdist))) == {"missing-include"}
+    assert values_in_wheel(sdist, "m") == [7]
 
 
 @pytest.mark.parametrize(
