@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "os/path.hpp"
 #include "repair/c_tokens.hpp"
@@ -10,35 +11,94 @@
 namespace pyext::repair {
 namespace {
 
-bool tells_one_from_more(const CTokens& tokens, TokenRange count) {
+/// Variables, each with the count that it has if it is a temporary.
+using CountsByName = std::map<std::string_view, int>;
+
+bool tells_from_more(const CTokens& tokens, TokenRange count, int alone) {
     while (tokens[count.first - 1] == "(" && tokens[count.end] == ")") {
         count = {count.first - 1, count.end + 1};
     }
-    return (tokens.is_one_of(count.end, "== != > <=") && tokens[count.end + 1] == "1") ||
-           (tokens.is_one_of(count.end, "< >=") && tokens[count.end + 1] == "2") ||
-           (tokens.is_one_of(count.first - 1, "== != < >=") && tokens[count.first - 2] == "1");
+    const std::string same = std::to_string(alone);
+    const std::string more = std::to_string(alone + 1);
+    return (tokens.is_one_of(count.end, "== != > <=") && tokens[count.end + 1] == same) ||
+           (tokens.is_one_of(count.end, "< >=") && tokens[count.end + 1] == more) ||
+           (tokens.is_one_of(count.first - 1, "== != < >=") && tokens[count.first - 2] == same) ||
+           (tokens.is_one_of(count.first - 1, "> <=") && tokens[count.first - 2] == more);
 }
 
-/// The variable whose count is read at `at` and compared with 1; empty for anything else.
-std::string_view counted_variable(const CTokens& tokens, std::size_t at) {
-    TokenRange whole;
-    TokenRange object;
-    if (tokens[at].ends_with("Py_REFCNT") && tokens.arguments(at + 1).size() == 1) {
-        object = tokens.arguments(at + 1).front();
-        whole = {at, object.end + 1};
-    } else if (tokens[at] == "ob_refcnt" && tokens[at - 1] == "->") {
-        object = {tokens.start_of_operand(at - 1).value_or(at), at - 1};
-        whole = {object.first, at + 1};
-    }
-    std::string_view variable;
-    for (std::size_t each = object.first; each < object.end; ++each) {
-        if (tokens.is_one_of(each, "-> . [")) {
-            return {};
+/// Follows the arguments of one function through its body.
+class ArgumentCounts {
+public:
+    ArgumentCounts(const CTokens& tokens, const std::vector<TokenRange>& parameters)
+        : tokens_(tokens) {
+        for (const TokenRange parameter : parameters) {
+            arguments_[tokens[parameter.end - 1]] = 1;
         }
-        variable = tokens.is(each, Token::Kind::word) ? tokens[each] : variable;
     }
-    return !variable.empty() && tells_one_from_more(tokens, whole) ? variable : "";
-}
+
+    /// Whether an argument's count is tested at this token. Call it for each in turn.
+    bool is_tested_at(std::size_t at) {
+        if (tokens_[at] == "=" && !tokens_.is_one_of(at - 2, "-> .")) {
+            if (const auto alone = argument_in({at + 1, tokens_.end_of_expression(at + 1)})) {
+                arguments_[tokens_[at - 1]] = *alone;
+            }
+        } else if (text::contains(tokens_[at], "PyArg_")) {
+            add_parsed(at);
+        } else if (const auto stored = counts_.find(tokens_[at]); stored != counts_.end()) {
+            return !tokens_.is_one_of(at - 1, "-> .") &&
+                   tells_from_more(tokens_, {at, at + 1}, stored->second);
+        } else if (tokens_[at].ends_with("Py_REFCNT") && tokens_.arguments(at + 1).size() == 1) {
+            const TokenRange object = tokens_.arguments(at + 1).front();
+            return is_tested(object, {at, object.end + 1});
+        } else if (tokens_[at] == "ob_refcnt" && tokens_[at - 1] == "->") {
+            const std::size_t first = tokens_.start_of_operand(at - 1).value_or(at);
+            return is_tested({first, at - 1}, {first, at + 1});
+        }
+        return false;
+    }
+
+private:
+    /// The tuple of the arguments has a reference too.
+    void add_parsed(std::size_t call) {
+        for (const TokenRange place : tokens_.arguments(call + 1)) {
+            if (tokens_[place.end - 2] == "&") {
+                arguments_[tokens_[place.end - 1]] = 2;
+            }
+        }
+    }
+
+    /// If `value` is an argument or one of an array of them, perhaps with casts.
+    [[nodiscard]] std::optional<int> argument_in(TokenRange value) const {
+        std::string_view variable;
+        for (std::size_t at = value.first; at < value.end; ++at) {
+            const bool is_word = tokens_.is(at, Token::Kind::word);
+            // What `*place` gives is a reference that the caller owns.
+            const bool is_of_cast = tokens_.is_one_of(at, "( ) < >") ||
+                                    (tokens_[at] == "*" && tokens_.is_one_of(at + 1, ") >"));
+            if (tokens_[at] == "[" && tokens_[at + 2] == "]") {
+                at += 2;
+            } else if (is_word ? tokens_[at + 1] == "(" : !is_of_cast) {
+                return std::nullopt;
+            } else if (is_word) {
+                variable = tokens_[at];
+            }
+        }
+        const auto found = arguments_.find(variable);
+        return found == arguments_.end() ? std::nullopt : std::optional(found->second);
+    }
+
+    bool is_tested(TokenRange object, TokenRange count) {
+        const auto alone = argument_in(object);
+        if (alone && tokens_[count.first - 1] == "=") {
+            counts_[tokens_[count.first - 2]] = *alone;
+        }
+        return alone && tells_from_more(tokens_, count, *alone);
+    }
+
+    const CTokens& tokens_;
+    CountsByName arguments_;
+    CountsByName counts_;  ///< Those that hold the count of an argument.
+};
 
 /// Blanks the line markers, which may stand in the middle of an expression.
 std::string without_markers(std::string code) {
@@ -63,13 +123,10 @@ std::optional<std::size_t> count_of_parameter(const CTokens& tokens, std::size_t
     if (tokens[open - 2] == "void" || tokens[open - 1].starts_with("__Pyx_")) {
         return std::nullopt;
     }
-    const std::vector<TokenRange> parameters = tokens.arguments(open);
+    ArgumentCounts counts(tokens, tokens.arguments(open));
     const std::size_t end = tokens.partner(body).value_or(body);
     for (std::size_t at = body; at < end; ++at) {
-        const std::string_view variable = counted_variable(tokens, at);
-        if (!variable.empty() && std::ranges::any_of(parameters, [&](TokenRange parameter) {
-                return tokens[parameter.end - 1] == variable;
-            })) {
+        if (counts.is_tested_at(at)) {
             return at;
         }
     }
