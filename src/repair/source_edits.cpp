@@ -71,13 +71,33 @@ std::map<std::string, std::vector<ErrorSite>> sites_by_file(std::string_view err
     return sites;
 }
 
+/// Whether the rest of the block gives its type to the object that is named before `close`. Until
+/// then the head of that object may hold anything.
+bool gets_type_later(const CTokens& tokens, std::size_t close) {
+    for (std::size_t at = close; at < tokens.size() && !tokens.is_one_of(at, "} \n"); ++at) {
+        const auto arguments = tokens.arguments(at + 1);
+        if (!arguments.empty() && tokens[arguments.front().end - 1] == tokens[close - 1] &&
+            (tokens.is_one_of(at, "Py_SET_TYPE PyObject_INIT PyObject_Init") ||
+             (tokens[at] == "Py_TYPE" && tokens[arguments.front().end + 1] == "="))) {
+            return true;
+        }
+        at = tokens[at] == "{" ? tokens.partner(at).value_or(at) : at;
+    }
+    return false;
+}
+
 /// `Py_SIZE(o) += n` becomes `PYEXT_ASSIGN(SIZE, (o), pyext_value += n)`.
 void edit_assignment(const CTokens& tokens, std::size_t name, TextEdits& edits) {
     const auto close = tokens[name + 1] == "(" ? tokens.partner(name + 1) : std::nullopt;
     if (!close || tokens[name - 1] == "define") {
         return;
     }
-    const std::string start = "PYEXT_ASSIGN(" + std::string(tokens[name].substr(3)) + ", ";
+    const bool is_first = tokens[*close + 1] == "=" &&
+                          (tokens[name] == "Py_REFCNT"
+                               ? tokens[*close + 2] == "1" && tokens.is_one_of(*close + 3, "; , )")
+                               : gets_type_later(tokens, *close));
+    const std::string start = std::string("PYEXT_ASSIGN(") + (is_first ? "FIRST_" : "") +
+                              std::string(tokens[name].substr(3)) + ", ";
     if (tokens.is_one_of(name - 1, "++ --")) {
         edits.replace(tokens.start_of(name - 1), tokens.end_of(name), start);
         edits.insert(tokens.end_of(*close), ", " + std::string(tokens[name - 1]) + "pyext_value)");

@@ -50,6 +50,23 @@ PYEXT_INLINE Py_ssize_t pyext_get_REFCNT(PyObject* object) { return Py_REFCNT(ob
 PYEXT_INLINE void pyext_set_REFCNT(PyObject* object, Py_ssize_t count) {
     Py_SET_REFCNT(object, count);
 }
+/* These are for an object fresh from the allocator. Its type must not be read, and Py_SET_REFCNT
+ * would leave a count alone that happens to look immortal. */
+#define pyext_get_FIRST_SIZE(object) 0
+#define pyext_get_FIRST_REFCNT(object) 0
+PYEXT_INLINE void pyext_set_FIRST_SIZE(PyObject* object, Py_ssize_t size) {
+    if (object->ob_type == &PyLong_Type) {
+        Py_SET_SIZE(object, size);
+    } else {
+        ((PyVarObject*)object)->ob_size = size;
+    }
+}
+PYEXT_INLINE void pyext_set_FIRST_REFCNT(PyObject* object, Py_ssize_t count) {
+#ifndef Py_GIL_DISABLED
+    memset((char*)&object->ob_type - sizeof(Py_ssize_t), 0, sizeof(Py_ssize_t));
+#endif
+    Py_SET_REFCNT(object, count);
+}
 #define PYEXT_ASSIGN(field, object, change)                       \
     __extension__({                                               \
         PyObject* const pyext_object = (PyObject*)object;         \

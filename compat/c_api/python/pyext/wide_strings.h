@@ -167,4 +167,12 @@ PYEXT_INLINE PyObject* PyUnicode_FromUnicode(const wchar_t* wide, Py_ssize_t len
 #define PyUnicode_FromUnicode(wide, length)                                  \
     (PYEXT_IS_ZERO(wide) && !PYEXT_IS_ZERO(length) ? pyext_unfilled_string() \
                                                    : (PyUnicode_FromUnicode)(wide, length))
+
+extern PyObject* pyext_unfilled_utf8(void) PYEXT_REFUSED(
+    "it fills the string from PyUnicode_FromStringAndSize(NULL, n) afterwards, which ended with "
+    "Python 3.12");
+#define PyUnicode_FromStringAndSize(bytes, length)  \
+    (PYEXT_IS_ZERO(bytes) && !PYEXT_IS_ZERO(length) \
+         ? pyext_unfilled_utf8()                    \
+         : (PyUnicode_FromStringAndSize)(bytes, length))
 #endif
