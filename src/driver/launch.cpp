@@ -14,6 +14,7 @@
 #include "os/path.hpp"
 #include "repair/command_repairer.hpp"
 #include "repair/compile_repairs.hpp"
+#include "repair/output_review.hpp"
 #include "takeover/protocol.hpp"
 #include "toolchain/invocation.hpp"
 #include "toolchain/shell.hpp"
@@ -46,6 +47,12 @@ std::optional<exec::Failure> run_uncached(const Strings& argv, exec::Cancel& can
     return exec::Failure{.argv = argv, .status = std::max(ended.status, 1), .errors = ended.errors};
 }
 
+/// The cache would replace the link, where a compiler writes through it.
+bool writes_to_symlink(const Strings& argv) {
+    const auto flag = std::ranges::find(argv, "-o");
+    return argv.end() - flag > 1 && os::is_symlink(flag[1]);
+}
+
 int run_with_repairs(const ipc::Record& outer, const Strings& argv) {
     const auto executor = exec::Executor::joining(outer);
     const auto context = executor->prepare(exec::Context::current());
@@ -54,7 +61,7 @@ int run_with_repairs(const ipc::Record& outer, const Strings& argv) {
         const Strings prepared = repairer.prepare(argv, true);
         exec::Cancel cancel;
         const auto failure =
-            repair::fortran_source(prepared) ||
+            repair::fortran_source(prepared) || writes_to_symlink(prepared) ||
                     (toolchain::analyse(prepared).kind == toolchain::Invocation::Kind::other &&
                      repair::compiled_source(prepared))
                 ? run_uncached(prepared, cancel)
@@ -134,6 +141,11 @@ int launch_intercepted(const std::string& file, Strings argv) {
         }
     } else if (!is_probe && !repair::fortran_source(argv) &&
                std::ranges::none_of(argv, names_a_stream)) {
+        // Old code may compile, and then overwrite memory.
+        if (outer->may_repair && repair::may_include_python(argv) &&
+            !is_fresh_probe(argv, *outer)) {
+            return run_with_repairs(*outer, argv);
+        }
         const auto is_wanted = [&](const exec::ParsedCommand& command) {
             const bool is_known = watches_all_compiles(*outer)
                                       ? command.is_compile() || command.is_link()

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -11,6 +12,7 @@
 #include "repair/c_tokens.hpp"
 #include "repair/compile_repairs.hpp"
 #include "repair/compiler_questions.hpp"
+#include "repair/diagnostics.hpp"
 
 namespace pyext::repair {
 namespace {
@@ -87,55 +89,177 @@ std::vector<FormatCall> format_calls(const CTokens& tokens) {
     return calls;
 }
 
-/// Whether there is a format with `#` that reaches its function through a variable.
-bool has_indirect_length(const CTokens& tokens, const std::vector<FormatCall>& calls) {
+/// A format with `#` that reaches its function through a variable or a function of the project's.
+struct LooseFormat {
+    std::string text;
+    /// If it is an argument of a call, the arguments after it.
+    std::vector<TokenRange> following{};
+};
+
+std::vector<TokenRange> arguments_after(const CTokens& tokens, std::size_t comma) {
+    std::vector<TokenRange> found;
+    while (tokens[comma] == ",") {
+        found.push_back({comma + 1, tokens.end_of_expression(comma + 1)});
+        comma = found.back().end;
+    }
+    return tokens[comma] == ")" ? found : std::vector<TokenRange>();
+}
+
+std::vector<LooseFormat> loose_formats(const CTokens& tokens,
+                                       const std::vector<FormatCall>& calls) {
+    std::vector<LooseFormat> found;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const std::size_t first = at;
+        while (tokens.is(at, Token::Kind::string)) {
+            ++at;
+        }
         const auto holds_it = [&](const FormatCall& call) {
             const TokenRange format = call.arguments[call.function->format];
-            return call.units && format.first <= at && at < format.end;
+            return call.units && format.first <= first && first < format.end;
         };
-        if (tokens.is(at, Token::Kind::string) &&
-            is_format_with_length(text::strip(tokens[at], "\"")) &&
-            std::ranges::none_of(calls, holds_it)) {
-            return true;
+        if (const auto text = tokens.literal({first, at});
+            text && is_format_with_length(*text) && std::ranges::none_of(calls, holds_it)) {
+            found.push_back({*text, arguments_after(tokens, at)});
         }
     }
-    return false;
+    return found;
 }
 
-/// Makes `call` fail to compile unless each of its lengths has the size of a pointer.
-void assert_lengths(std::string_view code, const CTokens& tokens, const FormatCall& call,
-                    TextEdits& edits) {
-    std::size_t index = call.function->values;
-    for (const char unit : call.units.value_or("")) {
-        if (unit == '#' && index < call.arguments.size()) {
-            const std::size_t start = tokens.end_of(call.arguments[index].first - 1);
-            const std::size_t end = tokens.start_of(call.arguments[index].end);
-            edits.insert(
-                start,
-                fmt::format("(char(*)[sizeof({}({}\n)) == sizeof(void*) ? 1 : -1])0, ",
-                            call.function->parses() ? "*" : "+", code.substr(start, end - start)));
+/// One character for each argument that `format` describes.
+std::string argument_units(const FormatFunction& function, std::string_view format) {
+    std::string units(function.parses() ? format.substr(0, format.find_first_of(":;")) : format);
+    std::erase_if(units, [](char unit) {
+        return !text::is_alpha(unit) && !text::contains("#!&", {&unit, 1});
+    });
+    return units;
+}
+
+/// Asks the compiler whether lengths have the size of a pointer, by an assertion before each in the
+/// preprocessed code.
+class LengthCheck {
+public:
+    /// The conversion goes by the type of an argument, and so is misled by one behind a cast.
+    enum class Lengths : std::uint8_t { plain, behind_casts, all };
+
+    LengthCheck(std::string_view code, const CTokens& tokens, Lengths which)
+        : code_(code), tokens_(tokens), which_(which) {}
+
+    /// False if `values` are too few for these `argument_units`.
+    bool add(const FormatFunction& function, std::string_view units,
+             std::span<const TokenRange> values) {
+        if (values.size() < units.size()) {
+            return false;
         }
-        index += text::is_alpha(unit) || text::contains("#!&", {&unit, 1}) ? 1 : 0;
+        for (std::size_t at = units.find('#'); at != std::string_view::npos;
+             at = units.find('#', at + 1)) {
+            const std::size_t first = function.parses() ? after_cast(values[at]) : values[at].first;
+            const bool is_cast = first != values[at].first;
+            if (which_ == (is_cast ? Lengths::plain : Lengths::behind_casts)) {
+                continue;
+            }
+            const std::size_t start = tokens_.end_of(first - 1);
+            const std::string_view length =
+                code_.substr(start, tokens_.start_of(values[at].end) - start);
+            edits_.insert(tokens_.end_of(values[at].first - 1),
+                          fmt::format("(char(*)[sizeof({}({}\n)) == sizeof(void*) ? 1 : -1])0, ",
+                                      function.parses() ? "*" : "+", length));
+        }
+        return true;
     }
-}
 
-/// The compiler says, from the preprocessed `code` with an assertion for each length.
-bool has_narrow_length(Strings argv, const std::string& source, std::string_view code,
-                       const CTokens& tokens, const std::vector<FormatCall>& calls) {
-    TextEdits edits;
+    /// A format in a variable may be any of the `loose` ones.
+    void add(const FormatCall& call, const std::vector<LooseFormat>& loose) {
+        const FormatFunction& function = *call.function;
+        const auto values =
+            std::span(call.arguments).subspan(std::min(function.values, call.arguments.size()));
+        for (const LooseFormat& format :
+             call.units ? std::vector{LooseFormat{*call.units}} : loose) {
+            add(function, argument_units(function, format.text), values);
+        }
+    }
+
+    /// For a function that takes a `va_list`: the lengths are the last arguments of the calls that
+    /// have a format. False if some format is in no such call.
+    bool add_callers(const FormatFunction& function, const std::vector<LooseFormat>& loose) {
+        bool has_all = true;
+        for (const auto& [format, following] : loose) {
+            const std::string units = argument_units(function, format);
+            has_all &= add(function, units,
+                           std::span(following).last(std::min(units.size(), following.size())));
+        }
+        return has_all;
+    }
+
+    [[nodiscard]] bool finds_narrow(Strings argv, const std::string& source) const {
+        if (edits_.empty()) {
+            return false;
+        }
+        const os::TemporaryDirectory folder;
+        const std::string file =
+            path::join(folder.path(), compiles_cxx(argv, source) ? "lengths.ii" : "lengths.i");
+        os::write_file(file, edits_.applied_to(code_));
+        std::ranges::replace(argv, source, file);
+        return std::ranges::any_of(
+            read_diagnostics(ask_compiler(argv, {"-fsyntax-only", "-w"}).errors),
+            [](const Diagnostic& each) { return text::contains(each.message, "negative"); });
+    }
+
+private:
+    /// The `&` of `(void *)&length`, and the first token of anything else.
+    [[nodiscard]] std::size_t after_cast(TokenRange place) const {
+        const std::size_t close = tokens_.partner(place.first).value_or(place.first);
+        const bool is_misleading = tokens_[place.first] == "(" && tokens_[close + 1] == "&" &&
+                                   !tokens_.is_one_of(close - 2, "int unsigned");
+        return is_misleading ? close + 1 : place.first;
+    }
+
+    std::string_view code_;
+    const CTokens& tokens_;
+    Lengths which_;
+    TextEdits edits_;
+};
+
+struct PreprocessedSource {
+    const Strings& argv;
+    const std::string& source;
+    std::string_view code;
+    const CTokens& tokens;
+    const std::vector<FormatCall>& calls;
+};
+
+FormatFault length_fault_of(const PreprocessedSource& compile, int python, bool is_old) {
+    const auto& [argv, source, code, tokens, calls] = compile;
+    const std::vector<LooseFormat> loose = loose_formats(tokens, calls);
+    LengthCheck direct(code, tokens, LengthCheck::Lengths::plain);
+    LengthCheck cast(code, tokens, LengthCheck::Lengths::behind_casts);
+    LengthCheck listed(code, tokens, LengthCheck::Lengths::all);
+    bool has_direct = false;
+    bool has_listed = false;
+    bool has_unseen = false;
     for (const FormatCall& call : calls) {
-        assert_lengths(code, tokens, call, edits);
+        if (call.units ? !text::contains(*call.units, "#") : loose.empty()) {
+            continue;
+        }
+        if (call.function->values != 0) {
+            has_direct = true;
+            direct.add(call, loose);
+            cast.add(call, loose);
+        } else {
+            has_listed = true;
+            has_unseen |= call.units || !listed.add_callers(*call.function, loose);
+        }
     }
-    if (edits.empty()) {
-        return false;
+    const bool always_raises = python < first_always_clean;
+    if (has_listed &&
+        (always_raises || (has_unseen && is_old) || listed.finds_narrow(argv, source))) {
+        return FormatFault::hidden_lengths;
     }
-    const os::TemporaryDirectory folder;
-    const std::string file =
-        path::join(folder.path(), compiles_cxx(argv, source) ? "lengths.ii" : "lengths.i");
-    os::write_file(file, edits.applied_to(code));
-    std::ranges::replace(argv, source, file);
-    return text::contains(ask_compiler(argv, {"-fsyntax-only", "-w"}).errors, "negative");
+    if (cast.finds_narrow(argv, source)) {
+        return FormatFault::cast_lengths;
+    }
+    return has_direct && (always_raises || direct.finds_narrow(argv, source))
+               ? FormatFault::int_lengths
+               : FormatFault::none;
 }
 
 bool starts_clean(const CTokens& tokens) {
@@ -179,42 +303,38 @@ bool may_have_format_fault(const Strings& symbols, std::string_view constants,
             return symbol.starts_with(start) && format_function(symbol) != nullptr;
         });
     };
-    const bool may_have_lengths = uses("Py") && has_length_constant(constants);
+    // The text of a short array is in the machine code, and not among the constants.
+    const bool may_have_lengths =
+        uses("Py") && (has_length_constant(constants) || text::contains(source, "#\"") ||
+                       text::contains(source, "#:"));
     const bool may_be_wide =
         python >= first_without_wide_units && (uses("PyArg") || uses("_PyArg"));
     if (!may_have_lengths && !may_be_wide) {
         return false;
     }
     const CTokens tokens(source);
+    const auto is_or_hides_wide = [](const FormatCall& call) {
+        return call.has_wide_unit() || (call.function->parses() && !call.units);
+    };
     return (may_have_lengths && !starts_clean(tokens)) ||
-           (may_be_wide && std::ranges::any_of(format_calls(tokens), &FormatCall::has_wide_unit));
+           (may_be_wide && std::ranges::any_of(format_calls(tokens), is_or_hides_wide));
 }
 
-FormatFault format_fault_of(const Strings& argv, const std::string& source, int python) {
+FormatFault format_fault_of(const Strings& argv, const std::string& source, int python,
+                            bool is_old) {
     const std::string with_macros = ask_compiler(argv, {"-E", "-dD"}).output;
     const std::string code = without_definitions(with_macros);
     const CTokens tokens(code);
     const std::vector<FormatCall> calls = format_calls(tokens);
-    if (python >= first_without_wide_units &&
-        std::ranges::any_of(calls, &FormatCall::has_wide_unit)) {
-        return FormatFault::wide_strings;
-    }
-    if (with_macros.find("#define PY_SSIZE_T_CLEAN") < with_macros.find("#define Py_PYTHON_H")) {
-        return FormatFault::none;
-    }
-    const bool is_indirect = has_indirect_length(tokens, calls);
-    FormatFault fault = FormatFault::none;
-    for (const FormatCall& call : calls) {
-        const bool has_length = call.units ? text::contains(*call.units, "#") : is_indirect;
-        if (has_length && call.function->values == 0) {
-            return FormatFault::hidden_lengths;
-        }
-        if (has_length && (python < first_always_clean || !call.units)) {
-            fault = FormatFault::int_lengths;
-        }
-    }
-    return fault == FormatFault::none && has_narrow_length(argv, source, code, tokens, calls)
-               ? FormatFault::int_lengths
+    const bool is_clean =
+        with_macros.find("#define PY_SSIZE_T_CLEAN") < with_macros.find("#define Py_PYTHON_H");
+    const bool is_wide = python >= first_without_wide_units &&
+                         std::ranges::any_of(calls, &FormatCall::has_wide_unit);
+    const FormatFault fault =
+        is_clean ? FormatFault::none
+                 : length_fault_of({argv, source, code, tokens, calls}, python, is_old || is_wide);
+    return is_wide && (fault == FormatFault::none || fault == FormatFault::int_lengths)
+               ? FormatFault::wide_strings
                : fault;
 }
 

@@ -72,37 +72,49 @@ std::string errors_for_undeclared(const Strings& argv, const Strings& symbols, i
     return removals_behind(errors, python).empty() ? "" : errors;
 }
 
-Review review_formats(const Strings& argv, const std::string& source, int python,
-                      bool is_repaired) {
-    switch (format_fault_of(argv, source, python)) {
+/// A source that names Python.h by a longer path does not get pyext's, which converts the formats.
+std::optional<Cause> unconverted_formats(const Strings& argv, const std::string& source) {
+    const std::string macros = ask_compiler(argv, {"-E", "-dM"}).output;
+    if (text::contains(macros, "PYEXT_PYTHON_H") || !text::contains(macros, "Py_PYTHON_H")) {
+        return std::nullopt;
+    }
+    return Cause{
+        source,
+        "it has formats from before PY_SSIZE_T_CLEAN or Python 3.12, and includes Python.h "
+        "by a path, which keeps them from being converted"};
+}
+
+/// `subject` names the command, which may have other sources too.
+Review review_formats(const Strings& argv, const std::string& source, const std::string& subject,
+                      int python, bool is_old) {
+    switch (format_fault_of(argv, source, python, is_old)) {
         case FormatFault::int_lengths:
-            return {.repair = Applied{Id::int_lengths, path::relative(source), "-DPYEXT_FORMATS"}};
+            return {.repair = Applied{Id::int_lengths, subject, "-DPYEXT_FORMATS"}};
         case FormatFault::wide_strings:
-            return {.repair = Applied{Id::wide_formats, path::relative(source),
-                                      "-DPYEXT_FORMATS -DPYEXT_C_API"}};
+            return {.repair = Applied{Id::wide_formats, subject, "-DPYEXT_FORMATS -DPYEXT_C_API"}};
         case FormatFault::hidden_lengths:
-            // Code that is written for Python 3.13 is right without the macro.
-            if (python < 13 || is_repaired) {
-                return {.cause = Cause{
-                            source,
-                            "it passes a `#` format with a va_list and without PY_SSIZE_T_CLEAN, "
-                            "which ended with Python 3.10",
-                            9}};
-            }
-            break;
+            return {.cause =
+                        Cause{source,
+                              "it passes a `#` format with a va_list and without PY_SSIZE_T_CLEAN, "
+                              "which ended with Python 3.10",
+                              9}};
+        case FormatFault::cast_lengths:
+            return {.cause = Cause{source,
+                                   "it casts the address of an int for a `#` format without "
+                                   "PY_SSIZE_T_CLEAN, which ended with Python 3.10",
+                                   9}};
         case FormatFault::none:
             break;
     }
     return {};
 }
 
-Review review_object(const Strings& argv, const std::string& source, const std::string& object,
-                     const ipc::Record& attempt, const std::vector<Applied>& applied) {
-    const ObjectContent content = read_object(object);
-    if (content.symbols.empty()) {
-        return {};
-    }
+/// `argv` has no other source, and `content` is of what the whole command has made.
+Review review_source(const Strings& argv, const std::string& source, const std::string& subject,
+                     const ObjectContent& content, const ipc::Record& attempt,
+                     const std::vector<Applied>& applied) {
     const bool is_restored = text::is_among("-DPYEXT_C_API", argv);
+    const bool is_converted = text::is_among("-DPYEXT_FORMATS", argv);
     if (std::string errors =
             compiles_cxx(argv, source)
                 ? ""
@@ -111,16 +123,52 @@ Review review_object(const Strings& argv, const std::string& source, const std::
         return {.errors = std::move(errors)};
     }
     // Code that needs the headers was not written with this Python in mind.
-    if (is_restored && attempt.python >= first_python_that_borrows) {
+    const bool is_old = is_restored || is_converted || has(applied, Id::numpy_api);
+    if (is_old && attempt.python >= first_python_that_borrows) {
         if (auto cause = trusted_reference_count(ask_compiler(argv, {"-E", "-DNDEBUG"}).output,
                                                  path::real(attempt.project))) {
             return {.cause = std::move(cause)};
         }
     }
-    if (!text::is_among("-DPYEXT_FORMATS", argv) &&
-        may_have_format_fault(content.symbols, content.constants, os::read_regular_file(source),
-                              attempt.python)) {
-        return review_formats(argv, source, attempt.python, !applied.empty());
+    if (is_converted) {
+        return {.cause = unconverted_formats(argv, source)};
+    }
+    return may_have_format_fault(content.symbols, content.constants, os::read_regular_file(source),
+                                 attempt.python)
+               ? review_formats(argv, source, subject, attempt.python, is_old)
+               : Review{};
+}
+
+/// A Makefile may name no output, give several sources, or compile and link at once.
+Review review_sources(const Strings& argv, const toolchain::Invocation& invocation,
+                      const ipc::Record& attempt, const std::vector<Applied>& applied) {
+    const auto first = compiled_source(argv);
+    Strings sources;
+    for (const std::size_t word : invocation.inputs) {
+        if (first && (argv[word] == *first || argv[word].ends_with(".c") ||
+                      toolchain::is_cxx_source(argv[word]))) {
+            sources.push_back(argv[word]);
+        }
+    }
+    const bool names_output =
+        std::ranges::any_of(argv, [](const std::string& word) { return word.starts_with("-o"); });
+    for (const std::string& source : sources) {
+        const ObjectContent content = read_object(
+            names_output
+                ? invocation.output.read(argv)
+                : std::string(text::rpartition(path::basename(source), ".").before) + ".o");
+        if (content.symbols.empty()) {
+            continue;
+        }
+        Strings alone = argv;
+        std::erase_if(alone, [&](const std::string& word) {
+            return word != source && text::is_among(word, sources);
+        });
+        if (Review found =
+                review_source(alone, source, path::relative(*first), content, attempt, applied);
+            found.repair || found.cause || !found.errors.empty()) {
+            return found;
+        }
     }
     return {};
 }
@@ -159,14 +207,20 @@ Review review_output(const Strings& argv, const ipc::Record& attempt,
     if (invocation.is_nvcc || is_like_a_probe(argv)) {
         return {};
     }
-    if (const auto module = linked_module(argv)) {
-        return review_stack(argv, *module);
-    }
-    if (invocation.kind == toolchain::Invocation::Kind::compile && invocation.is_c_family) {
-        return review_object(argv, argv[invocation.inputs.front()], invocation.output.read(argv),
-                             attempt, applied);
-    }
-    return {};
+    const Review found = review_sources(argv, invocation, attempt, applied);
+    const auto module = linked_module(argv);
+    return module && !found.repair && !found.cause && found.errors.empty()
+               ? review_stack(argv, *module)
+               : found;
+}
+
+bool may_include_python(const Strings& argv) {
+    return compiled_source(argv) && std::ranges::any_of(argv, [](std::string_view word) {
+               for (const std::string_view flag : {"-I", "-isystem"}) {
+                   word.remove_prefix(word.starts_with(flag) ? flag.size() : 0);
+               }
+               return os::is_file(path::join(word, "Python.h"));
+           });
 }
 
 }  // namespace pyext::repair

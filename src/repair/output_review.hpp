@@ -22,4 +22,7 @@ struct Review {
 [[nodiscard]] Review review_output(const Strings& argv, const ipc::Record& attempt,
                                    const std::vector<Applied>& applied);
 
+/// Whether `argv` compiles a source with Python's headers on its path, and so deserves a review.
+[[nodiscard]] bool may_include_python(const Strings& argv);
+
 }  // namespace pyext::repair

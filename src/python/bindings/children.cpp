@@ -10,8 +10,8 @@
 namespace pyext::python {
 namespace {
 
-/// Has the compilers below make run through the cache. Once a build has failed, the same goes for
-/// any other child that may start one, so that they can be repaired.
+/// Has the compilers below make run through the cache and the review of old code. Once a build has
+/// failed, the same goes for any other child that may start one, so that they can be repaired.
 void intercept_compiles(os::Launch& launch) {
     const driver::Compiles compiles = driver::compiles_of(launch.argv);
     const bool watches_all = driver::watches_all_compiles(current_attempt());
@@ -22,7 +22,9 @@ void intercept_compiles(os::Launch& launch) {
     }
     const Strings launcher = exec::launcher_command(package_folder());
     if (!launcher.empty() &&
-        (watches_all || (compiles == driver::Compiles::by_make && current_cache()) ||
+        (watches_all ||
+         (compiles == driver::Compiles::by_make &&
+          (current_cache() || current_attempt().may_repair)) ||
          repair::has(current_repairer().applied(), repair::Id::make_compiles))) {
         finish_jobs_at_exit();
         os::Environment& variables = launch.environment.value();

@@ -166,6 +166,12 @@ def test_edits_stay_in_the_private_copy(sdist, compiler):
             marks=since(12),
         ),
         pytest.param(
+            "return PyUnicode_FromStringAndSize(NULL, PyUnicode_GetSize(args));",
+            "fills the string from PyUnicode_FromStringAndSize",
+            11,
+            marks=since(12),
+        ),
+        pytest.param(
             "return PyEval_CallObject((Py_REFCNT(args) != 1) ? self : args, NULL);",
             "takes a reference count of 1 to mean",
             13,
@@ -178,6 +184,35 @@ def test_what_cannot_come_back_is_refused(sdist, body, cause, newest):
     assert f"m.c:3: it {cause}" in lines
     assert f"which ended with Python 3.{newest + 1}" in lines
     assert not (sdist / "dist").exists()
+
+
+@since(14)
+@pytest.mark.parametrize(
+    ("test", "status"),
+    [
+        ("PyListObject *list = (PyListObject *)args; is = Py_REFCNT(list) == 1;", 1),
+        ("Py_ssize_t count = Py_REFCNT(args); is = count < 2;", 1),
+        ('PyObject *a; PyArg_ParseTuple(args, "O", &a); is = Py_REFCNT(a) == 2;', 1),
+        ("PyObject *own = PySequence_List(args); is = Py_REFCNT(own) == 1;", 0),
+        ("PyObject *own = *(PyObject **)self; is = Py_REFCNT(own) == 1;", 0),
+    ],
+)
+def test_an_arguments_count_is_followed_through_variables(sdist, test, status):
+    with_value(sdist, f"int is; {test} return PyLong_FromLong(is);", "#include <eval.h>")
+    assert ("a reference count of 1" in build(sdist, status=status).stderr) == bool(status)
+
+
+@since(11)
+def test_the_head_of_a_fresh_object_is_set_without_reading_it(sdist):
+    body = """
+        PyBytesObject *made = PyObject_Malloc(sizeof *made + 2);
+        memset(made, 0xDD, sizeof *made);
+        Py_SIZE(made) = 2; Py_REFCNT(made) = 1; Py_TYPE(made) = &PyBytes_Type;
+        strcpy(made->ob_sval, "ab");
+        return Py_BuildValue("Nn", made, Py_REFCNT(made));
+    """
+    build(with_value(sdist, body))
+    assert value_of(sdist) == "(b'ab', 1)"
 
 
 PARSE = """
@@ -193,6 +228,8 @@ PARSE = """
         ("m.c", '#define FORMAT "s" "#:value"', ""),
         ("m.c", '#define FORMAT "s#"\n#define PY_SSIZE_T_CLEAN', "extra_compile_args=['-flto']"),
         ("m.c", 'const char *FORMAT = "s#";', ""),
+        ("m.c", '#define FORMAT (char[]){"s#"}', ""),
+        ("m.c", 'const char *FORMAT = "s" "#";', ""),
         ("m.cpp", '#define FORMAT (char *)"s#"', ""),
     ],
 )
@@ -202,14 +239,69 @@ def test_int_lengths_are_converted_though_the_build_succeeds(sdist, source, befo
     assert value_of(sdist, "'abc'") == "7"
 
 
+VA_LIST = """static int parse(PyObject *args, const char *format, ...) {
+    va_list all; va_start(all, format); return PyArg_VaParse(args, format, all); }
+#undef PyArg_ParseTuple
+#define PyArg_ParseTuple parse
+#define FORMAT "s#"
+"""
+
+
 @since(13)
-def test_lengths_that_are_right_without_the_macro_need_no_repair(sdist):
-    assert (
-        repairs_in(
-            build(with_value(sdist, PARSE, '#define LENGTH Py_ssize_t\n#define FORMAT "s#"'))
-        )
-        == []
-    )
+@pytest.mark.parametrize("format", ['#define FORMAT "s#"', 'const char *FORMAT = "s#";', VA_LIST])
+def test_lengths_that_are_right_without_the_macro_need_no_repair(sdist, format):
+    assert repairs_in(build(with_value(sdist, PARSE, "#define LENGTH Py_ssize_t\n" + format))) == []
+    assert value_of(sdist, "'abc'") == "7"
+
+
+def test_int_lengths_behind_a_va_list_are_refused_though_the_build_succeeds(sdist):
+    with_value(sdist, PARSE, "#define LENGTH int\n" + VA_LIST)
+    assert "without PY_SSIZE_T_CLEAN" in last_lines(build(sdist, status=1))[1]
+
+
+@pytest.mark.parametrize(("length", "status"), [("int", 1), ("Py_ssize_t", 0)])
+def test_a_cast_does_not_hide_an_int_length(sdist, length, status):
+    body = PARSE.replace("&n.length", "(void *)&n.length")
+    with_value(sdist, body, f'#define LENGTH {length}\n#define FORMAT "s#"')
+    assert ("casts the address of an int" in build(sdist, status=status).stderr) == bool(status)
+
+
+def test_int_lengths_are_refused_where_the_converting_header_is_passed_over(sdist):
+    with_value(sdist, PARSE, '#define LENGTH int\n#define FORMAT "s#"')
+    code = (sdist / "m.c").read_bytes()
+    sdist.write({"m.c": code.replace(b"<Python.h>", b"<../python3.%d/Python.h>" % minor_version())})
+    assert "includes Python.h by a path" in last_lines(build(sdist, status=1))[1]
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        "$(CC) $(CFLAGS) -c m.c -o m.o && $(CC) -shared m.o -o $(OUT)",
+        "$(CC) $(CFLAGS) -c other.c m.c && $(CC) -shared m.o -o $(OUT)",
+        "$(CC) $(CFLAGS) -shared other.c m.c -o $(OUT)",
+    ],
+)
+@pytest.mark.parametrize(
+    ("start", "length", "repairs"),
+    [("", "int", ["int-lengths"]), ("#define PY_SSIZE_T_CLEAN\n", "Py_ssize_t", [])],
+)
+def test_lengths_below_make(sdist, recipe, start, length, repairs):
+    with_value(sdist, PARSE, f'#define LENGTH {length}\n#define FORMAT "s#"')
+    script = """
+        import subprocess, sysconfig
+        class WithMake(build_ext):
+            def build_extension(self, ext):
+                os.makedirs(self.build_lib, exist_ok=True)
+                subprocess.check_call(["make", "OUT=" + self.get_ext_fullpath("m"),
+                                       "CFLAGS=-fPIC -I" + sysconfig.get_path("include")])
+        setup(name="p", ext_modules=[Extension("m", [])], cmdclass={"build_ext": WithMake})
+    """
+    files = {
+        "Makefile": f"all:\n\t{recipe}\n".encode(),
+        "other.c": "int other;",
+        "m.c": start.encode() + (sdist / "m.c").read_bytes(),
+    }
+    assert repairs_in(build(write_script(sdist, script).write(files))) == repairs
     assert value_of(sdist, "'abc'") == "7"
 
 
@@ -221,9 +313,10 @@ def test_lengths_behind_a_va_list_are_refused(sdist):
 
 
 @since(12)
-def test_wide_formats(sdist):
-    body = 'wchar_t *s; return PyArg_ParseTuple(args, "u", &s) ? PyLong_FromLong(s[1]) : NULL;'
-    assert repairs_in(build(with_value(sdist, body))) == ["wide-formats"]
+@pytest.mark.parametrize("format", ['"u"', "WIDE"])
+def test_wide_formats(sdist, format):
+    body = f"wchar_t *s; return PyArg_ParseTuple(args, {format}, &s) ? PyLong_FromLong(s[1]) : 0;"
+    assert repairs_in(build(with_value(sdist, body, '#define WIDE "u"'))) == ["wide-formats"]
     assert value_of(sdist, "'a\\u0416'") == "1046"
 
 
@@ -246,6 +339,31 @@ def test_numpy_1(sdist):
     )
     assert set(repairs_in(build(sdist))) == {"numpy-api", "c-edits"}
     assert value_of(sdist, "__import__('numpy').eye(2)") == "(dtype('S3'), 3, 8, 3)"
+
+
+@pytest.mark.parametrize(
+    ("numpy", "repairs"), [("numpy", {"numpy-api", "c-edits"}), ("numpy==1.26.4", set())]
+)
+def test_a_dtypes_functions_and_subarray_are_those_of_numpy_1(sdist, numpy, repairs):
+    if not repairs and minor_version() > 12:
+        pytest.skip("numpy 1 ends with Python 3.12")
+    body = """
+        import_array();
+        PyArrayObject *array = (PyArrayObject *)PyTuple_GET_ITEM(args, 0);
+        PyArray_Descr *nested = (PyArray_Descr *)PyTuple_GET_ITEM(args, 1);
+        char *items = PyArray_DATA(array);
+        PyArray_DESCR(array)->f->setitem(PyFloat_FromDouble(2.5), items, array);
+        return Py_BuildValue("NiOOi", array->descr->f->getitem(items, array),
+                             array->descr->f->compare(items, items + 8, array),
+                             nested->subarray->shape, nested->subarray->base,
+                             array->descr->subarray == NULL);
+    """
+    sdist.layers = [numpy]
+    options = "include_dirs=[__import__('numpy').get_include()]"
+    with_value(sdist, body, "#include <numpy/arrayobject.h>", options)
+    assert set(repairs_in(build(sdist))) == repairs
+    arguments = "(n := __import__('numpy')).arange(8., 10), n.dtype(('i2', (2, 3)))"
+    assert value_of(sdist, arguments) == "(2.5, -1, (2, 3), dtype('int16'), 1)"
 
 
 CYTHON_CHECK = """
@@ -314,7 +432,8 @@ def test_swig_4_3(sdist):
 
 
 def test_abi3_on_a_free_threaded_python(sdist):
-    threaded = [python for python in base_pythons() if python.name.endswith("t")]
+    flags = ("-c", "import sys; print(sys.abiflags)")
+    threaded = [python for python in base_pythons() if "t" in sdist.run(python, *flags).stdout]
     if not threaded:
         pytest.skip("the build tree has no engine for a free-threaded Python")
     sdist.use_python(bare_python(threaded[0]))
