@@ -9,6 +9,7 @@
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/url.hpp"
+#include "sources/list_lines.hpp"
 #include "sources/merging.hpp"
 #include "sources/saved_text.hpp"
 #include "sources/targets.hpp"
@@ -79,21 +80,6 @@ std::string without_comment(const std::string& line) {
         }
     }
     return line;
-}
-
-/// A variable that is not set stays as it is written.
-std::string with_variables(std::string_view line) {
-    std::string filled;
-    while (true) {
-        const auto [before, rest, opens] = text::partition(line, "${");
-        const auto [name, after, closes] = text::partition(rest, "}");
-        if (!closes || filled.size() > longest_line) {
-            return filled + std::string(line);
-        }
-        const std::string variable(name);
-        filled += std::string(before) + os::get_variable(variable).value_or("${" + variable + "}");
-        line = after;
-    }
 }
 
 /// An option's `value` with the variables of its `written` line put back, and with no password.
@@ -194,21 +180,6 @@ std::pair<std::string, std::string> split_line(const std::string& words) {
     }
     return {is_place(place) || text::contains(place, "@") ? place : "./" + place,
             words.substr(end)};
-}
-
-/// `named` as the list at `list` means it.
-std::string list_beside(const std::string& list, const std::string& named) {
-    Url url(list);
-    if (!Url(named).scheme.empty() || url.scheme.empty()) {
-        const auto local = Url(named).local_path();
-        return Url(named).scheme.empty() || local
-                   ? path::join(url.scheme.empty() ? path::dirname(list) : "",
-                                local.value_or(named))
-                   : named;
-    }
-    url.path = path::normalize(path::join("/", path::join(path::dirname(url.path), named)));
-    url.query = url.fragment = "";
-    return url.str();
 }
 
 class RequirementsReader {
@@ -475,6 +446,34 @@ private:
 };
 
 }  // namespace
+
+std::string with_variables(std::string_view line) {
+    std::string filled;
+    while (true) {
+        const auto [before, rest, opens] = text::partition(line, "${");
+        const auto [name, after, closes] = text::partition(rest, "}");
+        if (!closes || filled.size() > longest_line) {
+            return filled + std::string(line);
+        }
+        const std::string variable(name);
+        filled += std::string(before) + os::get_variable(variable).value_or("${" + variable + "}");
+        line = after;
+    }
+}
+
+std::string list_beside(const std::string& list, const std::string& named) {
+    Url url(list);
+    if (!Url(named).scheme.empty() || url.scheme.empty()) {
+        const auto local = Url(named).local_path();
+        return Url(named).scheme.empty() || local
+                   ? path::join(url.scheme.empty() ? path::dirname(list) : "",
+                                local.value_or(named))
+                   : named;
+    }
+    url.path = path::normalize(path::join("/", path::join(path::dirname(url.path), named)));
+    url.query = url.fragment = "";
+    return url.str();
+}
 
 Targets read_requirements_file(const std::string& file, const MarkerTest& holds,
                                const ListContext& context) {
