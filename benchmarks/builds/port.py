@@ -83,18 +83,20 @@ def row(name: str) -> tuple[str, int, bool, int, int, int]:
     pins = {pin["package"]: pin["version"] for pin in report["pins"]}
     moved = sum(change["package"] in pins for change in report["changes"])
     added = len(report["changes"]) - moved
-    return name, len(pins), report["success"], moved, added, changed_by_upgrade(pins)
+    return name, len(pins), report["all_import"], moved, added, changed_by_upgrade(pins)
 
 
 @case("port", "port-files")
 def ten_files() -> list[Figure]:
     rows = [row(name) for name in FILES]
-    header = "File", "Pins", "Works", "Moved", "Added", "Moved by an upgrade"
+    header = "File", "Pins", "All import", "Moved", "Added", "Moved by an upgrade"
     print(*format_table(header, rows), "", sep="\n")
     _, _, working, moved, _, upgraded = (column for column in zip(*rows, strict=True))
     works, ours, theirs = sum(working), sum(moved), sum(upgraded)
     return [
-        Figure(None, "Files that work", "", "", f"{works} of 10", "", "9 of 10", works >= 9),
+        Figure(
+            None, "Files whose pins all import", "", "", f"{works} of 10", "", "9 of 10", works >= 9
+        ),
         Figure(
             *(None, "Pins changed", "`uv pip compile --upgrade`", str(theirs), str(ours)),
             *(f"{ours / theirs:.2f}x as many", "at most 0.5x", 2 * ours <= theirs),

@@ -36,7 +36,8 @@ int run_port(const Arguments& arguments) {
         throw Error(ErrorKind::usage, "--format must be text or json, not " + text::quoted(format));
     }
     const port::Report report = port::port(read_port_request(arguments));
-    print(format == "json" ? port::as_json(report) : port::as_text(report));
+    print(
+        port::without_passwords(format == "json" ? port::as_json(report) : port::as_text(report)));
     return report.is_success() ? 0 : 1;
 }
 

@@ -32,10 +32,15 @@ void require_writable(const Input& input, const std::string& output) {
     }
 }
 
-void write_output(const Input& input, const std::string& output, Report& report) {
+void write_output(const Input& input, const std::string& original, const std::string& output,
+                  Report& report) {
+    const bool is_input = path::real(output) == path::real(input.file);
+    if (is_input && os::read_regular_file(input.file) != original) {
+        report.obstacles.push_back(
+            {"", input.file + " has changed during the search, so it is not replaced"});
+    }
     // The input is given up only for a result that works.
-    if (report.installed.empty() ||
-        (!report.is_success() && path::real(output) == path::real(input.file))) {
+    if (report.installed.empty() || (!report.is_success() && is_input)) {
         return;
     }
     const os::FileStatus earlier = os::status(output);
@@ -51,7 +56,8 @@ void write_output(const Input& input, const std::string& output, Report& report)
 }  // namespace
 
 Report port(const PortRequest& request) {
-    const Input input(request.input, request.python);
+    const Input input(request.input, request.python, request.settings);
+    const std::string original = os::read_file(input.file);
     if (!request.output.empty()) {
         require_writable(input, request.output);
     }
@@ -70,7 +76,7 @@ Report port(const PortRequest& request) {
     context.memo.keep();
     log::set_status("");
     if (!request.output.empty()) {
-        write_output(input, request.output, report);
+        write_output(input, original, request.output, report);
     }
     return report;
 }

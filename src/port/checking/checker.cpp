@@ -65,6 +65,12 @@ void Checker::install(const Resolution& resolution) {
     os::publish_file(path::join(venv(), "pyvenv.cfg"), configuration);
     os::publish_file(path::join(venv(), sandbox::build_environment_mark), "");
     installed_ = Distributions::in(site());
+    for (const auto& [name, package] : resolution.packages) {
+        if (!installed_.packages.contains(name)) {
+            throw Error(ErrorKind::exec, "uv has not installed " + text::quoted(name))
+                .with_hint("one of uv's settings may leave it out");
+        }
+    }
     installed_lines_ = resolution.lines();
 }
 

@@ -56,6 +56,9 @@ std::string Finding::signature() const {
 
 std::string Finding::description(int minor) const {
     const std::string place = file.empty() ? "" : fmt::format(" ({}:{})", file, line);
+    if (is_refusal) {
+        return fmt::format("refuses the import of {} with {}{}", module, message, place);
+    }
     if (is_unchecked) {
         return module + " was not checked: " + message;
     }

@@ -27,7 +27,16 @@ struct Finding {
     Strings callers{};       ///< The other packages in the traceback, the deepest first.
     /// The import needs what the sandbox lacks, such as a configuration, on any Python.
     bool is_unchecked = false;
+    bool is_refusal =
+        false;  ///< The owner, which another package has called, raised its own exception.
+    bool is_side_module =
+        false;  ///< Not the one named after its package, of which another imports.
 
+    [[nodiscard]] bool is_failed_import() const { return kind == Kind::import && !is_unchecked; }
+    /// Whether it leaves open that its package imports.
+    [[nodiscard]] bool is_doubt() const {
+        return kind == Kind::import && is_unchecked && !is_side_module;
+    }
     /// The same for the same trouble in another release.
     [[nodiscard]] std::string signature() const;
     /// A clause with the owner as its subject, for Python 3.`minor`.

@@ -12,13 +12,9 @@ namespace {
 
 using nlohmann::json;
 
-/// Whether the failure would be the same on the old Python, in a sandbox on this machine.
-bool needs_surroundings(const Finding& finding, const json& result,
-                        const Distributions& installed) {
-    const std::string raiser = installed.owner_of(result.value("class_module", ""));
-    const bool is_from_framework = !raiser.empty() && raiser != finding.package &&
-                                   raiser == finding.owner && finding.name.empty();
-    return is_from_framework || result.value("is_os_error", false) ||
+/// Whether the failure may be the same on the old Python, in a sandbox on this machine.
+bool needs_surroundings(const Finding& finding, const json& result) {
+    return finding.is_refusal || result.value("is_os_error", false) ||
            text::contains(finding.message, "cannot open shared object file");
 }
 
@@ -36,7 +32,10 @@ Finding import_finding(const std::string& package, const std::string& module, co
                 installed);
         finding.name = "MetaPathFinder.find_module";
     }
-    finding.is_unchecked = needs_surroundings(finding, result, installed);
+    const std::string raiser = installed.owner_of(result.value("class_module", ""));
+    finding.is_refusal =
+        !raiser.empty() && raiser != package && raiser == finding.owner && finding.name.empty();
+    finding.is_unchecked = needs_surroundings(finding, result);
     return finding;
 }
 
@@ -61,6 +60,7 @@ void add_imports(Findings& findings, const std::string& package, const json& res
         // Or an accelerator: the driver lets no other module that cannot be loaded leave a build.
         finding.is_unchecked |= is_side_module && finding.file.empty() &&
                                 text::contains(finding.message, "undefined symbol: ");
+        finding.is_side_module = is_side_module;
         findings.push_back(std::move(finding));
     }
 }

@@ -1,10 +1,13 @@
 #include "port/input/input.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "driver/environments.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "sources/installer.hpp"
 #include "sources/links.hpp"
 #include "sources/markers.hpp"
 
@@ -47,31 +50,58 @@ void add_listed(std::vector<Listed>& all, Listed listed) {
     }
 }
 
+/// Those of `files`, and of the lists that they name with `-c`.
+std::vector<Listed> constraints_in(Strings files, const sources::MarkerTest& holds,
+                                   const sources::ListContext& context) {
+    std::vector<Listed> all;
+    std::set<std::string> seen;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const std::string file = files[index];
+        if (!seen.insert(path::real(file)).second) {
+            continue;
+        }
+        for (const auto& target : sources::read_requirements_file(file, holds, context)) {
+            if (target.kind == TargetKind::requirement) {
+                all.push_back(listed_as(target, false));
+            }
+        }
+        extend(files, ListText(file, holds, context).constraint_files());
+    }
+    return all;
+}
+
 }  // namespace
 
-Input::Input(const std::string& given, const interpreters::TargetPython& python)
+Input::Input(const std::string& given, const interpreters::TargetPython& python,
+             const settings::Settings& settings)
     : file(given),
       is_lock(text::is_among(text::lower(path::extension(given)), {".lock", ".toml"})) {
     if (!os::is_file(file)) {
         throw Error(ErrorKind::usage, "cannot find the file " + text::quoted(file));
     }
     const sources::MarkerTest holds = sources::marker_test_for(python);
-    const sources::Targets targets = sources::targets_in_list(file, holds);
-    text = is_lock ? ListText() : ListText(file, holds);
+    // Each list is read twice, and must be the same both times.
+    std::map<std::string, std::string> downloaded;
+    const sources::ListContext context{[&](const std::string& url) {
+        if (!downloaded.contains(url)) {
+            downloaded[url] = driver::installer_for(python, settings).download_list(url);
+        }
+        return downloaded.at(url);
+    }};
+    const sources::Targets targets = sources::targets_in_list(file, holds, context);
+    text = is_lock ? ListText() : ListText(file, holds, context);
     for (const sources::Target& target : targets) {
         Listed listed = listed_as(target, is_lock);
-        if (const auto extras = text.extras_of(listed.name); !extras.empty()) {
+        std::set<std::string> extras = text.extras_of(listed.name);
+        if (listed.kind == Listed::Kind::source) {
+            std::ranges::copy(text.extras_at(target.named_at), std::inserter(extras, extras.end()));
+        }
+        if (!extras.empty()) {
             listed.extras = "[" + text::join({extras.begin(), extras.end()}, ",") + "]";
         }
         add_listed(packages, std::move(listed));
     }
-    for (const std::string& other : text.constraint_files()) {
-        for (const sources::Target& target : sources::read_requirements_file(other, holds)) {
-            if (target.kind == TargetKind::requirement) {
-                constraints.push_back(listed_as(target, false));
-            }
-        }
-    }
+    constraints = constraints_in(text.constraint_files(), holds, context);
     if (packages.empty()) {
         throw Error(ErrorKind::usage,
                     text::quoted(file) + " names no package for Python " + python.version);

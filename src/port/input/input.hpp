@@ -24,7 +24,8 @@ struct Listed {
 
 struct Input {
     /// Also sets the variables that stand for the file's index options. Throws `ErrorKind::usage`.
-    Input(const std::string& given, const interpreters::TargetPython& python);
+    Input(const std::string& given, const interpreters::TargetPython& python,
+          const settings::Settings& settings);
 
     std::string file;
     bool is_lock = false;

@@ -8,6 +8,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/url.hpp"
+#include "sources/list_lines.hpp"
 #include "sources/saved_text.hpp"
 #include "standards/names.hpp"
 
@@ -32,6 +33,8 @@ std::string joined_words(const Strings& lines) {
     }
     return all;
 }
+
+bool is_on_server(const std::string& place) { return !Url(place).scheme.empty(); }
 
 std::size_t start_of_options(const std::string& words) {
     return std::min({words.find(" --"), words.find("\t--"), words.size()});
@@ -72,7 +75,9 @@ Strings with_hashes(const std::string& words, const Strings& hashes, const std::
 
 /// The name, the extras, the marker and the comment stay as they are spelled.
 Strings repinned(const Strings& lines, const std::string& name, const NewPin& pin) {
-    const std::string words = joined_words(lines);
+    const std::string written = joined_words(lines);
+    const std::string words =
+        text::lstrip(written).starts_with(name) ? written : sources::with_variables(written);
     const std::size_t options = start_of_options(words);
     std::size_t start = words.find(name) + name.size();
     if (text::lstrip(std::string_view(words).substr(start)).starts_with('[')) {
@@ -104,16 +109,19 @@ struct ListText::Edit {
     std::set<std::string> placed{};
 };
 
-ListText::ListText(const std::string& file, const sources::MarkerTest& holds) {
+ListText::ListText(const std::string& file, const sources::MarkerTest& holds,
+                   const sources::ListContext& context) {
     Strings seen;
-    read(file, holds, seen);
+    read(file, holds, context, seen);
 }
 
-void ListText::read(const std::string& file, const sources::MarkerTest& holds, Strings& seen) {
+void ListText::read(const std::string& file, const sources::MarkerTest& holds,
+                    const sources::ListContext& context, Strings& seen) {
     file_ = file;
     seen.push_back(path::real(file));
-    has_crlf_ = text::contains(os::read_file(file), "\r");
-    Strings lines = text::split(sources::read_saved_text(file), "\n");
+    const std::string bytes = is_on_server(file) ? context.download(file) : os::read_file(file);
+    has_crlf_ = text::contains(bytes, "\r");
+    Strings lines = text::split(sources::as_saved_text(bytes, Url(file).redacted()), "\n");
     lines.resize(lines.size() - (lines.back().empty() ? 1 : 0));
     bool continues = false;
     for (std::string& line : lines) {
@@ -122,16 +130,18 @@ void ListText::read(const std::string& file, const sources::MarkerTest& holds, S
         entry.lines.push_back(std::move(line));
     }
     for (Entry& entry : entries_) {
-        const std::string words = joined_words(entry.lines);
+        const std::string words = sources::with_variables(joined_words(entry.lines));
         entry.requirement = requirement_in(words, holds);
         const auto [option, value] = path_option(text::strip(words));
-        const std::string place = path::join(path::dirname(file), value);
-        if (!option.empty() && os::exists(place)) {
+        const std::string place = sources::list_beside(file, value);
+        if (!option.empty() && (is_on_server(place) || os::exists(place))) {
             entry.option = option;
-            entry.place = path::is_absolute(value) ? value : path::relative(place);
+            entry.place = is_on_server(place) || is_on_server(value) || path::is_absolute(value)
+                              ? place
+                              : path::relative(place);
         }
         if (entry.option == "-r" && !text::is_among(path::real(place), seen)) {
-            entry.included.emplace_back().read(place, holds, seen);
+            entry.included.emplace_back().read(place, holds, context, seen);
         }
     }
 }
@@ -170,6 +180,44 @@ std::set<std::string> ListText::extras_of(const std::string& package) const {
     return extras;
 }
 
+Strings ListText::extras_at(const Place& place) const {
+    Strings extras;
+    int line = 1;
+    for (const Entry& entry : entries_) {
+        if (line == place.line && path::real(file_) == place.file) {
+            const std::string words = sources::with_variables(joined_words(entry.lines));
+            const std::string named = words.substr(0, start_of_options(words));
+            const std::string_view bare = text::strip(text::partition(named, ";").before, " \t\"'");
+            const std::string listed(text::rpartition(bare, "[").after);
+            extras = bare.ends_with(']')
+                         ? text::split(text::replace(text::strip(listed, "]"), ",", " "))
+                         : Strings();
+        }
+        line += static_cast<int>(entry.lines.size());
+        for (const ListText& list : entry.included) {
+            extend(extras, list.extras_at(place));
+        }
+    }
+    return extras;
+}
+
+Strings ListText::relocated(const Entry& entry, const std::string& folder) const {
+    const bool is_relative =
+        is_on_server(entry.place)
+            ? is_on_server(file_) && !text::contains(joined_words(entry.lines), "://")
+            : !path::is_absolute(entry.place) &&
+                  path::absolute(path::dirname(file_)) != path::absolute(folder);
+    if (entry.option.empty() || !is_relative) {
+        return entry.lines;
+    }
+    // The password in the including list's URL may have come from a variable.
+    const std::string place = is_on_server(entry.place)
+                                  ? Url(entry.place).redacted()
+                                  : path::relative(entry.place, path::absolute(folder));
+    return {entry.option + " " + (text::contains(place, " ") ? '"' + place + '"' : place) +
+            split_comment(entry.lines.back()).second};
+}
+
 Strings ListText::revise(const Entry& entry, Edit& edit) const {
     if (entry.requirement) {
         const auto pin = edit.pins.find(standards::canonical_name(entry.requirement->name));
@@ -195,13 +243,7 @@ Strings ListText::revise(const Entry& entry, Edit& edit) const {
             return lines;
         }
     }
-    if (entry.option.empty() || path::is_absolute(entry.place) ||
-        path::absolute(path::dirname(file_)) == path::absolute(edit.folder)) {
-        return entry.lines;
-    }
-    const std::string place = path::relative(entry.place, path::absolute(edit.folder));
-    return {entry.option + " " + (text::contains(place, " ") ? '"' + place + '"' : place) +
-            comment};
+    return relocated(entry, edit.folder);
 }
 
 Revision ListText::revised(NewPins pins, bool keeps_constraints, const std::string& folder) const {

@@ -33,12 +33,15 @@ public:
     /// An empty one, to which every pin is added.
     ListText() = default;
     /// `file` has been read by `sources`, so it is known to be valid.
-    ListText(const std::string& file, const sources::MarkerTest& holds);
+    ListText(const std::string& file, const sources::MarkerTest& holds,
+             const sources::ListContext& context);
 
     /// Its own, and those of the lists that it includes.
     [[nodiscard]] Strings files() const;
     [[nodiscard]] Strings constraint_files() const;
     [[nodiscard]] std::set<std::string> extras_of(const std::string& package) const;
+    /// Those that follow the path or URL on that line.
+    [[nodiscard]] Strings extras_at(const Place& place) const;
     [[nodiscard]] bool has_crlf() const { return has_crlf_; }
 
     /// Pins that have no line are added at the end. An included list with a change is copied in.
@@ -52,12 +55,15 @@ private:
         Strings lines{};
         std::optional<standards::Requirement> requirement{};  ///< If its marker holds.
         std::string option{};                                 ///< "-r", "-c" or "-f".
-        std::string place{};                                  ///< The path that it names.
+        std::string place{};                                  ///< The path or URL that it names.
         std::vector<ListText> included{};                     ///< One at most.
     };
     struct Edit;
 
-    void read(const std::string& file, const sources::MarkerTest& holds, Strings& seen);
+    void read(const std::string& file, const sources::MarkerTest& holds,
+              const sources::ListContext& context, Strings& seen);
+    /// An option's lines, for a file in `folder`.
+    [[nodiscard]] Strings relocated(const Entry& entry, const std::string& folder) const;
     [[nodiscard]] Strings revise(const Entry& entry, Edit& edit) const;
 
     std::string file_;

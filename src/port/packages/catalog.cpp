@@ -16,7 +16,7 @@ namespace {
 constexpr unsigned most_connections = 8;
 
 /// `listing` is the output of `_fetch.py links`.
-std::vector<Release> releases_in(const std::string& listing) {
+std::vector<Release> releases_in(const std::string& listing, const sources::ReleasePolicy& policy) {
     std::map<standards::Version, Release> found;
     const Strings lines = text::split(listing, "\n");
     for (const std::string& line : lines) {
@@ -34,7 +34,9 @@ std::vector<Release> releases_in(const std::string& listing) {
             release.is_for_python = release.allows_python(lines.front());
         }
         std::string& first = fields[1] == "sdist" ? release.sdist : release.wheel;
-        if (fields[1] != "foreign" && first.empty()) {
+        if (fields[1] != "foreign" && policy.takes_only_wheels == (fields[1] == "sdist")) {
+            release.has_barred_file = true;
+        } else if (fields[1] != "foreign" && first.empty()) {
             first = fields[4];
         }
     }
@@ -51,9 +53,15 @@ bool Release::allows_python(const std::string& python) const try {
     return true;  // As installers do.
 }
 
-bool Release::is_offered() const {
-    return is_for_python && !is_yanked && !version.is_prerelease() &&
-           !(wheel.empty() && sdist.empty());
+bool Release::is_available() const {
+    return is_for_python && !is_yanked && !(wheel.empty() && sdist.empty());
+}
+
+bool Release::is_offered() const { return is_available() && !version.is_prerelease(); }
+
+sources::ReleasePolicy Catalog::policy_for(const std::string& package) const {
+    const sources::Installer& installer = context_.installer;
+    return {installer.settings(), installer.indexes().is_uv, context_.release_options, package};
 }
 
 void Catalog::load(const Strings& packages) {
@@ -80,7 +88,8 @@ void Catalog::load(const Strings& packages) {
 const std::vector<Release>& Catalog::releases(const std::string& package) {
     if (!releases_.contains(package)) {
         load({package});
-        releases_[package] = releases_in(context_.memo.find({"files", package})->at(0));
+        releases_[package] =
+            releases_in(context_.memo.find({"files", package})->at(0), policy_for(package));
     }
     return releases_.at(package);
 }
@@ -100,12 +109,18 @@ const Release* Catalog::find(const std::string& package, const std::string& vers
 
 const Release* Catalog::newest(const std::string& package, const std::string& range) {
     const auto allowed = standards::SpecifierSet::parse(range);
+    const sources::ReleasePolicy policy = policy_for(package);
+    const Release* first = nullptr;
     for (const Release& release : releases(package) | std::views::reverse) {
-        if (release.is_offered() && allowed.contains(release.version.str())) {
-            return &release;
+        if ((policy.takes_prereleases == true ? release.is_available() : release.is_offered()) &&
+            allowed.contains(release.version.str())) {
+            if (!policy.prefers_wheels || !release.wheel.empty()) {
+                return &release;
+            }
+            first = first == nullptr ? &release : first;
         }
     }
-    return nullptr;
+    return first;
 }
 
 std::string Catalog::hash_of(const std::string& url) {

@@ -16,9 +16,11 @@ struct Release {
     bool is_yanked = true;      ///< In all its files.
     std::string wheel{};        ///< The URL of one that fits the target.
     std::string sdist{};
-    Strings files{};  ///< The URLs of all.
+    bool has_barred_file = false;  ///< One for the target, which `--no-binary` or the like forbids.
+    Strings files{};               ///< The URLs of all.
 
     [[nodiscard]] bool allows_python(const std::string& python) const;
+    [[nodiscard]] bool is_available() const;
     /// Whether a search may move to it.
     [[nodiscard]] bool is_offered() const;
 };
@@ -27,6 +29,8 @@ struct Release {
 class Catalog {
 public:
     explicit Catalog(Context& context) : context_(context) {}
+
+    [[nodiscard]] sources::ReleasePolicy policy_for(const std::string& package) const;
 
     /// Asks for several at once.
     void load(const Strings& packages);

@@ -29,6 +29,9 @@ std::optional<std::string> memo_key(const Context& context, const Input& input) 
     }
     lines.push_back(context.installer.settings().digest(lines));
     lines.push_back(context.conditions.value_or(""));
+    for (const auto& [option, value] : context.release_options) {
+        extend(lines, {option, value});
+    }
     return context.conditions ? std::optional(store::digest_of_fields(lines)) : std::nullopt;
 }
 
@@ -38,6 +41,7 @@ Context::Context(interpreters::TargetPython target, settings::Settings given, co
     : python(std::move(target)),
       settings(confined_and_isolated(std::move(given))),
       installer(driver::installer_for(python, settings)),
+      release_options(input.packages.front().target.release_options),
       conditions(build_conditions(*this)),
       kept(settings),
       memo(settings, memo_key(*this, input)) {}

@@ -16,6 +16,7 @@ struct Context {
     interpreters::TargetPython python;
     settings::Settings settings;
     sources::Installer installer;
+    sources::ReleaseOptions release_options;  ///< The input's.
     /// A digest of the tools and settings that bear on a build; nothing if they cannot be told.
     std::optional<std::string> conditions;
     os::TemporaryDirectory scratch;

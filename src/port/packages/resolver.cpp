@@ -79,6 +79,27 @@ std::string range_in(const std::string& conflict, const std::string& package) {
     return range;
 }
 
+/// What a list's `--pre` and the like, or pip's, mean for uv.
+Strings prerelease_options(const Context& context, const Catalog& catalog) {
+    Strings options;
+    const bool allows_all = catalog.policy_for("").takes_prereleases == true;
+    options.resize(allows_all ? 1 : 0, "--prerelease=allow");
+    const sources::ToolSettings& pip = context.installer.settings().pip;
+    std::string named = pip.value("all-releases") + " " + pip.value("only-final");
+    for (const auto& [option, value] : context.release_options) {
+        named += " " + value;
+    }
+    for (const std::string& name : text::split(text::replace(named, ",", " "))) {
+        if (standards::is_valid_name(name) &&
+            (catalog.policy_for(standards::canonical_name(name)).takes_prereleases == true) !=
+                allows_all) {
+            options.push_back("--prerelease-package=" + name +
+                              (allows_all ? "=if-necessary" : "=allow"));
+        }
+    }
+    return options;
+}
+
 }  // namespace
 
 std::string Resolution::version_of(const std::string& package) const {
@@ -130,10 +151,11 @@ Strings Resolver::compile(const Demands& demands) {
     if (!demands.highest.empty()) {
         lines.push_back(write_carrier(demands.highest, scratch.path()));
     }
-    const os::Finished finished = uv_.run(
-        "compile", context_.python.executable, lines,
-        {"--resolution=lowest-direct", "--annotate", "--annotation-style=line", "--no-header",
-         "--no-generate-hashes", "--no-universal", "--strip-extras", "--output-file", compiled});
+    Strings options = prerelease_options(context_, catalog_);
+    extend(options,
+           {"--resolution=lowest-direct", "--annotate", "--annotation-style=line", "--no-header",
+            "--no-generate-hashes", "--no-universal", "--strip-extras", "--output-file", compiled});
+    const os::Finished finished = uv_.run("compile", context_.python.executable, lines, options);
     if (finished.status == 0) {
         return {os::read_file(compiled), ""};
     }
@@ -175,8 +197,16 @@ Resolution Resolver::resolve(const Demands& demands) {
 }
 
 void Resolver::install(const Resolution& resolution, const std::string& python) {
+    Resolution files = resolution;
+    for (auto& [name, package] : files.packages) {
+        // By its path, since uv would prefer a wheel of the index that `--no-binary` forbids.
+        if (package.url.empty() && catalog_.policy_for(name).takes_only_wheels == false) {
+            const std::string built = wheels_.built_for(name, catalog_.find(name, package.version));
+            package.url = built.empty() ? "" : Url::of_file(built).str();
+        }
+    }
     Strings lines = link_lines();
-    extend(lines, resolution.lines());
+    extend(lines, files.lines());
     // Compiling would start the environment's Python, and so run its .pth files.
     const os::Finished finished =
         uv_.run("install", python, lines, {"--no-deps", "--no-compile-bytecode"});

@@ -58,6 +58,18 @@ Strings launcher_like_pip(const sources::ToolSettings& pip) {
     return argv;
 }
 
+/// With these, uv would install elsewhere, or other than what the target needs.
+void require_plain_settings(const sources::ToolSettings& uv) {
+    for (const std::string& name :
+         text::split("target prefix python-platform python-version no-deps no-emit-package")) {
+        if (const std::string value = uv.value(name); !value.empty() && value != "false") {
+            throw Error(ErrorKind::usage,
+                        "pyext port cannot check a result with uv's setting " + text::quoted(name))
+                .with_hint("take it out, or ignore uv's files with UV_NO_CONFIG=1");
+        }
+    }
+}
+
 }  // namespace
 
 std::string Uv::fetch_program() {
@@ -96,6 +108,8 @@ os::Finished Uv::run(const std::string& action, const std::string& python, Strin
             lines.push_back("-c " +
                             (os::exists(file) ? Url::of_file(path::absolute(file)).str() : file));
         }
+    } else {
+        require_plain_settings(installer.settings().uv);
     }
     const std::string list = path::join(scratch.path(), "wanted.txt");
     os::write_file(list, text::join(lines, "\n"));

@@ -64,7 +64,11 @@ std::optional<Availability> Wheels::without_building(const std::string& package,
     }
     const std::string no_wheel = "has no wheel for Python " + context_.python.version;
     if (release->sdist.empty()) {
-        return Availability{Outcome::cannot_build, no_wheel + ", and no sdist"};
+        return Availability{Outcome::cannot_build,
+                            release->has_barred_file
+                                ? "has no file for Python " + context_.python.version +
+                                      " that --no-binary and --only-binary allow"
+                                : no_wheel + ", and no sdist"};
     }
     const bool has_way_out = std::ranges::any_of(catalog_.releases(package), [&](const auto& each) {
         return each.version > release->version && each.is_offered() && !each.wheel.empty();
@@ -184,10 +188,19 @@ bool Wheels::has_tried(const std::string& package, const Release& release) const
     return known_.contains(label_of(package, &release));
 }
 
+std::string Wheels::built_for(const std::string& package, const Release* release) const {
+    const auto found = known_.find(label_of(package, release));
+    return found == known_.end() ? "" : found->second.built;
+}
+
 Availability Wheels::of_source(const sources::Target& target) {
     using Kind = sources::Target::Kind;
     if (target.kind == Kind::unsupported) {
         return {Outcome::not_found, "cannot be used: " + target.source};
+    }
+    if (!target.subdirectory.empty()) {
+        return {Outcome::not_found,
+                "cannot be used: pyext port builds no subdirectory of an archive"};
     }
     const std::string place =
         target.kind == Kind::repository ? sources::fetch_repository(context_.kept, target.source)

@@ -43,6 +43,8 @@ public:
     [[nodiscard]] const Availability& of(const std::string& package, const Release* release,
                                          Effort effort);
     [[nodiscard]] bool has_tried(const std::string& package, const Release& release) const;
+    /// The wheel that has been built of that release; else empty.
+    [[nodiscard]] std::string built_for(const std::string& package, const Release* release) const;
     [[nodiscard]] Availability of_source(const sources::Target& target);
 
     /// Those that hold the releases built so far.

@@ -81,6 +81,7 @@ std::string as_json(const Report& report) {
          {"input", report.input},
          {"python", report.python},
          {"success", report.is_success()},
+         {"all_import", report.all_import},
          {"pins", pins},
          {"changes", changes},
          {"obstacles", remarks_as_json(report.obstacles)},

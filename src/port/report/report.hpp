@@ -48,6 +48,8 @@ struct Report {
     std::vector<Remark> obstacles{};
     std::vector<Remark> warnings{};
     std::optional<TestReport> test{};
+    bool all_import =
+        false;  ///< Whether all are installed and have imported, whatever else is left.
     OlderPython older_python{};
     Strings built{};  ///< The packages of the result that come as sdists.
     std::map<std::string, std::string> installed{};  ///< Empty if no set could be installed.
@@ -61,5 +63,8 @@ struct Report {
 [[nodiscard]] std::string as_text(const Report& report);
 /// As docs/port.schema.json describes it.
 [[nodiscard]] std::string as_json(const Report& report);
+
+/// With `****` for the login in each http or https URL, unless a variable holds its secret.
+[[nodiscard]] std::string without_passwords(const std::string& shown);
 
 }  // namespace pyext::port

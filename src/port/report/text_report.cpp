@@ -71,10 +71,15 @@ std::string verdict_of(const Report& report) {
     const std::string changes =
         count == 0 ? "no change" : fmt::format("{} change{}", count, count == 1 ? "" : "s");
     std::string words =
-        report.is_success()
+        report.is_success() && !report.all_import
+            ? fmt::format("With {}, the {} packages install on Python {}, and the test passes.\n",
+                          changes, report.installed.size(), report.python)
+        : report.all_import
             ? fmt::format("With {}, the {} packages install and import on Python {}{}.\n", changes,
                           report.installed.size(), report.python,
-                          report.test ? ", and the test passes" : "")
+                          !report.is_success() ? ", but more is in the way"
+                          : report.test        ? ", and the test passes"
+                                               : "")
             : fmt::format("With {}, {} does not work on Python {} yet.\n", changes,
                           text::printable(report.input), report.python);
     if (!report.written.empty()) {
@@ -99,6 +104,22 @@ std::string printable_lines(const std::string& block, const std::string& indent)
 }
 
 }  // namespace
+
+std::string without_passwords(const std::string& shown) {
+    Strings pieces = text::split(shown, "://");
+    for (std::size_t index = 1; index < pieces.size(); ++index) {
+        std::string& piece = pieces[index];
+        const std::string scheme = text::lower(pieces[index - 1]);
+        const std::string authority = piece.substr(0, piece.find_first_of("/ \t\n\"\\"));
+        const auto [login, host, has_login] = text::rpartition(authority, "@");
+        const std::string_view secret = text::rpartition(login, ":").after;
+        if (has_login && (scheme.ends_with("http") || scheme.ends_with("https")) &&
+            !(secret.starts_with("${") && secret.ends_with('}'))) {
+            piece.replace(0, login.size(), "****");
+        }
+    }
+    return text::join(pieces, "://");
+}
 
 std::string as_text(const Report& report) {
     Rows pins;

@@ -141,7 +141,8 @@ bool Rounds::mend_all(Findings findings) {
                              [&](const Finding& finding) { return weights.at(finding.package); });
     bool has_changed = false;
     for (const Finding& finding : findings) {
-        if (finding.is_unchecked || hopeless_.contains(key_of(finding))) {
+        const bool may_mend = !finding.is_unchecked || (finding.is_refusal && finding.is_doubt());
+        if (!may_mend || hopeless_.contains(key_of(finding))) {
             continue;
         }
         doubtful_.insert(finding.package);
@@ -218,24 +219,43 @@ bool Rounds::test() {
     return mend_all(run.findings);
 }
 
+void Rounds::report_finding(const Finding& finding) {
+    const std::string conflict = hopeless_[key_of(finding)];
+    const std::string sentence = sentence_for(finding, finding.owner);
+    const std::string unchecked = finding.module + " was not checked: " + finding.message;
+    const bool is_use = finding.kind == Finding::Kind::use;
+    // The test shows what the application needs, and gives an import its surroundings.
+    const bool has_passed = report_.test && report_.test->status == 0;
+    std::vector<Remark>& untested = has_passed ? report_.warnings : report_.obstacles;
+    if (finding.is_doubt() && !has_passed) {
+        add_once(report_.obstacles,
+                 {finding.package, unchecked + "; a --test that passes settles it"});
+    } else if (finding.is_unchecked) {
+        add_once(report_.warnings, {finding.package, unchecked});
+    } else if (finding.kind == Finding::Kind::test && finding.owner.empty()) {
+        report_.test->in_application.push_back(finding);
+        add_once(report_.obstacles,
+                 {"", "the application's own code " + finding.description(search_.minor)});
+    } else if (!avoided_.empty() && !left_anyway_.contains(finding.signature()) &&
+               (is_use || !conflict.empty())) {
+        add_once(untested, {finding.owner, sentence + "; what mends it breaks an import: " +
+                                               text::join(avoided_, "; ")});
+    } else if (!conflict.empty()) {
+        add_once(untested, {finding.owner,
+                            sentence + "; what mends it conflicts with the rest: " + conflict});
+    } else {
+        add_once(is_use ? report_.warnings : report_.obstacles,
+                 {finding.owner, sentence + "; no release was found that mends it"});
+    }
+}
+
 void Rounds::report_what_is_left() {
+    report_.all_import =
+        report_.obstacles.empty() && std::ranges::none_of(left_, [](const Finding& finding) {
+            return finding.is_failed_import() || finding.is_doubt();
+        });
     for (const Finding& finding : left_) {
-        const std::string conflict = hopeless_[key_of(finding)];
-        const std::string sentence = sentence_for(finding, finding.owner);
-        if (finding.is_unchecked) {
-            add_once(report_.warnings, {finding.package, finding.description(search_.minor)});
-        } else if (finding.kind == Finding::Kind::test && finding.owner.empty()) {
-            report_.test->in_application.push_back(finding);
-            add_once(report_.obstacles,
-                     {"", "the application's own code " + finding.description(search_.minor)});
-        } else if (!conflict.empty()) {
-            add_once(
-                report_.obstacles,
-                {finding.owner, sentence + "; what mends it conflicts with the rest: " + conflict});
-        } else {
-            add_once(finding.kind == Finding::Kind::use ? report_.warnings : report_.obstacles,
-                     {finding.owner, sentence + "; no release was found that mends it"});
-        }
+        report_finding(finding);
     }
     if (report_.test && report_.test->status.value_or(0) != 0) {
         constexpr int not_found = 127;
@@ -247,8 +267,7 @@ void Rounds::report_what_is_left() {
     }
 }
 
-void Rounds::run() {
-    select_listed(search_, trials_, input_, report_);
+bool Rounds::repeat() {
     for (int round = 1; round <= most_rounds && !trials_.are_used_up(); ++round) {
         // All are checked at first, and again when those in doubt have passed.
         const bool is_whole = doubtful_.empty();
@@ -261,7 +280,8 @@ void Rounds::run() {
         }
         Strings packages = names_in(search_.resolution);
         if (packages.empty()) {
-            return;
+            left_.clear();
+            return true;
         }
         std::erase_if(packages,
                       [&](const auto& name) { return !is_whole && !doubtful_.contains(name); });
@@ -272,9 +292,7 @@ void Rounds::run() {
         if (!is_whole) {
             continue;
         }
-        const bool imports = std::ranges::none_of(left_, [](const Finding& finding) {
-            return finding.kind == Finding::Kind::import && !finding.is_unchecked;
-        });
+        const bool imports = std::ranges::none_of(left_, &Finding::is_failed_import);
         const bool is_ready = imports && report_.obstacles.empty();
         if (is_ready) {
             search_.context.memo.mark_successful();
@@ -282,12 +300,65 @@ void Rounds::run() {
         if (is_ready && request_.test && test()) {
             doubtful_.clear();
         } else if (!trials_.are_used_up()) {
-            report_what_is_left();
+            return true;
+        }
+    }
+    return false;
+}
+
+Rounds::State Rounds::state() const {
+    return {search_.selection, search_.resolution, search_.installed, report_, left_, hopeless_};
+}
+
+void Rounds::restore(State state) {
+    search_.selection = std::move(state.selection);
+    search_.resolution = std::move(state.resolution);
+    search_.installed = std::move(state.installed);
+    report_ = std::move(state.report);
+    left_ = std::move(state.left);
+    hopeless_ = std::move(state.hopeless);
+}
+
+void Rounds::retreat(State start) {
+    State first = state();
+    search_.selection = start.selection;
+    Strings avoided;
+    for (const Finding& finding : first.left) {
+        left_anyway_.insert(finding.signature());
+        const Choice* const pin = start.selection.find(finding.provider);
+        if (finding.is_failed_import() && pin != nullptr && !pin->floor.empty() &&
+            !pin->is_dropped &&
+            standards::Version::try_parse(first.resolution.version_of(finding.provider)) >
+                standards::Version::parse(pin->floor)) {
+            const std::string ceiling(text::partition(trials_.ceiling_for(finding), "+").before);
+            start.selection.constraints.push_back(finding.provider + "<=" + ceiling);
+            avoided.push_back("with " + finding.provider + " above " + ceiling + ", " +
+                              sentence_for(finding, ""));
+        }
+    }
+    if (!avoided.empty()) {
+        log::info("pyext: " +
+                  text::printable("starting again, since " + text::join(avoided, "; ")));
+        restore(std::move(start));
+        if (repeat() && !search_.resolution.packages.empty() &&
+            std::ranges::none_of(left_, &Finding::is_failed_import)) {
+            avoided_ = std::move(avoided);
             return;
         }
     }
-    report_.obstacles.push_back(
-        {"", "the search has reached its bound; run it again on the file that it has come to"});
+    restore(std::move(first));
+}
+
+void Rounds::run() {
+    select_listed(search_, trials_, input_, report_);
+    State start = state();
+    if (!repeat()) {
+        report_.obstacles.push_back(
+            {"", "the search has reached its bound; run it again on the file that it has come to"});
+        return;
+    }
+    retreat(std::move(start));
+    report_what_is_left();
 }
 
 }  // namespace pyext::port

@@ -13,6 +13,24 @@ public:
     void run();
 
 private:
+    /// All that one way through the rounds comes to.
+    struct State {
+        Selection selection;
+        Resolution resolution;
+        Distributions installed;
+        Report report;
+        Findings left;
+        std::map<std::string, std::string> hopeless;
+    };
+
+    [[nodiscard]] State state() const;
+    void restore(State state);
+    /// False if it has reached its bound.
+    bool repeat();
+    /// If a raised pin has broken an import for good, starts again and keeps that pin below the
+    /// break. The earlier result stays unless all then import.
+    void retreat(State start);
+
     /// These give whether the selection has changed.
     bool check(const Strings& packages);
     bool test();
@@ -29,6 +47,7 @@ private:
                                            const std::string& subject) const;
     [[nodiscard]] TestRun run_test(const Resolution& resolution);
     void note_pins(const Strings& packages, const Findings& findings);
+    void report_finding(const Finding& finding);
     void report_what_is_left();
 
     Search& search_;
@@ -39,6 +58,9 @@ private:
     Findings left_;  ///< Of the last check of all packages, and the test after it.
     /// The findings that nothing mends, each with any conflict that was in the way.
     std::map<std::string, std::string> hopeless_;
+    /// After a retreat: what it has avoided, and the findings that were left before it too.
+    Strings avoided_;
+    std::set<std::string> left_anyway_;
     std::set<std::string> doubtful_;  ///< The packages that have failed or moved since their check.
 };
 

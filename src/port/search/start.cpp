@@ -96,6 +96,39 @@ bool exclude_other_pythons(Search& search, const std::string& name, const Resolv
     return true;
 }
 
+/// uv knows nothing of a list's `--no-binary`, and may have chosen a release for its wheel.
+bool exclude_barred(Search& search, const std::string& name, const Resolved& package) {
+    const Release* const chosen =
+        package.url.empty() ? search.catalog.find(name, package.version) : nullptr;
+    const std::string line = name + "!=" + package.version;
+    if (chosen == nullptr || !chosen->has_barred_file ||
+        text::is_among(line, search.selection.constraints) ||
+        search.wheels.of(name, chosen, Effort::unlimited).is_usable()) {
+        return false;
+    }
+    search.selection.constraints.push_back(line);
+    return true;
+}
+
+/// Has uv try the releases that it has passed over, and so builds the sdists that they need.
+void build_for_passed_over(Search& search, const std::string& name, const Resolved& package) {
+    const auto chosen = standards::Version::parse(package.version);
+    Candidates lower = search.candidates(name, search.selection.find(name)->floor, Direction::up);
+    std::erase_if(lower, [&](const Release* release) {
+        return release->version >= chosen || release->wheel.empty();
+    });
+    const auto fit = [&](const Release& release) {
+        Demands demands = search.selection.demands();
+        demands.constraints.push_back(name + "==" + release.version.str());
+        return search.resolver.resolve(demands).conflict.empty() ? Fit::works : Fit::too_near;
+    };
+    if (!lower.empty() && search.passed_over.insert(name + " " + package.version).second &&
+        fit(*lower.back()) == Fit::works) {
+        lower.pop_back();
+        static_cast<void>(nearest_working(lower, fit));
+    }
+}
+
 /// uv raises a pin rather than fail on a dependency that has only an sdist, which can be built.
 bool build_for_raised(Search& search, const std::string& name, const Resolved& package) {
     const Choice* const choice = search.selection.find(name);
@@ -104,8 +137,21 @@ bool build_for_raised(Search& search, const std::string& name, const Resolved& p
         standards::Version::parse(choice->floor) != standards::Version::parse(package.version)) {
         static_cast<void>(
             search.resolver.resolve({{name + choice->extras() + "==" + choice->floor}}));
+        if (search.wheels.folders().size() == built) {
+            build_for_passed_over(search, name, package);
+        }
     }
     return search.wheels.folders().size() != built;
+}
+
+void require_all_chosen(const Selection& selection, const Resolution& resolution) {
+    for (const auto& [name, choice] : selection.choices) {
+        if (resolution.conflict.empty() && !choice.is_dropped &&
+            !resolution.packages.contains(name)) {
+            throw Error(ErrorKind::exec, "uv has left out " + text::quoted(name))
+                .with_hint("one of uv's settings may exclude it");
+        }
+    }
 }
 
 }  // namespace
@@ -162,9 +208,11 @@ Resolution resolve_selection(Search& search, Trials& trials, const Input& input,
                 has_changed = true;
             }
             has_changed |= exclude_other_pythons(search, name, package);
+            has_changed |= exclude_barred(search, name, package);
             has_changed |= build_for_raised(search, name, package);
         }
         if (!has_changed) {
+            require_all_chosen(search.selection, resolution);
             return resolution;
         }
     }

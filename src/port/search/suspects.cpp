@@ -26,7 +26,11 @@ std::vector<Suspect> suspects_of(const Finding& finding, const Selection& select
             add(caller, Direction::up);
         }
     };
-    if (!finding.provider.empty()) {
+    if (finding.is_refusal) {
+        // If the cause is a missing configuration, a caller that only asks for it later mends
+        // nothing.
+        add(finding.owner, Direction::up);
+    } else if (!finding.provider.empty()) {
         // Two pins worked together on the old Python, so the one that has lost a name is at fault.
         // Otherwise the provider has dropped it, and is best kept back if the input leaves it free.
         const bool has_dropped = is_newer(finding.provider, selection, resolution);

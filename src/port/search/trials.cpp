@@ -95,9 +95,15 @@ std::optional<Findings> Trials::findings_with(const std::string& package, const 
     ++count_;
     show_progress("trying " + package + " " + release.version.str());
     Strings roots = {package};
+    Strings reached;  // A package outside the trial may have forced one of these above its floor.
     for (const std::string& name : others) {
         if (search_.resolution.packages.contains(name) && !text::is_among(name, roots)) {
             roots.push_back(name);
+            const Choice* const choice = search_.selection.find(name);
+            const std::string version = search_.resolution.version_of(name);
+            if (choice != nullptr && !choice->floor.empty() && choice->floor != version) {
+                reached.push_back(name + ">=" + std::string(text::partition(version, "+").before));
+            }
         }
     }
     std::set<std::string> wanted = search_.resolution.closure_of(roots);
@@ -105,6 +111,7 @@ std::optional<Findings> Trials::findings_with(const std::string& package, const 
     while (true) {
         Demands demands = search_.selection.demands(package, release.version.str(), wanted);
         demands.highest.insert(demands.highest.end(), backports.begin(), backports.end());
+        extend(demands.constraints, reached);
         const Resolution resolution = search_.resolver.resolve(demands);
         if (!resolution.conflict.empty()) {
             return std::nullopt;
@@ -196,6 +203,29 @@ Fit Trials::fit_in_test(const Suspect& suspect, const Release& release, const Fi
     return std::ranges::count(run.findings, finding.signature(), &Finding::signature) == 0
                ? Fit::works
                : Fit::too_near;
+}
+
+std::string Trials::ceiling_for(const Finding& finding) {
+    const std::string& package = finding.provider;
+    const std::string floor = search_.selection.find(package)->floor;
+    Candidates lower =
+        search_.candidates(package, search_.resolution.version_of(package), Direction::down);
+    std::erase_if(lower, [&](const Release* release) {
+        return release->version <= standards::Version::parse(floor);
+    });
+    const Release* const highest = nearest_working(lower, [&](const Release& release) {
+        const auto findings = !are_used_up() && is_installable(package, release)
+                                  ? findings_with(package, release, {finding.package})
+                                  : std::nullopt;
+        if (findings &&
+            std::ranges::count(*findings, finding.signature(), &Finding::signature) != 0) {
+            return Fit::too_near;
+        }
+        return findings && std::ranges::none_of(*findings, &Finding::is_failed_import)
+                   ? Fit::works
+                   : Fit::too_far;
+    });
+    return highest != nullptr ? highest->version.str() : floor;
 }
 
 const Release* Trials::nearest_mending(const Suspect& suspect, const Finding& finding) {

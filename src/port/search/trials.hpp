@@ -26,6 +26,8 @@ struct Search {
     Selection selection;
     Resolution resolution;    ///< Of the selection.
     Distributions installed;  ///< At the last check of all packages.
+    /// The releases to which uv has forced a pin, and below which it has looked again.
+    std::set<std::string> passed_over;
 
     /// The packages of `chosen` that are not at their pins.
     [[nodiscard]] Strings newer_in(const Resolution& chosen) const;
@@ -47,6 +49,9 @@ public:
                                                     const std::string& version, bool is_large);
     /// The nearest release without `finding` or another fault of its own; null if there is none.
     [[nodiscard]] const Release* nearest_mending(const Suspect& suspect, const Finding& finding);
+    /// The highest release of a raised pin, the provider, with which the import of `finding` works.
+    /// Its floor if there is none above that.
+    [[nodiscard]] std::string ceiling_for(const Finding& finding);
 
     /// The requirement that gives `finding` its name back, if that can be added to the selection.
     [[nodiscard]] std::string backport_for(const Finding& finding);

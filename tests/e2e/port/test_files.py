@@ -127,6 +127,97 @@ def test_folder_in_the_list_is_built_and_checked(port, releases):
     assert report["by_name"]["own"]["imports"] is True
 
 
+def test_extras_of_a_folder_are_checked(port, releases):
+    setup = "from setuptools import setup; setup(name='own', extras_require={'x': ['old']})"
+    port.project.write({"lib/setup.py": setup})
+    assert port.report("# own\n-e ./lib[x]\n")["installed"].keys() == {"own", "old"}
+
+
+def test_lists_on_a_server_are_read_and_their_password_is_not_shown(port, releases):
+    lists = {"base.txt": "old==1.0\n-r same.txt\n", "same.txt": "kept==1.0\n"}
+    for name, text in lists.items():
+        (port.index.folder / name).write_text(text)
+    server = port.index.url.removesuffix("/simple")
+    line = f"-r {server.replace('//', '//me:hunter2@')}/base.txt"
+    results = [port.run(f"{line}\n"), port.run(None, "--format=json", "-o", "new.txt")]
+    assert (port.project / "new.txt").read_text() == (
+        f"# from {line}\nold==2.0\n-r {server}/same.txt\n"
+    )
+    for result in results:
+        assert "//****@" in result.stdout
+        assert "hunter2" not in result.stdout + result.stderr
+    kept = [file for file in port.project.cache.rglob("*") if file.is_file()]
+    assert [file for file in kept if b"hunter2" in file.read_bytes()] == []
+
+
+def test_password_of_an_index_stays_in_the_file_alone(port, releases):
+    line = f"-i {port.index.url.replace('//', '//me:hunter2@')}\n"
+    result = port.run(
+        f"{line}old==1.0\n", "--format=json", "-o", "new.txt", "--test", "! env", status=1
+    )
+    assert (port.project / "new.txt").read_text() == f"{line}old==2.0\n"
+    assert "hunter2" not in result.stdout + result.stderr
+    kept = [file for file in port.project.cache.rglob("*") if file.is_file()]
+    assert [file for file in kept if b"hunter2" in file.read_bytes()] == []
+
+
+def test_variables_are_filled_in(port, releases):
+    port.project.write({"a/base.txt": "old==${RELEASE}\n"})
+    port.project.env |= {"LISTS": "a", "RELEASE": "1.0"}
+    report = port.report("-r ${LISTS}/base.txt\n")
+    assert report["requirements"] == "# from -r ${LISTS}/base.txt\nold==2.0\n"
+
+
+def test_constraints_of_constraints_hold(port, releases):
+    port.wheel("app 1.0", "", "kept")
+    port.project.write({"a.txt": "-c b.txt\n", "b.txt": "kept<2\n-c a.txt\n"})
+    assert port.report("-c a.txt\napp==1.0\n")["installed"]["kept"] == "1.0"
+
+
+def test_no_binary_checks_what_would_be_built(port):
+    port.wheel("app 1.0", "", "both")
+    for version in "1.0", "2.0", "3.0":
+        port.wheel(f"both {version}", "assert 0, 'the wheel'")
+        start = "raise SystemExit(1)" * (version == "3.0")
+        port.sdist(f"both {version}", start, **{"both.py": OLD * (version == "1.0")})
+    report = port.report("--no-binary both\nboth==1.0\n")
+    assert (report["moves"], report["built"]) == ({"both": "2.0"}, ["both"])
+    assert port.report("--no-binary both\napp==1.0\n")["moves"] == {"both": "2.0"}
+
+
+def test_only_binary_builds_nothing(port):
+    port.sdist("plain 1.0")
+    port.wheel("plain 2.0")
+    assert port.report("--only-binary :all:\nplain==1.0\n")["moves"] == {"plain": "2.0"}
+
+
+def test_pre_checks_the_release_that_an_installer_would_take(port):
+    for version in "1.0", "2.0rc1":
+        port.wheel(f"free {version}", "", "below")
+        port.wheel(f"below {version}")
+    assert port.report("--pre\nfree\n")["installed"] == {"free": "2.0rc1", "below": "2.0rc1"}
+    assert port.report("--all-releases below\nfree\n")["installed"] == {
+        "free": "1.0",
+        "below": "2.0rc1",
+    }
+    assert port.report("free\n")["installed"] == {"free": "1.0", "below": "1.0"}
+
+
+def test_uv_is_not_let_install_elsewhere(port, releases):
+    elsewhere = port.project.scratch / "elsewhere"
+    (settings := port.project.scratch / "uv.toml").write_text(f"[pip]\ntarget = '{elsewhere}'\n")
+    port.project.env |= {"UV_CONFIG_FILE": settings, "PYEXT_INSTALLER": "uv"}
+    assert "uv's setting 'target'" in port.run("kept==1.0\n", status=2).stderr
+    assert not elsewhere.exists()
+
+
+def test_input_that_is_edited_meanwhile_is_not_replaced(port, releases):
+    file = port.project / "requirements.txt"
+    port.index.intercept = lambda handler: not file.write_text("# edited\n")
+    assert "has changed" in port.run("old==1.0\n", "-o", "requirements.txt", status=1).stdout
+    assert file.read_text() == "# edited\n"
+
+
 def test_pips_index_is_used_also_with_the_uv_that_it_has(port, releases):
     port.wheel("uv 1.0", {"uv-1.0.data/scripts/uv": f'#!/bin/sh\nexec {TOOLS}/uv "$@"\n'})
     port.project.env |= {"PATH": "/usr/bin:/bin", "UV_DEFAULT_INDEX": None}

@@ -111,6 +111,55 @@ def test_dependency_that_has_only_an_sdist_raises_no_pin(port):
     assert (report["moves"], report["installed"]) == ({}, {"app": "1.0", "helper": "1.0"})
 
 
+def test_forced_pin_stops_at_a_release_that_needs_an_sdist(port):
+    port.wheel("core 1.0", OLD)
+    port.wheel("core 2.0")
+    port.wheel("app 1.0", "", "core<2")
+    for version in "2.0", "3.0", "4.0":
+        port.wheel(f"app {version}", "", "helper")
+    port.wheel("app 5.0")
+    port.sdist("helper 1.0")
+    assert port.report("app==1.0\ncore==1.0\n")["installed"]["app"] == "2.0"
+
+
+def test_trial_has_the_provider_as_others_have_forced_it(port):
+    port.wheel("lever 1.0", OLD)
+    port.wheel("lever 2.0", "", "core>=2")
+    port.wheel("core 1.0", "quote = 1")
+    port.wheel("core 2.0")
+    for minor in range(4):
+        port.wheel(f"plugin 1.{minor}", "from core import quote" * (minor < 3), "core")
+    result = port.run("lever==1.0\ncore==1.0\nplugin==1.0\n")
+    assert (result.stderr.count("plugin moves"), "+plugin==1.3" in result.stdout) == (1, True)
+
+
+def test_use_stays_if_mending_it_breaks_an_import(port):
+    use = f"quote = 1\ndef later():\n    {OLD}"
+    for version, code in {"1.0": use, "1.1": use, "2.0": "", "2.1": ""}.items():
+        port.wheel(f"core {version}", code)
+    port.wheel("plugin 1.0", "from core import quote", "core")
+    port.wheel("old 1.0", OLD)
+    port.wheel("old 2.0")
+    report = port.report("core==1.0\nplugin==1.0\nold==1.0\n", status=1)
+    assert (report["moves"], report["all_import"]) == ({"old": "2.0"}, True)
+    assert [each["message"] for each in report["obstacles"]] == [
+        "1.0 needs collections.Mapping, which Python 3.10 has removed (core/__init__.py:3); "
+        "what mends it breaks an import: with core above 1.1, "
+        "plugin 1.0 needs core.quote, which core does not have (plugin/__init__.py:1)"
+    ]
+    tested = port.report(None, "--test", "python -c 'import plugin'")
+    assert (tested["moves"], tested["warnings"]) == ({"old": "2.0"}, report["obstacles"])
+
+
+def test_move_that_an_import_needs_is_not_taken_back(port):
+    port.wheel("core 1.0", f"quote = 1\n{OLD}")
+    port.wheel("core 2.0")
+    port.wheel("plugin 1.0", "from core import quote", "core")
+    report = port.report("core==1.0\nplugin==1.0\n", status=1)
+    assert (report["moves"], report["all_import"]) == ({"core": "2.0"}, False)
+    assert [each["package"] for each in report["obstacles"]] == ["plugin"]
+
+
 def test_dropped_module_gets_its_backport(port):
     port.wheel("plugins 1.0", "import pkg_resources")
     port.wheel("plugins 2.0")
@@ -231,13 +280,23 @@ def test_all_that_is_still_in_the_way_is_reported(port):
     assert (port.project / "requirements.txt").read_text() == pins
 
 
-def test_import_that_needs_its_surroundings_moves_nothing(port):
+def test_import_that_needs_its_surroundings_moves_nothing_and_proves_nothing(port):
     port.wheel("frame 1.0", "class Unconfigured(Exception): pass\ndef need(): raise Unconfigured")
     port.wheel("addon 1.0", "import frame; frame.need()", "frame")
     port.wheel("addon 2.0")
-    report = port.report("frame==1.0\naddon==1.0\n")
+    report = port.report("frame==1.0\naddon==1.0\n", status=1)
     assert (report["moves"], report["by_name"]["addon"]["imports"]) == ({}, None)
-    assert "addon was not checked: frame.Unconfigured" in report["warnings"][0]["message"]
+    assert "addon was not checked: frame.Unconfigured" in report["obstacles"][0]["message"]
+    result = port.run(None, "--test", "python -c 'import frame; frame.need = int; import addon'")
+    assert "packages install on Python" in result.stdout
+    assert "addon was not checked" in result.stdout
+
+
+def test_framework_whose_later_release_accepts_the_import_moves(port):
+    port.wheel("frame 1.0", "class Confused(Exception): pass\ndef need(): raise Confused")
+    port.wheel("frame 1.1", "def need(): pass")
+    port.wheel("addon 1.0", "import frame; frame.need()", "frame")
+    assert port.report("frame==1.0\naddon==1.0\n")["moves"] == {"frame": "1.1"}
 
 
 def test_nothing_of_a_package_runs_outside_the_sandbox(port):
