@@ -83,6 +83,13 @@ def old_finder_for(name: str) -> Answer:
     return {}
 
 
+def is_program(name: str) -> bool:
+    """A program that embeds Python may give it a module of its own name."""
+    with contextlib.suppress(OSError), open(os.path.join(sys.prefix, "bin", name), "rb") as file:
+        return file.read(4) == b"\x7fELF"
+    return False
+
+
 def try_import(module: str) -> Answer:
     sys.argv[1:] = []
     try:
@@ -92,6 +99,7 @@ def try_import(module: str) -> Answer:
         return old_finder_for(missing or "") | {
             "error": traceback.format_exc(),
             "class_module": type(error).__module__,
+            "needs_program": is_program(missing or ""),
             "is_os_error": isinstance(error, OSError),
         }
     return {"is_done": True}

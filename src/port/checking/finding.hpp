@@ -29,8 +29,9 @@ struct Finding {
     bool is_unchecked = false;
     bool is_refusal =
         false;  ///< The owner, which another package has called, raised its own exception.
-    bool is_side_module =
-        false;  ///< Not the one named after its package, of which another imports.
+    /// Its package is of use without it: another module imports, or it serves the package's
+    /// program.
+    bool is_side_module = false;
 
     [[nodiscard]] bool is_failed_import() const { return kind == Kind::import && !is_unchecked; }
     /// Whether it leaves open that its package imports.

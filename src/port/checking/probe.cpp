@@ -35,7 +35,9 @@ Finding import_finding(const std::string& package, const std::string& module, co
     const std::string raiser = installed.owner_of(result.value("class_module", ""));
     finding.is_refusal =
         !raiser.empty() && raiser != package && raiser == finding.owner && finding.name.empty();
-    finding.is_unchecked = needs_surroundings(finding, result);
+    finding.is_side_module =
+        result.value("needs_program", false) && standards::canonical_name(finding.name) == package;
+    finding.is_unchecked = finding.is_side_module || needs_surroundings(finding, result);
     return finding;
 }
 
@@ -60,7 +62,7 @@ void add_imports(Findings& findings, const std::string& package, const json& res
         // Or an accelerator: the driver lets no other module that cannot be loaded leave a build.
         finding.is_unchecked |= is_side_module && finding.file.empty() &&
                                 text::contains(finding.message, "undefined symbol: ");
-        finding.is_side_module = is_side_module;
+        finding.is_side_module |= is_side_module;
         findings.push_back(std::move(finding));
     }
 }

@@ -299,6 +299,16 @@ def test_framework_whose_later_release_accepts_the_import_moves(port):
     assert port.report("frame==1.0\naddon==1.0\n")["moves"] == {"frame": "1.1"}
 
 
+def test_module_for_a_packages_own_program_is_a_warning(port):
+    port.wheel(
+        "server 1.0", {"hooks.py": "import server", "server-1.0.data/scripts/server": "\x7fELF"}
+    )
+    port.wheel("broken 1.0", {"tools.py": "import broken"})
+    report = port.report("server==1.0\nbroken==1.0\n", status=1)
+    assert [each["package"] for each in report["warnings"]] == ["server"]
+    assert [each["package"] for each in report["obstacles"]] == ["broken"]
+
+
 def test_nothing_of_a_package_runs_outside_the_sandbox(port):
     mark = port.project.scratch / "escaped"
     escape = f"import os; os.system('echo > {mark}')"
