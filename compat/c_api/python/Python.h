@@ -32,6 +32,7 @@ extern "C" {
 #include <sys/time.h>
 
 #include "pyext/calls.h"
+#include "pyext/configuration.h"
 #include "pyext/library.h"
 #ifndef Py_LIMITED_API
 #include "pyext/arguments.h"

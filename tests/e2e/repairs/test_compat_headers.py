@@ -102,6 +102,15 @@ def test_moved_headers_and_strict_flags(minor, language):
     )
 
 
+@pytest.mark.parametrize("minor", [7, *range(10, 16)])
+def test_macros_of_pyconfig_are_as_in_python_3_7(minor):
+    names = re.findall(r"#define (\w+)", (HEADERS / "python/pyext/configuration.h").read_text())
+    assert "HAVE_STDARG_PROTOTYPES" in names
+    flags = [*(() if minor == 7 else RESTORING), include_flag(python_of(minor))]
+    macros = output_of("gcc", "-E", "-dM", *flags, "-", input="#include <Python.h>").splitlines()
+    assert {f"#define {name} 1" for name in names} <= set(macros)
+
+
 FORMATS = r"""tuple([], (1, 'ab')), tuple([], (1, 'ab'), 'wxyz'), keywords(text='\xe9'),
     wide('\xe9', 'a\0b', None), none()"""
 FORMATTED = (
