@@ -165,4 +165,4 @@ def after_build(command: Any) -> None:
     if Current.record:
         from pyext import _checks
 
-        _checks.after_build(command)
+        _checks.after_build(command, Current.record.may_repair)

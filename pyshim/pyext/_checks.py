@@ -5,7 +5,7 @@ from __future__ import annotations
 import _imp
 import sys
 
-from pyext import _attempt, _process
+from pyext import _process
 from pyext._engine import checks
 
 TYPE_CHECKING = False
@@ -47,15 +47,15 @@ def _is_of_2to3(name: str) -> bool:
     return bool(setuptools_names.removal_of(name))
 
 
-def after_build(command: Any) -> None:
-    record, dist = _attempt.Current.record, command.distribution
+def after_build(command: Any, may_repair: bool) -> None:
+    dist = command.distribution
     for name in filter(_is_of_2to3, _process.missed):
         # Python 2 code may well parse, so only the conversion can tell whether it is needed.
-        if record and record.may_repair:
+        if may_repair:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         command.warn("the script found no 2to3, so its code is not converted; --repair supplies it")
     is_for_wheel = "bdist_wheel" in dist.commands or "bdist_wheel" in dist.command_obj
-    if record and record.may_repair and _is_asked_for(dist) and not is_for_wheel:
+    if may_repair and _is_asked_for(dist) and not is_for_wheel:
         checks.check_build_folder(command.build_lib, facts(dist))
 
 

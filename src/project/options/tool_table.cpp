@@ -77,9 +77,11 @@ Error unknown_tool_key(std::string_view table, const ConfigValue& member, const 
 }
 
 ConfigValue read_tool_table(const std::string& folder) {
-    const std::string source = os::read_regular_file(path::join(folder, tool_table_file));
+    const std::string file = path::join(folder, tool_table_file);
+    const std::string source =
+        os::status(file).size > os::max_text_file_size ? "" : os::read_regular_file(file);
     // Most builds are spared the parser.
-    if (!text::contains(source, "pyext") || source.size() > os::max_text_file_size) {
+    if (!text::contains(source, "pyext")) {
         return {};
     }
     ConfigValue table;

@@ -12,7 +12,10 @@ def test_only_a_build_that_succeeds_is_called_repaired(project):
             {f"{name}/PKG-INFO": "Metadata-Version: 1.1\n", f"{name}/setup.py": OLD + rest}
         )
     lines = project.pyext("audit", "mended", "broken", status=None).stdout.splitlines()
-    assert [line.split()[0] for line in lines if "(repaired)" in line] == ["mended"]
+    rows = {line.split()[0]: line for line in lines[1:3]}
+    assert "(repaired)" not in rows["broken"]
+    assert sum("(repaired)" in line for line in lines) == 2  # Its row, and its details.
+    assert "(repaired)" in rows["mended"]
 
 
 def test_what_the_compiler_shows_to_be_beyond_repair_is_a_finding(sdist):
