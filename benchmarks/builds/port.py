@@ -71,14 +71,18 @@ def port(name: str) -> Run:
     return Run(json.loads(done.stdout), *spent)
 
 
-def changed_by_upgrade(pins: dict[str, str]) -> int:
+def changed_by_upgrade(pins: dict[str, str]) -> int | None:
+    """None if uv fails, as it does on the sdist of uWSGI 2.0.31."""
     argv = TOOLS / "uv", "pip", "compile", "--upgrade", "--quiet", "--python", PYTHON, "-"
-    compiled = subprocess.check_output(argv, input="\n".join(pins), text=True)
-    newest = dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", compiled))
+    done = subprocess.run(argv, input="\n".join(pins), text=True, capture_output=True)
+    if done.returncode != 0:
+        print(*done.stderr.splitlines()[:1])
+        return None
+    newest = dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", done.stdout))
     return sum(newest[name] != version for name, version in pins.items())
 
 
-def row(name: str) -> tuple[str, int, bool, int, int, int]:
+def row(name: str) -> tuple[str, int, bool, int, int, int | None]:
     report = port(name).report
     pins = {pin["package"]: pin["version"] for pin in report["pins"]}
     moved = sum(change["package"] in pins for change in report["changes"])
@@ -91,8 +95,11 @@ def ten_files() -> list[Figure]:
     rows = [row(name) for name in FILES]
     header = "File", "Pins", "All import", "Moved", "Added", "Moved by an upgrade"
     print(*format_table(header, rows), "", sep="\n")
-    _, _, working, moved, _, upgraded = (column for column in zip(*rows, strict=True))
-    works, ours, theirs = sum(working), sum(moved), sum(upgraded)
+    works = sum(working for _, _, working, *_ in rows)
+    both = [(moved, upgraded) for *_, moved, _, upgraded in rows if upgraded is not None]
+    if not both:
+        raise SystemExit("uv has compiled none of the files")
+    ours, theirs = map(sum, zip(*both, strict=True))
     return [
         Figure(
             None, "Files whose pins all import", "", "", f"{works} of 10", "", "9 of 10", works >= 9
