@@ -111,7 +111,8 @@ bool Rounds::mend(const Finding& finding) {
         !line.empty() && add_backport(finding, line)) {
         return true;
     }
-    if (trials_.is_lasting(finding)) {
+    if ((finding.kind == Finding::Kind::use && spared_.contains(finding.owner)) ||
+        trials_.is_lasting(finding)) {
         return false;
     }
     return std::ranges::any_of(
@@ -332,6 +333,7 @@ void Rounds::retreat(State start) {
                 standards::Version::parse(pin->floor)) {
             const std::string ceiling(text::partition(trials_.ceiling_for(finding), "+").before);
             start.selection.constraints.push_back(finding.provider + "<=" + ceiling);
+            spared_.merge(first.resolution.closure_of({finding.provider}));
             avoided.push_back("with " + finding.provider + " above " + ceiling + ", " +
                               sentence_for(finding, ""));
         }

@@ -61,6 +61,8 @@ private:
     /// After a retreat: what it has avoided, and the findings that were left before it too.
     Strings avoided_;
     std::set<std::string> left_anyway_;
+    /// The pins that it keeps low and their dependencies, which a mere use no longer moves.
+    std::set<std::string> spared_;
     std::set<std::string> doubtful_;  ///< The packages that have failed or moved since their check.
 };
 

@@ -151,6 +151,17 @@ def test_use_stays_if_mending_it_breaks_an_import(port):
     assert (tested["moves"], tested["warnings"]) == ({"old": "2.0"}, report["obstacles"])
 
 
+def test_use_in_a_dependency_stays_if_mending_it_ends_in_a_broken_import(port):
+    port.wheel("base 1.0", f"name = 1\ndef later():\n    {OLD}")
+    port.wheel("base 2.0")
+    port.wheel("core 1.0", "from base import name as quote", "base")
+    port.wheel("core 2.0", "", "base")
+    port.wheel("plugin 1.0", "from core import quote", "core")
+    report = port.report("base==1.0\ncore==1.0\nplugin==1.0\n", status=1)
+    assert (report["moves"], report["all_import"]) == ({}, True)
+    assert [each["package"] for each in report["obstacles"]] == ["base"]
+
+
 def test_move_that_an_import_needs_is_not_taken_back(port):
     port.wheel("core 1.0", f"quote = 1\n{OLD}")
     port.wheel("core 2.0")
