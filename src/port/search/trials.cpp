@@ -179,8 +179,8 @@ Fit Trials::fit_of(const Suspect& suspect, const Release& release, const Finding
                    !is_lasting(other);
         }
         // The import may now fail even earlier.
-        return suspect.package != finding.owner && other.provider == suspect.package &&
-               other.kind == Finding::Kind::import;
+        return (suspect.package != finding.owner || finding.is_refusal) &&
+               other.provider == suspect.package && other.kind == Finding::Kind::import;
     };
     if (std::ranges::any_of(*findings, speaks_against)) {
         return broken;

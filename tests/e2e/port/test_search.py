@@ -295,10 +295,12 @@ def test_import_that_needs_its_surroundings_moves_nothing_and_proves_nothing(por
     port.wheel("frame 1.0", "class Unconfigured(Exception): pass\ndef need(): raise Unconfigured")
     port.wheel("addon 1.0", "import frame; frame.need()", "frame")
     port.wheel("addon 2.0")
+    port.wheel("frame 2.0")  # With it the import fails even earlier.
     report = port.report("frame==1.0\naddon==1.0\n", status=1)
     assert (report["moves"], report["by_name"]["addon"]["imports"]) == ({}, None)
     assert "addon was not checked: frame.Unconfigured" in report["obstacles"][0]["message"]
     result = port.run(None, "--test", "python -c 'import frame; frame.need = int; import addon'")
+    assert "frame moves" not in result.stderr
     assert "packages install on Python" in result.stdout
     assert "addon was not checked" in result.stdout
 
