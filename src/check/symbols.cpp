@@ -34,6 +34,19 @@ bool links_cxx_runtime(const std::string& file) {
                                });
 }
 
+/// It is no Python module, and expects more than the C++ runtime of the program that loads it.
+bool leaves_linking_to_its_host(const std::string& file) {
+    const Strings symbols = os::undefined_symbols(file);
+    return std::ranges::none_of(symbols, is_named_as_pythons) &&
+           std::ranges::any_of(symbols, [](const std::string& symbol) {
+               const auto starts = [&](std::string_view start) {
+                   return symbol.starts_with(start);
+               };
+               return !text::any_listed("_Z __cxa_ __gxx_ __dynamic_cast _Unwind_", starts) &&
+                      !os::is_defined_in_process(symbol);
+           });
+}
+
 void drop_symbols_of(MissingSymbols& missing, const std::string& library) {
     if (missing.empty()) {
         return;
@@ -60,7 +73,7 @@ MissingSymbols suspect_symbols(const std::string& file, Symbols which) {
             (is_pythons ? missing.python : missing.other).push_back(std::move(symbol));
         }
     }
-    if (!missing.cxx.empty() && links_cxx_runtime(file)) {
+    if (!missing.cxx.empty() && (links_cxx_runtime(file) || leaves_linking_to_its_host(file))) {
         missing.cxx.clear();
     }
     return missing;

@@ -21,6 +21,8 @@
 namespace pyext::repair {
 namespace {
 
+constexpr std::size_t most_error_bytes = 4U << 20U;
+
 constexpr std::ptrdiff_t most_repairs_of_a_source = 8;
 
 /// A linker does not say whether it is a variable or a function that it has twice, so the repairs
@@ -224,7 +226,8 @@ bool CommandRepairer::repairs(const Strings& argv, std::string_view errors, bool
         return false;
     }
     const std::string english = errors_in_english(argv, errors);
-    errors = english;
+    // A runaway compiler's first errors are as telling as all of them.
+    errors = std::string_view(english).substr(0, most_error_bytes);
     const auto source = compiled_source(argv);
     Evidence failure{.kind = is_for_module ? Kind::command : Kind::stray,
                      .subject = source.value_or(""),

@@ -37,6 +37,16 @@ constexpr auto cython_patches = std::to_array<CythonPatch>({
     {10, "f->f_back = __pyx_tstate->frame;", "(void)f;"},
     {10, "f->f_back = PyThreadState_GetFrame(tstate);", "(void)f;"},
     {10, "Py_CLEAR(f->f_back);", "(void)f;"},
+    // 3.0 forgets that a generator saves three objects unless it uses Python's stack of exceptions.
+    {11, "#if PY_VERSION_HEX >= 0x030B00a4\n    gen->gi_exc_state.exc_value = NULL;",
+         "#if CYTHON_USE_EXC_INFO_STACK\n    gen->gi_exc_state.exc_value = NULL;"},
+    {11, "#if PY_VERSION_HEX >= 0x030B00a4\n    Py_CLEAR(exc_state->exc_value);",
+         "#if CYTHON_USE_EXC_INFO_STACK\n    Py_CLEAR(exc_state->exc_value);"},
+    {11, "#if PY_VERSION_HEX >= 0x030B00a4\n    Py_VISIT(exc_state->exc_value);",
+         "#if CYTHON_USE_EXC_INFO_STACK\n    Py_VISIT(exc_state->exc_value);"},
+    // The value may then be None. Its traceback served only to link the frames.
+    {11, "exc_tb = ((PyBaseExceptionObject*) exc_state->exc_value)->traceback;", "exc_tb = NULL;"},
+    {11, "exc_tb = PyException_GetTraceback(exc_state->exc_value);", "exc_tb = NULL;"},
     // Otherwise every class seems to pickle itself, and loses the methods that Cython made for that.
     {11, "if (_PyType_Lookup((PyTypeObject*)type_obj, __pyx_n_s_getstate))",
          "if (pyext_has_own_getstate(type_obj, __pyx_n_s_getstate))"},

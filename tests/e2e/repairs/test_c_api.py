@@ -390,6 +390,7 @@ def test_old_cython_output_builds_as_shipped_without_its_pyx(sdist, cython):
     )
     sdist.env["CFLAGS"] = "-O0"  # Which also leaves the assertions in.
     assert repairs_in(build(sdist)) == ["cython-c"]
+    sdist.env["PYTHONMALLOC"] = "debug"  # A field that is never set then crashes every time.
     # As the same C gives it on Python 3.6.
     assert (
         sdist.run_from_wheel(CYTHON_CHECK)

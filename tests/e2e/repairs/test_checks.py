@@ -79,6 +79,14 @@ def test_a_symbol_of_the_modules_own_library_is_not_missing(project):
     assert "PyNo_Such" not in build(package(project, ABSENT, options=options)).stderr
 
 
+def test_a_library_that_leaves_linking_to_its_host_is_not_refused(project):
+    source = 'extern "C" int of_host(); int* value() { return new int(of_host()); }'
+    write_script(project, "setup(name='p', ext_modules=[Extension('m', ['m.cpp'])])")
+    linker = {"CXX": "gcc", "LDCXXSHARED": "gcc -shared"}
+    project.write({"m.cpp": source}).pyext("setup.py", "bdist_wheel", env=linker)
+    assert project.wheel().name.startswith("p-")
+
+
 def test_cxx_gets_its_runtime(sdist):
     source = 'extern "C" int value() { try { throw 7; } catch (int n) { return n; } }'
     write_script(sdist, "setup(name='p', ext_modules=[Extension('m', ['m.cpp'])])")
