@@ -59,7 +59,9 @@ std::string Step::headline() const {
 std::string Step::explanation() const {
     std::string line = headline() + ": " + why.describe();
     if (!reused_parts.empty()) {
-        line += "; from the cache: " + text::printable(text::join(reused_parts, ", "));
+        Strings parts = reused_parts;  // They come in the order in which they ended.
+        std::ranges::sort(parts);
+        line += "; from the cache: " + text::printable(text::join(parts, ", "));
     }
     if (guess) {
         line += "; look-ahead: " + guess.describe();
