@@ -74,14 +74,17 @@ int on_audit_event(const char* name, void* arguments, void* /*context*/) {
     }
     is_guard_started = python<int>("Py_IsInitialized") != 0;
     if (is_guard_started ? !run_guard() : event == "open" && is_from_search_path(arguments)) {
-        constexpr std::string_view message = "pyext: error: cannot guard this Python\n";
-        ::syscall(SYS_write, STDERR_FILENO, message.data(), message.size());
-        ::_exit(status_of_refusal);
+        give_up("pyext: error: cannot guard this Python\n");
     }
     return 0;
 }
 
 }  // namespace
+
+void give_up(std::string_view message) {
+    ::syscall(SYS_write, STDERR_FILENO, message.data(), message.size());
+    ::_exit(status_of_refusal);
+}
 
 bool has_python() {
     return std::ranges::any_of(

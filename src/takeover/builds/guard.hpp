@@ -1,6 +1,11 @@
 #pragma once
 
+#include <string_view>
+
 namespace pyext::takeover {
+
+/// Ends this process, which may not go on unguarded.
+[[noreturn]] void give_up(std::string_view message);
 
 /// Whether any Python, or a program that embeds one, is loaded in this process.
 [[nodiscard]] bool has_python();

@@ -27,6 +27,7 @@ namespace pyext::takeover {
 namespace {
 
 constexpr std::string_view preload_entry = "LD_PRELOAD=";
+constexpr std::string_view not_taken_over = "pyext: error: cannot take over this build\n";
 
 /// As `LD_PRELOAD` names this library.
 const char* own_path = nullptr;
@@ -44,12 +45,6 @@ bool is_confined() {
 /// run had the sandbox, such a program's builds are refused.
 bool is_dormant() {
     return run_entry[0] == '\0' || (!is_confined() && ::access(run_folder(), F_OK) != 0);
-}
-
-[[noreturn]] void give_up() {
-    constexpr std::string_view message = "pyext: error: cannot take over this build\n";
-    ::syscall(SYS_write, STDERR_FILENO, message.data(), message.size());
-    ::_exit(status_of_refusal);
 }
 
 /// Calls `start` with a program and its argv: these, or those of a pyext that refuses them.
@@ -72,7 +67,7 @@ void guard_any_python() {
                   {"guard", "refuse", program_invocation_name,
                    "pyext can see only into CPython 3.8 and later"},
                   {});
-        give_up();
+        give_up(not_taken_over);
     }
 }
 
@@ -154,7 +149,8 @@ int with_listed_words(const char* first, va_list rest, Start start) {
     if (!is_seen && count > 0 && is_interpreter(argv[0]) &&
         read_invocation(words).role != Role::none && !is_dormant()) {
         hand_over(folder, {"take-over", "--"}, words);
-        give_up();  // A build that went on by itself might be one that was to be confined.
+        give_up(not_taken_over);  // A build that went on by itself might be one that was to be
+                                  // confined.
     }
     guard_any_python();
 }
