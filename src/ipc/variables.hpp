@@ -15,5 +15,11 @@ inline constexpr const char* file_log_variable = "PYEXT_FILE_LOG";
 inline constexpr const char* declined_variable = "PYEXT_DECLINED";
 /// The project that an import is rebuilding. Only the hook in an editable install uses it.
 inline constexpr const char* rebuilding_variable = "PYEXT_REBUILDING";
+/// In a release: the version of the Python whose Cython translations serve this one too.
+inline constexpr const char* cython_python_variable = "PYEXT_CYTHON_PYTHON";
+/// In a cross build: what `uname` is to say.
+inline constexpr const char* machine_variable = "PYEXT_CROSS_MACHINE";
+/// In a cross build: the program that gets the command line of a program for the target.
+inline constexpr const char* emulator_variable = "PYEXT_CROSS_EMULATOR";
 
 }  // namespace pyext::ipc

@@ -95,7 +95,7 @@ BuiltWheel attempt_wheel(const Workspace& workspace, const WheelOrder& order,
                          bool has_private_runtime) {
     ReleaseBuild build(workspace, order.target, order.sdist.file, "wheel");
     build.request.wants_inputs = true;
-    build.request.variables["PYEXT_CYTHON_PYTHON"] = order.first_python;
+    build.request.variables[ipc::cython_python_variable] = order.first_python;
     build.request.settings.compression_level = 0;  // It is written again.
     if (has_private_runtime) {
         build.request.variables["LDFLAGS"] += " " + std::string(private_runtime_flags);

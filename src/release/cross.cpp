@@ -5,16 +5,17 @@
 #include <algorithm>
 
 #include "driver/preload.hpp"
+#include "ipc/variables.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
-#include "takeover/cross.hpp"
 #include "toolchain/shell.hpp"
 
 namespace pyext::release {
 namespace {
 
 constexpr unsigned script_mode = 0755;
+constexpr std::string_view cross_library = "libpyext_cross.so";
 constexpr const char* cross_module = "_sysconfigdata_pyext";
 
 std::optional<std::string> find_qemu(const Architecture& architecture) {
@@ -168,16 +169,16 @@ void make_cross(driver::BuildRequest& request, const Target& target, const std::
     os::Environment& variables = request.variables;
     variables["_PYTHON_HOST_PLATFORM"] = "linux-" + machine;
     variables["_PYTHON_SYSCONFIGDATA_NAME"] = cross_module;
-    variables[takeover::machine_variable] = machine;
-    variables[takeover::emulator_variable] = target.emulator;
+    variables[ipc::machine_variable] = machine;
+    variables[ipc::emulator_variable] = target.emulator;
     if (target.emulator.empty()) {
         os::write_file(
-            variables[takeover::emulator_variable] = unrun + ".sh",
+            variables[ipc::emulator_variable] = unrun + ".sh",
             "#!/bin/sh\necho \"$1\" >>" + toolchain::shell_quoted(unrun) + "\nexit 126\n",
             script_mode);
     }
     variables["LD_PRELOAD"] = os::get_variable("LD_PRELOAD").value_or("");
-    driver::add_preload(variables, interpreters::find_package(), takeover::cross_library,
+    driver::add_preload(variables, interpreters::find_package(), cross_library,
                         path::dirname(unrun), os::own_executable());
     request.environment_change = {.key = "cross 1 " + target.foreign_prefix,
                                   .apply = [base = request, &target](const std::string& venv) {

@@ -12,8 +12,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "ipc/variables.hpp"
 #include "preload/hooking.hpp"
-#include "takeover/cross.hpp"
 
 extern "C" [[gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
 
@@ -48,7 +48,7 @@ bool is_foreign(const char* program) {
 /// Calls `start` with the program and the arguments that are really to run. It may be in a vfork.
 template <typename Start>
 int start_emulated(const char* program, char* const* argv, Start start) {
-    const char* const emulator = unseen_variable(emulator_variable);
+    const char* const emulator = unseen_variable(ipc::emulator_variable);
     if (emulator == nullptr || argv == nullptr || argv[0] == nullptr || !is_foreign(program)) {
         return start(program, argv);
     }
@@ -76,7 +76,7 @@ int start_searched(const char* program, char* const* argv, Start start) {
 
 PYEXT_HOOK(int, uname, (utsname * system)) {
     const int status = PYEXT_HIDDEN(uname)(system);
-    const char* const machine = unseen_variable(machine_variable);
+    const char* const machine = unseen_variable(ipc::machine_variable);
     if (status == 0 && machine != nullptr && std::strlen(machine) < sizeof(system->machine)) {
         std::memcpy(system->machine, machine, std::strlen(machine) + 1);
     }
