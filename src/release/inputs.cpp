@@ -59,10 +59,6 @@ Inputs::Inputs(const ipc::Entries& journal) {
 Strings host_files(const Inputs& inputs, const Target& target, std::int64_t start_ns) {
     Strings allowed = {target.tools->prefix, target.tools->libraries, target.headers,
                        interpreters::find_package()};
-    // A shared Python has its library folder searched first. The module keeps only this one's name.
-    for (const char* const name : {"libgcc_s.so", "libgcc_s.so.1"}) {
-        allowed.push_back(path::join(target.headers, "../../lib", name));
-    }
     std::erase(allowed, "");
     std::ranges::transform(allowed, allowed.begin(), path::real);
     Strings files;

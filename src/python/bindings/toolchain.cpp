@@ -1,3 +1,4 @@
+#include "driver/launch.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "python/bindings/toolchain_conversions.hpp"
@@ -153,7 +154,10 @@ void bind_python_configuration(py::module_& module) {
     });
     module.def("extension_search_dirs", [](py::handle sysconfig) {
         const PythonLayout layout = python_layout(sysconfig);
-        return std::pair(layout.extension_include_dirs(), layout.extension_library_dirs());
+        // No module of a release links to libpython, and its neighbours would hide the toolchain's.
+        const bool is_release = driver::watches_all_compiles(current_attempt());
+        return std::pair(layout.extension_include_dirs(),
+                         is_release ? Strings() : layout.extension_library_dirs());
     });
     module.def("makefile_variables", [](const Strings& lines, const py::object& environment) {
         py::dict variables;

@@ -102,6 +102,23 @@ def test_a_library_from_conda_forge_is_copied_in(project):
     assert re.findall(r"PATH\).*\[(.*)\]", readelf(project, "--dynamic")) == ["$ORIGIN/demo.libs"]
 
 
+def test_the_libraries_beside_a_shared_python_are_not_linked(project):
+    """As pyenv's and conda's have their own libgcc_s, libstdc++ and libz."""
+    beside = project.scratch / "lib"
+    beside.mkdir()
+    for name in "libgcc_s.so", "libstdc++.so":
+        project.run("gcc", "-shared", "-o", beside / name, "-xc", "/dev/null")
+    shared = f"""
+from distutils import sysconfig
+sysconfig.get_config_vars().update(Py_ENABLE_SHARED=1, LIBDIR={str(beside)!r})
+"""
+    body = "try { throw 42L; } catch (long thrown) { return PyLong_FromLong(thrown); }"
+    setup = script(before=shared, sources="'demo.cpp'")
+    release(project.write({"demo.cpp": module(body=body), "setup.py": setup}), *expecting(42))
+    needs = readelf(project, "--dynamic")
+    assert "[libstdc++.so.6]" in needs and "PATH" not in needs
+
+
 def test_the_users_compiler_earns_its_own_tag(local):
     body = "return PyLong_FromLong(arc4random_uniform(1));"
     result = release(local.write({"demo.c": module("#include <stdlib.h>", body)}), *expecting(0))
