@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <map>
+
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -99,6 +101,43 @@ std::string fetch_repository(store::KeptFolders& kept, const std::string& addres
         throw Error(ErrorKind::file, "its subdirectory leads out of the repository");
     }
     return project;
+}
+
+std::string checkout_around(const std::string& folder) {
+    // A submodule's `.git` is a file.
+    std::string top = folder;
+    while (top != "/" && !os::is_directory(path::join(top, ".git"))) {
+        top = path::dirname(top);
+    }
+    return top == folder || top == "/" ? "" : top;
+}
+
+void check_hashes(const Target& target, const std::string& file, const std::string& sha256,
+                  const Installer& installer) {
+    std::map<std::string, std::string> digests = {{"sha256", sha256}};
+    std::size_t checked = 0;
+    std::size_t matching = 0;
+    for (const std::string& hash : target.hashes) {
+        const std::string given = text::lower(hash);
+        const auto [name, digest, found] = text::partition(given, ":");
+        // PyPI's is shorter than hashlib's.
+        const std::string algorithm = name == "blake2b" && digest.size() == sha256.size()
+                                          ? "blake2b_256"
+                                          : text::replace(name, "-", "_");
+        if (!is_hash_algorithm(algorithm)) {
+            throw Error(ErrorKind::value, "pyext cannot check a hash of the kind " +
+                                              text::quoted(name) + "; it was not run");
+        }
+        std::string& actual = digests[algorithm];
+        actual = actual.empty() ? installer.digest_of(file, algorithm) : actual;
+        ++checked;
+        matching += actual == digest ? 1 : 0;
+    }
+    if (matching < checked && (matching == 0 || target.needs_all_hashes)) {
+        throw Error(ErrorKind::file, path::basename(file) + " has the SHA-256 " + sha256 +
+                                         (matching == 0 ? ", and none of" : ", and not all of") +
+                                         " the hashes that are given; it was not run");
+    }
 }
 
 }  // namespace pyext::sources

@@ -21,5 +21,11 @@ namespace pyext::sources {
 /// A checkout of `git+URL@REVISION#subdirectory=FOLDER`, with its submodules. Git runs nothing that
 /// a clone brings.
 [[nodiscard]] std::string fetch_repository(store::KeptFolders& kept, const std::string& address);
+/// The top of the checkout that has `folder`; empty if `folder` is itself the top.
+[[nodiscard]] std::string checkout_around(const std::string& folder);
+
+/// Throws unless `file`, whose digest is `sha256`, has the hashes that `target` asks for.
+void check_hashes(const Target& target, const std::string& file, const std::string& sha256,
+                  const Installer& installer);
 
 }  // namespace pyext::sources

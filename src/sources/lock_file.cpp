@@ -36,6 +36,15 @@ std::string text_under(const ConfigValue& table, std::initializer_list<std::stri
     return key == keys.end() ? "" : table[*key].text;
 }
 
+/// uv.lock gives a file one `hash`, and pylock.toml a table of them.
+Strings hashes_in(const ConfigValue& file) {
+    Strings hashes = text::split(file["hash"].text);
+    for (const ConfigValue& hash : file["hashes"].items) {
+        hashes.push_back(hash.key + ":" + hash.text);
+    }
+    return hashes;
+}
+
 /// `place` is empty if the lock gives no source.
 Target locked(const ConfigValue& package, const std::string& place, const std::string& file,
               const std::string& subdirectory) {
@@ -49,6 +58,8 @@ Target locked(const ConfigValue& package, const std::string& place, const std::s
     target.package = standards::canonical_name(name);
     target.named_at = {path::real(file), package["name"].line};
     target.needs_all_hashes = true;
+    target.is_from_index = package.has("source") ? package["source"].has("registry")
+                                                 : package.has("sdist") || package.has("wheels");
     if (const std::string index = package["index"].text + package["source"]["registry"].text;
         !index.empty()) {
         target.index_options = {Url(index).redacted()};
@@ -57,6 +68,7 @@ Target locked(const ConfigValue& package, const std::string& place, const std::s
         const std::string url = path::basename(Url::decode(Url(wheel["url"].text).path));
         const std::string named = text_under(wheel, {"name", "filename", "path"});
         target.wheels.push_back(named.empty() ? url : path::basename(named));
+        extend(target.wheel_hashes, hashes_in(wheel));
         if (!target.wheels.back().ends_with(".whl")) {
             target.refuse("one of its wheels is no wheel");
         }
@@ -121,9 +133,7 @@ Targets read_pylock(const ConfigValue& lock, const std::string& file, const Mark
             continue;
         }
         refuse_for(fault, targets.emplace_back(locked(package, place, file, subdirectory)));
-        for (const ConfigValue& hash : archive["hashes"].items) {
-            targets.back().hashes.push_back(hash.key + ":" + hash.text);
-        }
+        targets.back().hashes = hashes_in(archive);
     }
     return targets;
 }
@@ -231,7 +241,7 @@ Targets read_uv_lock(const ConfigValue& lock, const std::string& file, const Mar
         if (!fault.empty() || (!source.has("virtual") && place != ".")) {
             refuse_for(fault, targets.emplace_back(
                                   locked(*package, place, file, source["subdirectory"].text)));
-            targets.back().hashes = text::split(sdist["hash"].text);
+            targets.back().hashes = hashes_in(sdist);
         }
     }
     return targets;

@@ -44,6 +44,8 @@ struct Target {
     Strings wheels{};                   ///< The file names of those that are offered beside it.
     /// What its list says of indexes and of the choice among files, without secrets, for a report.
     Strings index_options{};
+    Strings wheel_hashes{};      ///< In a lock: those of `wheels`.
+    bool is_from_index = false;  ///< In a lock: whether it is a release, and no file of one's own.
 
     /// Makes it `unsupported`, unless it is already.
     void refuse(std::string why);

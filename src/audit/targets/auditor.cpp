@@ -17,34 +17,6 @@
 namespace pyext::audit {
 namespace {
 
-void check_hashes(const sources::Target& target, const std::string& sdist,
-                  const std::string& sha256, const sources::Installer& installer) {
-    std::map<std::string, std::string> digests = {{"sha256", sha256}};
-    std::size_t checked = 0;
-    std::size_t matching = 0;
-    for (const std::string& hash : target.hashes) {
-        const std::string given = text::lower(hash);
-        const auto [name, digest, found] = text::partition(given, ":");
-        // PyPI's is shorter than hashlib's.
-        const std::string algorithm = name == "blake2b" && digest.size() == sha256.size()
-                                          ? "blake2b_256"
-                                          : text::replace(name, "-", "_");
-        if (!sources::is_hash_algorithm(algorithm)) {
-            throw Error(ErrorKind::value, "pyext cannot check a hash of the kind " +
-                                              text::quoted(name) + "; it was not run");
-        }
-        std::string& actual = digests[algorithm];
-        actual = actual.empty() ? installer.digest_of(sdist, algorithm) : actual;
-        ++checked;
-        matching += actual == digest ? 1 : 0;
-    }
-    if (matching < checked && (matching == 0 || target.needs_all_hashes)) {
-        throw Error(ErrorKind::file, path::basename(sdist) + " has the SHA-256 " + sha256 +
-                                         (matching == 0 ? ", and none of" : ", and not all of") +
-                                         " the hashes that are given; it was not run");
-    }
-}
-
 /// With its hash in it, a URL is fetched only once.
 std::string pinned_url(const sources::Target& target) {
     const bool has_one = target.hashes.size() == 1 && target.hashes.front().starts_with("sha256:");
@@ -59,15 +31,6 @@ bool takes_wheels(const sources::Installer& installer, const std::string& packag
         return sources::ReleasePolicy(installer.settings(), is_uv, {}, package).takes_only_wheels ==
                false;
     });
-}
-
-/// A submodule's `.git` is a file. Empty if `folder` is itself the top.
-std::string checkout_around(const std::string& folder) {
-    std::string top = folder;
-    while (top != "/" && !os::is_directory(path::join(top, ".git"))) {
-        top = path::dirname(top);
-    }
-    return top == folder || top == "/" ? "" : top;
 }
 
 void rethrow_interrupt(const Error& error) {
@@ -175,7 +138,7 @@ TargetReport Auditor::audit_release(const sources::Target& target) const {
                                       ? path::real(target.source)
                                       : sources::fetch_url(installer, kept, release.sdist);
         const std::string sha256 = os::to_hex(os::sha256_of_file(sdist));
-        check_hashes(target, sdist, sha256, installer);
+        sources::check_hashes(target, sdist, sha256, installer);
         report = audit_sdist({sdist, target.subdirectory}, sha256);
         report.sha256 = sha256;
     }
@@ -205,7 +168,7 @@ TargetReport Auditor::fetch_and_audit(const sources::Target& target) const {
     Source source =
         find_source(is_clone ? sources::fetch_repository(kept.emplace(settings_), target.source)
                              : target.source);
-    source.root = is_clone ? checkout_around(source.path) : "";
+    source.root = is_clone ? sources::checkout_around(source.path) : "";
     TargetReport report = audit_source(source);
     report.installed_from = InstalledFrom::source;
     return report;
