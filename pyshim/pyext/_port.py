@@ -290,11 +290,24 @@ def is_optional(source: str, codes: dict[str, str]) -> bool:
     return False
 
 
+def is_never_called(node: ast.stmt, codes: dict[str, str]) -> bool:
+    """A private function that only imports, as a hint for tools that freeze programs."""
+    return (
+        isinstance(node, ast.FunctionDef)
+        and not node.decorator_list
+        and node.name.startswith("_")
+        and all(isinstance(it, ast.Import | ast.ImportFrom) for it in node.body)
+        and sum(code.count(node.name) for code in codes.values()) == 1
+    )
+
+
 def read_package(request: Answer, package: Answer) -> Answer:
     removed = {name for name in request["removed"] if not is_below(name, package["modules"])}
     newer = set(request["newer"]) - set(package["modules"])
     codes = {}
     for source in package["sources"]:
+        if re.split(r"[/.]", source)[0] in sys.stdlib_module_names:
+            continue  # An old backport, which Python's own module hides.
         with (
             contextlib.suppress(OSError),
             open(os.path.join(request["site"], source), "rb") as file,
@@ -304,7 +317,9 @@ def read_package(request: Answer, package: Answer) -> Answer:
     for source, code in codes.items():
         with contextlib.suppress(*UNREADABLE):
             if may_miss(code, removed, newer):
-                found[source] = list(missing_in(ast.parse(code), removed, newer))
+                tree = ast.parse(code)
+                tree.body = [it for it in tree.body if not is_never_called(it, codes)]
+                found[source] = list(missing_in(tree, removed, newer))
     uses: dict[str, tuple[str, str, int]] = {}
     for source, missing in found.items():
         for name, line in missing if missing and not is_optional(source, codes) else ():

@@ -13,9 +13,17 @@ namespace pyext::port {
 namespace {
 
 bool is_part_of(const Input& input, const std::string& file) {
-    Strings read = input.text.files();
-    extend(read, input.text.constraint_files());
-    return std::ranges::count(read, path::real(file), path::real) != 0;
+    return std::ranges::count(input.text.files(), path::real(file), path::real) != 0;
+}
+
+/// The new file has the passwords of those that it is made of, so it is no more public than they.
+unsigned mode_for_new_file(const Input& input) {
+    unsigned mode = 0666;
+    for (const std::string& file : input.is_lock ? Strings{input.file} : input.text.files()) {
+        const os::FileStatus status = os::status(file);
+        mode &= status.type == os::FileType::regular ? status.mode | 0600U : mode;
+    }
+    return mode;
 }
 
 /// Before the search, which takes minutes.
@@ -47,8 +55,9 @@ void write_output(const Input& input, const std::string& original, const std::st
     if (earlier.type == os::FileType::other) {
         os::write_file(output, report.requirements);
     } else {
-        os::publish_file(path::real(output), report.requirements,
-                         earlier.type == os::FileType::regular ? earlier.mode : 0666);
+        os::publish_file(
+            path::real(output), report.requirements,
+            earlier.type == os::FileType::regular ? earlier.mode : mode_for_new_file(input));
     }
     report.written = output;
 }

@@ -45,16 +45,19 @@ void add_imports(Findings& findings, const std::string& package, const json& res
                  const Distributions& installed, int minor) {
     const Strings& modules = installed.packages.at(package).modules;
     Findings failed;
+    bool is_of_use = false;  // A private module is of none by itself.
     for (const std::string& module : modules) {
         const json result = results.value(module, json::object());
         if (!result.value("is_done", false)) {
             failed.push_back(import_finding(package, module, result, installed, minor));
+        } else {
+            is_of_use |= !module.starts_with('_');
         }
     }
     for (Finding& finding : failed) {
         // Such as a plug-in for a tool that is not installed, beside a main module that imports.
         const bool is_side_module =
-            failed.size() < modules.size() && standards::canonical_name(finding.module) != package;
+            is_of_use && standards::canonical_name(finding.module) != package;
         finding.is_unchecked |= is_side_module && finding.provider.empty() &&
                                 finding.message.starts_with("ModuleNotFoundError") &&
                                 removal_of(finding.name, minor) == nullptr &&

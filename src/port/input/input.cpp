@@ -16,7 +16,7 @@ namespace {
 
 using TargetKind = sources::Target::Kind;
 
-Listed listed_as(const sources::Target& target, bool is_lock) {
+Listed listed_as(const sources::Target& target) {
     Listed listed{.kind = Listed::Kind::source, .name = target.package, .target = target};
     const auto [name, version, has_version] = text::partition(target.label, "==");
     if (target.kind == TargetKind::requirement) {
@@ -24,11 +24,11 @@ Listed listed_as(const sources::Target& target, bool is_lock) {
         const bool is_pin = sources::is_one_version(versions);
         listed.kind = is_pin ? Listed::Kind::pin : Listed::Kind::range;
         listed.versions = is_pin ? text::strip(versions, "=") : versions;
-    } else if (is_lock && has_version && target.kind != TargetKind::repository &&
-               target.kind != TargetKind::unsupported && !os::is_directory(target.source)) {
+    } else if (target.is_from_index && has_version && target.kind != TargetKind::unsupported) {
         listed.kind = Listed::Kind::pin;
         listed.versions = version;
     }
+    extend(listed.target.hashes, target.wheel_hashes);
     if (listed.kind == Listed::Kind::pin && !standards::Version::try_parse(listed.versions)) {
         throw Error(ErrorKind::usage, text::quoted(listed.versions) + " is no valid version")
             .at(target.named_at.file, target.named_at.line);
@@ -50,23 +50,18 @@ void add_listed(std::vector<Listed>& all, Listed listed) {
     }
 }
 
-/// Those of `files`, and of the lists that they name with `-c`.
-std::vector<Listed> constraints_in(Strings files, const sources::MarkerTest& holds,
+/// The pins come first.
+std::vector<Listed> constraints_in(const Strings& files, const sources::MarkerTest& holds,
                                    const sources::ListContext& context) {
     std::vector<Listed> all;
-    std::set<std::string> seen;
-    for (std::size_t index = 0; index < files.size(); ++index) {
-        const std::string file = files[index];
-        if (!seen.insert(path::real(file)).second) {
-            continue;
-        }
+    for (const std::string& file : files) {
         for (const auto& target : sources::read_requirements_file(file, holds, context)) {
             if (target.kind == TargetKind::requirement) {
-                all.push_back(listed_as(target, false));
+                all.push_back(listed_as(target));
             }
         }
-        extend(files, ListText(file, holds, context).constraint_files());
     }
+    std::ranges::stable_sort(all, {}, &Listed::kind);
     return all;
 }
 
@@ -91,7 +86,7 @@ Input::Input(const std::string& given, const interpreters::TargetPython& python,
     const sources::Targets targets = sources::targets_in_list(file, holds, context);
     text = is_lock ? ListText() : ListText(file, holds, context);
     for (const sources::Target& target : targets) {
-        Listed listed = listed_as(target, is_lock);
+        Listed listed = listed_as(target);
         std::set<std::string> extras = text.extras_of(listed.name);
         if (listed.kind == Listed::Kind::source) {
             std::ranges::copy(text.extras_at(target.named_at), std::inserter(extras, extras.end()));

@@ -73,6 +73,13 @@ Strings with_hashes(const std::string& words, const Strings& hashes, const std::
     return lines;
 }
 
+/// After a file's last line, a backslash would join the next file's first.
+void end_last_line(Strings& lines) {
+    if (!lines.empty() && split_comment(lines.back()).first.ends_with('\\')) {
+        lines.emplace_back();
+    }
+}
+
 /// The name, the extras, the marker and the comment stay as they are spelled.
 Strings repinned(const Strings& lines, const std::string& name, const NewPin& pin) {
     const std::string written = joined_words(lines);
@@ -107,18 +114,19 @@ struct ListText::Edit {
     bool keeps_constraints;
     std::string folder;
     std::set<std::string> placed{};
+    std::set<std::string> copied{};  ///< The lists whose lines are now in the new file.
+    int changes = 0;
 };
 
 ListText::ListText(const std::string& file, const sources::MarkerTest& holds,
                    const sources::ListContext& context) {
-    Strings seen;
+    Strings seen = {"-r" + path::real(file)};
     read(file, holds, context, seen);
 }
 
 void ListText::read(const std::string& file, const sources::MarkerTest& holds,
                     const sources::ListContext& context, Strings& seen) {
     file_ = file;
-    seen.push_back(path::real(file));
     const std::string bytes = is_on_server(file) ? context.download(file) : os::read_file(file);
     has_crlf_ = text::contains(bytes, "\r");
     Strings lines = text::split(sources::as_saved_text(bytes, Url(file).redacted()), "\n");
@@ -130,18 +138,36 @@ void ListText::read(const std::string& file, const sources::MarkerTest& holds,
         entry.lines.push_back(std::move(line));
     }
     for (Entry& entry : entries_) {
-        const std::string words = sources::with_variables(joined_words(entry.lines));
-        entry.requirement = requirement_in(words, holds);
-        const auto [option, value] = path_option(text::strip(words));
-        const std::string place = sources::list_beside(file, value);
-        if (!option.empty() && (is_on_server(place) || os::exists(place))) {
+        const std::string written = joined_words(entry.lines);
+        if (!is_constraints_) {
+            entry.requirement = requirement_in(sources::with_variables(written), holds);
+        }
+        find_place(entry, std::string(text::strip(written)));
+        const std::string key = entry.option + path::real(entry.place);
+        if (text::is_among(entry.option, {"-r", "-c"}) && !text::is_among(key, seen)) {
+            seen.push_back(key);
+            ListText& list = entry.included.emplace_back();
+            list.is_constraints_ = entry.option == "-c";
+            list.read(entry.place, holds, context, seen);
+        }
+    }
+}
+
+void ListText::find_place(Entry& entry, const std::string& written) const {
+    // A path may have a space and a dash in it, so the whole line is tried first.
+    Strings parts = text::split(text::replace(written, " -", "\n-"), "\n");
+    parts.insert(parts.begin(), written);
+    for (const std::string& part : written.starts_with('-') ? parts : Strings()) {
+        const auto [option, value] = path_option(sources::with_variables(part));
+        const std::string place = sources::list_beside(file_, value);
+        if (!option.empty() &&
+            (is_on_server(place) ? !text::contains(place, " -") : os::exists(place))) {
             entry.option = option;
             entry.place = is_on_server(place) || is_on_server(value) || path::is_absolute(value)
                               ? place
                               : path::relative(place);
-        }
-        if (entry.option == "-r" && !text::is_among(path::real(place), seen)) {
-            entry.included.emplace_back().read(place, holds, context, seen);
+            entry.spelled = part;
+            return;
         }
     }
 }
@@ -214,8 +240,23 @@ Strings ListText::relocated(const Entry& entry, const std::string& folder) const
     const std::string place = is_on_server(entry.place)
                                   ? Url(entry.place).redacted()
                                   : path::relative(entry.place, path::absolute(folder));
-    return {entry.option + " " + (text::contains(place, " ") ? '"' + place + '"' : place) +
+    const std::string respelled =
+        entry.option + " " + (text::contains(place, " ") ? '"' + place + '"' : place);
+    return {text::replace(joined_words(entry.lines), entry.spelled, respelled) +
             split_comment(entry.lines.back()).second};
+}
+
+Strings ListText::copy_of(Edit& edit) const {
+    Strings lines;
+    for (const Entry& entry : entries_) {
+        // Of constraints, the options stay in force: they may name the index.
+        const std::string words(text::strip(joined_words(entry.lines)));
+        if (!is_constraints_ || words.starts_with('-')) {
+            extend(lines, revise(entry, edit));
+        }
+    }
+    end_last_line(lines);
+    return lines;
 }
 
 Strings ListText::revise(const Entry& entry, Edit& edit) const {
@@ -225,21 +266,30 @@ Strings ListText::revise(const Entry& entry, Edit& edit) const {
             return entry.lines;
         }
         edit.placed.insert(pin->first);
-        return repinned(entry.lines, entry.requirement->name, pin->second);
+        Strings lines = repinned(entry.lines, entry.requirement->name, pin->second);
+        edit.changes += lines == entry.lines ? 0 : 1;
+        return lines;
     }
     const std::string words(text::strip(joined_words(entry.lines)));
     const std::string comment = split_comment(entry.lines.back()).second;
+    const std::string list = path::real(entry.place);
     if (entry.option == "-c" && !edit.keeps_constraints) {
-        return {"# " + words + ": it no longer holds, so its pins are in this file" + comment};
+        ++edit.changes;
+        Strings lines = {"# " + words + ": it no longer holds, so its pins are in this file" +
+                         comment};
+        extend(lines, entry.included.empty() ? Strings() : entry.included[0].copy_of(edit));
+        return lines;
     }
-    for (const ListText& list : entry.included) {
-        const auto count = [&] { return std::pair(edit.placed.size(), edit.keeps_constraints); };
-        const auto earlier = count();
+    if (entry.option == "-r" && edit.copied.contains(list)) {
+        ++edit.changes;
+        return {"# " + words + ": its lines are above" + comment};
+    }
+    if (entry.option == "-r" && !entry.included.empty()) {
+        const int earlier = edit.changes;
         Strings lines = {"# from " + words + comment};
-        for (const Entry& each : list.entries_) {
-            extend(lines, list.revise(each, edit));
-        }
-        if (count() != earlier || (!edit.keeps_constraints && !list.constraint_files().empty())) {
+        extend(lines, entry.included[0].copy_of(edit));
+        if (edit.changes != earlier) {
+            edit.copied.insert(list);
             return lines;
         }
     }
@@ -253,6 +303,9 @@ Revision ListText::revised(NewPins pins, bool keeps_constraints, const std::stri
         revision.push_back({entry.lines, revise(entry, edit)});
     }
     std::erase_if(pins, [&](const auto& pin) { return edit.placed.contains(pin.first); });
+    if (!revision.empty() && !pins.empty()) {
+        end_last_line(revision.back().after);
+    }
     Passage& added = revision.emplace_back();
     for (const auto& [name, pin] : pins) {
         extend(added.after,

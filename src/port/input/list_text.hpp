@@ -36,7 +36,7 @@ public:
     ListText(const std::string& file, const sources::MarkerTest& holds,
              const sources::ListContext& context);
 
-    /// Its own, and those of the lists that it includes.
+    /// Its own, and those of the lists that it names with `-r` or `-c`.
     [[nodiscard]] Strings files() const;
     [[nodiscard]] Strings constraint_files() const;
     [[nodiscard]] std::set<std::string> extras_of(const std::string& package) const;
@@ -56,19 +56,24 @@ private:
         std::optional<standards::Requirement> requirement{};  ///< If its marker holds.
         std::string option{};                                 ///< "-r", "-c" or "-f".
         std::string place{};                                  ///< The path or URL that it names.
-        std::vector<ListText> included{};                     ///< One at most.
+        std::string spelled{};                                ///< The two, as the line has them.
+        std::vector<ListText> included{};  ///< One at most, and only where it is first named.
     };
     struct Edit;
 
     void read(const std::string& file, const sources::MarkerTest& holds,
               const sources::ListContext& context, Strings& seen);
+    void find_place(Entry& entry, const std::string& written) const;
     /// An option's lines, for a file in `folder`.
     [[nodiscard]] Strings relocated(const Entry& entry, const std::string& folder) const;
     [[nodiscard]] Strings revise(const Entry& entry, Edit& edit) const;
+    /// Its lines, for another file.
+    [[nodiscard]] Strings copy_of(Edit& edit) const;
 
     std::string file_;
     std::vector<Entry> entries_;
     bool has_crlf_ = false;
+    bool is_constraints_ = false;
 };
 
 [[nodiscard]] std::string new_text(const Revision& revision, bool has_crlf);

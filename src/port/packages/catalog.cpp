@@ -144,6 +144,15 @@ Strings Catalog::hashes_of(const Release& release) {
     return {hashes.begin(), hashes.end()};
 }
 
+bool Catalog::has_any_of(const Release& release, const Strings& hashes) {
+    const auto is_given = [&](const std::string& hash) {
+        return std::ranges::count(hashes, hash, text::lower) != 0;
+    };
+    return std::ranges::any_of(hashes_of(release), is_given) ||
+           std::ranges::any_of(release.files,
+                               [&](const std::string& url) { return is_given(hash_of(url)); });
+}
+
 std::string Catalog::hash_of_choice(const Release& release) {
     return hash_of(release.wheel.empty() ? release.sdist : release.wheel);
 }

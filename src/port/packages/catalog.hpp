@@ -43,7 +43,9 @@ public:
 
     /// As `sha256:DIGEST`. Where the index gives none, only files for the target are covered.
     [[nodiscard]] Strings hashes_of(const Release& release);
-    /// The same for the file that an installer would take.
+    /// Whether one of its files has one of the `hashes`. If the index gives none, it downloads.
+    [[nodiscard]] bool has_any_of(const Release& release, const Strings& hashes);
+    /// The hash of the file that an installer would take.
     [[nodiscard]] std::string hash_of_choice(const Release& release);
 
 private:

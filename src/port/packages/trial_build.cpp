@@ -7,10 +7,13 @@
 #include <map>
 
 #include "archive/archive_reader.hpp"
+#include "archive/unpack.hpp"
 #include "driver/build.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "sources/fetch.hpp"
+#include "sources/project_source.hpp"
 
 namespace pyext::port {
 namespace {
@@ -37,14 +40,36 @@ std::string last_line_of(const std::string& log) {
     return lines.empty() ? "" : lines.back();
 }
 
-/// The driver's first line may only say that it has given up.
+/// The driver's first line may only say that it has given up, or that the wheel was refused.
 std::string cause_in(const Strings& closing) {
-    return closing.at(closing.size() > 1 && closing.front().starts_with("no repair helps") ? 1 : 0);
+    const std::string& first = closing.front();
+    const bool is_heading =
+        first.starts_with("no repair helps") || first.starts_with("what was built does not work");
+    return closing.at(closing.size() > 1 && is_heading ? 1 : 0);
+}
+
+/// A project in a subdirectory may read what is beside it, so the sandbox gets the whole tree.
+void place_source(driver::BuildRequest& request, const TrialSource& source,
+                  const std::string& scratch) {
+    std::string top = source.is_clone ? sources::checkout_around(source.path) : "";
+    if (!source.subdirectory.empty()) {
+        const std::string work = path::join(scratch, "unpacked");
+        os::make_directories(work);
+        top = path::real(archive::unpack_sdist(source.path, work));
+        request.source = path::join(top, source.subdirectory);
+    }
+    if (!os::is_file(request.source)) {
+        sources::require_project(request.source, path::basename(request.source), ErrorKind::file);
+    }
+    request.settings.project_root = top.empty() ? std::nullopt : std::optional(top);
+    if (!request.settings.no_repair && (source.is_clone || !top.empty())) {
+        request.settings.repair = true;
+    }
 }
 
 }  // namespace
 
-void run_trial_build(const Context& context, const std::string& source, const std::string& folder) {
+void run_trial_build(const Context& context, const TrialSource& source, const std::string& folder) {
     const os::TemporaryDirectory scratch;
     const std::string log = path::join(scratch.path(), "log");
     const auto output = os::Descriptor::open(log, O_WRONLY | O_CREAT | O_APPEND);
@@ -53,16 +78,16 @@ void run_trial_build(const Context& context, const std::string& source, const st
     const auto answer = [&](const char* name, const std::string& words) {
         os::write_file(path::join(folder, name), words);
     };
-    driver::BuildRequest request{.source = source,
+    driver::BuildRequest request{.source = source.path,
                                  .goal = {.kind = ipc::Goal::Kind::archives,
                                           .words = {"wheel"},
                                           .output = folder,
                                           .checks_requirements = true},
                                  .python = context.python,
                                  .settings = context.settings};
-    request.settings.project_root.reset();
     request.settings.max_time = context.settings.max_time.value_or(trial_time);
     try {
+        place_source(request, source, scratch.path());
         const driver::BuildResult result = driver::build(std::move(request));
         std::set<std::string> repairs;
         for (const repair::Applied& repair : result.repairs) {

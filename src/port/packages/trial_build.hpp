@@ -17,9 +17,15 @@ struct TrialBuild {
     [[nodiscard]] static TrialBuild in(const std::string& folder);
 };
 
+struct TrialSource {
+    std::string path;            ///< Of an archive or a folder.
+    std::string subdirectory{};  ///< Of an archive: where its project is.
+    bool is_clone = false;       ///< A folder in somebody else's repository, and not the user's.
+};
+
 /// Builds `source` into the empty `folder`. It redirects this process's output, so call it in a
 /// fork.
-void run_trial_build(const Context& context, const std::string& source, const std::string& folder);
+void run_trial_build(const Context& context, const TrialSource& source, const std::string& folder);
 
 /// The bytes of C that building `sdist` may compile, by the names and sizes of its members.
 [[nodiscard]] std::uint64_t compiled_size(const std::string& sdist);

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/url.hpp"
+#include "standards/version.hpp"
 
 namespace pyext::port {
 namespace {
@@ -41,9 +44,9 @@ std::string settings_like_pip(const sources::Indexes& indexes, const sources::To
     return file + "default = true\n";
 }
 
-/// Starts uv without its own index settings, and with pip's certificates.
-Strings launcher_like_pip(const sources::ToolSettings& pip) {
-    Strings argv = {"env"};
+/// For `env`: uv gets none of its own index settings, and pip's certificates.
+Strings variables_like_pip(const sources::ToolSettings& pip) {
+    Strings argv;
     for (const std::string& name :
          text::split("UV_INDEX UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL UV_FIND_LINKS "
                      "UV_INDEX_STRATEGY UV_NO_CONFIG UV_CONFIG_FILE")) {
@@ -70,24 +73,43 @@ void require_plain_settings(const sources::ToolSettings& uv) {
     }
 }
 
+/// The first release that has all that this run asks of it.
+std::string oldest_uv_for(const Strings& options, bool has_proxy_in_file) {
+    if (std::ranges::any_of(
+            options, [](const auto& word) { return word.starts_with("--prerelease-package"); })) {
+        return "0.12.1";
+    }
+    // An older uv does not say which packages lack a wheel, so none would be built.
+    return has_proxy_in_file ? "0.9.23" : "0.5.10";
+}
+
+bool is_older(const std::string& uv, const std::string& wanted) {
+    const Strings words = text::split(os::capture_output({{uv, "--version"}}).output);
+    const auto version = standards::Version::try_parse(words.size() > 1 ? words[1] : "");
+    return version && *version < standards::Version::parse(wanted);
+}
+
 }  // namespace
 
-std::string Uv::fetch_program() {
+std::string Uv::program(const std::string& found, const std::string& oldest) {
+    const std::string wanted = "uv>=" + oldest;
     const auto install = [&](const std::string& folder) {
-        show_progress("installing uv, which resolves, into pyext's cache");
-        const os::Finished finished =
-            context_.installer.install(context_.make_venv(folder), {"--only-binary=:all:"}, {"uv"});
+        show_progress("installing " + wanted + ", which resolves, into pyext's cache");
+        const os::Finished finished = context_.installer.install(context_.make_venv(folder),
+                                                                 {"--only-binary=:all:"}, {wanted});
         if (finished.status != 0) {
-            throw sources::tool_failure("pyext port needs uv, and cannot install it:", finished)
-                .with_hint("put uv on PATH");
+            throw sources::tool_failure("pyext port needs " + wanted + ", and cannot install it:",
+                                        finished)
+                .with_hint(found.empty() ? "put uv on PATH" : "upgrade " + text::quoted(found));
         }
     };
-    if (fetched_.empty()) {
-        const Strings key = {"uv", context_.installer.settings().digest({"uv"})};
-        fetched_ =
+    std::string& chosen = programs_[oldest];
+    if (chosen.empty() && (found.empty() || is_older(found, oldest))) {
+        const Strings key = {wanted, context_.installer.settings().digest({"uv"})};
+        chosen =
             path::join(context_.kept.obtain(store::Bucket::environments, key, install), "bin/uv");
     }
-    return fetched_;
+    return chosen = chosen.empty() ? found : chosen;
 }
 
 os::Finished Uv::run(const std::string& action, const std::string& python, Strings lines,
@@ -95,14 +117,16 @@ os::Finished Uv::run(const std::string& action, const std::string& python, Strin
     const sources::Installer& installer = context_.installer;
     const os::TemporaryDirectory scratch;
     Strings argv = installer.uv_command(action, python, scratch.path());
-    if (argv.front().empty()) {
-        argv.front() = fetch_program();
-    }
-    if (const sources::ToolSettings& pip = installer.settings().pip; !installer.indexes().is_uv) {
+    const sources::ToolSettings& pip = installer.settings().pip;
+    const bool is_like_pip = !installer.indexes().is_uv;
+    argv.front() =
+        program(argv.front(), oldest_uv_for(options, is_like_pip && !pip.value("proxy").empty()));
+    // The search's own lists have no hashes, and no option overrules this variable.
+    Strings launcher = {"env", "-u", "UV_REQUIRE_HASHES"};
+    if (is_like_pip) {
         const std::string settings = path::join(scratch.path(), "pip.toml");
         os::write_file(settings, settings_like_pip(installer.indexes(), pip));
-        const Strings launcher = launcher_like_pip(pip);
-        argv.insert(argv.begin(), launcher.begin(), launcher.end());
+        extend(launcher, variables_like_pip(pip));
         extend(argv, {"--config-file", settings});
         for (const std::string& file : pip.list("constraint")) {
             lines.push_back("-c " +
@@ -118,7 +142,8 @@ os::Finished Uv::run(const std::string& action, const std::string& python, Strin
     argv.resize(argv.size() + (action == "install" ? 1 : 0), "-r");
     argv.push_back(list);
     // Should a setting of the user's make it build after all, that is confined.
-    return installer.run(argv);
+    extend(launcher, argv);
+    return installer.run(launcher);
 }
 
 }  // namespace pyext::port

@@ -14,10 +14,11 @@ public:
                                    Strings lines, const Strings& options);
 
 private:
-    [[nodiscard]] std::string fetch_program();
+    /// `found` if that is `oldest` or later; else one from the index.
+    [[nodiscard]] std::string program(const std::string& found, const std::string& oldest);
 
     Context& context_;
-    std::string fetched_;
+    std::map<std::string, std::string> programs_;  ///< By the oldest version that will do.
 };
 
 }  // namespace pyext::port

@@ -10,7 +10,6 @@
 #include "os/sha256.hpp"
 #include "os/supervise.hpp"
 #include "os/url.hpp"
-#include "port/packages/trial_build.hpp"
 #include "sources/fetch.hpp"
 
 namespace pyext::port {
@@ -34,18 +33,15 @@ Availability outcome_of(const TrialBuild& build) {
             build.repairs, build.wheel};
 }
 
-void copy_files(const std::string& from, const std::string& to) {
-    for (const std::string& name : os::list_names(from)) {
-        os::copy_contents(os::Descriptor::open(path::join(from, name), O_RDONLY),
-                          os::Descriptor::open(path::join(to, name), O_WRONLY | O_CREAT));
-    }
+void copy_into(const std::string& folder, const std::string& file) {
+    os::copy_contents(
+        os::Descriptor::open(file, O_RDONLY),
+        os::Descriptor::open(path::join(folder, path::basename(file)), O_WRONLY | O_CREAT));
 }
 
-void require_listed_hash(const sources::Target& target, const std::string& file) {
-    if (!target.hashes.empty() &&
-        !text::is_among("sha256:" + os::to_hex(os::sha256_of_file(file)), target.hashes)) {
-        throw Error(ErrorKind::file, text::quoted(target.label) +
-                                         " has none of the SHA-256 hashes that are given for it");
+void copy_files(const std::string& from, const std::string& to) {
+    for (const std::string& name : os::list_names(from)) {
+        copy_into(to, path::join(from, name));
     }
 }
 
@@ -91,12 +87,21 @@ std::optional<Availability> Wheels::without_building(const std::string& package,
         fmt::format("{}, and about {} MB of C to compile (--build-all tries it)", no_wheel, size)};
 }
 
-Wheels::Job Wheels::job_for(const std::string& label, const std::string& source) {
+Wheels::Job Wheels::job_for(const std::string& label, const TrialSource& source) {
     Job job{label, source};
-    if (os::is_file(source) && context_.conditions) {
-        job.key = {"1", os::to_hex(os::sha256_of_file(source)), *context_.conditions};
+    if (os::is_file(source.path) && context_.conditions) {
+        job.key = {"1", os::to_hex(os::sha256_of_file(source.path)), source.subdirectory,
+                   *context_.conditions};
     }
     return job;
+}
+
+/// Its path follows from its content, since the results of checks are remembered by that path.
+std::string Wheels::kept_copy_of(const std::string& wheel) {
+    const std::string name = path::basename(wheel);
+    const Strings key = {"1", name, os::to_hex(os::sha256_of_file(wheel))};
+    const auto copy = [&](const std::string& folder) { copy_into(folder, wheel); };
+    return path::join(context_.kept.obtain(store::Bucket::wheels, key, copy), name);
 }
 
 bool Wheels::recall(Job& job) {
@@ -166,8 +171,8 @@ void Wheels::prepare(const Releases& releases, Effort effort) {
             known_[label] = *settled;
             continue;
         }
-        jobs.push_back(
-            job_for(label, sources::fetch_url(context_.installer, context_.kept, release->sdist)));
+        jobs.push_back(job_for(
+            label, {sources::fetch_url(context_.installer, context_.kept, release->sdist)}));
         jobs.back().version = release->version.str();
     }
     run(jobs);
@@ -184,13 +189,14 @@ const Availability& Wheels::of(const std::string& package, const Release* releas
     return known_.at(label_of(package, release));
 }
 
-bool Wheels::has_tried(const std::string& package, const Release& release) const {
-    return known_.contains(label_of(package, &release));
+const Availability* Wheels::known(const std::string& package, const Release* release) const {
+    const auto found = known_.find(label_of(package, release));
+    return found == known_.end() ? nullptr : &found->second;
 }
 
 std::string Wheels::built_for(const std::string& package, const Release* release) const {
-    const auto found = known_.find(label_of(package, release));
-    return found == known_.end() ? "" : found->second.built;
+    const Availability* const found = known(package, release);
+    return found == nullptr ? "" : found->built;
 }
 
 Availability Wheels::of_source(const sources::Target& target) {
@@ -198,9 +204,9 @@ Availability Wheels::of_source(const sources::Target& target) {
     if (target.kind == Kind::unsupported) {
         return {Outcome::not_found, "cannot be used: " + target.source};
     }
-    if (!target.subdirectory.empty()) {
-        return {Outcome::not_found,
-                "cannot be used: pyext port builds no subdirectory of an archive"};
+    if (target.kind == Kind::no_sdist && !context_.installer.can_install_any(target.wheels)) {
+        return {Outcome::other_python,
+                "is no wheel for Python " + context_.python.version + " on this machine"};
     }
     const std::string place =
         target.kind == Kind::repository ? sources::fetch_repository(context_.kept, target.source)
@@ -211,14 +217,20 @@ Availability Wheels::of_source(const sources::Target& target) {
         return {Outcome::not_found, "does not exist"};
     }
     if (os::is_file(place)) {
-        require_listed_hash(target, place);
+        sources::check_hashes(target, place, os::to_hex(os::sha256_of_file(place)),
+                              context_.installer);
+    } else if (!target.hashes.empty()) {
+        return {Outcome::not_found, "has a hash, which no folder or repository can have"};
     }
-    if (place.ends_with(".whl")) {
-        return {.kind = Outcome::wheel, .built = place};
+    Availability found{.kind = Outcome::wheel, .built = place};
+    if (!place.ends_with(".whl")) {
+        std::vector<Job> jobs = {
+            job_for(target.label, {place, target.subdirectory, target.kind == Kind::repository})};
+        run(jobs);
+        found = jobs.front().result;
     }
-    std::vector<Job> jobs = {job_for(target.label, place)};
-    run(jobs);
-    return jobs.front().result;
+    found.built = found.is_usable() ? kept_copy_of(found.built) : "";
+    return found;
 }
 
 }  // namespace pyext::port

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "port/packages/catalog.hpp"
+#include "port/packages/trial_build.hpp"
 
 namespace pyext::port {
 
@@ -42,7 +43,9 @@ public:
     void prepare(const Releases& releases, Effort effort);
     [[nodiscard]] const Availability& of(const std::string& package, const Release* release,
                                          Effort effort);
-    [[nodiscard]] bool has_tried(const std::string& package, const Release& release) const;
+    /// Null if it has not been looked at.
+    [[nodiscard]] const Availability* known(const std::string& package,
+                                            const Release* release) const;
     /// The wheel that has been built of that release; else empty.
     [[nodiscard]] std::string built_for(const std::string& package, const Release* release) const;
     [[nodiscard]] Availability of_source(const sources::Target& target);
@@ -53,8 +56,8 @@ public:
 private:
     struct Job {
         std::string label;
-        std::string source;
-        Strings key{};  ///< Empty for a folder, whose wheel is not kept.
+        TrialSource source;
+        Strings key{};  ///< Empty for a folder, which is built each time.
         std::string version{};
         Availability result{};
     };
@@ -62,7 +65,8 @@ private:
     [[nodiscard]] std::optional<Availability> without_building(const std::string& package,
                                                                const Release* release,
                                                                Effort effort);
-    [[nodiscard]] Job job_for(const std::string& label, const std::string& source);
+    [[nodiscard]] Job job_for(const std::string& label, const TrialSource& source);
+    [[nodiscard]] std::string kept_copy_of(const std::string& wheel);
     [[nodiscard]] bool recall(Job& job);
     void run(std::vector<Job>& jobs);
     void collect(Job& job, const std::string& folder);

@@ -83,6 +83,11 @@ OlderPython older_python_for(const Report& report, Catalog& catalog) {
                                                           : nullptr;
     };
     OlderPython older{report.minor - 1};
+    for (const std::string& name : report.needed_by_dependencies) {
+        if (const Removal* const removal = removal_of(name, report.minor)) {
+            older.minor = std::min(older.minor, removal->minor - 1);
+        }
+    }
     const auto works = [&](const auto& entry) {
         return works_on(entry.second, release_of(entry.first, entry.second), older.minor,
                         report.minor);

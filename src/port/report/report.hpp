@@ -51,7 +51,9 @@ struct Report {
     bool all_import =
         false;  ///< Whether all are installed and have imported, whatever else is left.
     OlderPython older_python{};
-    Strings built{};  ///< The packages of the result that come as sdists.
+    /// The missing names for which a dependency that the input does not list has caused a change.
+    Strings needed_by_dependencies{};
+    Strings built{};  ///< The packages of the result that come as sources.
     std::map<std::string, std::string> installed{};  ///< Empty if no set could be installed.
     std::string requirements{};                      ///< The new file.
     std::string diff{};

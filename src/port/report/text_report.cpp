@@ -86,8 +86,13 @@ std::string verdict_of(const Report& report) {
         words += "Wrote " + text::printable(report.written) + ".\n";
     }
     if (!report.built.empty()) {
-        words += fmt::format("Install it with `pyext run pip install -r FILE`, which builds {}.\n",
-                             text::join(report.built, ", "));
+        // Unasked, `pyext run` repairs only what it knows to be an sdist.
+        const bool needs_repair = std::ranges::any_of(report.pins, [](const auto& entry) {
+            return entry.second.version.empty() && !entry.second.availability.repairs.empty();
+        });
+        words +=
+            fmt::format("Install it with `pyext run {}pip install -r FILE`, which builds {}.\n",
+                        needs_repair ? "--repair " : "", text::join(report.built, ", "));
     }
     return words + other_way_out(report);
 }

@@ -1,12 +1,21 @@
 #include "port/search/changes.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "os/path.hpp"
+#include "os/url.hpp"
 #include "sources/installer_settings.hpp"
 
 namespace pyext::port {
 namespace {
+
+Strings sha256_hashes_of(const Listed& listed) {
+    Strings hashes;
+    std::ranges::copy_if(listed.target.hashes, std::back_inserter(hashes),
+                         [](const std::string& hash) { return hash.starts_with("sha256:"); });
+    return hashes;
+}
 
 class ChangeList {
 public:
@@ -26,6 +35,11 @@ public:
                                           standards::Version::parse(version).public_part()) {
             reasons.push_back(reason_it_was_forced(name, choice->floor));
         }
+        if (const std::string reason =
+                reasons.empty() && choice->floats() ? reason_to_hold(name) : "";
+            !reason.empty()) {
+            reasons.push_back(reason);
+        }
         if (reasons.empty() || choice->is_dropped) {
             return std::nullopt;
         }
@@ -37,9 +51,11 @@ public:
 
     [[nodiscard]] bool wants_hashes() const {
         // An installer takes no list in which only some lines have hashes.
+        const auto lacks_hash = [](const Listed& listed) {
+            return listed.kind == Listed::Kind::source && sha256_hashes_of(listed).empty();
+        };
         return input_.has_hashes() &&
-               (!input_.is_lock ||
-                std::ranges::count(input_.packages, Listed::Kind::source, &Listed::kind) == 0);
+               (!input_.is_lock || std::ranges::none_of(input_.packages, lacks_hash));
     }
 
     NewPin new_pin(const std::string& name) {
@@ -89,15 +105,52 @@ private:
                 newer != package.needed_by.end() ? *newer : package.needed_by[0];
             return other + " " + chosen_.version_of(other) + " needs it";
         }
-        const Release* const newest = search_.catalog.newest(name);
-        const auto version = standards::Version::parse(package.version);
-        const auto excludes_newest = [&](const std::string& other) {
-            return !requirement_against(other, name, newest->version.str()).empty();
+        return reason_to_hold(name);
+    }
+
+    /// Whether all that names the package, which floats, allows that release.
+    [[nodiscard]] bool is_allowed(const std::string& name, const std::string& version) const {
+        const auto refuses = [&](const Listed& listed) {
+            return listed.name == name && listed.kind == Listed::Kind::range &&
+                   !standards::SpecifierSet::parse(listed.versions).contains(version);
         };
-        const bool is_passed_over = newest != nullptr && newest->wheel.empty() &&
-                                    newest->version > version &&
-                                    std::ranges::none_of(package.needed_by, excludes_newest);
-        return is_passed_over ? newest->version.str() + " has no wheel, and was not checked" : "";
+        return std::ranges::none_of(input_.packages, refuses) &&
+               std::ranges::none_of(input_.constraints, refuses) &&
+               std::ranges::all_of(chosen_.packages.at(name).needed_by, [&](const auto& other) {
+                   return requirement_against(other, name, version).empty();
+               });
+    }
+
+    /// Why an installer might take a later release than was checked; else empty.
+    std::string reason_to_hold(const std::string& name) {
+        const Resolved& package = chosen_.packages.at(name);
+        const sources::ReleasePolicy policy = search_.catalog.policy_for(name);
+        if (!package.url.empty()) {
+            return "";
+        }
+        const auto chosen = standards::Version::parse(package.version);
+        const bool takes_sdists =
+            !policy.prefers_wheels ||
+            !search_.wheels.built_for(name, search_.catalog.find(name, package.version)).empty();
+        for (const Release& release : search_.catalog.releases(name) | std::views::reverse) {
+            const std::string version = release.version.str();
+            if (release.version <= chosen || release.is_yanked ||
+                (release.version.is_prerelease() && policy.takes_prereleases != true) ||
+                !is_allowed(name, version)) {
+                continue;
+            }
+            if (!release.is_for_python &&
+                text::is_among(name + "!=" + version, search_.selection.constraints)) {
+                return version + " requires Python " + release.requires_python;
+            }
+            const Availability* const found = search_.wheels.known(name, &release);
+            if (takes_sdists && release.is_available() && release.wheel.empty() &&
+                (found == nullptr || !found->is_usable())) {
+                return version + " " +
+                       (found == nullptr ? "has no wheel, and was not checked" : found->cause);
+            }
+        }
+        return "";
     }
 
     /// The requirement of `other` that does not allow that release of `name`; else empty.
@@ -147,9 +200,20 @@ private:
 };
 
 std::string line_for_source(const Listed& listed) {
-    const std::string& place = listed.target.source;
-    return text::contains(place, "://") ? listed.name + " @ " + place
-                                        : path::join(".", path::relative(place));
+    const sources::Target& target = listed.target;
+    if (target.kind == sources::Target::Kind::unsupported) {
+        return "# " + text::printable(target.label + " cannot be used: " + target.source);
+    }
+    const bool is_url = text::contains(target.source, "://");
+    if (!is_url && target.subdirectory.empty()) {
+        return path::join(".", path::relative(target.source));
+    }
+    Url url = is_url ? Url(target.source) : Url::of_file(path::absolute(target.source));
+    if (!target.subdirectory.empty() && url.parameter("subdirectory").empty()) {
+        url.fragment += (url.fragment.empty() ? "#" : "&") +
+                        ("subdirectory=" + Url::encode(target.subdirectory));
+    }
+    return listed.name + " @ " + url.str();
 }
 
 }  // namespace
@@ -163,7 +227,10 @@ void describe_changes(Search& search, const Input& input, const std::string& out
         report.installed[name] = package.version;
         const Release* const release =
             package.url.empty() ? search.catalog.find(name, package.version) : nullptr;
-        if (release != nullptr && release->wheel.empty()) {
+        const auto pin = report.pins.find(name);
+        if (release != nullptr ? release->wheel.empty()
+                               : pin != report.pins.end() &&
+                                     pin->second.availability.kind != Availability::Kind::wheel) {
             report.built.push_back(name);
         }
         if (const auto change = list.change_of(name)) {
@@ -175,10 +242,11 @@ void describe_changes(Search& search, const Input& input, const std::string& out
     }
     for (const Listed& listed : input.packages) {
         const bool is_resolved = !search.resolution.version_of(listed.name).empty();
+        const Strings hashes = list.wants_hashes() ? sha256_hashes_of(listed) : Strings();
         if (input.is_lock && listed.kind == Listed::Kind::source) {
-            pins[listed.name] = {.line = line_for_source(listed)};
+            pins[listed.name] = {.hashes = hashes, .line = line_for_source(listed)};
         } else if (input.is_lock && !is_resolved) {
-            pins[listed.name] = {listed.versions, listed.target.hashes};
+            pins[listed.name] = {listed.versions, hashes};
         } else if (input.is_lock || list.needs_fresh_hashes(listed)) {
             pins.try_emplace(listed.name, list.new_pin(listed.name));
         }

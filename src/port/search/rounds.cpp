@@ -59,7 +59,8 @@ std::string Rounds::sentence_for(const Finding& finding, const std::string& subj
     return start + " " + finding.description(search_.minor);
 }
 
-bool Rounds::adopt_or_restore(Selection earlier, const Finding& finding) {
+bool Rounds::adopt_or_restore(Selection earlier, const Finding& finding, const std::string& package,
+                              const std::string& other) {
     Resolution resolution = resolve_selection(search_, trials_, input_, report_);
     if (!resolution.conflict.empty()) {
         log::info("pyext: that does not go with the other packages");
@@ -72,6 +73,13 @@ bool Rounds::adopt_or_restore(Selection earlier, const Finding& finding) {
             doubtful_.insert(name);
         }
     }
+    Choice& choice = search_.selection.choices.at(package);
+    const Choice* const before = earlier.find(package);
+    // Two moves for each other's sake would otherwise be taken back and made again without end.
+    const std::string move = text::join({package, choice.floor, key_of(finding)}, " ");
+    const bool is_final = !choice.floats() && !moves_.insert(move).second;
+    choice.needed_for = {is_final ? "" : other, resolution.version_of(other)};
+    choice.before = before == nullptr ? nullptr : std::make_shared<const Choice>(*before);
     search_.resolution = std::move(resolution);
     return true;
 }
@@ -83,27 +91,31 @@ bool Rounds::add_backport(const Finding& finding, const std::string& line) {
     Choice& choice = search_.selection.choices[name];
     choice.range += (choice.range.empty() || range.empty() ? "" : ",") + range;
     choice.reasons = {sentence_for(finding, name)};
-    choice.needed_for = {finding.owner, search_.resolution.version_of(finding.owner)};
     log::info("pyext: " + text::printable("adding " + line + ": " + choice.reasons.front()));
-    return adopt_or_restore(std::move(earlier), finding);
+    return adopt_or_restore(std::move(earlier), finding, name, finding.owner);
 }
 
 bool Rounds::try_moving(const Suspect& suspect, const Finding& finding) {
-    const Release* const release = trials_.nearest_mending(suspect, finding);
+    const auto [release, objection] = trials_.nearest_mending(suspect, finding, left_);
     if (release == nullptr) {
         return false;
     }
     Selection earlier = search_.selection;
+    const std::string& name = suspect.package;
     const bool is_held = suspect.direction == Direction::down;
-    const std::string& other = finding.owner != suspect.package || finding.callers.empty()
-                                   ? finding.owner
-                                   : finding.callers[0];
-    move_to(search_, suspect.package, *release,
-            (is_held ? "later releases do not do: " : "") + sentence_for(finding, suspect.package));
-    Choice& choice = search_.selection.choices.at(suspect.package);
+    Choice& choice = search_.selection.choices[name];
+    if (choice.reasons.empty() && !choice.floor.empty() &&
+        is_newer(name, search_.selection, search_.resolution)) {
+        choice.reasons.push_back(choice.floor + " does not go with the other changes");
+    }
+    move_to(search_, name, *release,
+            (is_held ? "held back, since " : "") + sentence_for(finding, name));
+    choice.reasons.resize(choice.reasons.size() + (objection.empty() || is_held ? 0 : 1),
+                          objection);
     choice.is_held = is_held;
-    choice.needed_for = {is_held ? other : "", search_.resolution.version_of(other)};
-    return adopt_or_restore(std::move(earlier), finding);
+    const bool is_for_caller = is_held && finding.owner == name && !finding.callers.empty();
+    const std::string& other = is_for_caller ? finding.callers[0] : finding.owner;
+    return adopt_or_restore(std::move(earlier), finding, name, other == name ? "" : other);
 }
 
 bool Rounds::mend(const Finding& finding) {
@@ -111,13 +123,31 @@ bool Rounds::mend(const Finding& finding) {
         !line.empty() && add_backport(finding, line)) {
         return true;
     }
-    if ((finding.kind == Finding::Kind::use && spared_.contains(finding.owner)) ||
-        trials_.is_lasting(finding)) {
+    if (finding.kind == Finding::Kind::use && spared_.contains(finding.owner)) {
         return false;
     }
+    std::vector<Suspect> suspects =
+        suspects_of(finding, search_.selection, search_.resolution, search_.minor);
+    if (trials_.is_lasting(finding)) {
+        // Its package may have been given up before the provider dropped the name.
+        std::erase_if(suspects, [&](const Suspect& suspect) {
+            return suspect.package != finding.provider || suspect.direction != Direction::down;
+        });
+    }
     return std::ranges::any_of(
-        suspects_of(finding, search_.selection, search_.resolution, search_.minor),
-        [&](const Suspect& suspect) { return try_moving(suspect, finding); });
+        suspects, [&](const Suspect& suspect) { return try_moving(suspect, finding); });
+}
+
+void Rounds::note_dependency(const Finding& finding, const Resolution& checked) {
+    Strings kept;
+    for (const auto& [name, pin] : report_.pins) {
+        const bool is_raised =
+            !search_.selection.pin_of(name).empty() && is_newer(name, search_.selection, checked);
+        kept.resize(kept.size() + (is_raised ? 0 : 1), name);
+    }
+    if (!report_.pins.contains(finding.owner) && checked.closure_of(kept).contains(finding.owner)) {
+        report_.needed_by_dependencies.push_back(finding.name);
+    }
 }
 
 bool Rounds::is_outdated(const Finding& finding, const Resolution& checked) const {
@@ -152,6 +182,7 @@ bool Rounds::mend_all(Findings findings) {
         }
         const std::string key = key_of(finding);
         if (mend(finding)) {
+            note_dependency(finding, checked);
             hopeless_.erase(key);
             has_changed = true;
         } else {
@@ -225,12 +256,14 @@ void Rounds::report_finding(const Finding& finding) {
     const std::string sentence = sentence_for(finding, finding.owner);
     const std::string unchecked = finding.module + " was not checked: " + finding.message;
     const bool is_use = finding.kind == Finding::Kind::use;
+    const Choice* const choice = search_.selection.find(finding.owner);
+    const bool is_source = choice != nullptr && !choice->url.empty();
     // The test shows what the application needs, and gives an import its surroundings.
     const bool has_passed = report_.test && report_.test->status == 0;
     std::vector<Remark>& untested = has_passed ? report_.warnings : report_.obstacles;
     if (finding.is_doubt() && !has_passed) {
-        add_once(report_.obstacles,
-                 {finding.package, unchecked + "; a --test that passes settles it"});
+        add_once(report_.obstacles, {finding.package, std::string(text::strip(unchecked, ".")) +
+                                                          "; a --test that passes settles it"});
     } else if (finding.is_unchecked) {
         add_once(report_.warnings, {finding.package, unchecked});
     } else if (finding.kind == Finding::Kind::test && finding.owner.empty()) {
@@ -244,8 +277,11 @@ void Rounds::report_finding(const Finding& finding) {
     } else if (!conflict.empty()) {
         add_once(untested, {finding.owner,
                             sentence + "; what mends it conflicts with the rest: " + conflict});
+    } else if (is_use && (is_source || trials_.is_lasting(finding))) {
+        add_once(report_.warnings,
+                 {finding.owner, sentence + (is_source ? "" : "; so does its newest release")});
     } else {
-        add_once(is_use ? report_.warnings : report_.obstacles,
+        add_once(is_use ? untested : report_.obstacles,
                  {finding.owner, sentence + "; no release was found that mends it"});
     }
 }
@@ -318,6 +354,7 @@ void Rounds::restore(State state) {
     report_ = std::move(state.report);
     left_ = std::move(state.left);
     hopeless_ = std::move(state.hopeless);
+    moves_.clear();
 }
 
 void Rounds::retreat(State start) {

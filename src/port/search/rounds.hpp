@@ -38,8 +38,11 @@ private:
     bool mend(const Finding& finding);
     bool add_backport(const Finding& finding, const std::string& line);
     bool try_moving(const Suspect& suspect, const Finding& finding);
-    /// Takes the selection back to `earlier` if it has no solution.
-    bool adopt_or_restore(Selection earlier, const Finding& finding);
+    /// Takes the selection back to `earlier` if it has no solution. The choice of `package` has
+    /// changed, and lasts only while the release of `other` does, if that is given.
+    bool adopt_or_restore(Selection earlier, const Finding& finding, const std::string& package,
+                          const std::string& other);
+    void note_dependency(const Finding& finding, const Resolution& checked);
 
     [[nodiscard]] bool is_outdated(const Finding& finding, const Resolution& checked) const;
     [[nodiscard]] std::string key_of(const Finding& finding) const;
@@ -63,6 +66,7 @@ private:
     std::set<std::string> left_anyway_;
     /// The pins that it keeps low and their dependencies, which a mere use no longer moves.
     std::set<std::string> spared_;
+    std::set<std::string> moves_;     ///< All that have been made, each with its finding.
     std::set<std::string> doubtful_;  ///< The packages that have failed or moved since their check.
 };
 

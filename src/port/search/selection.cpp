@@ -14,9 +14,13 @@ void add_demand(Demands& demands, const std::string& name, const Choice& choice)
         demands.lowest.push_back(start + " @ " + choice.url);
     } else {
         // uv settles the first ones first, and raises the later ones to fit.
+        const bool is_local = text::contains(choice.floor, "+");
         demands.lowest.insert(
             choice.reasons.empty() ? demands.lowest.end() : demands.lowest.begin(),
-            start + (choice.is_exact ? "==" : ">=") + choice.floor);
+            start + (is_local ? "==" : ">=") + choice.floor);
+        if (choice.is_exact && !is_local) {
+            demands.preferred.push_back(name + "==" + choice.floor);
+        }
     }
 }
 
@@ -58,7 +62,7 @@ Demands Selection::demands(const std::string& package, const std::string& versio
                            const std::set<std::string>& wanted) const {
     Demands some{.constraints = constraints};
     for (const auto& [name, choice] : choices) {
-        const bool is_backport = !choice.needed_for.first.empty() && !choice.is_held;
+        const bool is_backport = !choice.needed_for.first.empty() && choice.floats();
         if (name != package && (wanted.contains(name) || is_backport)) {
             add_demand(some, name, choice);
         }
@@ -81,11 +85,14 @@ bool Selection::prune(const Resolution& resolution) {
         }
     }
     for (const std::string& name : stale) {
-        if (const Listed* const listed = choices.at(name).listed) {
-            choices[name] = Choice::as_listed(*listed);
+        if (const auto before = choices.at(name).before) {
+            choices[name] = *before;
         } else {
             choices.erase(name);
         }
+    }
+    if (!stale.empty()) {
+        prune(resolution);  // What they were before may be stale too.
     }
     return !stale.empty();
 }

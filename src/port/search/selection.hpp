@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "port/packages/resolver.hpp"
 
 namespace pyext::port {
@@ -16,8 +18,10 @@ struct Choice {
     bool is_held = false;     ///< It would float, but is kept back.
     bool is_dropped = false;  ///< No release of it can be installed.
     Strings reasons{};
-    /// For a backport or a hold: the package that has needed it, and which release.
+    /// For a backport, or a move for another's sake: the package that has needed it, and which
+    /// release.
     std::pair<std::string, std::string> needed_for{};
+    std::shared_ptr<const Choice> before{};  ///< What it was before such a move; null if nothing.
 
     [[nodiscard]] static Choice as_listed(const Listed& listed);
     [[nodiscard]] bool floats() const { return floor.empty() && url.empty(); }
@@ -40,7 +44,7 @@ struct Selection {
     [[nodiscard]] Demands demands(const std::string& package, const std::string& version,
                                   const std::set<std::string>& wanted) const;
 
-    /// Takes back the backports and holds of releases that are no longer in `resolution`.
+    /// Takes back what was `needed_for` releases that are no longer in `resolution`.
     bool prune(const Resolution& resolution);
 };
 

@@ -32,9 +32,7 @@ bool contradicts_hashes(Catalog& catalog, const Listed& listed, const Release* r
         })) {
         return false;
     }
-    const Strings offered = catalog.hashes_of(*release);
-    return std::ranges::none_of(
-        given, [&](const std::string& hash) { return text::is_among(text::lower(hash), offered); });
+    return !catalog.has_any_of(*release, given);
 }
 
 void select_source(Search& search, const Listed& listed, Report& report) {
@@ -110,38 +108,48 @@ bool exclude_barred(Search& search, const std::string& name, const Resolved& pac
     return true;
 }
 
-/// Has uv try the releases that it has passed over, and so builds the sdists that they need.
-void build_for_passed_over(Search& search, const std::string& name, const Resolved& package) {
+/// Has uv try the releases that it has passed over: those with a wheel, or else those without.
+void build_for_passed_over(Search& search, Trials& trials, const std::string& name,
+                           const Resolved& package, bool have_wheels) {
     const auto chosen = standards::Version::parse(package.version);
     Candidates lower = search.candidates(name, search.selection.find(name)->floor, Direction::up);
     std::erase_if(lower, [&](const Release* release) {
-        return release->version >= chosen || release->wheel.empty();
+        return release->version >= chosen || release->wheel.empty() == have_wheels;
     });
     const auto fit = [&](const Release& release) {
         Demands demands = search.selection.demands();
+        if (!have_wheels && !(search.resolver.would_allow(demands, name, release) &&
+                              trials.is_installable(name, release))) {
+            return Fit::too_near;
+        }
         demands.constraints.push_back(name + "==" + release.version.str());
         return search.resolver.resolve(demands).conflict.empty() ? Fit::works : Fit::too_near;
     };
-    if (!lower.empty() && search.passed_over.insert(name + " " + package.version).second &&
-        fit(*lower.back()) == Fit::works) {
+    if (!lower.empty() && fit(*lower.back()) == Fit::works) {
         lower.pop_back();
         static_cast<void>(nearest_working(lower, fit));
     }
 }
 
-/// uv raises a pin rather than fail on a dependency that has only an sdist, which can be built.
-bool build_for_raised(Search& search, const std::string& name, const Resolved& package) {
+/// uv raises a pin past all that lacks a wheel, or has a dependency without one. Those may build.
+bool build_for_raised(Search& search, Trials& trials, const std::string& name,
+                      const Resolved& package) {
     const Choice* const choice = search.selection.find(name);
+    if (choice == nullptr || choice->floor.empty() || choice->is_dropped ||
+        standards::Version::parse(choice->floor).public_part() ==
+            standards::Version::parse(package.version).public_part()) {
+        return false;
+    }
     const std::size_t built = search.wheels.folders().size();
-    if (choice != nullptr && !choice->floor.empty() &&
-        standards::Version::parse(choice->floor) != standards::Version::parse(package.version)) {
-        static_cast<void>(
-            search.resolver.resolve({{name + choice->extras() + "==" + choice->floor}}));
-        if (search.wheels.folders().size() == built) {
-            build_for_passed_over(search, name, package);
+    const auto has_built = [&] { return search.wheels.folders().size() != built; };
+    static_cast<void>(search.resolver.resolve({{name + choice->extras() + "==" + choice->floor}}));
+    for (const bool have_wheels : {true, false}) {
+        const std::string step = name + " " + package.version + (have_wheels ? "" : " sdists");
+        if (!has_built() && search.passed_over.insert(step).second) {
+            build_for_passed_over(search, trials, name, package, have_wheels);
         }
     }
-    return search.wheels.folders().size() != built;
+    return has_built();
 }
 
 void require_all_chosen(const Selection& selection, const Resolution& resolution) {
@@ -209,7 +217,10 @@ Resolution resolve_selection(Search& search, Trials& trials, const Input& input,
             }
             has_changed |= exclude_other_pythons(search, name, package);
             has_changed |= exclude_barred(search, name, package);
-            has_changed |= build_for_raised(search, name, package);
+        }
+        for (const auto& [name, package] : resolution.packages) {
+            // One new wheel may bring several pins down again.
+            has_changed = has_changed || build_for_raised(search, trials, name, package);
         }
         if (!has_changed) {
             require_all_chosen(search.selection, resolution);

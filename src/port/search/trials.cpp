@@ -154,18 +154,24 @@ bool Trials::is_lasting(const Finding& finding) {
     return entry->second.contains(finding.signature());
 }
 
-Fit Trials::fit_of(const Suspect& suspect, const Release& release, const Finding& finding) {
-    // What is broken in another way is mended by a newer release.
-    const Fit broken = suspect.direction == Direction::up ? Fit::too_near : Fit::too_far;
+Fit Trials::fit_of(const Suspect& suspect, const Release& release, const Finding& finding,
+                   const Findings& present, std::string& objection) {
+    const bool is_up = suspect.direction == Direction::up;
+    const auto is_in = [](const Findings& findings, const Finding& one) {
+        return std::ranges::count(findings, one.signature(), &Finding::signature) != 0;
+    };
     if (!is_installable(suspect.package, release)) {
-        return broken;
+        const Availability* const found = search_.wheels.known(suspect.package, &release);
+        objection = found != nullptr ? found->cause : "has no wheel, and is large to build";
+        return is_up ? Fit::too_near : Fit::too_far;
     }
     const auto findings =
         findings_with(suspect.package, release, {finding.package, finding.provider});
     if (!findings) {
-        return Fit::too_far;
+        objection = "does not go with the other packages";
+        return is_up ? Fit::unclear : Fit::too_far;
     }
-    if (std::ranges::count(*findings, finding.signature(), &Finding::signature) != 0) {
+    if (is_in(*findings, finding)) {
         return Fit::too_near;
     }
     const auto speaks_against = [&](const Finding& other) {
@@ -182,8 +188,15 @@ Fit Trials::fit_of(const Suspect& suspect, const Release& release, const Finding
         return (suspect.package != finding.owner || finding.is_refusal) &&
                other.provider == suspect.package && other.kind == Finding::Kind::import;
     };
-    if (std::ranges::any_of(*findings, speaks_against)) {
-        return broken;
+    Findings faults;
+    std::ranges::copy_if(*findings, std::back_inserter(faults), speaks_against);
+    if (!faults.empty()) {
+        const Finding& first = faults.front();
+        objection = (first.owner == suspect.package ? "" : "breaks " + first.owner + ", which ") +
+                    first.description(search_.minor);
+        // A fault that was there from the start is in all the releases between.
+        const bool is_old = std::ranges::any_of(faults, std::bind_front(is_in, present));
+        return !is_up ? Fit::too_far : is_old ? Fit::too_near : Fit::unclear;
     }
     return finding.kind == Finding::Kind::test ? fit_in_test(suspect, release, finding)
                                                : Fit::works;
@@ -228,16 +241,38 @@ std::string Trials::ceiling_for(const Finding& finding) {
     return highest != nullptr ? highest->version.str() : floor;
 }
 
-const Release* Trials::nearest_mending(const Suspect& suspect, const Finding& finding) {
-    const std::string present = search_.resolution.version_of(suspect.package);
-    if (present.empty()) {
-        return nullptr;
+Trials::Mending Trials::nearest_mending(const Suspect& suspect, const Finding& finding,
+                                        const Findings& present) {
+    const std::string version = search_.resolution.version_of(suspect.package);
+    if (version.empty()) {
+        return {};
     }
-    return nearest_working(search_.candidates(suspect.package, present, suspect.direction),
-                           [&](const Release& release) {
-                               return are_used_up() ? Fit::too_far
-                                                    : fit_of(suspect, release, finding);
-                           });
+    const Candidates all = search_.candidates(suspect.package, version, suspect.direction);
+    const auto wheel =
+        std::ranges::find_if(all, [](const Release* each) { return !each->wheel.empty(); });
+    std::map<const Release*, std::string> objections;
+    const auto fit = [&](const Release& release) {
+        const Fit found = are_used_up()
+                              ? Fit::too_far
+                              : fit_of(suspect, release, finding, present, objections[&release]);
+        // An sdist that does not build says nothing of the wheels before it.
+        const bool is_gap =
+            found == Fit::too_near && wheel != all.end() && (*wheel)->version < release.version &&
+            suspect.direction == Direction::up && !is_installable(suspect.package, release);
+        return is_gap ? Fit::unclear : found;
+    };
+    // Most refusals are for want of a configuration, and are the same in every release.
+    if (finding.is_refusal && !all.empty() && fit(*all.back()) == Fit::too_near &&
+        objections[all.back()].empty()) {
+        return {};
+    }
+    const Release* const release = nearest_working(all, fit);
+    if (release == nullptr || release == all.front()) {
+        return {release};
+    }
+    const Release* const before = *std::prev(std::ranges::find(all, release));
+    const std::string& objection = objections[before];
+    return {release, objection.empty() ? "" : before->version.str() + " " + objection};
 }
 
 }  // namespace pyext::port

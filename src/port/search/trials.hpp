@@ -47,8 +47,14 @@ public:
     /// The lowest release above `version` that has a wheel or builds; null if there is none.
     [[nodiscard]] const Release* lowest_installable(const std::string& package,
                                                     const std::string& version, bool is_large);
-    /// The nearest release without `finding` or another fault of its own; null if there is none.
-    [[nodiscard]] const Release* nearest_mending(const Suspect& suspect, const Finding& finding);
+    struct Mending {
+        const Release* release = nullptr;  ///< Null if there is none.
+        std::string objection{};  ///< What else is wrong with the release before it, if anything.
+    };
+    /// The nearest release without `finding` or another fault of its own. `present` has all the
+    /// findings of the release from which it starts.
+    [[nodiscard]] Mending nearest_mending(const Suspect& suspect, const Finding& finding,
+                                          const Findings& present);
     /// The highest release of a raised pin, the provider, with which the import of `finding` works.
     /// Its floor if there is none above that.
     [[nodiscard]] std::string ceiling_for(const Finding& finding);
@@ -58,17 +64,17 @@ public:
     /// Whether `finding` was only read, and is also in the newest release. Such code rarely runs.
     [[nodiscard]] bool is_lasting(const Finding& finding);
 
+    [[nodiscard]] bool is_installable(const std::string& package, const Release& release);
     [[nodiscard]] bool are_used_up() const;
 
 private:
     [[nodiscard]] std::optional<Findings> findings_with(const std::string& package,
                                                         const Release& release,
                                                         const Strings& others);
-    [[nodiscard]] Fit fit_of(const Suspect& suspect, const Release& release,
-                             const Finding& finding);
+    [[nodiscard]] Fit fit_of(const Suspect& suspect, const Release& release, const Finding& finding,
+                             const Findings& present, std::string& objection);
     [[nodiscard]] Fit fit_in_test(const Suspect& suspect, const Release& release,
                                   const Finding& finding);
-    [[nodiscard]] bool is_installable(const std::string& package, const Release& release);
 
     Search& search_;
     TestRunner test_;

@@ -98,6 +98,50 @@ def test_included_lists_are_copied_in_only_if_they_change(port, releases):
     install(port, "new.txt")
 
 
+def test_list_that_is_included_twice_keeps_no_old_pin(port, releases):
+    lists = {
+        "base.txt": "old==1.0 \\",
+        "dev.txt": "-r base.txt\nkept==1.0\n",
+        "too.txt": "old==1.0",
+    }
+    port.project.write(lists)
+    port.run("-r base.txt\n-r dev.txt\n-r too.txt\n", "-o", "new.txt")
+    assert "old==1.0" not in (port.project / "new.txt").read_text()
+    install(port, "new.txt")
+
+
+def test_line_that_is_added_does_not_continue_the_last(port):
+    port.wheel("plugins 1.0", "import pkg_resources")
+    port.wheel("setuptools 81.0", {"pkg_resources/__init__.py": ""})
+    assert port.report("plugins==1.0 \\")["requirements"].startswith(
+        "plugins==1.0 \\\n\nsetuptools"
+    )
+
+
+def test_options_of_constraints_outlast_their_pins(port, releases):
+    (folder := port.project / "a/wheels").mkdir(parents=True)
+    for name in "old 1.0", "old 2.0", "kept 1.0":
+        shutil.move(releases[name], folder)
+    port.project.write({"a/pins.txt": "--no-index --find-links wheels\nold==1.0\n"})
+    port.run("-c a/pins.txt\nold\nkept\n", "-o", "new.txt")
+    assert "\n--no-index -f a/wheels\nold==2.0\n" in (port.project / "new.txt").read_text()
+    install(port, "new.txt")
+
+
+def test_new_file_is_as_private_as_the_old(port, releases):
+    port.project.write({"base.txt": "old==1.0\n"})
+    (port.project / "base.txt").chmod(0o400)
+    port.run("-r base.txt\n", "-o", "new.txt")
+    assert (port.project / "new.txt").stat().st_mode & 0o777 == 0o600
+
+
+def test_hashes_are_compared_also_if_the_index_gives_none(port):
+    for_old_python = port.wheel("kept 1.0", tag="cp27-cp27mu-linux_x86_64")
+    new = port.wheel("kept 1.0")
+    text = f"--no-index\n-f {port.index.folder}\nkept==1.0 --hash={sha256(for_old_python)}\n"
+    assert sha256(new) in port.report(text)["requirements"]
+
+
 def test_constraints_hold_until_one_of_their_pins_must_move(port, releases):
     port.wheel("app 1.0", "", "old", "kept")
     port.project.write({"pins.txt": "old==1.0\nkept==1.0\nunused==1.0\n"})
@@ -117,6 +161,86 @@ def test_lock_file_gives_a_requirements_file(port, releases, lock):
     assert report["installed"] == {"old": "2.0", "kept": "1.0"}
     install(port, "new.txt")
     assert "cannot take the place" in port.run(None, "-o", lock, file=lock, status=2).stderr
+    assert sha256(releases["old 2.0"]) in report["requirements"]
+    port.wheel("kept 1.0", "is_somebody_elses = True")
+    (obstacle,) = port.report(None, "--no-cache", file=lock, status=1)["obstacles"]
+    assert obstacle == {"package": "kept", "message": "1.0 has none of its hashes in the index"}
+
+
+@pytest.mark.parametrize("lock", ["uv.lock", "pylock.toml"])
+def test_locked_file_of_ones_own_is_not_taken_from_the_index(port, releases, lock):
+    shutil.move(port.wheel("kept 1.0", "is_own = True"), port.project.path)
+    port.wheel("kept 1.0", "assert 0")
+    project = """
+        [project]
+        name = "app"
+        version = "1"
+        dependencies = ["old==1.0", "kept"]
+        [tool.uv.sources]
+        kept = { path = "kept-1.0-py3-none-any.whl" }
+    """
+    port.project.write({"pyproject.toml": project})
+    words = ["lock"] if lock == "uv.lock" else ["export", "-o", lock]
+    port.project.run(TOOLS / "uv", *words, "--python", port.project.python)
+    assert port.report(None, "-o", "new.txt", file=lock)["moves"] == {"old": "2.0"}
+    assert "./kept-1.0-py3-none-any.whl" in (port.project / "new.txt").read_text()
+    install(port, "new.txt", "--require-hashes")
+
+
+@pytest.mark.parametrize("kind", ["archive", "repository"])
+def test_project_in_a_subdirectory_is_built_with_its_surroundings_and_repairs(port, releases, kind):
+    setup = """
+        from collections import Mapping
+        from setuptools import setup
+        setup(name="own", version=open("../../VERSION").read(), py_modules=["own"])
+    """
+    files = {"VERSION": "3.1", "lib/own/setup.py": setup, "lib/own/own.py": "import old"}
+    archive = port.index.add_sdist("tree", files)
+    url = f"{port.index.url.removesuffix('/simple')}/{archive.name}"
+    if kind == "repository":
+        tree = port.index.folder / "sources/tree-1.0"
+        git = "git", "-C", tree, "-c", "user.name=a", "-c", "user.email=a@b"
+        for words in ["init"], ["add", "."], ["commit", "-m", "all"]:
+            port.project.run(*git, *words)
+        url = f"git+{tree.as_uri()}"
+    result = port.run(f"own @ {url}#subdirectory=lib/own\nold==1.0\n", "-o", "new.txt")
+    assert "`pyext run --repair pip install -r FILE`, which builds own" in result.stdout
+    python = new_venv(port.project)
+    uv = TOOLS / "uv", "pip", "install", "--python", python, "-r", "new.txt"
+    port.project.pyext("run", "--repair", *uv)
+    port.project.run(python, "-c", "import own")
+    (obstacle,) = port.report(f"own @ {url}#subdirectory=lib\n", status=1)["obstacles"]
+    assert "has none of pyproject.toml" in obstacle["message"]
+
+
+def test_locked_archive_keeps_its_subdirectory(port):
+    setup = "from setuptools import setup; setup(name='own', version='1')"
+    archive = port.index.add_sdist("tree", {"lib/setup.py": setup})
+    digest = sha256(archive).replace(":", " = '")
+    lock = f"""
+        lock-version = "1.0"
+        created-by = "a test"
+        [[packages]]
+        name = "own"
+        version = "1"
+        archive = {{ path = "{archive}", subdirectory = "lib", hashes = {{ {digest}' }} }}
+    """
+    assert port.report(lock, file="pylock.toml")["requirements"] == (
+        f"own @ {archive.as_uri()}#subdirectory=lib \\\n    --hash={sha256(archive)}\n"
+    )
+
+
+def test_wheel_in_the_list_is_checked_again_when_it_has_changed(port):
+    wheel = port.wheel("own 1.0")
+    port.run(f"{wheel}\n")
+    port.wheel("own 1.0", OLD)
+    assert port.report(None, status=1)["by_name"]["own"]["imports"] is False
+
+
+def test_wheel_for_another_python_is_in_the_way(port, releases):
+    wheel = port.wheel("own 1.0", tag="cp27-cp27mu-linux_x86_64")
+    report = port.report(f"{wheel}\nold==1.0\n", status=1)
+    assert (report["by_name"]["own"]["status"], report["moves"]) == ("other-python", {"old": "2.0"})
 
 
 def test_folder_in_the_list_is_built_and_checked(port, releases):
@@ -125,6 +249,9 @@ def test_folder_in_the_list_is_built_and_checked(port, releases):
     report = port.report("./lib\nold==1.0\n")
     assert report["requirements"] == "./lib\nold==2.0\n"
     assert report["by_name"]["own"]["imports"] is True
+    port.index.requests.clear()
+    assert port.report(None)["built"] == ["own"]
+    assert port.index.requests == []
 
 
 def test_extras_of_a_folder_are_checked(port, releases):
@@ -226,6 +353,20 @@ def test_pips_index_is_used_also_with_the_uv_that_it_has(port, releases):
     result = port.run("old==1.0\n")
     assert "installing uv" in result.stderr
     assert "+old==2.0" in result.stdout
+
+
+def test_uv_that_is_too_old_is_passed_over(port, releases):
+    port.wheel("uv 1.0", {"uv-1.0.data/scripts/uv": f'#!/bin/sh\nexec {TOOLS}/uv "$@"\n'})
+    (old := port.project.scratch / "tools/uv").unlink()
+    old.write_text('#!/bin/sh\n[ "$1" = --version ] && echo "uv 0.4.30 (abc 2024-11-04)"\n')
+    old.chmod(0o755)
+    port.project.env |= {"PYEXT_INSTALLER": "pip"}
+    assert "installing uv>=0.5.10" in port.run("old==1.0\n").stderr
+
+
+def test_uvs_ways_of_installing_do_not_change_the_result(port, releases):
+    port.project.env |= {"UV_LINK_MODE": "symlink", "UV_REQUIRE_HASHES": "1"}
+    assert port.report("kept==1.0\n")["moves"] == {}
 
 
 def test_json_has_its_schema(port, releases):

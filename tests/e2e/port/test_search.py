@@ -122,6 +122,117 @@ def test_forced_pin_stops_at_a_release_that_needs_an_sdist(port):
     assert port.report("app==1.0\ncore==1.0\n")["installed"]["app"] == "2.0"
 
 
+def test_forced_pin_stops_at_the_lowest_release_that_builds(port):
+    port.wheel("core 1.0", OLD)
+    port.wheel("core 2.0", "", "native>=2")
+    for version in "1.0", "1.1", "1.2", "2.0", "2.1", "2.2":
+        port.sdist(f"native {version}", FAILS * (version == "2.0"))
+    port.wheel("native 3.0")
+    result = port.run("core==1.0\nnative==1.0\n")
+    assert "+native==2.1" in result.stdout
+    assert "building native 1.2" not in result.stderr
+
+
+def test_yanked_pin_can_be_forced_up(port):
+    port.wheel("core 1.0", OLD)
+    port.wheel("core 2.0", "", "withdrawn>=2")
+    port.wheel("withdrawn 1.0")
+    port.wheel("withdrawn 2.0")
+    page, link = port.index.page, 'href="/withdrawn-1.0'
+    port.index.page = lambda name: page(name) and page(name).replace(link, f"data-yanked {link}")
+    assert port.report("core==1.0\nwithdrawn==1.0\n")["moves"]["withdrawn"] == "2.0"
+
+
+def test_dependency_gets_the_newest_sdist_that_is_allowed_and_builds(port):
+    port.wheel("app 1.0", "", "helper>=1,!=4.0,<5; python_version >= '3'")
+    port.wheel("app 2.0")
+    for major in range(1, 6):
+        port.sdist(f"helper {major}.0", FAILS * (major == 3))
+    report = port.report("app==1.0\n")
+    assert report["moves"] == {"helper": "2.0"}
+    assert report["reasons"]["helper"].startswith("3.0 does not build: ")
+
+
+def test_pin_whose_dependency_does_not_build_says_so(port):
+    port.wheel("app 1.0", "", "helper==1.0")
+    port.wheel("app 2.0")
+    port.sdist("helper 1.0", FAILS)
+    reason = port.report("app==1.0\n")["reasons"]["app"]
+    assert reason.startswith("1.0 cannot be installed: helper 1.0 is needed, which does not build")
+
+
+@pytest.mark.parametrize("listed", ["", "helper\n"])
+def test_release_that_an_installer_would_build_unchecked_is_kept_out(port, listed):
+    port.wheel("app 1.0", "", "helper<3")
+    port.wheel("helper 1.0")
+    port.sdist("helper 2.0", FAILS)
+    port.wheel("helper 3.0")
+    assert port.report(f"app==1.0\n{listed}")["moves"] == {"helper": "1.0"}
+
+
+@pytest.mark.parametrize("trouble", ["import", "dependency", "build"])
+def test_lowest_release_is_found_on_either_side_of_another_fault(port, trouble):
+    for name in "below", "above":
+        for minor in range(9):
+            release = f"{name} 1.{minor}"
+            if minor == 0 or (name, minor) == ("above", 1):
+                port.wheel(release, OLD)
+            elif minor not in (2, 3, 4):
+                port.wheel(release)
+            elif trouble == "build":
+                port.sdist(release, FAILS)
+            else:
+                port.wheel(release, "1 / 0", *["absent"] * (trouble == "dependency"))
+    report = port.report("below==1.0\nabove==1.0\n")
+    assert report["moves"] == {"below": "1.1", "above": "1.5"}
+    assert "; 1.4 " in report["reasons"]["above"]
+
+
+def test_move_for_anothers_sake_goes_again_when_that_has_moved(port):
+    port.wheel("core 1.0")
+    port.wheel("core 2.0", "quote = 1")
+    port.wheel("plugin 1.0", f"from core import quote\ndef later():\n    {OLD}", "core")
+    port.wheel("plugin 2.0", "", "core")
+    result = port.run("core==1.0\nplugin==1.0\n")
+    assert "core moves" in result.stderr
+    assert ("+plugin==2.0" in result.stdout, "+core" in result.stdout) == (True, False)
+
+
+def test_dependency_is_held_back_for_a_use_in_a_package_that_was_given_up(port):
+    for name in "core", "parser2":
+        port.wheel(f"{name} 1.0", "quote = 1")
+        port.wheel(f"{name} 2.0")
+    code = "def later():\n from core import quote\ndef _for_freezers():\n from parser2 import quote"
+    port.wheel("plugin 1.0", code, "core", "parser2")
+    report = port.report("plugin==1.0\n")
+    assert (report["moves"], report["warnings"]) == ({"core": "1.0"}, [])
+
+
+def test_use_that_only_an_unusable_release_mends_is_in_the_way(port):
+    port.wheel("lazy 1.0", f"def later():\n    {OLD}")
+    port.sdist("lazy 2.0", FAILS)
+    assert port.report("lazy==1.0\n", status=1)["all_import"] is True
+
+
+def test_private_module_does_not_stand_for_its_package(port):
+    port.wheel("py-thing 1.0", {"thing.py": "import ConfigParser", "_thing.py": ""})
+    port.wheel("py-thing 2.0")
+    assert port.report("py-thing==1.0\n")["moves"] == {"py-thing": "2.0"}
+
+
+def test_backport_that_python_hides_is_not_read(port):
+    port.wheel("pathlib 1.0", {"pathlib.py": OLD})
+    assert port.report("pathlib==1.0\n")["warnings"] == []
+
+
+def test_older_python_also_suits_the_dependencies(port):
+    port.wheel("app 1.0", "import helper", "helper<2")
+    port.wheel("app 2.0", "import helper", "helper")
+    port.wheel("helper 1.0", OLD)
+    port.wheel("helper 2.0")
+    assert port.report("app==1.0\n")["unchanged_on"]["python"] == "3.9"
+
+
 def test_trial_has_the_provider_as_others_have_forced_it(port):
     port.wheel("lever 1.0", OLD)
     port.wheel("lever 2.0", "", "core>=2")
