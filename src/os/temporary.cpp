@@ -54,6 +54,11 @@ bool hold(const Descriptor& opened, const std::string& path) {
     return exists(path);
 }
 
+/// A build makes a folder for each job inside another, whose lock serves them all.
+bool is_in_temporary_folder(const std::string& place) {
+    return std::ranges::any_of(text::split(place, "/"), is_temporary_name);
+}
+
 }  // namespace
 
 std::string system_temporary_directory() {
@@ -70,6 +75,9 @@ bool is_temporary_name(std::string_view name) {
 }
 
 void remove_abandoned(const std::string& folder) {
+    if (is_in_temporary_folder(folder)) {
+        return;
+    }
     for (const std::string& name : list_names(folder)) {
         if (!is_temporary_name(name)) {
             continue;
@@ -94,11 +102,8 @@ std::string random_name() {
 TemporaryDirectory::TemporaryDirectory(const std::string& parent, Name name) : owner_(::getpid()) {
     const std::string place =
         path::absolute(parent.empty() ? system_temporary_directory() : parent);
-    // A build makes one for each job inside another, whose lock serves them all.
-    const bool is_nested = std::ranges::any_of(text::split(place, "/"), is_temporary_name);
-    if (!is_nested) {
-        remove_abandoned(place);
-    }
+    const bool is_nested = is_in_temporary_folder(place);
+    remove_abandoned(place);
     do {
         path_ = path::join(place, temporary_name(name));
         if (::mkdir(path_.c_str(), 0700) != 0) {
