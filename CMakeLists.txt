@@ -46,7 +46,7 @@ pyext_layer(audit USES os standards project toolchain archive repair sandbox int
 pyext_layer(port USES os settings store standards toolchain archive repair sandbox interpreters sources driver audit
   LIBRARIES pyext::json)
 pyext_layer(release USES os settings store ipc standards project toolchain archive commands check repair sandbox
-  interpreters sources driver)
+  interpreters sources driver LIBRARIES pyext::json)
 pyext_layer(cli USES os settings store driver audit port release EXCEPT "/(main|[a-z_]+_command)\\.cpp$")
 
 include(Preloads)

@@ -154,6 +154,10 @@ def after_commands(dist: Any) -> None:
         from pyext import _checks
 
         _checks.after_commands(dist)
+    if Current.record and Current.record.wants_inputs:
+        from pyext import _checks
+
+        _checks.note_declared(dist)
     if Current.record and Current.record.returns_outputs:
         from pyext._outputs import outputs_of
 

@@ -35,6 +35,11 @@ def facts(dist: Any) -> dict[str, Any]:
     }
 
 
+def note_declared(dist: Any) -> None:
+    if _is_asked_for(dist):
+        checks.note_declared(facts(dist)["extensions"])
+
+
 def check_staged(dist: Any, staging: str) -> None:
     checks.check_staged(staging, facts(dist))
 

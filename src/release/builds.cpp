@@ -3,14 +3,18 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "archive/archive_reader.hpp"
 #include "archive/reproducible.hpp"
 #include "os/elf.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "release/bundling.hpp"
 #include "release/cross.hpp"
 #include "release/cxx_runtime.hpp"
+#include "release/linkage.hpp"
 #include "release/refusals.hpp"
 #include "repair/verdict.hpp"
 #include "standards/version.hpp"
@@ -38,6 +42,8 @@ public:
                  const std::string& kind)
         : target_(target), folder_(path::join(workspace.scratch, os::random_name())) {
         os::make_directories(folder_);
+        // The private copy goes there too, so all that is the build's own is in one place.
+        os::set_variable("TMPDIR", folder_);
         request = {.source = source,
                    .goal = {.kind = ipc::Goal::Kind::archives,
                             .words = {kind},
@@ -47,7 +53,11 @@ public:
                    .python = target.python,
                    .settings = workspace.options.settings,
                    .variables = target.tools->variables,
-                   .slots = workspace.slots};
+                   .slots = workspace.slots,
+                   .wants_inputs = true};
+        if (target.tools->is_fetched()) {
+            request.settings.launcher.reset();  // It would hide what the compiler reads.
+        }
         // The driver puts the build's environment before this process's own folders.
         if (!target.tools->programs.empty()) {
             request.variables.erase("PATH");
@@ -82,6 +92,8 @@ public:
         return result;
     }
 
+    [[nodiscard]] const std::string& folder() const { return folder_; }
+
     driver::BuildRequest request;
 
 private:
@@ -91,44 +103,74 @@ private:
     std::string folder_;
 };
 
+/// A script that looks for its sources declares fewer extensions if the sdist lacks some. It may
+/// also mean to, for this target or outside `sdist`; a build of the checkout tells.
+void check_extensions(const Workspace& workspace, const WheelOrder& order, const Inputs& inputs) {
+    if (std::ranges::includes(inputs.extensions, order.sdist.extensions)) {
+        return;
+    }
+    log::info(
+        "pyext: the script declares fewer extensions than for the sdist; trying the checkout");
+    ReleaseBuild build(workspace, order.target, workspace.options.project, "wheel");
+    Strings lost;
+    std::ranges::set_difference(Inputs(build.run().journal).extensions, inputs.extensions,
+                                std::back_inserter(lost));
+    if (!lost.empty()) {
+        throw Error(ErrorKind::file, "the checkout builds " +
+                                         text::printable(text::join(lost, ", ")) +
+                                         ", but the sdist does not")
+            .with_hint("the script looks for a file that the sdist lacks; see MANIFEST.in");
+    }
+}
+
+BuiltWheel examine_wheel(const std::string& file, const Refusals& refusals) {
+    const Target& target = refusals.target;
+    const UnpackedWheel unpacked(file);
+    refusals.check_contents(file, unpacked);
+    const LinkedLibraries libraries = linked_libraries(refusals.inputs);
+    if (target.tools->is_fetched()) {
+        check_against_old_glibc(unpacked, libraries, target, *refusals.workspace.options.policy);
+    }
+    BuiltWheel wheel{.file = file,
+                     .package_libraries = libraries_of_requirements(unpacked, libraries, target),
+                     .compiled_in = packages_compiled_in(refusals.inputs, *target.tools)};
+    for (const std::string& library : libraries.others) {
+        if (!text::is_among(path::dirname(library), wheel.library_folders)) {
+            wheel.library_folders.push_back(path::dirname(library));
+        }
+    }
+    return wheel;
+}
+
 BuiltWheel attempt_wheel(const Workspace& workspace, const WheelOrder& order,
                          bool has_private_runtime) {
     ReleaseBuild build(workspace, order.target, order.sdist.file, "wheel");
-    build.request.wants_inputs = true;
     build.request.variables[ipc::cython_python_variable] = order.first_python;
     build.request.settings.compression_level = 0;  // It is written again.
     if (has_private_runtime) {
         build.request.variables["LDFLAGS"] += " " + std::string(private_runtime_flags);
     }
-    const std::int64_t start_ns = os::file_clock_ns();
     const driver::BuildResult result = build.run();
     const Inputs inputs(result.journal);
     const Refusals refusals{workspace, order.sdist, order.target, inputs};
-    refusals.check_commands(start_ns);
+    refusals.check_commands(build.folder());
     if (result.ending.status != 0) {
         repair::say_closing(result.closing);
         refusals.check_sdist_after_failure(os::read_regular_file(order.log));
         throw refusals.failed_build(os::read_regular_file(order.log));
     }
     refusals.check_finished_build(result.journal);
-
-    BuiltWheel wheel{.file = result.archives.at(0), .has_private_runtime = has_private_runtime};
-    const LinkedLibraries libraries = linked_libraries(inputs);
-    for (const std::string& file : libraries.of_packages) {
-        wheel.package_libraries.push_back(path::basename(file));
-    }
-    for (const std::string& file : libraries.others) {
-        if (!text::is_among(path::dirname(file), wheel.library_folders)) {
-            wheel.library_folders.push_back(path::dirname(file));
-        }
-    }
+    check_extensions(workspace, order, inputs);
+    BuiltWheel wheel = examine_wheel(result.archives.at(0), refusals);
+    wheel.has_private_runtime = has_private_runtime;
     return wheel;
 }
 
 }  // namespace
 
-Sdist::Sdist(std::string archive, const Target& target)
-    : file(std::move(archive)),
+Sdist::Sdist(const Strings& built, const Target& target)
+    : file(built.at(0)),
+      extensions(built.begin() + 1, built.end()),
       built_for(target.label()),
       fields(standards::parse_core_metadata(read_pkg_info(file))) {
     const auto version = standards::Version::try_parse(field("version"));
@@ -147,22 +189,33 @@ std::string Sdist::field(std::string_view attribute) const {
 }
 
 Strings BuiltWheel::fields() const {
-    return {file, has_private_runtime ? "1" : "", sharing_cxx, text::join(library_folders, "\n"),
-            text::join(package_libraries, "\n")};
+    return {file,
+            has_private_runtime ? "1" : "",
+            sharing_cxx,
+            text::join(library_folders, "\n"),
+            text::join(package_libraries, "\n"),
+            text::join(compiled_in, "\n")};
 }
 
 BuiltWheel BuiltWheel::from(const Strings& fields) {
-    return {fields.at(0), !fields.at(1).empty(), fields.at(2), text::splitlines(fields.at(3)),
-            text::splitlines(fields.at(4))};
+    auto next = fields.begin();
+    return {*next++,
+            !(next++)->empty(),
+            *next++,
+            text::splitlines(*next++),
+            text::splitlines(*next++),
+            text::splitlines(*next)};
 }
 
-std::string build_sdist(const Workspace& workspace, const Target& target) {
+Strings build_sdist(const Workspace& workspace, const Target& target) {
     const driver::BuildResult result =
         ReleaseBuild(workspace, target, workspace.options.project, "sdist").run();
     if (result.ending.status != 0) {
         throw Error(ErrorKind::exec, "the sdist cannot be built");
     }
-    return result.archives.at(0);
+    Strings built = {result.archives.at(0)};
+    std::ranges::copy(Inputs(result.journal).extensions, std::back_inserter(built));
+    return built;
 }
 
 BuiltWheel build_wheel(const Workspace& workspace, const WheelOrder& order) {
@@ -171,13 +224,12 @@ BuiltWheel build_wheel(const Workspace& workspace, const WheelOrder& order) {
     BuiltWheel wheel = attempt_wheel(workspace, order,
                                      options.cxx_runtime == CxxRuntime::private_copy ||
                                          order.follows_private_runtime(false).value_or(false));
-    const UnpackedWheel unpacked(wheel.file);
-    check_contents(wheel.file, unpacked, order.sdist, order.target);
     if (wheel.has_private_runtime) {
         return wheel;
     }
     // A wheel must not depend on whether its build has started before the first one's ended.
     if (!order.follows_private_runtime(true).value_or(false)) {
+        const UnpackedWheel unpacked(wheel.file);
         const bool aims_at_policy = tools.is_fetched() || options.is_policy_named;
         if (!aims_at_policy || !needs_newer_runtime(unpacked, *options.policy)) {
             return wheel;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "release/targets.hpp"
 #include "standards/core_metadata.hpp"
 
@@ -16,11 +18,12 @@ struct Workspace {
 
 struct Sdist {
     std::string file;
-    std::string built_for;  ///< The label of a target.
+    std::set<std::string> extensions;  ///< Those that the script has declared for it.
+    std::string built_for;             ///< The label of a target.
     standards::MetadataFields fields{};
 
-    /// Throws unless an index would take it as a release.
-    Sdist(std::string archive, const Target& target);
+    /// From what `build_sdist` gives. Throws unless an index would take it as a release.
+    Sdist(const Strings& built, const Target& target);
     /// Empty if it has none.
     [[nodiscard]] std::string field(std::string_view attribute) const;
 };
@@ -33,13 +36,14 @@ struct BuiltWheel {
     std::string sharing_cxx{};
     Strings library_folders{};    ///< From which links have read shared libraries.
     Strings package_libraries{};  ///< The names of those that other Python packages bring.
+    Strings compiled_in{};        ///< The conda packages whose headers or static libraries it has.
 
     [[nodiscard]] Strings fields() const;
     [[nodiscard]] static BuiltWheel from(const Strings& fields);
 };
 
-/// Gives its path.
-[[nodiscard]] std::string build_sdist(const Workspace& workspace, const Target& target);
+/// Gives its path, and then its extensions.
+[[nodiscard]] Strings build_sdist(const Workspace& workspace, const Target& target);
 
 struct WheelOrder {
     const Sdist& sdist;

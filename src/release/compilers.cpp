@@ -6,6 +6,7 @@
 
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "release/bundling.hpp"
 #include "toolchain/shell.hpp"
 
 namespace pyext::release {
@@ -99,6 +100,8 @@ void fetch_gcc(const Options& options, Conda& conda, Toolchain& tools) {
     variables["RANLIB"] = "ranlib";
     variables["LDSHARED"] = "gcc -shared";
     variables["LDCXXSHARED"] = "g++ -shared";
+    // CMake and meson would let it answer for the compiler, whose reads then go unseen.
+    variables["CCACHE_DISABLE"] = "1";
     // Neither pkg-config nor CMake may find this machine's libraries.
     variables["PKG_CONFIG_LIBDIR"] = path::join(tools.sysroot(), "usr/lib64/pkgconfig");
     if (users_variable("CMAKE_TOOLCHAIN_FILE").empty()) {
@@ -127,7 +130,8 @@ void use_compiler(const std::string& compiler, Toolchain& tools) {
 }
 
 void fetch_libraries(const Options& options, Conda& conda, Toolchain& tools) {
-    const auto add_specs = [](const std::string& prefix) {
+    const auto adapt = [](const std::string& prefix) {
+        prepare_for_bundling(prefix);
         // A probe's program must find them when it runs, but no module may name the folder.
         os::write_file(
             path::join(prefix, "probes.specs"),
@@ -139,7 +143,8 @@ void fetch_libraries(const Options& options, Conda& conda, Toolchain& tools) {
          .architecture = tools.architecture,
          .packages = options.libraries,
          .glibc = options.policy->glibc,
-         .adapt = add_specs});
+         .adapt = adapt,
+         .adaptation = "for bundling"});
     const auto put_first = [&](const std::string& name, const std::string& folder) {
         const std::string given = users_variable(name);
         tools.variables[name] =
@@ -171,6 +176,8 @@ void set_flags(const Options& options, Toolchain& tools) {
         }
     }
     tools.variables["LDFLAGS"] = joined_flags(link);
+    tools.hide_folder(tools.is_fetched() ? path::real(tools.prefix) : "", "/toolchain");
+    tools.hide_folder(tools.libraries, "/libraries");
 }
 
 /// Empty if conda-forge's is to be used.
@@ -202,8 +209,21 @@ Strings Toolchain::library_folders() const {
 }
 
 std::string Toolchain::find_file(const std::string& name) const {
-    return is_fetched() ? path::join(gcc_folder(prefix, *architecture), name)
-                        : ask_compiler(variables.at("CXX"), "-print-file-name=" + name);
+    if (!is_fetched()) {
+        return ask_compiler(variables.at("CXX"), "-print-file-name=" + name);
+    }
+    const std::string own = path::join(gcc_folder(prefix, *architecture), name);
+    return os::exists(own) ? own : path::join(sysroot(), "lib64", name);
+}
+
+void Toolchain::hide_folder(const std::string& folder, const std::string& alias) {
+    const std::string flag = "-ffile-prefix-map=" + folder + "=" + alias;
+    // Compilers disagree on which `=` is the separator.
+    if (!folder.empty() && !text::contains(folder, "=")) {
+        for (const char* const name : {"CFLAGS", "CXXFLAGS"}) {
+            variables[name] = joined_flags({toolchain::shell_quoted(flag), variables[name]});
+        }
+    }
 }
 
 std::string Toolchain::find_program(const std::string& name) const {

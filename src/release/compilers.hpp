@@ -22,6 +22,9 @@ struct Toolchain {
     /// The path of one of the compiler's own files or programs.
     [[nodiscard]] std::string find_file(const std::string& name) const;
     [[nodiscard]] std::string find_program(const std::string& name) const;
+
+    /// Keeps the name of a folder with headers out of `__FILE__` and debug information.
+    void hide_folder(const std::string& folder, const std::string& alias);
 };
 
 /// One for each of the options' architectures: the user's `CC` or a manylinux image's compiler if

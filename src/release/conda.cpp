@@ -44,6 +44,9 @@ std::string Conda::install(const Request& request) {
     Strings key = {options_.channel, std::string(request.architecture->conda),
                    std::string(request.glibc)};
     extend(key, request.packages);
+    if (!request.adaptation.empty()) {
+        key.emplace_back(request.adaptation);
+    }
     return keep(key, [&](const std::string& prefix) {
         download(request, prefix);
         if (request.adapt) {

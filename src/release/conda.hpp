@@ -21,6 +21,7 @@ public:
         std::string_view glibc;  ///< The oldest on which they must run.
         /// Changes a new prefix before it is kept.
         store::KeptFolders::Fill adapt{};
+        std::string_view adaptation{};  ///< Part of the key. It changes when `adapt` does.
     };
     /// The prefix. Nobody may write to it.
     [[nodiscard]] std::string install(const Request& request);

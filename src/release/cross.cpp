@@ -9,6 +9,8 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "release/distributions.hpp"
+#include "release/wheel.hpp"
 #include "toolchain/shell.hpp"
 
 namespace pyext::release {
@@ -16,6 +18,7 @@ namespace {
 
 constexpr unsigned script_mode = 0755;
 constexpr std::string_view cross_library = "libpyext_cross.so";
+constexpr const char* native_files_list = "pyext-native-files";
 constexpr const char* cross_module = "_sysconfigdata_pyext";
 
 std::optional<std::string> find_qemu(const Architecture& architecture) {
@@ -70,24 +73,15 @@ void describe_target(const std::string& site, const Target& target) {
                        os::read_file(release_script("cross_paths.py")));
 }
 
-/// The files that compiles or links may take from an installed wheel, if that is for one platform.
-Strings development_files(const std::string& dist_info) {
-    Strings files;
-    if (text::contains(os::read_regular_file(path::join(dist_info, "WHEEL")), "-any")) {
-        return files;
-    }
-    bool has_headers = false;
-    for (const std::string& line :
-         text::splitlines(os::read_regular_file(path::join(dist_info, "RECORD")))) {
-        const std::string name(text::partition(line, ",").before);
-        const std::string suffix = path::extension(name);
-        if (path::stays_inside(name) && text::is_among(suffix, {".h", ".hpp", ".a"})) {
-            files.push_back(name);
-            // Cython's are templates, and CMake's are its own probes.
-            has_headers = has_headers || suffix == ".a" || text::contains(name, "/include/");
-        }
-    }
-    return has_headers ? files : Strings();
+/// All but what must run on this machine: Python's modules, programs and shared libraries.
+Strings replaceable_files(const Distribution& package, const std::string& site) {
+    Strings names = package.files;
+    std::erase_if(names, [&](const std::string& name) {
+        const std::string file = path::join(site, name);
+        return text::is_among(path::extension(name), {".py", ".pyc"}) || !os::is_file(file) ||
+               elf_machine(file).has_value();
+    });
+    return names;
 }
 
 Strings foreign_options(const sources::Installer& installer, const Target& target,
@@ -107,41 +101,46 @@ Strings foreign_options(const sources::Installer& installer, const Target& targe
     return options;
 }
 
+/// Installs the target's wheel of `package` into `folder`. False if the indexes have none.
+bool install_foreign(const Distribution& package, const std::string& folder,
+                     const std::string& venv, const driver::BuildRequest& request,
+                     const Target& target) {
+    const std::string pin = package.name + "==" + package.version;
+    log::info(fmt::format("pyext: installing the files of {} for {}", text::printable(pin),
+                          target.architecture().name));
+    const auto installer = driver::installer_for(target.python, request.settings, request.source);
+    const Strings options = foreign_options(installer, target, folder);
+    if (installer.install(path::join(venv, "bin/python"), options, {pin}).status != 0) {
+        installer.check_indexes({pin});
+    }
+    return !distributions_in(folder).empty();
+}
+
 /// A package such as numpy must run here, but its headers and static libraries must be the
 /// target's.
-void take_foreign_headers(const std::string& venv, const driver::BuildRequest& request,
-                          const Target& target) {
+void take_foreign_files(const std::string& venv, const driver::BuildRequest& request,
+                        const Target& target) {
     const std::string site = site_packages_of(venv, target.python.version);
-    for (const std::string& entry : os::list_names(site)) {
-        const Strings files =
-            entry.ends_with(".dist-info") ? development_files(path::join(site, entry)) : Strings();
-        if (files.empty()) {
+    Strings still_native;
+    for (const Distribution& package : distributions_in(site)) {
+        const Strings native =
+            package.is_for_any_platform ? Strings() : replaceable_files(package, site);
+        const os::TemporaryDirectory foreign;
+        if (native.empty() || !install_foreign(package, foreign.path(), venv, request, target)) {
+            extend(still_native, native);
             continue;
         }
-        const std::string pin = text::replace(path::without_extension(entry), "-", "==");
-        const std::string subject = fmt::format("the headers of {} for {}", text::printable(pin),
-                                                target.architecture().name);
-        log::info("pyext: installing " + subject);
-        const os::TemporaryDirectory foreign;
-        const auto installer =
-            driver::installer_for(target.python, request.settings, request.source);
-        const os::Finished finished =
-            installer.install(path::join(venv, "bin/python"),
-                              foreign_options(installer, target, foreign.path()), {pin});
-        if (finished.status != 0) {
-            throw sources::tool_failure("cannot install " + subject + ":", finished);
-        }
-        if (!os::is_directory(path::join(foreign.path(), entry))) {
-            throw Error(ErrorKind::file, "the installer has not written " + subject);
-        }
-        for (const std::string& name : files) {
+        for (const std::string& name : native) {
             os::remove_tree(path::join(site, name));
         }
-        for (const std::string& name : development_files(path::join(foreign.path(), entry))) {
+        for (const std::string& name :
+             replaceable_files(distributions_in(foreign.path()).front(), foreign.path())) {
+            const std::string file = path::join(foreign.path(), name);
             os::make_directories(path::dirname(path::join(site, name)));
-            os::write_file(path::join(site, name), os::read_file(path::join(foreign.path(), name)));
+            os::publish_file(path::join(site, name), os::read_file(file), os::status(file).mode);
         }
     }
+    os::write_file(path::join(venv, native_files_list), text::join(still_native, "\n"));
 }
 
 }  // namespace
@@ -164,6 +163,15 @@ void prepare_foreign_python(Target& target, const Options& options, Conda& conda
     target.runner.executable = path::join(folder, "bin/python3");
 }
 
+bool is_for_this_machine_only(const std::string& file, const std::string& venv,
+                              const Target& target) {
+    const std::string site = site_packages_of(venv, target.python.version);
+    return target.is_cross() &&
+           text::is_among(
+               path::relative(file, site),
+               text::splitlines(os::read_regular_file(path::join(venv, native_files_list))));
+}
+
 void make_cross(driver::BuildRequest& request, const Target& target, const std::string& unrun) {
     const std::string machine(target.architecture().name);
     os::Environment& variables = request.variables;
@@ -180,9 +188,9 @@ void make_cross(driver::BuildRequest& request, const Target& target, const std::
     variables["LD_PRELOAD"] = os::get_variable("LD_PRELOAD").value_or("");
     driver::add_preload(variables, interpreters::find_package(), cross_library,
                         path::dirname(unrun), os::own_executable());
-    request.environment_change = {.key = "cross 1 " + target.foreign_prefix,
+    request.environment_change = {.key = "cross 2 " + target.foreign_prefix,
                                   .apply = [base = request, &target](const std::string& venv) {
-                                      take_foreign_headers(venv, base, target);
+                                      take_foreign_files(venv, base, target);
                                       describe_target(site_packages_of(venv, target.python.version),
                                                       target);
                                   }};

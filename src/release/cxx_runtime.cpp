@@ -32,13 +32,13 @@ bool needs_newer_runtime(const UnpackedWheel& wheel, const Policy& policy) {
 }
 
 std::string binary_sharing_cxx(const UnpackedWheel& wheel, const Toolchain& tools) {
-    const Strings listed = os::defined_symbols(tools.find_file("libstdc++.so.6"));
+    Strings listed = os::defined_symbols(tools.find_file("libstdc++.so.6"));
+    // glibc's vector functions are spelled like C++ names.
+    extend(listed, os::defined_symbols(tools.find_file("libmvec.so.1")));
     const std::set<std::string> of_runtime(listed.begin(), listed.end());
     for (const archive::ZipMember& binary : wheel.binaries()) {
         if (std::ranges::any_of(os::undefined_symbols(binary.file), [&](const std::string& name) {
-                // glibc's vector functions are spelled like C++ names.
-                return name.starts_with("_Z") && !name.starts_with("_ZGVb") &&
-                       !name.starts_with("_ZGVd") && !of_runtime.contains(name);
+                return name.starts_with("_Z") && !of_runtime.contains(name);
             })) {
             return binary.name;
         }

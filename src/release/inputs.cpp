@@ -4,72 +4,49 @@
 
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "sandbox/policy/readable_paths.hpp"
+#include "release/cross.hpp"
+#include "release/distributions.hpp"
+#include "release/wheel.hpp"
 
 namespace pyext::release {
-namespace {
-
-bool is_in_build_environment(const std::string& file) {
-    for (std::string folder = path::dirname(file); folder.size() > 1;
-         folder = path::dirname(folder)) {
-        if (os::exists(path::join(folder, sandbox::build_environment_mark))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool is_shared_library(const std::string& file) {
-    const std::string name = path::basename(file);
-    return name.ends_with(".so") || text::contains(name, ".so.");
-}
-
-/// A compiler also reads what any program does, and none of that reaches its output.
-bool is_system_state(const std::string& file) {
-    return text::any_listed(
-               "/proc /sys /dev /etc /usr/lib/locale /usr/share/locale /usr/share/zoneinfo",
-               [&](std::string_view folder) { return path::is_within(file, folder); }) ||
-           text::contains(file, "/gconv/");
-}
-
-}  // namespace
 
 Inputs::Inputs(const ipc::Entries& journal) {
-    std::set<std::string> was_read;
-    std::set<std::string> written;
+    std::set<std::string> found;
     const Strings fields = journal.all(ipc::Topic::inputs);
     for (std::size_t at = 0; at + 2 < fields.size(); at += 3) {
         const std::string& kind = fields[at];
-        const std::string& file = fields[at + 1];
+        const std::string& subject = fields[at + 1];
         if (kind == "m") {
-            missing.insert(file);
+            missing.insert(subject);
         } else if (kind == "n") {
-            for_this_processor.insert(file);
-        } else if (kind == "r" && was_read.insert(file).second) {
-            read.insert(path::real(file));
+            for_this_processor.insert(subject);
+        } else if (kind == "u") {
+            untraced.insert(subject);
+        } else if (kind == "e") {
+            extensions.insert(subject);
+        } else if (kind == "r" && found.insert(subject).second) {
+            read.insert(path::real(subject));
         } else if (kind == "w") {
-            written.insert(file);
+            found.insert(subject);
+            written.insert(path::real(subject));
         }
     }
-    std::erase_if(missing, [&](const std::string& file) {
-        return was_read.contains(file) || written.contains(file);
-    });
+    std::erase_if(missing, [&](const std::string& file) { return found.contains(file); });
 }
 
-Strings host_files(const Inputs& inputs, const Target& target, std::int64_t start_ns) {
-    Strings allowed = {target.tools->prefix, target.tools->libraries, target.headers,
+Strings host_files(const Inputs& inputs, const Target& target, const std::string& own_folder) {
+    Strings allowed = {own_folder, target.tools->prefix, target.tools->libraries, target.headers,
                        interpreters::find_package()};
     std::erase(allowed, "");
     std::ranges::transform(allowed, allowed.begin(), path::real);
     Strings files;
     std::ranges::copy_if(inputs.read, std::back_inserter(files), [&](const std::string& file) {
         const auto holds_it = [&](const std::string& top) { return path::is_within(file, top); };
-        if (std::ranges::any_of(allowed, holds_it) || is_system_state(file)) {
+        if (std::ranges::any_of(allowed, holds_it) || inputs.written.contains(file)) {
             return false;
         }
-        const os::FileStatus status = os::status(file);
-        return status.type != os::FileType::missing && status.changed_ns < start_ns &&
-               !is_in_build_environment(file);
+        const std::string venv = build_environment_of(file);
+        return venv.empty() || is_for_this_machine_only(file, venv, target);
     });
     return files;
 }
@@ -77,8 +54,8 @@ Strings host_files(const Inputs& inputs, const Target& target, std::int64_t star
 LinkedLibraries linked_libraries(const Inputs& inputs) {
     LinkedLibraries libraries;
     for (const std::string& file : inputs.read) {
-        if (is_shared_library(file)) {
-            (is_in_build_environment(file) ? libraries.of_packages : libraries.others)
+        if (os::is_file(file) && elf_machine(file)) {
+            (build_environment_of(file).empty() ? libraries.others : libraries.of_packages)
                 .push_back(file);
         }
     }

@@ -14,13 +14,17 @@ struct Inputs {
     explicit Inputs(const ipc::Entries& journal);
 
     std::set<std::string> read;     ///< With links resolved.
+    std::set<std::string> written;  ///< The same.
     std::set<std::string> missing;  ///< Looked for, and at no time found.
     std::set<std::string> for_this_processor;
+    std::set<std::string> untraced;    ///< Sources for which `read` is not the whole truth.
+    std::set<std::string> extensions;  ///< The names of those that the script has declared.
 };
 
 /// The files that were read from outside the toolchain, the target's Python, the project's
-/// libraries and the build's environment. The build's own files are gone, or newer than `start_ns`.
-[[nodiscard]] Strings host_files(const Inputs& inputs, const Target& target, std::int64_t start_ns);
+/// libraries, the build's environment and the folder that has its copy and its temporary files.
+[[nodiscard]] Strings host_files(const Inputs& inputs, const Target& target,
+                                 const std::string& own_folder);
 
 /// The shared libraries that were read, by whether a package in the build's environment has them.
 struct LinkedLibraries {

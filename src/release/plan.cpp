@@ -57,18 +57,24 @@ SummaryRow row_of_entry(const Entry& entry, const std::vector<Entry>& entries) {
     return row;
 }
 
+bool has_same_wheel(const Entry& one, const Entry& other) {
+    return other.has_built() &&
+           path::basename(one.built().file) == path::basename(other.built().file);
+}
+
 }  // namespace
 
 bool serves(const BuiltWheel& wheel, const Target& target, const Target& other) {
     const WheelName name(wheel.file);
-    return (name.is_pure() || target.tools == other.tools) && name.serves(other.python);
+    return !name.is_pure() && target.tools == other.tools && name.serves(other.python);
 }
 
 void Plan::share_wheels() {
     for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
         const auto earlier = std::find_if(entries.begin(), entry, [&](const Entry& candidate) {
             return candidate.served_by == nullptr && candidate.has_built() &&
-                   serves(candidate.built(), candidate.target, entry->target);
+                   (serves(candidate.built(), candidate.target, entry->target) ||
+                    has_same_wheel(candidate, *entry));
         });
         entry->served_by = earlier == entry ? nullptr : &*earlier;
     }
@@ -80,6 +86,16 @@ bool Plan::has_failed() const {
                return is_failure(entry.build) || is_failure(entry.portable) ||
                       is_failure(entry.stable_abi) || is_failure(entry.test);
            });
+}
+
+Strings Plan::bundled() const {
+    std::set<std::string> lines;
+    for (const Entry& entry : entries) {
+        if (entry.portable.has_passed()) {
+            lines.insert(entry.portable.answer.begin() + 2, entry.portable.answer.end());
+        }
+    }
+    return {lines.begin(), lines.end()};
 }
 
 std::vector<SummaryRow> Plan::rows() const {

@@ -14,8 +14,9 @@ struct Entry {
     /// The earlier entry whose wheel serves this target too, as an abi3 or a pure wheel does.
     const Entry* served_by = nullptr;
 
-    StepResult build{};     ///< Answers with a `BuiltWheel`, if it has made one.
-    StepResult portable{};  ///< Answers with the final file, and the folder of its debug files.
+    StepResult build{};  ///< Answers with a `BuiltWheel`, if it has made one.
+    /// Answers with the final file, the folder of its debug files, and what it bundles.
+    StepResult portable{};
     StepResult stable_abi{};
     StepResult test{};  ///< Answers with the modules that could not be imported.
 
@@ -24,19 +25,21 @@ struct Entry {
     [[nodiscard]] bool has_built() const { return build.has_passed() && !build.answer.empty(); }
 };
 
-/// Whether `other` can install a `wheel` that was built for `target`.
+/// Whether a `wheel` that was built for `target` spares `other` its build. A pure one does not: the
+/// script may have an extension for another Python or processor.
 [[nodiscard]] bool serves(const BuiltWheel& wheel, const Target& target, const Target& other);
 
 /// By architecture, and then oldest Python first.
 struct Plan {
     std::vector<Entry> entries{};
-    StepResult sdist{};  ///< Answers with its file.
+    StepResult sdist{};  ///< Answers with its file, and its extensions.
     StepResult twine{};
 
     /// Gives each entry the earliest wheel that serves it. That follows from the order alone, and
     /// not from which build has ended first.
     void share_wheels();
     [[nodiscard]] bool has_failed() const;
+    [[nodiscard]] Strings bundled() const;
     [[nodiscard]] std::vector<SummaryRow> rows() const;
 };
 

@@ -5,21 +5,27 @@
 #include <algorithm>
 
 #include "os/elf.hpp"
+#include "os/elf_sections.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "release/bundling.hpp"
 #include "release/wheel.hpp"
 
 namespace pyext::release {
 namespace {
 
-/// Before auditwheel, since objcopy can damage a file that patchelf has changed.
-void split_debug_files(const std::string& wheel, const std::string& folder, const Target& target,
-                       settings::Settings settings) {
-    const UnpackedWheel unpacked(wheel);
+bool has_debug_information(const std::string& file) {
+    const std::string bytes = os::read_file(file);
+    return std::ranges::count(os::elf_sections(bytes), ".debug_info", &os::ElfSection::name) != 0;
+}
+
+void split_debug_files(const UnpackedWheel& wheel, const std::string& folder,
+                       const Target& target) {
     const std::string objcopy = target.tools->find_program("objcopy");
-    for (const archive::ZipMember& binary : unpacked.binaries()) {
-        if (elf_machine(binary.file) != target.architecture().elf_machine) {
+    for (const archive::ZipMember& binary : wheel.binaries()) {
+        if (elf_machine(binary.file) != target.architecture().elf_machine ||
+            !has_debug_information(binary.file)) {
             continue;
         }
         const std::string action =
@@ -30,8 +36,6 @@ void split_debug_files(const std::string& wheel, const std::string& folder, cons
         run_or_throw(action,
                      {{objcopy, "--strip-debug", "--add-gnu-debuglink=" + debug, binary.file}});
     }
-    settings.compression_level = 0;
-    unpacked.write(wheel, settings);
 }
 
 std::string run_auditwheel(const KeptEnvironment& tools, const BuiltWheel& built,
@@ -43,8 +47,7 @@ std::string run_auditwheel(const KeptEnvironment& tools, const BuiltWheel& built
         extend(arguments, {"--ldpaths", text::join(folders, ":")});
     }
     for (const std::string& name : built.package_libraries) {
-        // A link may have named `libx.so`, which leads to `libx.so.1.2`, whose name is `libx.so.1`.
-        extend(arguments, {"--exclude", std::string(text::partition(name, ".so").before) + ".so*"});
+        extend(arguments, {"--exclude", name});
     }
     arguments.push_back(built.file);
     os::Launch launch = tools.module("auditwheel", arguments);
@@ -71,20 +74,23 @@ std::string run_auditwheel(const KeptEnvironment& tools, const BuiltWheel& built
 bool stays_in_wheel(const std::string& entry, const std::string& member) {
     const std::string spelled = text::replace(entry, "${ORIGIN}", "$ORIGIN");
     const auto [origin, rest, has_rest] = text::partition(spelled, "/");
-    const std::string place = path::normalize(path::join(".", path::dirname(member), rest));
+    const std::string installed = check::installed_name(member);
+    const std::string place = path::normalize(
+        path::join(".", path::dirname(installed.empty() ? member : installed), rest));
     return origin == "$ORIGIN" && place != ".." && !place.starts_with("../") &&
            !path::is_absolute(place);
 }
 
-void trim_rpath(const archive::ZipMember& binary, const KeptEnvironment& tools) {
+/// Whether that has changed the file.
+bool trim_rpath(const archive::ZipMember& binary, const KeptEnvironment& tools) {
     const auto requests = os::read_loader_requests(binary.file);
     if (!requests || (!requests->rpath && !requests->runpath)) {
-        return;
+        return false;
     }
     Strings entries = text::split(requests->runpath.value_or(requests->rpath.value_or("")), ":");
     if (std::erase_if(
             entries, [&](const auto& entry) { return !stays_in_wheel(entry, binary.name); }) == 0) {
-        return;
+        return false;
     }
     const std::string action = "cannot change the RPATH of " + text::quoted(binary.name);
     const std::string patchelf = path::join(tools.folder(), "bin/patchelf");
@@ -97,6 +103,44 @@ void trim_rpath(const archive::ZipMember& binary, const KeptEnvironment& tools) 
     if (entries.empty()) {
         run_or_throw(action, {{patchelf, "--remove-rpath", binary.file}});
     }
+    return true;
+}
+
+/// The wheel for auditwheel, in `folder` if it is not the backend's own, which other steps may be
+/// reading.
+std::string prepare_for_auditwheel(const UnpackedWheel& wheel, const std::string& file,
+                                   const std::string& folder, const Workspace& workspace,
+                                   const KeptEnvironment& tools, const Target& target) {
+    // objcopy can damage a file that patchelf has changed, so it goes first.
+    bool is_changed = !workspace.options.debug_files.empty();
+    if (is_changed) {
+        split_debug_files(wheel, path::join(folder, "debug"), target);
+    }
+    // auditwheel would follow an RPATH to this machine's library of the same name.
+    for (const archive::ZipMember& binary : wheel.binaries()) {
+        is_changed = (target.tools->is_fetched() && trim_rpath(binary, tools)) || is_changed;
+    }
+    if (!is_changed) {
+        return file;
+    }
+    std::string changed = path::join(folder, "prepared", path::basename(file));
+    os::make_directories(path::dirname(changed));
+    settings::Settings settings = workspace.options.settings;
+    settings.compression_level = 0;
+    wheel.write(changed, settings);
+    return changed;
+}
+
+/// The file names of the libraries that auditwheel has copied in.
+Strings added_libraries(const UnpackedWheel& before, const UnpackedWheel& after) {
+    const auto name_of = [](const archive::ZipMember& each) { return path::basename(each.name); };
+    Strings names;
+    for (const archive::ZipMember& binary : after.binaries()) {
+        if (std::ranges::count(before.binaries(), name_of(binary), name_of) == 0) {
+            names.push_back(name_of(binary));
+        }
+    }
+    return names;
 }
 
 void check_tag(const WheelName& name, const BuiltWheel& built, const Target& target,
@@ -133,25 +177,21 @@ PortableWheel make_portable(const Workspace& workspace, const KeptEnvironment& t
                             const BuiltWheel& built, const Target& target) {
     const Options& options = workspace.options;
     const std::string folder = path::join(workspace.scratch, os::random_name());
-    PortableWheel portable;
+    const UnpackedWheel original(built.file);
     std::string repaired = built.file;
     if (!WheelName(built.file).is_pure()) {
         BuiltWheel input = built;
-        if (!options.debug_files.empty()) {
-            // Other steps may be reading the backend's own file.
-            input.file = path::join(folder, "split", path::basename(built.file));
-            os::make_directories(path::dirname(input.file));
-            os::write_file(input.file, os::read_file(built.file));
-            portable.debug_folder = path::join(folder, "debug");
-            split_debug_files(input.file, portable.debug_folder, target, options.settings);
-        }
+        input.file = prepare_for_auditwheel(original, built.file, folder, workspace, tools, target);
         repaired = run_auditwheel(tools, input, target, path::join(folder, "repaired"));
     }
     check_tag(WheelName(repaired), built, target, options);
-    const UnpackedWheel unpacked(repaired);
+    UnpackedWheel unpacked(repaired);
     for (const archive::ZipMember& binary : unpacked.binaries()) {
         trim_rpath(binary, tools);
     }
+    PortableWheel portable{.debug_folder = path::join(folder, "debug"),
+                           .bundled = add_licences(unpacked, added_libraries(original, unpacked),
+                                                   built.compiled_in, *target.tools)};
     os::make_directories(folder);
     portable.file = path::join(folder, path::basename(repaired));
     unpacked.write(portable.file, options.settings);

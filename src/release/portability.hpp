@@ -10,8 +10,9 @@ namespace pyext::release {
 [[nodiscard]] Strings tool_requirements();
 
 struct PortableWheel {
-    std::string file;
-    std::string debug_folder;  ///< Empty unless there are debug files.
+    std::string file{};
+    std::string debug_folder{};  ///< It exists only if there are debug files.
+    Strings bundled{};           ///< The libraries in it, with their licences.
 };
 
 /// Copies libraries in, removes each RPATH that leads out of the wheel, and tags it.

@@ -62,6 +62,17 @@ bool suits(const TargetPython& python, const Toolchain& tools) {
            !(is_confined && path::is_within(headers, "/usr/include"));
 }
 
+/// The ABI is frozen only with the first release candidate.
+bool is_alpha_or_beta(const TargetPython& python) {
+    const std::string header = path::join(headers_of(python), "patchlevel.h");
+    return std::ranges::any_of(
+        text::splitlines(os::read_regular_file(header)), [](const std::string& line) {
+            const Strings words = text::split(line);
+            return words.size() > 2 && words[1] == "PY_RELEASE_LEVEL" &&
+                   text::is_among(words[2], {"PY_RELEASE_LEVEL_ALPHA", "PY_RELEASE_LEVEL_BETA"});
+        });
+}
+
 }  // namespace
 
 std::string headers_of(const TargetPython& python) {
@@ -140,8 +151,12 @@ std::string fetch_python(const std::string& version, const Architecture& archite
     if (!architecture.is_native()) {
         packages.emplace_back("libstdcxx");  // The sysroot has none for the tests.
     }
-    return conda.install({fmt::format("Python {} for {}", version, architecture.name),
-                          &architecture, packages, policy.glibc});
+    try {
+        return conda.install({fmt::format("Python {} for {}", version, architecture.name),
+                              &architecture, packages, policy.glibc});
+    } catch (const Error& error) {
+        throw error.with_hint("if the channel lacks this Python, name the others with --python");
+    }
 }
 
 TargetPython provide_python(TargetPython wanted, const Toolchain& tools, Conda& conda) {
@@ -150,7 +165,7 @@ TargetPython provide_python(TargetPython wanted, const Toolchain& tools, Conda& 
     }
     static const std::vector<TargetPython> installed = interpreters::installed_pythons();
     for (const TargetPython& python : installed) {
-        if (python.version == wanted.version && suits(python, tools)) {
+        if (python.version == wanted.version && suits(python, tools) && !is_alpha_or_beta(python)) {
             return python;
         }
     }

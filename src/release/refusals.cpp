@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "check/imports.hpp"
 #include "check/sdist_contents.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -135,18 +136,46 @@ void check_metadata(const UnpackedWheel& wheel, const Sdist& sdist, const Target
     }
 }
 
+/// Python chooses a module by its name, so that must be true of its content, and of the wheel's
+/// tag.
+void check_binary(const archive::ZipMember& binary, const WheelName& wheel, const Target& target) {
+    const std::string name = path::basename(binary.name);
+    const bool is_for_one_python = text::partition(name, ".").after.starts_with("cpython-");
+    if (is_for_one_python && (wheel.is_abi3() || !wheel.python.starts_with("cp"))) {
+        throw Error(ErrorKind::setup,
+                    fmt::format("the wheel is tagged for many Pythons, but {} is for one",
+                                text::quoted(binary.name)));
+    }
+    const std::string_view machine = target.architecture().name;
+    const bool is_module = !check::compiled_module_name(binary.name, target.suffixes()).empty() &&
+                           check::has_init_function(binary.file);
+    if ((is_for_one_python && !text::contains(name, machine)) ||
+        ((is_for_one_python || is_module) &&
+         elf_machine(binary.file) != target.architecture().elf_machine)) {
+        throw Error(ErrorKind::setup,
+                    fmt::format("{} is not for {}", text::quoted(binary.name), machine))
+            .with_hint("the build must use CC, and take the name from sysconfig's EXT_SUFFIX");
+    }
+}
+
 }  // namespace
 
-void Refusals::check_commands(std::int64_t start_ns) const {
+void Refusals::check_commands(const std::string& own_folder) const {
     if (!inputs.for_this_processor.empty()) {
         throw Error(ErrorKind::compile,
                     "-march=native or the like ties the wheel to this machine's processor: " +
                         first_few(names_in_sdist(inputs.for_this_processor, sdist)))
             .with_hint("remove the flag, or name a level such as -march=x86-64-v2");
     }
-    const Strings files =
-        target.tools->is_fetched() ? host_files(inputs, target, start_ns) : Strings();
-    if (!files.empty()) {
+    if (!target.tools->is_fetched()) {
+        return;
+    }
+    if (!inputs.untraced.empty()) {
+        throw Error(ErrorKind::compile, "pyext cannot see which headers were read for " +
+                                            first_few(names_in_sdist(inputs.untraced, sdist)))
+            .with_hint("let the script run CC as it is, without ccache or another launcher");
+    }
+    if (const Strings files = host_files(inputs, target, own_folder); !files.empty()) {
         throw Error(ErrorKind::compile, "the build has read this machine's " + first_few(files) +
                                             ", outside the release's toolchain")
             .with_hint(
@@ -199,30 +228,23 @@ Error Refusals::failed_build(const std::string& output) const {
                : failed;
 }
 
-void check_contents(const std::string& file, const UnpackedWheel& wheel, const Sdist& sdist,
-                    const Target& target) {
+void Refusals::check_contents(const std::string& file, const UnpackedWheel& wheel) const {
     check_metadata(wheel, sdist, target);
     const WheelName name(file);
     if (!name.serves(target.python)) {
         throw Error(ErrorKind::setup, fmt::format("{} cannot install {}", target.label(),
                                                   text::quoted(path::basename(file))));
     }
-    const std::string_view machine = target.architecture().name;
     for (const archive::ZipMember& binary : wheel.binaries()) {
-        if (!text::contains(path::basename(binary.name), ".cpython-")) {
-            continue;
-        }
-        if (name.is_pure() || name.is_abi3()) {
-            throw Error(ErrorKind::setup,
-                        fmt::format("the wheel is tagged for many Pythons, but {} is for one",
-                                    text::quoted(binary.name)));
-        }
-        if (elf_machine(binary.file) != target.architecture().elf_machine ||
-            !text::contains(path::basename(binary.name), machine)) {
-            throw Error(ErrorKind::setup,
-                        fmt::format("{} is not for {}", text::quoted(binary.name), machine))
-                .with_hint("the build must use CC, and take the name from sysconfig's EXT_SUFFIX");
-        }
+        check_binary(binary, name, target);
+    }
+    // A pure wheel may carry ready-made binaries for several platforms.
+    if (name.is_pure() && !wheel.binaries().empty() && !inputs.written.empty()) {
+        throw Error(ErrorKind::setup,
+                    "the wheel is tagged for any platform, but the build has compiled code, and "
+                    "ships " +
+                        text::quoted(wheel.binaries().front().name))
+            .with_hint("declare it as an Extension, or let has_ext_modules() return True");
     }
 }
 

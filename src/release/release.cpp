@@ -30,6 +30,14 @@ std::string stated_requires_python(const std::string& project) try {
     return {};
 }
 
+/// In every Python's build, so that all have the same flags. A flag that named the headers' own
+/// folder would tie each object to that Python.
+void hide_headers(const Target& target, Toolchain& tools) {
+    if (const std::string above = path::dirname(target.headers); above != "/usr/include") {
+        tools.hide_folder(above, "/python/include");
+    }
+}
+
 class Release {
 public:
     explicit Release(const Options& options)
@@ -46,9 +54,10 @@ public:
         make_sdist(first);
         const PythonChoice pythons = choose_pythons(options_, sdist_->field("python_requires"));
         python_count_ = pythons.chosen.size();
-        for (const Toolchain& tools : toolchains_) {
+        for (Toolchain& tools : toolchains_) {
             for (const interpreters::TargetPython& python : pythons.chosen) {
                 plan_.entries.push_back({prepare_target(python, tools, options_, conda_)});
+                hide_headers(plan_.entries.back().target, tools);
             }
         }
         tools_.emplace(tools_python_, options_.settings, options_.project, tool_requirements());
@@ -58,10 +67,17 @@ public:
                 plan_.share_wheels();
             }
         }
-        if (!plan_.has_failed()) {
-            deliver(files());
+        Summary summary{.rows = plan_.rows(),
+                        .left_out = pythons.left_out,
+                        .bundled = plan_.bundled(),
+                        .output = options_.output,
+                        .has_passed = !plan_.has_failed()};
+        if (summary.has_passed) {
+            const Deliveries all = files();
+            deliver(all);
+            summary.strangers = other_archives(options_.output, all);
         }
-        return {plan_.rows(), pythons.left_out, options_.output, !plan_.has_failed()};
+        return summary;
     }
 
 private:
@@ -72,14 +88,12 @@ private:
         const Target target =
             prepare_target(usual == pythons.chosen.end() ? pythons.chosen.back() : *usual,
                            toolchains_.front(), options_, conda_);
-        const auto work = [&](const std::string&) {
-            return Strings{build_sdist(workspace_, target)};
-        };
+        const auto work = [&](const std::string&) { return build_sdist(workspace_, target); };
         run_steps({{"building the sdist", work, &plan_.sdist}}, 1);
         if (!plan_.sdist.has_passed()) {
             throw Error(ErrorKind::exec, "the release has failed; nothing was written");
         }
-        sdist_.emplace(plan_.sdist.answer.at(0), target);
+        sdist_.emplace(plan_.sdist.answer, target);
     }
 
     /// Answers with nothing if an earlier Python's wheel serves, or the first build has failed.
@@ -114,7 +128,9 @@ private:
         const auto work = [this, &entry](const std::string&) {
             const PortableWheel wheel =
                 make_portable(workspace_, *tools_, entry.built(), entry.target);
-            return Strings{wheel.file, wheel.debug_folder};
+            Strings answer = {wheel.file, wheel.debug_folder};
+            extend(answer, wheel.bundled);
+            return answer;
         };
         return {"making the wheel portable for " + entry.target.label(), work, &entry.portable};
     }
@@ -181,18 +197,16 @@ private:
         return steps;
     }
 
-    [[nodiscard]] std::vector<std::pair<std::string, std::string>> files() const {
-        std::vector<std::pair<std::string, std::string>> all = {
+    [[nodiscard]] Deliveries files() const {
+        Deliveries all = {
             {sdist_->file, path::join(options_.output, path::basename(sdist_->file))}};
         for (const Entry& entry : plan_.entries) {
             if (entry.served_by != nullptr) {
                 continue;
             }
             const std::string name = path::basename(entry.portable.answer.at(0));
-            const std::string& debug = entry.portable.answer.at(1);
             all.emplace_back(entry.portable.answer.at(0), path::join(options_.output, name));
-            for (const auto& file :
-                 debug.empty() ? check::Members() : check::members_below(debug)) {
+            for (const auto& file : check::members_below(entry.portable.answer.at(1))) {
                 all.emplace_back(file.file, path::join(options_.debug_files,
                                                        path::without_extension(name), file.name));
             }

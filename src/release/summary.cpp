@@ -42,6 +42,13 @@ std::string Summary::text() const {
     }
     const bool is_near = path::is_within(output, path::current_directory());
     const std::string folder = text::printable(is_near ? path::relative(output) : output);
+    for (const std::string& library : bundled) {
+        shown += "Bundled: " + text::printable(library) + "\n";
+    }
+    if (!strangers.empty()) {
+        shown += fmt::format("Also in {}, and not of this release: {}\n", folder,
+                             text::printable(text::join(strangers, ", ")));
+    }
     return shown +
            (has_passed
                 ? fmt::format("Wrote {} files to {}. Nothing was uploaded.\n", rows.size(), folder)

@@ -18,7 +18,9 @@ struct SummaryRow {
 struct Summary {
     std::vector<SummaryRow> rows{};
     Strings left_out{};  ///< Pythons that pyext does not serve.
+    Strings bundled{};   ///< Libraries in the wheels, with their licences.
     std::string output{};
+    Strings strangers{};  ///< Archives in `output` that this release has not written.
     bool has_passed = false;
 
     /// The table and the closing lines.

@@ -20,6 +20,8 @@ struct Target {
     [[nodiscard]] bool is_cross() const { return !architecture().is_native(); }
     /// Such as "Python 3.14t on x86_64".
     [[nodiscard]] std::string label() const;
+    /// Those of the compiled modules that its Python imports.
+    [[nodiscard]] Strings suffixes() const;
 };
 
 /// Fetches what is missing.

@@ -11,6 +11,7 @@
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "release/wheel.hpp"
+#include "sources/markers.hpp"
 #include "store/environment_copy.hpp"
 #include "store/untrusted_tree.hpp"
 #include "toolchain/shell.hpp"
@@ -18,17 +19,15 @@
 namespace pyext::release {
 namespace {
 
-/// The installer judges the markers. Those that are plainly an extra's need not even start it.
-Strings requirements_for_test(const UnpackedWheel& wheel, const Options& options) {
-    Strings lines =
-        standards::parse_core_metadata(wheel.dist_info_file("METADATA"))["install_requires"];
-    std::erase_if(lines, [](const std::string& line) {
-        const std::string_view marker = text::partition(line, ";").after;
-        return text::contains(marker, "extra ==") && !text::contains(marker, " or ");
-    });
-    if (!options.test.empty()) {
-        extend(lines, options.test_requirements);
+Strings requirements_for_test(const UnpackedWheel& wheel, const WheelTest& test) {
+    const sources::MarkerTest holds = sources::marker_test_for(test.target.runner);
+    Strings lines;
+    for (const standards::Requirement& requirement : wheel.requirements()) {
+        if (!requirement.marker || holds(*requirement.marker)) {
+            lines.push_back(requirement.str());
+        }
     }
+    extend(lines, test.options.test_requirements);
     return lines;
 }
 
@@ -81,10 +80,7 @@ void install_wheel(const WheelTest& test, const KeptEnvironment& environment) {
 }
 
 Strings modules_to_import(const UnpackedWheel& wheel, const Target& target) {
-    const Strings suffixes = {
-        fmt::format(".cpython-{}-{}-linux-gnu.so", text::replace(target.python.version, ".", ""),
-                    target.architecture().name),
-        ".abi3.so", ".abi3t.so", ".so"};
+    const Strings suffixes = target.suffixes();
     Strings modules = check::top_level_names(wheel.members());
     for (const archive::ZipMember& binary : wheel.binaries()) {
         const std::string module = check::compiled_module_name(binary.name, suffixes);
@@ -96,11 +92,31 @@ Strings modules_to_import(const UnpackedWheel& wheel, const Target& target) {
     return modules;
 }
 
-Strings import_all(const Strings& modules, const check::Importer& importer) {
+/// Whether an import's error is about a module of the checkout, or a library that was expected in
+/// the wheel. No other package would supply those.
+bool lacks_own_file(const std::string& reason, const std::string& project,
+                    const std::string& site_packages) {
+    const auto [library, rest, is_library] = text::partition(reason, ": cannot open shared object");
+    if (is_library) {
+        return text::contains(library, site_packages + "/");
+    }
+    const std::string_view quoted = text::partition(reason, "No module named '").after;
+    const std::string top(quoted.substr(0, quoted.find_first_of(".'")));
+    const auto has_it = [&](const char* folder) {
+        return os::is_file(path::join(project, folder, top + ".py")) ||
+               os::is_file(path::join(project, folder, top, "__init__.py"));
+    };
+    return !top.empty() && (has_it(".") || has_it("src"));
+}
+
+Strings import_all(const Strings& modules, const KeptEnvironment& environment,
+                   const os::Environment& variables, const std::string& project) {
+    const check::Importer importer{environment.python(), interpreters::find_package(), variables};
     Strings unchecked;
     for (const check::Import& result : check::import_modules(importer, "", modules)) {
         const std::string module = text::printable(result.module);
-        if (result.has_failed()) {
+        if (result.has_failed() ||
+            lacks_own_file(result.reason, project, environment.site_packages())) {
             throw Error(ErrorKind::exec, module + " cannot be imported: " + result.reason);
         }
         if (result.state == check::Import::State::unchecked) {
@@ -142,7 +158,7 @@ Strings test_wheel(const WheelTest& test) {
     const Options& options = test.options;
     const UnpackedWheel wheel(test.wheel);
     const KeptEnvironment environment(test.target.runner, options.settings, options.project,
-                                      requirements_for_test(wheel, options));
+                                      requirements_for_test(wheel, test));
     const Additions additions(environment.folder());
     install_wheel(test, environment);
     os::Environment variables = environment.variables();
@@ -152,8 +168,8 @@ Strings test_wheel(const WheelTest& test) {
         variables["LD_LIBRARY_PATH"] =
             path::dirname(test.target.tools->find_file("libstdc++.so.6"));
     }
-    Strings unchecked = import_all(modules_to_import(wheel, test.target),
-                                   {environment.python(), interpreters::find_package(), variables});
+    Strings unchecked =
+        import_all(modules_to_import(wheel, test.target), environment, variables, options.project);
     if (!options.test.empty()) {
         run_test_command(options, variables);
     }

@@ -4,11 +4,14 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "archive/unpack.hpp"
 #include "archive/wheel_writer.hpp"
+#include "os/elf_sections.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
+#include "standards/core_metadata.hpp"
 
 namespace pyext::release {
 
@@ -63,6 +66,26 @@ std::optional<unsigned> elf_machine(const std::string& file) {
                : std::nullopt;
 }
 
+std::string soname_of(const std::string& library) {
+    const std::string bytes = os::read_file(library);
+    const auto sections = os::elf_sections(bytes);
+    const auto content_of = [&](std::string_view name) {
+        const auto found = std::ranges::find(sections, name, &os::ElfSection::name);
+        return found == sections.end() ? std::string_view() : found->content;
+    };
+    const std::string_view names = content_of(".dynstr");
+    Elf64_Dyn entry{};
+    for (std::string_view rest = content_of(".dynamic"); rest.size() >= sizeof(entry);
+         rest.remove_prefix(sizeof(entry))) {
+        std::memcpy(&entry, rest.data(), sizeof(entry));
+        if (entry.d_tag == DT_SONAME && entry.d_un.d_val < names.size()) {
+            const std::string_view name = names.substr(entry.d_un.d_val);
+            return std::string(name.substr(0, name.find('\0')));
+        }
+    }
+    return path::basename(library);
+}
+
 UnpackedWheel::UnpackedWheel(const std::string& wheel) {
     archive::unpack_sdist(wheel, folder_.path());
     members_ = check::members_below(folder_.path());
@@ -71,12 +94,34 @@ UnpackedWheel::UnpackedWheel(const std::string& wheel) {
         [](const archive::ZipMember& member) { return elf_machine(member.file).has_value(); });
 }
 
-std::string UnpackedWheel::dist_info_file(std::string_view name) const {
-    const auto found = std::ranges::find_if(members_, [&](const archive::ZipMember& member) {
+std::string UnpackedWheel::dist_info() const {
+    for (const archive::ZipMember& member : members_) {
         const auto [folder, rest, has_folder] = text::partition(member.name, "/");
-        return folder.ends_with(".dist-info") && rest == name;
-    });
-    return found == members_.end() ? "" : os::read_file(found->file);
+        if (folder.ends_with(".dist-info") && rest == "METADATA") {
+            return std::string(folder);
+        }
+    }
+    throw Error(ErrorKind::file, "the wheel has no METADATA");
+}
+
+std::string UnpackedWheel::dist_info_file(std::string_view name) const {
+    return os::read_regular_file(path::join(folder_.path(), dist_info(), name));
+}
+
+std::vector<standards::Requirement> UnpackedWheel::requirements() const {
+    auto fields = standards::parse_core_metadata(dist_info_file("METADATA"));
+    std::vector<standards::Requirement> all;
+    for (const std::string& line : fields["install_requires"]) {
+        all.push_back(standards::Requirement::parse(line));
+    }
+    return all;
+}
+
+void UnpackedWheel::add_to_dist_info(const std::string& name, const std::string& file) {
+    const std::string whole = path::join(dist_info(), name);
+    if (std::ranges::count(members_, whole, &archive::ZipMember::name) == 0) {
+        members_.push_back({whole, file});
+    }
 }
 
 void UnpackedWheel::write(const std::string& wheel, const settings::Settings& settings) const {

@@ -6,6 +6,7 @@
 #include "check/contents.hpp"
 #include "os/temporary.hpp"
 #include "release/targets.hpp"
+#include "standards/requirement.hpp"
 
 namespace pyext::release {
 
@@ -38,9 +39,15 @@ public:
     /// A file of its `.dist-info` folder; empty if there is none.
     [[nodiscard]] std::string dist_info_file(std::string_view name) const;
 
+    /// With those of its extras.
+    [[nodiscard]] std::vector<standards::Requirement> requirements() const;
+
+    void add_to_dist_info(const std::string& name, const std::string& file);
     void write(const std::string& wheel, const settings::Settings& settings) const;
 
 private:
+    [[nodiscard]] std::string dist_info() const;
+
     os::TemporaryDirectory folder_;
     check::Members members_;
     check::Members binaries_;
@@ -48,5 +55,8 @@ private:
 
 /// The `e_machine` of an ELF program or shared library; nothing for any other file.
 [[nodiscard]] std::optional<unsigned> elf_machine(const std::string& file);
+
+/// The name by which the modules that link to a shared library ask for it.
+[[nodiscard]] std::string soname_of(const std::string& library);
 
 }  // namespace pyext::release

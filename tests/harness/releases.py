@@ -56,22 +56,16 @@ def wheelhouse():
     listing = ROOT / "tests/layers/release.txt"
     folder = DEV_HOME / "wheels" / f"release-{VERSION}"
     stamp = folder.with_name(folder.name + ".txt")
+    pins = listing.read_text().split()
+    foreign = [pin for pin in pins if pin.startswith(("numpy=", "Cython=", "cmake="))]
     with locked(folder):
-        if not stamp.exists() or stamp.read_text() != listing.read_text():
-            pip = [
-                TOOLS / "pip",
-                "--python",
-                bare_python(),
-                "download",
-                "--quiet",
-                "--dest",
-                folder,
-            ]
-            pip.append("--only-binary=:all:")
-            subprocess.run([*pip, "--requirement", listing], check=True)
-            numpy = next(line for line in listing.read_text().split() if line.startswith("numpy"))
-            subprocess.run([*pip, f"--platform=manylinux_2_28_{FOREIGN}", numpy], check=True)
-            stamp.write_text(listing.read_text())
+        if not stamp.exists() or stamp.read_text() != repr((pins, foreign)):
+            pip = [TOOLS / "pip", "--python", bare_python(), "download", "--quiet"]
+            pip += ["--dest", folder, "--only-binary=:all:"]
+            subprocess.run([*pip, *pins], check=True)
+            platforms = [f"--platform=manylinux_{glibc}_{FOREIGN}" for glibc in ("2_17", "2_28")]
+            subprocess.run([*pip, *platforms, *foreign], check=True)
+            stamp.write_text(repr((pins, foreign)))
     return folder
 
 
@@ -109,6 +103,43 @@ def readelf(project, *options, wheel=None):
 def expecting(answer):
     """The options for a test of what `demo.answer()` returns."""
     return "--test", f'python -c "import demo; assert demo.answer() == {answer!r}, demo.answer()"'
+
+
+def publish(project, name, files, tag="py3-none-any", requires=()):
+    """Puts a wheel where the project's releases find it. `files` maps names to bytes."""
+    folder = project.scratch / "published"
+    folder.mkdir(exist_ok=True)
+    project.env["PIP_FIND_LINKS"] = f"{wheelhouse()} {folder}"
+    info = f"{name}-0.1.dist-info"
+    metadata = ["Metadata-Version: 2.1", f"Name: {name}", "Version: 0.1"]
+    files = files | {
+        f"{info}/METADATA": "\n".join(metadata + [f"Requires-Dist: {each}" for each in requires]),
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n",
+    }
+    files[f"{info}/RECORD"] = "".join(f"{each},,\n" for each in [*files, f"{info}/RECORD"])
+    with zipfile.ZipFile(folder / f"{name}-0.1-{tag}.whl", "w") as wheel:
+        for member, content in files.items():
+            wheel.writestr(member, content)
+
+
+def requiring(*names):
+    return {"pyproject.toml": f"[build-system]\nrequires = {['setuptools', *names]}\n"}
+
+
+def run_on_glibc_2_28(wheel, python, code, cache=CACHE):
+    """What `code` prints when it runs with the unpacked `wheel` on the toolchain's real glibc.
+
+    `python` must itself load there, as conda-forge's do; its environment supplies the wheel's
+    dependencies. `cache` is one in which a release has fetched that toolchain.
+    """
+    pattern = f"toolchains-*/*/{NATIVE}-conda-linux-gnu/sysroot/lib64/ld-2.28.so"
+    loader = min(Path(cache).glob(pattern))
+    libraries = f"{loader.parent}:{Path(python).resolve().parents[1] / 'lib'}"
+    prelude = "import os; assert os.confstr('CS_GNU_LIBC_VERSION') == 'glibc 2.28'\n"
+    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder)
+        argv = loader, "--inhibit-cache", "--library-path", libraries, python, "-c", prelude + code
+        return subprocess.check_output(argv, cwd=folder, env={}, text=True)
 
 
 def pyext_with_all_engines():

@@ -7,6 +7,7 @@ class Record:
     copy_prefix: str
     returns_outputs: bool
     may_repair: bool
+    wants_inputs: bool
     repairs: list[str]
     hidden_modules: list[str]
     installed: list[str] | None

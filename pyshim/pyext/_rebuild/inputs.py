@@ -93,7 +93,7 @@ class Build:
                 self.has_failed |= os.path.exists(path) or path.endswith(".so")
             elif kind == "w":
                 self.written.add(self._whole(path))
-            elif kind == "n":
+            elif kind in ("n", "u"):
                 continue
             elif self._is_own(self._whole(path)):
                 self._add("missing", path, 0)

@@ -1,6 +1,7 @@
 #include "exec/trace/input_journal.hpp"
 
 #include "exec/trace/in_place_record.hpp"
+#include "os/files.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -43,6 +44,11 @@ void journal_inputs(const ParsedCommand& command, const std::vector<Dependency>&
     std::vector<Dependency> all = dependencies;
     if (all.empty() && command.is_compile()) {
         add_project_headers(command, snapshot, all);
+        // A release refuses an object that is `u`ntraced. A query, such as meson's, makes none.
+        const Context& context = command.context();
+        if (command.has_own_cache || os::status(context.resolve(command.output())).size != 0) {
+            append_to_journal(context, journal_entry('u', context.resolve(command.source()), 0));
+        }
     }
     for (const std::size_t word : command.invocation.inputs) {
         all.push_back({DependencyKind::content, command.argv[word]});

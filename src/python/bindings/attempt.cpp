@@ -13,7 +13,7 @@
 #include "python/current_build.hpp"
 
 PYEXT_RECORD(pyext::ipc::Record, folder, project, directory, copy_prefix, returns_outputs,
-             may_repair, repairs, hidden_modules, installed, start_ns, has_installer,
+             may_repair, wants_inputs, repairs, hidden_modules, installed, start_ns, has_installer,
              packages_before, packages_after);
 
 namespace pyext::python {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "commands/wheel/staging.hpp"
+#include "driver/launch.hpp"
 #include "driver/ruling.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
@@ -89,6 +90,14 @@ void check_modules(const std::vector<std::pair<std::string, std::string>>& files
     check_product(std::move(product), facts);
 }
 
+/// A release compares the `e`xtensions of the sdist's script with those of the checkout's.
+void note_declared(const Strings& extensions) {
+    const ipc::Record& attempt = current_attempt();
+    for (const std::string& name : driver::watches_all_compiles(attempt) ? extensions : Strings()) {
+        attempt.journal.add(ipc::Topic::inputs, {"e", name, "0"});
+    }
+}
+
 py::object describe_record() {
     const check::SdistRecord record = check_state().record.value_or(check::SdistRecord{});
     py::object described = make_namespace();
@@ -126,6 +135,7 @@ PYEXT_BINDINGS(checks, module) {
     module.def("sdist_record", &describe_record);
     module.def("note_failure",
                [](const std::string& name) { check_state().failed_extensions.push_back(name); });
+    module.def("note_declared", &note_declared);
     module.def("has_run", [] { return check_state().has_run; });
     module.def("check_staged", [](const std::string& staging, const py::object& facts) {
         check_wheel(commands::staged_members(staging), facts);

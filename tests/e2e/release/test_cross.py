@@ -2,10 +2,22 @@
 
 import os
 import shutil
+import sysconfig
 
 import pytest
 
-from harness.releases import FOREIGN, NATIVE, expecting, module, readelf, refusal, release, script
+from harness.releases import (
+    FOREIGN,
+    NATIVE,
+    expecting,
+    module,
+    publish,
+    readelf,
+    refusal,
+    release,
+    requiring,
+    script,
+)
 
 ARCH = f"--arch={FOREIGN}"
 PROBE = f"""
@@ -63,10 +75,6 @@ def no_qemu(project):
     project.env["PATH"] = f"{project.python.parent}:{folder}"
 
 
-def requiring(*names):
-    return {"pyproject.toml": f"[build-system]\nrequires = {['setuptools', *names]}\n"}
-
-
 def test_the_script_sees_the_target_and_its_probes_run(project, qemu):
     result = release(project.write(PROBED), ARCH, *expecting(4 if FOREIGN == "aarch64" else 3))
     assert project.wheel().name.endswith(f"_{FOREIGN}.whl") and "passed on" in result.stdout
@@ -95,6 +103,46 @@ def test_the_headers_of_this_machines_python_are_refused(project):
         project.write({"setup.py": script("include_dirs=[headers]", before=headers)}), ARCH
     )
     assert "the build has read this machine's" in output or "pyconfig.h" in output
+
+
+def offer_table(project, *machines):
+    """A build requirement with a file for each processor, which no suffix or folder marks."""
+    for machine in machines:
+        files = {"table/__init__.py": "", "table/machine.inc": f'"{machine}"'}
+        publish(project, "table", files, f"py3-none-manylinux_2_17_{machine}")
+    setup = script("include_dirs=table.__path__", before="import table")
+    source = module(body='return PyUnicode_FromString(\n#include "machine.inc"\n);')
+    return project.write({"setup.py": setup, "demo.c": source} | requiring("table"))
+
+
+def test_the_files_of_a_build_requirement_are_the_targets(project, qemu):
+    release(offer_table(project, NATIVE, FOREIGN), ARCH, *expecting(FOREIGN))
+
+
+def test_a_build_requirement_without_a_wheel_for_the_target(project, no_qemu):
+    assert "table/machine.inc, outside" in refusal(offer_table(project, NATIVE), ARCH)
+    release(project.write({"demo.c": module()}), ARCH)
+
+
+def test_a_module_for_this_machine_is_refused(project, no_qemu):
+    headers = "-I" + sysconfig.get_path("include")
+    (project / "ready").mkdir()
+    project.run("gcc", "-shared", "-fPIC", headers, "demo.c", "-o", "ready/demo.abi3.so")
+    keywords = "packages=['ready'], package_data={'ready': ['*.so']}"
+    output = refusal(project.write({"setup.py": script(keywords=keywords)}), ARCH)
+    assert f"'ready/demo.abi3.so' is not for {FOREIGN}" in output
+
+
+def test_a_pure_wheel_for_one_processor_does_not_serve_another(project, no_qemu):
+    setup = f"""
+        import platform, setuptools
+        extensions = [setuptools.Extension("demo", ["demo.c"])] * (platform.machine() == {NATIVE!r})
+        setuptools.setup(name="demo", version="1", ext_modules=extensions, py_modules=[])
+    """
+    project.write({"setup.py": setup, "MANIFEST.in": "include demo.c"})
+    release(project, f"--arch={FOREIGN},{NATIVE}")
+    ends = {wheel.stem.rpartition("-")[2][-3:] for wheel in project.path.glob("dist/*.whl")}
+    assert ends == {"any", NATIVE[-3:]}
 
 
 @pytest.mark.slow

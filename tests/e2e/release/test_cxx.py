@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.releases import expecting, module, readelf, refusal, release, script
+from harness.releases import NATIVE, expecting, module, readelf, refusal, release, script
 
 LIBRARY_USE = """
 #include <iostream>
@@ -37,6 +37,15 @@ def test_a_private_runtime_works_beside_a_shared_one(project, neighbour):
     for imports in f"{shared}; import {neighbour}, demo", f"import demo, {neighbour}":
         code = f"{imports}; print({neighbour}.ones(2).sum(), demo.answer())"
         assert project.run_from_wheel(code).endswith(ANSWER)
+
+
+def test_vector_functions_of_glibc_are_no_objects(project):
+    if NATIVE != "x86_64":
+        pytest.skip("glibc 2.28 has them only for x86_64")
+    vector = 'extern "C" void _ZGVeN8v_sin();\nvoid (*kept)() = _ZGVeN8v_sin;\n#include <iostream>'
+    setup = script("libraries=['mvec']", sources="'demo.cpp'")
+    release(project.write({"demo.cpp": module(vector), "setup.py": setup}), "--manylinux=2_28")
+    assert "libstdc++" not in readelf(project, "--dynamic")
 
 
 def test_old_symbols_keep_the_shared_runtime(project):

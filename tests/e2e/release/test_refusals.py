@@ -1,6 +1,7 @@
 """What fails a release. None of it leaves a file in dist/."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -34,6 +35,37 @@ def test_a_header_of_this_machine(project):
     project.write({"demo.c": module("#include <host.h>"), "setup.py": setup})
     for _ in "compiled", "reused":
         assert f"the build has read this machine's {header}, outside" in refusal(project)
+
+
+def test_a_header_of_this_machine_that_has_just_changed(project):
+    header = project.scratch / "gconv/host.h"
+    header.parent.mkdir()
+    setup = script(before=f"open({str(header)!r}, 'w').close()")
+    project.write({"demo.c": module(f'#include "{header}"'), "setup.py": setup})
+    assert f"this machine's {header}, outside" in refusal(project)
+
+
+def test_the_builds_temporary_files_and_the_locale_are_no_fault(project):
+    before = "import tempfile; top = tempfile.mkdtemp(); open(top + '/made.h', 'w').close()"
+    source = module('#include <made.h>\n#warning "translated"\nconst char* made = __TIMESTAMP__;')
+    project.write({"demo.c": source, "setup.py": script("include_dirs=[top]", before=before)})
+    release(project, env={"LC_ALL": "C.UTF-8", "LANGUAGE": "de", "TZ": "Europe/Berlin"})
+
+
+def test_a_compile_that_cannot_be_watched(project):
+    if not shutil.which("ccache"):
+        pytest.skip("it needs ccache; run scripts/setup")
+    setup = script(before="import os; os.environ['CC'] = 'ccache ' + os.environ['CC']")
+    assert "cannot see which headers were read for demo.c" in refusal(
+        project.write({"setup.py": setup})
+    )
+    release(project.write({"setup.py": script()}), "--launcher=ccache")
+
+
+def test_a_function_of_a_newer_glibc(project):
+    source = module("unsigned arc4random(void);", "return PyLong_FromLong(arc4random());")
+    output = refusal(project.write({"demo.c": source}))
+    assert "uses arc4random, which neither glibc 2.28 nor a linked library has" in output
 
 
 def test_a_library_of_this_machine(project):
@@ -116,6 +148,37 @@ def test_no_version(local):
 def test_a_file_that_the_sdist_lacks(local, files):
     output = refusal(local.write(files | {"more.h": ""}))
     assert "the sdist lacks more.h" in output and "MANIFEST.in: include more.h" in output
+
+
+def test_an_extension_that_only_the_checkout_has(local):
+    setup = """
+        import os, setuptools, sys
+        extensions = [setuptools.Extension("demo", ["demo.c"])] * ({})
+        setuptools.setup(name="demo", version="1", ext_modules=extensions, py_modules=[])
+    """
+    local.write({"setup.py": setup.format("os.path.exists('more.h')"), "more.h": ""})
+    assert "the checkout builds demo, but the sdist does not" in refusal(local)
+    # Scripts do this to get another platform's sources into the sdist.
+    release(local.write({"setup.py": setup.format("'sdist' in sys.argv")}))
+
+
+@pytest.mark.parametrize(
+    "code", ["import helper", "import ctypes; ctypes.CDLL(__path__[0] + '/libhelper.so')"]
+)
+def test_an_import_of_what_the_wheel_should_have(local, code):
+    files = {"package/__init__.py": code, "helper.py": ""}
+    local.write(files | {"setup.py": script(keywords="packages=['package']")})
+    assert "FAILED: package cannot be imported" in refusal(local)
+
+
+def test_compiled_code_in_a_wheel_for_any_platform(local):
+    setup = """
+        import subprocess, setuptools
+        subprocess.check_call(["gcc", "-shared", "plain.c", "-o", "demo/libplain.so"])
+        setuptools.setup(name="demo", version="1", packages=["demo"], package_data={"": ["*.so"]})
+    """
+    files = {"demo/__init__.py": "", "plain.c": "int one;", "MANIFEST.in": "include plain.c"}
+    assert "tagged for any platform" in refusal(local.write(files | {"setup.py": setup}))
 
 
 def test_a_version_from_a_file_that_the_sdist_lacks(local):

@@ -3,7 +3,6 @@
 import re
 import shutil
 import uuid
-from pathlib import Path
 
 import pytest
 
@@ -91,15 +90,32 @@ def test_a_pure_project(local):
     assert local.wheel().name == "demo-1-py3-none-any.whl"
 
 
-def test_a_library_from_conda_forge_is_copied_in(project):
-    source = module("#include <yaml.h>", "return PyUnicode_FromString(yaml_get_version_string());")
-    table = "[tool.pyext.release]\nlibraries = ['yaml 0.2.5']\n"
-    project.write(
-        {"demo.c": source, "setup.py": script("libraries=['yaml']"), "pyproject.toml": table}
-    )
-    release(project, *expecting("0.2.5"))
-    assert len(list(unpacked(project).glob("demo.libs/libyaml-*"))) == 1
-    assert re.findall(r"PATH\).*\[(.*)\]", readelf(project, "--dynamic")) == ["$ORIGIN/demo.libs"]
+def test_no_folder_of_this_machine_is_in_a_wheel(project):
+    release(project.write({"setup.py": script("extra_compile_args=['-g']")}))
+    (file,) = unpacked(project).glob("demo*.so")
+    names = re.findall(rb"(?<=\0)/[\w.]+/", file.read_bytes())
+    assert b"/toolchain/" in names and set(names) <= {b"/toolchain/", b"/python/"}
+
+
+def test_other_archives_stay_and_are_named(local):
+    result = release(local.write({"dist/demo-0.9.tar.gz": "earlier", "dist/notes": "mine"}))
+    assert "Also in dist, and not of this release: demo-0.9.tar.gz\n" in result.stdout
+    assert (local / "dist/demo-0.9.tar.gz").read_text() == "earlier"
+    assert (local / "dist/notes").read_text() == "mine"
+
+
+def test_a_test_requirement_may_require_the_project(local):
+    releases.publish(local, "demo", {"demo/__init__.py": "answer = lambda: 0"})
+    releases.publish(local, "plugin", {"plugin.py": ""}, requires=["demo"])
+    for _ in "new environment", "kept one":
+        release(local, "--test-requires=plugin", *expecting(42))
+
+
+def test_the_test_has_the_dependencies_whose_markers_hold(local):
+    releases.publish(local, "wanted", {"wanted.py": ""})
+    keywords = """install_requires=['wanted; "extra ==" not in os_name', 'absent; os_name=="nt"'],
+        extras_require={'more': ['absent']}"""
+    release(local.write({"setup.py": script("", keywords)}), "--test", "python -c 'import wanted'")
 
 
 def test_the_libraries_beside_a_shared_python_are_not_linked(project):
@@ -174,14 +190,9 @@ def test_the_wheel_loads_on_a_real_glibc_2_28(project):
         pytest.skip("it needs a Python for that glibc; run scripts/setup --all with micromamba")
     body = "return PyUnicode_FromString(gnu_get_libc_version());"
     source = module("#include <gnu/libc-version.h>", body)
-    report = "import os; os.system('gcc -print-sysroot >$TO')"
-    project.write({"demo.c": source, "setup.py": script(ABI3, ABI3_WHEEL, report)})
-    release(project, env={"TO": project.scratch / "sysroot"})
-    libraries = Path((project.scratch / "sysroot").read_text().strip(), "lib64")
-    loader = libraries / "ld-2.28.so", "--library-path", libraries
+    release(project.write({"demo.c": source, "setup.py": script(ABI3, ABI3_WHEEL)}))
     code = "import demo; print(demo.answer())"
-    result = project.run(*loader, python, "-c", code, env={"PYTHONPATH": unpacked(project)})
-    assert result.stdout == "2.28\n"
+    assert releases.run_on_glibc_2_28(project.wheel(), python, code) == "2.28\n"
 
 
 def test_cython_translates_once(project, two_pythons):
