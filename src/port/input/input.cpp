@@ -10,6 +10,7 @@
 #include "sources/installer.hpp"
 #include "sources/links.hpp"
 #include "sources/markers.hpp"
+#include "standards/names.hpp"
 
 namespace pyext::port {
 namespace {
@@ -27,6 +28,10 @@ Listed listed_as(const sources::Target& target) {
     } else if (target.is_from_index && has_version && target.kind != TargetKind::unsupported) {
         listed.kind = Listed::Kind::pin;
         listed.versions = version;
+    }
+    if (!listed.name.empty() && !standards::is_valid_name(listed.name) && target.is_from_index) {
+        throw Error(ErrorKind::usage, text::quoted(listed.name) + " is no valid name")
+            .at(target.named_at.file, target.named_at.line);
     }
     extend(listed.target.hashes, target.wheel_hashes);
     if (listed.kind == Listed::Kind::pin && !standards::Version::try_parse(listed.versions)) {

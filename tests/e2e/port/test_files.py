@@ -213,6 +213,18 @@ def test_project_in_a_subdirectory_is_built_with_its_surroundings_and_repairs(po
     assert "has none of pyproject.toml" in obstacle["message"]
 
 
+def test_lock_with_an_invalid_name_is_refused(port):
+    lock = """
+        lock-version = "1.0"
+        [[packages]]
+        name = "../a b"
+        version = "1"
+        wheels = [{ name = "a-1-py3-none-any.whl" }]
+    """
+    assert "pylock.toml:3: " in port.run(lock, file="pylock.toml", status=2).stderr
+    assert port.index.requests == []
+
+
 def test_locked_archive_keeps_its_subdirectory(port):
     setup = "from setuptools import setup; setup(name='own', version='1')"
     archive = port.index.add_sdist("tree", {"lib/setup.py": setup})
