@@ -31,6 +31,10 @@ public:
             return reason.empty() ? std::nullopt : std::optional(Change{name, "", version, reason});
         }
         Strings reasons = choice->reasons;
+        if (choice->was_forced) {
+            reasons.insert(reasons.begin(),
+                           reason_it_was_forced(name, search_.selection.pin_of(name)));
+        }
         if (!choice->floor.empty() && standards::Version::parse(choice->floor).public_part() !=
                                           standards::Version::parse(version).public_part()) {
             reasons.push_back(reason_it_was_forced(name, choice->floor));
@@ -175,9 +179,16 @@ private:
     }
 
     std::string reason_it_was_forced(const std::string& name, const std::string& floor) {
-        for (const std::string& other : chosen_.packages.at(name).needed_by) {
-            if (const std::string line = requirement_against(other, name, floor); !line.empty()) {
-                return other + " " + chosen_.version_of(other) + " needs " + line;
+        // Of several lower bounds, the highest explains the release.
+        const Candidates below =
+            search_.candidates(name, chosen_.version_of(name), Direction::down);
+        for (const std::string& refused :
+             {below.empty() ? floor : below[0]->version.str(), floor}) {
+            for (const std::string& other : chosen_.packages.at(name).needed_by) {
+                if (const std::string line = requirement_against(other, name, refused);
+                    !line.empty() && !requirement_against(other, name, floor).empty()) {
+                    return other + " " + chosen_.version_of(other) + " needs " + line;
+                }
             }
         }
         const std::string old = name + search_.selection.find(name)->extras() + "==" + floor;

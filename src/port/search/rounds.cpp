@@ -104,10 +104,8 @@ bool Rounds::try_moving(const Suspect& suspect, const Finding& finding) {
     const std::string& name = suspect.package;
     const bool is_held = suspect.direction == Direction::down;
     Choice& choice = search_.selection.choices[name];
-    if (choice.reasons.empty() && !choice.floor.empty() &&
-        is_newer(name, search_.selection, search_.resolution)) {
-        choice.reasons.push_back(choice.floor + " does not go with the other changes");
-    }
+    choice.was_forced |= choice.reasons.empty() && !choice.floor.empty() &&
+                         is_newer(name, search_.selection, search_.resolution);
     move_to(search_, name, *release,
             (is_held ? "held back, since " : "") + sentence_for(finding, name));
     choice.reasons.resize(choice.reasons.size() + (objection.empty() || is_held ? 0 : 1),
@@ -308,7 +306,7 @@ bool Rounds::repeat() {
     for (int round = 1; round <= most_rounds && !trials_.are_used_up(); ++round) {
         // All are checked at first, and again when those in doubt have passed.
         const bool is_whole = doubtful_.empty();
-        if (round == 1 || (is_whole && search_.selection.prune(search_.resolution))) {
+        if (round == 1 || search_.selection.prune(search_.resolution)) {
             search_.resolution = resolve_selection(search_, trials_, input_, report_);
         }
         if (!search_.resolution.conflict.empty()) {

@@ -133,6 +133,20 @@ def test_forced_pin_stops_at_the_lowest_release_that_builds(port):
     assert "building native 1.2" not in result.stderr
 
 
+def test_reasons_explain_the_whole_way(port):
+    port.wheel("app 1.0", OLD)
+    port.wheel("app 2.0", "", "loose>=2", "strict>=2")
+    for name, bound in ("loose", 2), ("strict", 3):
+        port.wheel(f"{name} 1.0")
+        port.wheel(f"{name} 2.0", OLD * (name == "loose"), f"base>={bound}")
+    port.wheel("loose 3.0", "", "base>=2")
+    for major in range(1, 5):
+        port.wheel(f"base {major}.0")
+    reasons = port.report("app==1.0\nloose==1.0\nstrict==1.0\nbase==1.0\n")["reasons"]
+    assert reasons["base"] == "strict 2.0 needs base>=3"
+    assert reasons["loose"].startswith("app 2.0 needs loose>=2; 2.0 needs collections.Mapping")
+
+
 def test_yanked_pin_can_be_forced_up(port):
     port.wheel("core 1.0", OLD)
     port.wheel("core 2.0", "", "withdrawn>=2")
