@@ -6,6 +6,7 @@
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "os/supervise.hpp"
 #include "os/url.hpp"
 
 namespace pyext::release {
@@ -14,6 +15,28 @@ namespace {
 constexpr const char* rattler_requirement = "py-rattler~=0.30.0";
 /// Part of every key. It changes when pyext prepares these folders in another way.
 constexpr const char* toolchain_layout = "1";
+
+/// Conda's servers also take a token in the path, as `/t/TOKEN/`.
+std::string shown_channel(const std::string& channel) {
+    const std::string bare = Url(channel).redacted();
+    const auto [server, rest, has_token] = text::partition(bare, "/t/");
+    return text::printable(has_token && !bare.starts_with("file:")
+                               ? fmt::format("{}/{}", server, text::partition(rest, "/").after)
+                               : bare);
+}
+
+/// After Ctrl-C this process is still there, to remove the downloads.
+os::Finished run_interruptibly(const os::Launch& launch, const std::string& log) {
+    const os::Ending ending = os::supervise([&] {
+        const os::Finished finished = os::capture_output(launch);
+        os::write_file(log, finished.output);
+        return finished.status;
+    });
+    if (ending.stop_signal != 0) {
+        throw Error(ErrorKind::interrupted, "interrupted");
+    }
+    return {ending.shell_status(), os::read_regular_file(log)};
+}
 
 }  // namespace
 
@@ -61,7 +84,7 @@ void Conda::download(const Request& request, const std::string& prefix) {
                          Strings{rattler_requirement});
         downloads_.emplace();
     }
-    const std::string channel = text::printable(Url(options_.channel).redacted());
+    const std::string channel = shown_channel(options_.channel);
     log::info(fmt::format("pyext: fetching {} from {}", request.subject, channel));
     Strings argv = {rattler_->python(),
                     "-I",
@@ -74,7 +97,8 @@ void Conda::download(const Request& request, const std::string& prefix) {
     os::Environment variables = rattler_->variables();
     // Other users can read a command line, and the URL may hold a password.
     variables["PYEXT_RELEASE_CONDA_CHANNEL"] = options_.channel;
-    os::Finished finished = os::capture_output({.argv = argv, .environment = variables});
+    os::Finished finished = run_interruptibly({.argv = argv, .environment = variables},
+                                              path::join(downloads_->path(), "log"));
     if (finished.status != 0) {
         finished.output = text::replace(finished.output, options_.channel, channel);
         throw sources::tool_failure(

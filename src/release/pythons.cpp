@@ -155,7 +155,9 @@ std::string fetch_python(const std::string& version, const Architecture& archite
         return conda.install({fmt::format("Python {} for {}", version, architecture.name),
                               &architecture, packages, policy.glibc});
     } catch (const Error& error) {
-        throw error.with_hint("if the channel lacks this Python, name the others with --python");
+        throw error.kind() == ErrorKind::interrupted
+            ? error
+            : error.with_hint("if the channel lacks this Python, name the others with --python");
     }
 }
 

@@ -1,6 +1,7 @@
 """Runs `pyext release` with its tools from a folder, and with toolchains that are fetched once."""
 
 import functools
+import hashlib
 import os
 import platform
 import subprocess
@@ -107,9 +108,10 @@ def expecting(answer):
 
 def publish(project, name, files, tag="py3-none-any", requires=()):
     """Puts a wheel where the project's releases find it. `files` maps names to bytes."""
-    folder = project.scratch / "published"
-    folder.mkdir(exist_ok=True)
-    project.env["PIP_FIND_LINKS"] = f"{wheelhouse()} {folder}"
+    # The index is part of the key of each kept environment, so it is the same in every run.
+    digest = hashlib.sha256(repr((name, files, tag, requires)).encode()).hexdigest()[:16]
+    folder = DEV_HOME / "wheels" / f"published-{digest}"
+    project.env["PIP_FIND_LINKS"] = f"{project.env['PIP_FIND_LINKS']} {folder}"
     info = f"{name}-0.1.dist-info"
     metadata = ["Metadata-Version: 2.1", f"Name: {name}", "Version: 0.1"]
     files = files | {
@@ -117,9 +119,12 @@ def publish(project, name, files, tag="py3-none-any", requires=()):
         f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n",
     }
     files[f"{info}/RECORD"] = "".join(f"{each},,\n" for each in [*files, f"{info}/RECORD"])
-    with zipfile.ZipFile(folder / f"{name}-0.1-{tag}.whl", "w") as wheel:
-        for member, content in files.items():
-            wheel.writestr(member, content)
+    with locked(folder):
+        if not any(folder.glob("*.whl")):
+            folder.mkdir(exist_ok=True)
+            with zipfile.ZipFile(folder / f"{name}-0.1-{tag}.whl", "w") as wheel:
+                for member, content in files.items():
+                    wheel.writestr(member, content)
 
 
 def requiring(*names):

@@ -5,6 +5,7 @@ It runs in the environment that has py-rattler. No script of a package is run.
 
 import asyncio
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -39,6 +40,7 @@ async def install(platform: str, glibc: str, downloads: str, prefix: str, *specs
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     status = 0
     try:
         asyncio.run(install(*sys.argv[1:]))

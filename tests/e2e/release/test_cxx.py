@@ -1,5 +1,7 @@
 """C++ gets a private runtime where the tag needs one, unless its objects cross into a library."""
 
+import uuid
+
 import pytest
 
 from harness.releases import NATIVE, expecting, module, readelf, refusal, release, script
@@ -46,6 +48,14 @@ def test_vector_functions_of_glibc_are_no_objects(project):
     setup = script("libraries=['mvec']", sources="'demo.cpp'")
     release(project.write({"demo.cpp": module(vector), "setup.py": setup}), "--manylinux=2_28")
     assert "libstdc++" not in readelf(project, "--dynamic")
+
+
+def test_a_precompiled_header_is_the_builds_own(project):
+    sources = {f"part{each}.cpp": "#include <torch/extension.h>\n" for each in range(5)}
+    files = {"torch/extension.h": f"// {uuid.uuid4()}\n", "MANIFEST.in": "graft torch"}
+    setup = script("include_dirs=['.']", sources=f"'demo.c', *{list(sources)}")
+    result = release(project.write(sources | files | {"setup.py": setup}), "--explain")
+    assert "precompiled" in result.stderr
 
 
 def test_old_symbols_keep_the_shared_runtime(project):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import time
 
@@ -204,6 +205,22 @@ def test_ctrl_c_leaves_nothing(local):
         os.killpg(child.pid, signal.SIGINT)
         assert child.wait(60) == 130
     assert not (local / "dist").exists() and list(temporary.iterdir()) == []
+
+
+def test_ctrl_c_during_a_download_leaves_nothing_and_shows_no_secret(local):
+    temporary = local.scratch / "temporary"
+    temporary.mkdir()
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        channel = f"http://me:secret@127.0.0.1:{server.getsockname()[1]}/t/secret/forge"
+        argv = local.executable, "release", "--libraries=any", f"--conda-channel={channel}"
+        options = {"env": local.environment({"TMPDIR": temporary}), "stderr": subprocess.PIPE}
+        server.settimeout(120)
+        child = subprocess.Popen(argv, cwd=local.path, start_new_session=True, **options)
+        with server.accept()[0]:
+            os.killpg(child.pid, signal.SIGINT)
+            said = child.communicate(timeout=60)[1].decode()
+    assert child.returncode == 130 and list(temporary.iterdir()) == []
+    assert "/forge" in said and "secret" not in said and "Traceback" not in said
 
 
 def test_repairs_are_off(local):

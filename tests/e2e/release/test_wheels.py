@@ -84,6 +84,18 @@ def test_an_abi3_wheel_is_built_once_and_tested_on_each(project, two_pythons):
     assert "passed on " + ", ".join(two_pythons) in result.stdout
 
 
+def test_a_free_threaded_python_gets_its_own_wheel(project):
+    flags = "-c", "import sys; print(sys.abiflags)"
+    threaded = [python for python in base_pythons() if "t" in project.run(python, *flags).stdout]
+    if not threaded:
+        pytest.skip("the build tree has no engine for a free-threaded Python")
+    version = version_of(threaded[0]) + "t"
+    project.executable = releases.pyext_with_all_engines()
+    body = "return PyLong_FromLong(Py_GIL_DISABLED);"
+    release(project.write({"demo.c": module(body=body)}), *expecting(1), python=version)
+    assert f"-cp{version.replace('.', '')}-manylinux" in project.wheel().name
+
+
 def test_a_pure_project(local):
     setup = "from setuptools import setup; setup(name='demo', version='1', py_modules=['demo'])"
     release(local.write({"setup.py": setup, "demo.py": "answer = lambda: 1"}), *expecting(1))
