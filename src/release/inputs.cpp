@@ -10,6 +10,21 @@
 
 namespace pyext::release {
 
+namespace {
+
+/// CMake compiles its probes where it is installed. It knows that folder by the same file.
+bool is_of_cmake(const std::string& file) {
+    for (std::string folder = path::dirname(file); folder.size() > 1;
+         folder = path::dirname(folder)) {
+        if (path::basename(folder) == "Modules" && os::is_file(path::join(folder, "CMake.cmake"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
 Inputs::Inputs(const ipc::Entries& journal) {
     std::set<std::string> found;
     const Strings fields = journal.all(ipc::Topic::inputs);
@@ -42,7 +57,8 @@ Strings host_files(const Inputs& inputs, const Target& target, const std::string
     Strings files;
     std::ranges::copy_if(inputs.read, std::back_inserter(files), [&](const std::string& file) {
         const auto holds_it = [&](const std::string& top) { return path::is_within(file, top); };
-        if (std::ranges::any_of(allowed, holds_it) || inputs.written.contains(file)) {
+        if (std::ranges::any_of(allowed, holds_it) || inputs.written.contains(file) ||
+            is_of_cmake(file)) {
             return false;
         }
         const std::string venv = build_environment_of(file);

@@ -22,7 +22,8 @@ struct Inputs {
 };
 
 /// The files that were read from outside the toolchain, the target's Python, the project's
-/// libraries, the build's environment and the folder that has its copy and its temporary files.
+/// libraries, CMake, the build's environment and the folder that has its copy and its temporary
+/// files.
 [[nodiscard]] Strings host_files(const Inputs& inputs, const Target& target,
                                  const std::string& own_folder);
 

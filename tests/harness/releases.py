@@ -36,6 +36,25 @@ static PyMethodDef methods[] = {{{{"answer", answer, METH_NOARGS, NULL}}, {{NULL
 static struct PyModuleDef module = {{PyModuleDef_HEAD_INIT, "demo", NULL, 0, methods}};
 PyMODINIT_FUNC PyInit_demo(void) {{ return PyModuleDef_Init(&module); }}
 """
+CMAKE_BUILD = """
+import os, subprocess, sysconfig
+from setuptools.command.build_ext import build_ext
+class cmake(build_ext):
+    def build_extension(self, extension):
+        output = os.path.abspath(self.get_ext_fullpath("demo"))
+        subprocess.check_call(["cmake", "-Bout", "-DOUTPUT=" + output])
+        subprocess.check_call(["cmake", "--build", "out"])
+"""
+CMAKE_LISTS = """
+    cmake_minimum_required(VERSION 3.20)
+    project(demo C)
+    find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+    file(WRITE ${CMAKE_BINARY_DIR}/probe.c "int main(void) { return sizeof(long); }")
+    try_run(SIZE built ${CMAKE_BINARY_DIR} ${CMAKE_BINARY_DIR}/probe.c)
+    Python_add_library(demo MODULE demo.c)
+    target_compile_definitions(demo PRIVATE "SEEN=\\"${CMAKE_SYSTEM_PROCESSOR} ${SIZE}\\"")
+    add_custom_command(TARGET demo POST_BUILD COMMAND cmake -E copy $<TARGET_FILE:demo> ${OUTPUT})
+"""
 
 
 def module(before="", body="return PyLong_FromLong(42);"):
@@ -58,7 +77,7 @@ def wheelhouse():
     folder = DEV_HOME / "wheels" / f"release-{VERSION}"
     stamp = folder.with_name(folder.name + ".txt")
     pins = listing.read_text().split()
-    foreign = [pin for pin in pins if pin.startswith(("numpy=", "Cython=", "cmake="))]
+    foreign = [pin for pin in pins if pin.startswith(("numpy=", "Cython="))]
     with locked(folder):
         if not stamp.exists() or stamp.read_text() != repr((pins, foreign)):
             pip = [TOOLS / "pip", "--python", bare_python(), "download", "--quiet"]
@@ -129,6 +148,15 @@ def publish(project, name, files, tag="py3-none-any", requires=()):
 
 def requiring(*names):
     return {"pyproject.toml": f"[build-system]\nrequires = {['setuptools', *names]}\n"}
+
+
+def with_cmake(more=""):
+    """The files by which CMake builds `demo`, with `more` at the end of CMakeLists.txt."""
+    return {
+        "setup.py": script("", "cmdclass={'build_ext': cmake}", CMAKE_BUILD),
+        "CMakeLists.txt": CMAKE_LISTS + more,
+        "MANIFEST.in": "include CMakeLists.txt",
+    }
 
 
 def run_on_glibc_2_28(wheel, python, code, cache=CACHE):

@@ -51,7 +51,9 @@ py::tuple prepare_child(const Strings& argv, const MaybeEnvironment& env,
     // The engine sees for itself how a compile ends that is one of its jobs.
     const bool is_seen =
         is_job && toolchain::analyse(argv).kind != toolchain::Invocation::Kind::other;
-    if (!is_seen && tool != exec::BuildTool::cmake) {
+    // CMake has pyext for its launcher, but a project may set its own, and links have none.
+    if (!is_seen &&
+        (tool != exec::BuildTool::cmake || driver::watches_all_compiles(current_attempt()))) {
         intercept_compiles(launch);
     }
     if (exec::may_start_python(launch)) {

@@ -17,6 +17,7 @@ from harness.releases import (
     release,
     requiring,
     script,
+    with_cmake,
 )
 
 ARCH = f"--arch={FOREIGN}"
@@ -38,25 +39,6 @@ PROBED = {
     "setup.py": script("define_macros=[('SEEN', str(seen))]", before=PROBE),
     "demo.c": module(body="return PyLong_FromLong(SEEN);"),
 }
-CMAKE_BUILD = """
-import os, subprocess, sysconfig
-from setuptools.command.build_ext import build_ext
-class cmake(build_ext):
-    def build_extension(self, extension):
-        output = os.path.abspath(self.get_ext_fullpath("demo"))
-        subprocess.check_call(["cmake", "-Bout", "-DOUTPUT=" + output])
-        subprocess.check_call(["cmake", "--build", "out"])
-"""
-CMAKE_LISTS = """
-    cmake_minimum_required(VERSION 3.20)
-    project(demo C)
-    find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
-    file(WRITE ${CMAKE_BINARY_DIR}/probe.c "int main(void) { return sizeof(long); }")
-    try_run(SIZE built ${CMAKE_BINARY_DIR} ${CMAKE_BINARY_DIR}/probe.c)
-    Python_add_library(demo MODULE demo.c)
-    target_compile_definitions(demo PRIVATE "SEEN=\\"${CMAKE_SYSTEM_PROCESSOR} ${SIZE}\\"")
-    add_custom_command(TARGET demo POST_BUILD COMMAND cmake -E copy $<TARGET_FILE:demo> ${OUTPUT})
-"""
 
 
 @pytest.fixture
@@ -176,9 +158,5 @@ def test_pybind11(project, qemu):
 
 @pytest.mark.slow
 def test_cmake(project, qemu):
-    setup = script("", "cmdclass={'build_ext': cmake}", CMAKE_BUILD)
-    files = {"CMakeLists.txt": CMAKE_LISTS, "MANIFEST.in": "include CMakeLists.txt"}
-    project.write(
-        files | {"setup.py": setup, "demo.c": module(body="return PyUnicode_FromString(SEEN);")}
-    )
+    project.write(with_cmake() | {"demo.c": module(body="return PyUnicode_FromString(SEEN);")})
     release(project.write(requiring("cmake")), ARCH, *expecting(f"{FOREIGN} 8"))

@@ -9,7 +9,8 @@ import time
 
 import pytest
 
-from harness.releases import VERSION, module, refusal, release, script
+from harness.environment import TOOLS
+from harness.releases import VERSION, module, refusal, release, script, with_cmake
 
 MESON = {
     "pyproject.toml": """
@@ -88,6 +89,20 @@ def test_a_header_of_this_machine_with_another_backend(project):
     ):
         project.run("git", *words)
     assert f"this machine's {header}, outside" in refusal(project)
+
+
+def test_files_of_this_machine_below_cmake(project):
+    """The project's launcher displaces pyext's, and a link has none. CMake's probes are fine."""
+    header, library = project.scratch / "host.h", project.scratch / "libhost.so"
+    header.write_text("")
+    project.run("gcc", "-shared", "-o", library, "-xc", "/dev/null")
+    more = f"""
+    set_target_properties(demo PROPERTIES C_COMPILER_LAUNCHER env)
+    target_link_libraries(demo PRIVATE {library})
+    """
+    project.env["PATH"] = f"{project.environment()['PATH']}:{TOOLS}"
+    project.write(with_cmake(more) | {"demo.c": module(f'#include "{header}"')})
+    assert f"this machine's {header}, {library}, outside" in refusal(project)
 
 
 def test_a_library_that_is_not_named(project):
