@@ -9,9 +9,11 @@
 #include "exec/executor.hpp"
 #include "exec/nested/wrapped_job.hpp"
 #include "exec/trace/file_log.hpp"
+#include "exec/trace/watched_command.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
+#include "os/supervise.hpp"
 #include "repair/command_repairer.hpp"
 #include "repair/compile_repairs.hpp"
 #include "repair/output_review.hpp"
@@ -155,6 +157,10 @@ int launch_intercepted(const std::string& file, Strings argv) {
         if (const auto status = run_if(*outer, argv, is_wanted)) {
             return *status;
         }
+    }
+    if (watches_all_compiles(*outer) && std::ranges::none_of(argv, names_a_stream)) {
+        const auto executor = exec::Executor::joining(*outer);
+        return os::pass_on(exec::run_watched(argv, *executor->prepare(exec::Context::current())));
     }
     become(file, argv);
 }

@@ -54,6 +54,20 @@ def test_the_builds_temporary_files_and_the_locale_are_no_fault(project):
     release(project, env={"LC_ALL": "C.UTF-8", "LANGUAGE": "de", "TZ": "Europe/Berlin"})
 
 
+@pytest.mark.parametrize(
+    "line", ["gcc -c a.c b.c", "gcc -xc -c - -o a.o <a.c", "gcc -S a.c -o a.s && as a.s -o a.o"]
+)
+def test_a_header_of_this_machine_in_an_unusual_command(project, line):
+    header = project.scratch / "host.h"
+    header.write_text("")
+    setup = script("extra_objects=['a.o']", before=f"import os; assert not os.system({line!r})")
+    files = {"setup.py": setup, "b.c": "", "MANIFEST.in": "include *.c"}
+    assert f"machine's {header}, outside" in refusal(
+        project.write(files | {"a.c": f'#include "{header}"'})
+    )
+    release(project.write({"a.c": "#include <stdio.h>"}))
+
+
 def test_a_compile_that_cannot_be_watched(project):
     if not shutil.which("ccache"):
         pytest.skip("it needs ccache; run scripts/setup")
