@@ -31,10 +31,6 @@ public:
             return reason.empty() ? std::nullopt : std::optional(Change{name, "", version, reason});
         }
         Strings reasons = choice->reasons;
-        if (choice->was_forced) {
-            reasons.insert(reasons.begin(),
-                           reason_it_was_forced(name, search_.selection.pin_of(name)));
-        }
         if (!choice->floor.empty() && standards::Version::parse(choice->floor).public_part() !=
                                           standards::Version::parse(version).public_part()) {
             reasons.push_back(reason_it_was_forced(name, choice->floor));

@@ -104,10 +104,12 @@ bool Rounds::try_moving(const Suspect& suspect, const Finding& finding) {
     const std::string& name = suspect.package;
     const bool is_held = suspect.direction == Direction::down;
     Choice& choice = search_.selection.choices[name];
-    choice.was_forced |= choice.reasons.empty() && !choice.floor.empty() &&
-                         is_newer(name, search_.selection, search_.resolution);
-    move_to(search_, name, *release,
-            (is_held ? "held back, since " : "") + sentence_for(finding, name));
+    const bool was_forced = choice.reasons.empty() && !choice.floor.empty() &&
+                            is_newer(name, search_.selection, search_.resolution);
+    const std::string lead = is_held      ? "held back, since "
+                             : was_forced ? "other pins force it up, and "
+                                          : "";
+    move_to(search_, name, *release, lead + sentence_for(finding, name));
     choice.reasons.resize(choice.reasons.size() + (objection.empty() || is_held ? 0 : 1),
                           objection);
     choice.is_held = is_held;

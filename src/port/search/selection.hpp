@@ -17,7 +17,6 @@ struct Choice {
     bool is_exact = false;    ///< `>=` would not give `floor`, as that is yanked or local.
     bool is_held = false;     ///< It would float, but is kept back.
     bool is_dropped = false;  ///< No release of it can be installed.
-    bool was_forced = false;  ///< Others had raised the pin before it got a new floor.
     Strings reasons{};
     /// For a backport, or a move for another's sake: the package that has needed it, and which
     /// release.

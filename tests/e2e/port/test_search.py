@@ -144,7 +144,7 @@ def test_reasons_explain_the_whole_way(port):
         port.wheel(f"base {major}.0")
     reasons = port.report("app==1.0\nloose==1.0\nstrict==1.0\nbase==1.0\n")["reasons"]
     assert reasons["base"] == "strict 2.0 needs base>=3"
-    assert reasons["loose"].startswith("app 2.0 needs loose>=2; 2.0 needs collections.Mapping")
+    assert reasons["loose"].startswith("other pins force it up, and 2.0 needs collections")
 
 
 def test_yanked_pin_can_be_forced_up(port):
