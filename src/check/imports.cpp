@@ -95,7 +95,7 @@ std::vector<Import> import_wheel(const Importer& importer, const std::string& wh
 bool has_init_function(const std::string& file) {
     const auto has = [](const Strings& symbols, std::string_view starts) {
         return std::ranges::any_of(symbols, [&](const std::string& symbol) {
-            return text::any_listed(starts, [&](auto start) { return symbol.starts_with(start); });
+            return text::starts_with_any(symbol, starts);
         });
     };
     return has(os::defined_symbols(file), "PyInit PyModExport") &&

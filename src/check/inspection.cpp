@@ -60,8 +60,7 @@ bool is_for_another_python(const Built& built, const std::map<std::string, std::
 /// Empty if a plain Python on this machine should be able to load the modules.
 std::string why_not_importable(const Built& built, const std::map<std::string, std::string>& own) {
     const auto is_of_sanitizer = [](const std::string& symbol) {
-        return text::any_listed("__asan_ __tsan_ __msan_ __hwasan_ __ubsan_",
-                                [&](std::string_view start) { return symbol.starts_with(start); });
+        return text::starts_with_any(symbol, "__asan_ __tsan_ __msan_ __hwasan_ __ubsan_");
     };
     for (const auto& [module, file] : own) {
         if (std::ranges::any_of(os::undefined_symbols(file), is_of_sanitizer)) {

@@ -71,6 +71,10 @@ template <typename Test>
     return false;
 }
 
+[[nodiscard]] constexpr bool starts_with_any(std::string_view text, std::string_view starts) {
+    return any_listed(starts, [&](std::string_view start) { return text.starts_with(start); });
+}
+
 /// The whole of `text` as a decimal number, or nothing.
 [[nodiscard]] std::optional<long long> to_integer(std::string_view text);
 

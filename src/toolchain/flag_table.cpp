@@ -138,8 +138,7 @@ bool is_known_tool_word(std::string_view word) {
     return text::any_listed(tool_flag_starts, begins_name) ||
            text::any_listed(tool_flag_names,
                             [&](std::string_view known) { return known == name; }) ||
-           text::any_listed(assembler_flag_starts,
-                            [&](std::string_view start) { return word.starts_with(start); });
+           text::starts_with_any(word, assembler_flag_starts);
 }
 
 ProgramRole program_role(std::string_view program) {
