@@ -24,7 +24,7 @@ int run_stand_in(const Arguments& arguments) {
     const driver::StandIn made = driver::write_stand_in(
         arguments.operands.front(),
         path::dirname(interpreters::find_engine(interpreters::find_target(arguments.settings))),
-        arguments.value("as-version").value_or("84.0.0"));
+        arguments.value("as-version").value_or(driver::setuptools_version));
     log::info("wrote " + text::printable(made.wheel));
     log::info(
         "pip 25.3 or later, `uv pip` and `uv build` build sdists with pyext once these are set.\n"

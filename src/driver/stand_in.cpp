@@ -38,6 +38,19 @@ std::string stand_in_metadata(const std::string& version) {
 
 }  // namespace
 
+std::vector<archive::ZipMember> stand_in_members(const std::string& package,
+                                                 const std::string& version) {
+    const std::string dist_info = "setuptools-" + version + ".dist-info";
+    const std::string description = commands::wheel_description(
+        "pyext (" PYEXT_VERSION ")", "true", std::nullopt, {"py3", "none", "any"});
+    return {{.name = "_pyext_stand_in/__init__.py", .file = path::join(package, "_stand_in.py")},
+            {.name = "_pyext_stand_in/location", .bytes = package},
+            {.name = "pyext-stand-in.pth", .bytes = stand_in_pth},
+            {.name = "setuptools/__init__.py", .bytes = stand_in_package},
+            {.name = dist_info + "/METADATA", .bytes = stand_in_metadata(version)},
+            {.name = dist_info + "/WHEEL", .bytes = description}};
+}
+
 StandIn write_stand_in(const std::string& folder, const std::string& package,
                        const std::string& version) {
     const auto parsed = standards::Version::try_parse(version);
@@ -47,17 +60,8 @@ StandIn write_stand_in(const std::string& folder, const std::string& package,
     const std::string stem = "setuptools-" + parsed->str();
     const StandIn made{path::absolute(path::join(folder, stem + "-py3-none-any.whl")),
                        path::absolute(path::join(folder, "constraints.txt"))};
-    const std::string description = commands::wheel_description(
-        "pyext (" PYEXT_VERSION ")", "true", std::nullopt, {"py3", "none", "any"});
     os::make_directories(folder);
-    archive::write_wheel(
-        made.wheel,
-        {{.name = "_pyext_stand_in/__init__.py", .file = path::join(package, "_stand_in.py")},
-         {.name = "_pyext_stand_in/location", .bytes = package},
-         {.name = "pyext-stand-in.pth", .bytes = stand_in_pth},
-         {.name = "setuptools/__init__.py", .bytes = stand_in_package},
-         {.name = stem + ".dist-info/METADATA", .bytes = stand_in_metadata(parsed->str())},
-         {.name = stem + ".dist-info/WHEEL", .bytes = description}});
+    archive::write_wheel(made.wheel, stand_in_members(package, parsed->str()));
     os::publish_file(made.constraints, "setuptools @ " + Url::of_file(made.wheel).str() + "\n");
     return made;
 }

@@ -2,8 +2,17 @@
 
 #include <string>
 
+#include "archive/zip_writer.hpp"
+
 /// A wheel named setuptools that leads to pyext, for the isolated environments of pip and uv.
 namespace pyext::driver {
+
+/// The setuptools that pyext takes the place of.
+inline constexpr const char* setuptools_version = "84.0.0";
+
+/// Its files, which lead to the folder `package`. `version` is in its normal spelling.
+[[nodiscard]] std::vector<archive::ZipMember> stand_in_members(const std::string& package,
+                                                               const std::string& version);
 
 struct StandIn {
     std::string wheel;

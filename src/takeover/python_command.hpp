@@ -18,6 +18,7 @@ enum class Role : std::uint8_t {
     hook_caller,   ///< A front end's script that imports a PEP 517 backend.
     setup_script,  ///< `python setup.py ...`
     inline_setup,  ///< `python -c` with code that uses setuptools, as pip's legacy builds.
+    child_pip,     ///< The pip that pip starts to fill a build environment.
 };
 
 struct PythonInvocation {
@@ -43,6 +44,12 @@ constexpr Role role_of_script(std::span<const char* const> words, std::string_vi
         mentions_any(text, {"\nclass BackendProxy"});
     if (calls_hooks && words.size() > 1) {
         return Role::hook_caller;
+    }
+    const auto is_overlay = [](std::string_view word) { return word == "--ignore-installed"; };
+    if (file_name(words.front()) == "__pip-runner__.py" && std::ranges::any_of(words, is_overlay) &&
+        std::ranges::any_of(words,
+                            [](auto word) { return mentions_any(word, {"/pip-build-env-"}); })) {
+        return Role::child_pip;
     }
     const auto is_build_command = [](std::string_view word) {
         return word == "build_ext" || word == "build_clib" || word == "bdist_wheel" ||

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "driver/build.hpp"
+#include "driver/run/child_pip.hpp"
 #include "driver/run/run.hpp"
 #include "driver/run/summary.hpp"
 #include "interpreters/hosting.hpp"
@@ -146,12 +147,15 @@ int take_over(const Strings& argv, settings::Settings settings) {
     TakenBuild build{.run = *run, .settings = settings, .argv = argv, .invocation = invocation};
     try {
         build.target = interpreters::find_target(settings);
-        if (settings.sandbox) {
+        if (settings.sandbox && invocation.role != Role::child_pip) {
             static_cast<void>(interpreters::find_engine(build.target));
         }
     } catch (const Error& error) {
         build.report(SummaryEntry::Outcome::failed, error.message());
         throw;
+    }
+    if (invocation.role == Role::child_pip) {
+        return fill_build_environment(*run, settings, build.target, argv);
     }
     if (settings.sandbox && invocation.role == Role::hook_caller) {
         become_hook_proxy(build);
