@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import ast
-import configparser
-import contextlib
-import glob
 import os
-import re
 import sys
 import warnings
-from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
 from pyext._engine import repairs, standards
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 # A script that can say what it is may still need these to compile.
 _NEEDED_LATE = {"numpy", "pybind11"}
@@ -21,6 +20,8 @@ _NEEDED_LATE = {"numpy", "pybind11"}
 
 def use_environments(before: str, after: str) -> None:
     """Those that pyext has made for this attempt. Either may be empty."""
+    import glob
+
     packages = "lib/python{}.{}*/site-packages".format(*sys.version_info)
     for folder, is_first in (before, True), (after, False):
         for found in glob.glob(f"{glob.escape(folder)}/{packages}") if folder else ():
@@ -67,6 +68,9 @@ def _imports_of_script() -> set[str]:
 
 def spelled_in_script() -> list[str]:
     """What it would have asked for later, in `setup_requires` and through `fetch_build_eggs`."""
+    import configparser
+    import contextlib
+
     lists: list[ast.expr] = []
     for node in ast.walk(_parsed("setup.py")):
         if isinstance(node, ast.keyword) and node.arg == "setup_requires":
@@ -95,6 +99,8 @@ def spelled_for(module: str) -> list[str]:
 
 
 def _name_of(requirement: str) -> str:
+    import re
+
     return re.split(r"[^\w.-]", requirement)[0].lower()
 
 

@@ -75,6 +75,14 @@ def as_config(values: dict[str, list[str]]) -> Config:
     return {key: each if each[1:] else each[0] for key, each in values.items()} or None
 
 
+def _literal(config: str) -> Any:
+    if config == "{}":  # Importing `ast` is a tenth of a small hook.
+        return {}
+    import ast
+
+    return ast.literal_eval(config)
+
+
 def main(kind: str = "") -> None:
     """An attempt's own Python: it builds one `kind` of archive, or else calls the goal's hook."""
     if not _attempt.Current.record:  # The import hook is still waiting for setuptools.
@@ -86,10 +94,8 @@ def main(kind: str = "") -> None:
             values.setdefault(key, []).append(value)
         _hook.carry_out(f"build_{kind}", lambda: build(kind, folder, as_config(values)))
         return
-    import ast
-
     # The front end may have arranged it in ways that a new interpreter would not repeat.
     sys.path[:] = import_path or sys.path
     backend_path = [] if import_path else sdists.read_build_system().backend_path
-    hook, config = words[0], ast.literal_eval(words[1])
+    hook, config = words[0], _literal(words[1])
     _hook.carry_out(hook, lambda: call(load(name, backend_path), hook, folder, config))

@@ -4,13 +4,15 @@ This script is started with `-I -S`, outside the sandbox. Nothing that the proje
 run in it: not its backend, not a module in its `backend-path`, not a .pth file of its requirements.
 """
 
+from __future__ import annotations
+
 import os
-import re
-import runpy
 import sys
-from collections.abc import Callable
-from types import ModuleType
-from typing import Any, NoReturn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
 
 PACKAGE = os.path.dirname(os.path.abspath(__file__))
 _BUILD = "wheel_directory", "config_settings", "metadata_directory"
@@ -73,12 +75,13 @@ def confined(hook: str, system: Any) -> Callable[..., Any]:
 def install_proxy(system: Any) -> None:
     """Frontends find the backend in `sys.modules`, and so never look for its file."""
     # uv writes the name into the code that it runs.
-    if not re.fullmatch(r"\w+(\.\w+)*(:\w+(\.\w+)*)?", system.backend):
+    names = system.backend.replace(":", ".", 1).replace("_", "a").split(".")
+    if not all(map(str.isalnum, names)):
         refuse(f"{system.backend!r} is not the name of a build backend")
     module, _, attributes = system.backend.partition(":")
     if module.partition(".")[0] in sys.stdlib_module_names:
         refuse(f"the build backend {module!r} is named like a standard module")
-    proxy = ModuleType(module)
+    proxy = type(sys)(module)
     vars(proxy).update({hook: confined(hook, system) for hook in HOOKS})
     proxy.__file__ = os.path.join(*system.backend_path[:1], "backend.py")
     parts = module.split(".")
@@ -103,6 +106,8 @@ def main() -> None:
     if sys.argv[0] == "-c":
         exec(sys.argv.pop(1), {"__name__": "__main__"})
     else:
+        import runpy
+
         runpy.run_path(sys.argv[0], run_name="__main__")
 
 

@@ -161,4 +161,6 @@ void write_zip(const std::string& path, const std::vector<ZipMember>& members,
     archive.finish();
 }
 
+bool loads_libzip() { return sizeof(PYEXT_LIBZIP_SONAME) > 1; }
+
 }  // namespace pyext::archive

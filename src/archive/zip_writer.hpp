@@ -39,4 +39,7 @@ struct ZipIndex {
 void write_zip(const std::string& path, const std::vector<ZipMember>& members,
                const ZipOptions& options = {}, const std::optional<ZipIndex>& index = std::nullopt);
 
+/// Whether writing loads the system's libzip, and with it the system's OpenSSL.
+[[nodiscard]] bool loads_libzip();
+
 }  // namespace pyext::archive

@@ -14,7 +14,9 @@ void raise_pending_signal() {
 }
 
 archive::ZipOptions zip_options(bool is_stored) {
-    load_pythons_openssl("_hashlib");
+    if (archive::loads_libzip()) {
+        load_pythons_openssl("_hashlib");
+    }
     archive::ZipOptions options =
         archive::ZipOptions::of(current_settings(), current_cache().get());
     options.level = is_stored ? 0 : options.level;
