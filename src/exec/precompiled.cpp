@@ -8,6 +8,8 @@
 #include "os/path.hpp"
 #include "store/digest.hpp"
 #include "toolchain/opening_includes.hpp"
+#include "toolchain/partitions.hpp"
+#include "toolchain/shared_opening.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -36,12 +38,52 @@ ParsedCommand header_command(const ParsedCommand& command) {
     }
     const auto source =
         action.argv.begin() + static_cast<std::ptrdiff_t>(invocation.inputs.front());
-    *source = "opening.cpp";
-    action.argv.insert(source, {"-x", "c++-header"});
+    const bool is_c = command.replaces_opening();
+    *source =
+        is_c ? path::join(path::dirname(*source), std::string(opening_name) + ".c") : "opening.cpp";
+    action.argv.insert(source, {"-x", is_c ? "c-header" : "c++-header"});
     ParsedCommand header(std::move(action));
     header.compiler = command.compiler;
     header.opening = command.opening;
     return header;
+}
+
+/// Makes no header, and yet succeeds, if the opening does not suit.
+ProcessResult drive_checked_header(DriverJob& job, Cancel& cancel) {
+    const std::string preprocessed = path::join(job.folder, "opening.i");
+    Strings argv = job.argv;
+    job.command.invocation.output.write(argv, preprocessed);
+    argv.emplace_back("-E");
+    const ProcessResult first = job.run(job.launch(argv), job.log, cancel);
+    return first.status == 0 &&
+                   toolchain::suits_precompiling(os::read_regular_file(preprocessed), opening_name)
+               ? job.run(job.launch(job.argv), job.log, cancel)
+               : first;
+}
+
+/// By source.
+std::map<std::string, std::string> heavy_openings(const Strings& sources) {
+    std::map<std::string, Strings> sources_by_opening;
+    for (const std::string& source : sources) {
+        sources_by_opening[toolchain::heavy_opening(source)].push_back(source);
+    }
+    std::map<std::string, std::string> openings;
+    for (const auto& [opening, sharing] : sources_by_opening) {
+        if (!opening.empty() && sharing.size() >= PrecompiledHeaders::fewest_sources) {
+            for (const std::string& source : sharing) {
+                openings[source] = opening;
+            }
+        }
+    }
+    return openings;
+}
+
+/// Whether a C source still has it is seen when it is taken out.
+bool can_use_opening(const ParsedCommand& command, const std::string& opening) {
+    return command.source().ends_with(".c")
+               ? toolchain::compiles_as_c(command.argv, command.invocation) &&
+                     !command.invocation.has_debug_information
+               : toolchain::heavy_opening(command.context().resolve(command.source())) == opening;
 }
 
 }  // namespace
@@ -51,25 +93,27 @@ void PrecompiledHeaders::plan(const std::vector<Action>& actions) {
     if (actions.size() < fewest_sources || !actions.front().context->options.precompiled_headers) {
         return;
     }
-    std::map<std::string, Strings> sources_by_opening;
+    Strings in_cxx;
+    Strings in_c;
     for (const Action& action : actions) {
         const toolchain::Invocation invocation = toolchain::analyse(action.argv);
         if (invocation.kind == toolchain::Invocation::Kind::compile) {
             const std::string source =
                 path::normalize(action.context->resolve(action.argv[invocation.inputs.front()]));
             if (toolchain::is_cxx_source(source)) {
-                sources_by_opening[toolchain::heavy_opening(source)].push_back(source);
+                in_cxx.push_back(source);
+            } else if (source.ends_with(".c") && action.context->options.fast) {
+                in_c.push_back(source);
             }
         }
+    }
+    std::map<std::string, std::string> planned = heavy_openings(in_cxx);
+    if (in_c.size() >= fewest_c_sources) {
+        planned.merge(toolchain::shared_openings(in_c, fewest_c_sources));
     }
     const std::scoped_lock lock(lock_);
-    for (const auto& [opening, sources] : sources_by_opening) {
-        if (!opening.empty() && sources.size() >= fewest_sources) {
-            for (const std::string& source : sources) {
-                openings_[source] = opening;
-            }
-        }
-    }
+    planned.merge(openings_);
+    openings_ = std::move(planned);
 }
 
 void PrecompiledHeaders::forget() {
@@ -86,7 +130,7 @@ ParsedCommand PrecompiledHeaders::parse(Action action, Use use) const {
         const std::string source = command.context().resolve(command.source());
         const auto planned = openings_.find(path::normalize(source));
         if (planned != openings_.end() && can_use_header(command) &&
-            toolchain::heavy_opening(source) == planned->second) {
+            can_use_opening(command, planned->second)) {
             command.opening = planned->second;
         }
     }
@@ -124,8 +168,6 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
         result = make(header, key, snapshot, why ? why : Why{Reason::first_build}, cancel);
     }
     if (!result) {
-        const std::scoped_lock lock(lock_);
-        hopeless_.insert(key.digest);
         return std::nullopt;
     }
     return Precompiled{result->outputs.front().file, std::move(result->dependencies)};
@@ -134,13 +176,24 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
 std::optional<Result> PrecompiledHeaders::make(const ParsedCommand& command, const Key& key,
                                                InputSnapshot& snapshot, const Why& why,
                                                Cancel& cancel) {
-    const std::string_view last_line = text::rpartition(text::strip(command.opening), " ").after;
-    Step step{.kind = "precompile", .label = std::string(last_line), .why = why};
+    const std::string_view last_line = text::rpartition(command.opening, "include").after;
+    Step step{.kind = "precompile",
+              .label = std::string(text::strip(text::partition(last_line, "\n").before)),
+              .why = why};
     PrivateRun run(command, command.context().temporary_directory(), {});
     run.make_header();
+    if (command.replaces_opening()) {
+        run.use_driver(drive_checked_header);
+    }
     TracedRun traced = run.run(key, snapshot, cancel);
-    if (traced.doubt) {
+    const auto give_up = [&] {
+        const std::scoped_lock lock(lock_);
+        hopeless_.insert(key.digest);
         return std::nullopt;
+    };
+    if (traced.doubt) {
+        // What has failed may lack a header that the script has yet to write.
+        return traced.process.status == 0 ? give_up() : std::nullopt;
     }
     Result& result = traced.result;
     const std::string private_file = result.outputs.front().file;
@@ -148,7 +201,7 @@ std::optional<Result> PrecompiledHeaders::make(const ParsedCommand& command, con
                                    ResultCache::Scope::this_machine);
     step.seconds = os::monotonic_seconds() - step.start;
     progress_->add_quietly(std::move(step));
-    return result.outputs.front().file == private_file ? std::nullopt
+    return result.outputs.front().file == private_file ? give_up()
                                                        : std::optional(std::move(result));
 }
 

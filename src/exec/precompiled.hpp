@@ -22,6 +22,8 @@ public:
     /// Making a header takes about one plain compile, during which the others wait, and then saves
     /// 60% of each. Five is the fewest sources for which that pays on both two and four cores.
     static constexpr std::size_t fewest_sources = 5;
+    /// For C under `--fast`, where a header takes as long as it saves in four compiles.
+    static constexpr std::size_t fewest_c_sources = 10;
 
     PrecompiledHeaders(ResultCache& results, SharedFolder& folder, Progress& progress)
         : results_(&results), folder_(&folder), progress_(&progress) {}

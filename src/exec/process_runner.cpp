@@ -1,10 +1,12 @@
 #include "exec/process_runner.hpp"
 
+#include "exec/driver/length_watch.hpp"
 #include "exec/driver/nvcc_driver.hpp"
 #include "exec/driver/split_driver.hpp"
 #include "exec/nested/wrapped_job.hpp"
 #include "exec/schedule/extra_slots.hpp"
 #include "exec/schedule/link_slots.hpp"
+#include "exec/schedule/out_of_memory.hpp"
 #include "exec/trace/in_place_record.hpp"
 #include "exec/trace/input_journal.hpp"
 #include "os/path.hpp"
@@ -18,7 +20,7 @@ std::size_t widest_spread(const ParsedCommand& wrapper) {
     constexpr std::size_t partitions = 8;
     const Context& context = wrapper.context();
     if (context.options.fast && wrapper.source().ends_with(".c") &&
-        toolchain::is_long_source(wrapper.source(), context.resolve(wrapper.source()))) {
+        toolchain::is_long_source(context.resolve(wrapper.source()))) {
         return partitions;
     }
     std::size_t architectures = 0;
@@ -95,19 +97,43 @@ InPlaceRun ProcessRunner::run_in_place(const ParsedCommand& command, const Input
 
 TracedRun ProcessRunner::run_traced(const TraceRequest& request, Cancel& cancel) {
     const ParsedCommand& command = request.command;
+    const Driver split = [&](DriverJob& job, Cancel& stop) {
+        return drive_split(job, request, *pool_, stop);
+    };
+    if (is_worth_splitting(command, request.snapshot)) {
+        return run_privately(request, std::nullopt, split, cancel);
+    }
+    Driver driver;
+    if (command.compiler == toolchain::ProgramKind::nvcc) {
+        driver = [&](DriverJob& job, Cancel& stop) {
+            return drive_nvcc(job, request, *pool_, *results_, stop);
+        };
+    } else if (command.split == Split::into_object) {
+        driver = drive_unless_long;
+    }
     const auto header = command.opening.empty() ? std::nullopt : headers_->obtain(command, cancel);
+    try {
+        TracedRun traced = run_privately(request, header, driver, cancel);
+        // Only the source as it is can say what is wrong.
+        const bool may_blame_header = header && command.replaces_opening() &&
+                                      traced.process.status != 0 && !lacked_memory(traced.process);
+        return may_blame_header ? run_privately(request, std::nullopt, driver, cancel) : traced;
+    } catch (const SourceIsLong&) {
+        return run_privately(request, std::nullopt, split, cancel);
+    }
+}
+
+TracedRun ProcessRunner::run_privately(const TraceRequest& request,
+                                       const std::optional<Precompiled>& header,
+                                       const Driver& driver, Cancel& cancel) {
+    const ParsedCommand& command = request.command;
     const auto run = std::make_shared<PrivateRun>(command, private_parent(command.context()),
                                                   request.snapshot.redirects());
     if (header) {
-        run->use_header(*header);
+        run->use_header(*header, request.snapshot);
     }
-    if (command.compiler == toolchain::ProgramKind::nvcc) {
-        run->use_driver([&](DriverJob& job, Cancel& stop) {
-            return drive_nvcc(job, request, *pool_, *results_, stop);
-        });
-    } else if (is_worth_splitting(command, request.snapshot)) {
-        run->use_driver(
-            [&](DriverJob& job, Cancel& stop) { return drive_split(job, request, *pool_, stop); });
+    if (driver) {
+        run->use_driver(driver);
     }
     std::optional<LinkSlots> slots;
     if (request.on_guess_start) {

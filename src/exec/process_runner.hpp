@@ -28,6 +28,9 @@ public:
     TracedRun run_traced(const TraceRequest& request, Cancel& cancel) override;
 
 private:
+    [[nodiscard]] TracedRun run_privately(const TraceRequest& request,
+                                          const std::optional<Precompiled>& header,
+                                          const Driver& driver, Cancel& cancel);
     [[nodiscard]] std::string private_parent(const Context& context) const;
 
     Pool* pool_;

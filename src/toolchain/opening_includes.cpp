@@ -8,6 +8,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/text.hpp"
+#include "toolchain/directives.hpp"
 
 namespace pyext::toolchain {
 namespace {
@@ -54,26 +55,6 @@ std::string start_of(const std::string& path) {
     return text::tidy_text(start);
 }
 
-/// Takes the next preprocessor line off `code`, without its `#`. Empty once anything else comes.
-std::string_view next_directive(std::string_view& code) {
-    while (true) {
-        code = text::lstrip(code);
-        if (code.starts_with("/*")) {
-            code = text::partition(code.substr(2), "*/").after;
-            continue;
-        }
-        const auto [line, rest, is_whole] = text::partition(code, "\n");
-        if (!is_whole || line.ends_with('\\') ||
-            !(line.starts_with("//") || line.starts_with('#'))) {
-            return {};
-        }
-        code = rest;
-        if (line.starts_with('#')) {
-            return text::strip(text::partition(line.substr(1), " //").before);
-        }
-    }
-}
-
 struct Opening {
     std::string lines;
     std::size_t heavy_length = 0;
@@ -83,6 +64,7 @@ void read_opening(const std::string& file, int depth, Opening& opening) {
     const std::string start = start_of(file);
     std::string_view code = start;
     for (std::string_view line = next_directive(code); !line.empty(); line = next_directive(code)) {
+        line = text::rstrip(text::partition(line, " //").before);
         if (depth > 0 && is_guard_directive(text::split(line))) {
             continue;
         }

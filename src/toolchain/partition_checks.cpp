@@ -1,6 +1,7 @@
 #include "toolchain/partition_checks.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "os/elf_sections.hpp"
@@ -23,14 +24,8 @@ constexpr std::string_view section_words =
     "text rodata data bss tdata tbss sdata sbss init fini init_array fini_array rel ro local "
     "unlikely startup exit hot str cst";
 
-/// As the C++ ABI mangles them: virtual tables and type information, and what is in `std`.
+/// As the C++ ABI mangles them: virtual tables and type information.
 constexpr std::string_view class_tables = "_ZTV _ZTT _ZTC _ZTI _ZTS";
-constexpr std::string_view standard_names = "_ZSt _ZNSt _ZZSt _ZZNSt _ZZNKSt";
-
-bool starts_with_any(std::string_view name, std::string_view starts) {
-    return text::any_listed(starts,
-                            [&](std::string_view start) { return name.starts_with(start); });
-}
 
 std::string_view section_content(const ElfSections& sections, std::string_view start) {
     const auto found = std::ranges::find_if(
@@ -59,51 +54,50 @@ struct ParsedSymbol {
     bool is_inline;  ///< Or a template's: each of its definitions is the same.
     bool is_hidden;
     bool is_function;
-    bool is_zeroed_at_load;
 
-    /// The partitions make a weak definition final. Another source can then no longer replace it,
-    /// and the loader no longer makes one variable of the copies that several modules export.
+    /// The partitions make a weak definition final, so that no other source can replace it.
     [[nodiscard]] bool keeps_its_meaning() const {
-        if (kind != Kind::weak) {
-            return kind <= Kind::weakly_needed;
-        }
-        return is_inline && (is_function || is_hidden || starts_with_any(name, class_tables) ||
-                             (starts_with_any(name, standard_names) && !is_zeroed_at_load));
+        return kind == Kind::weak ? is_inline : kind <= Kind::weakly_needed;
+    }
+
+    /// The loader makes one variable of the copies that several modules export.
+    [[nodiscard]] bool is_unique() const {
+        return kind == Kind::weak && !is_function && !is_hidden &&
+               !text::starts_with_any(name, class_tables);
     }
 };
 
-/// A row of `table` has a name, a COMDAT group's name, a kind, a visibility, a size and a slot.
-/// `types` has a version, and then a type and a kind of section for each row.
-bool symbols_keep_their_meaning(std::string_view table, std::string_view types) {
+/// A row of the table has a name, a COMDAT group's name, a kind, a visibility, a size and a slot.
+/// The types have a version, and then a type and a kind of section for each row.
+std::optional<std::vector<ParsedSymbol>> parsed_symbols(const ElfSections& sections) {
     constexpr std::string_view nul("\0", 1);
     constexpr std::size_t numbers_size = 14;
+    std::string_view table = section_content(sections, ".gnu.lto_.symtab");
+    std::string_view types = section_content(sections, ".gnu.lto_.ext_symtab");
     if (!types.starts_with('\1')) {
-        return false;
+        return std::nullopt;
     }
+    std::vector<ParsedSymbol> symbols;
     for (types.remove_prefix(1); !table.empty(); types.remove_prefix(2)) {
         const auto name = text::partition(table, nul);
         const auto group = text::partition(name.after, nul);
         const std::string_view numbers = group.after;
         if (numbers.size() < numbers_size || types.size() < 2) {
-            return false;
+            return std::nullopt;
         }
-        const ParsedSymbol symbol{.name = name.before,
-                                  .kind = static_cast<ParsedSymbol::Kind>(numbers[0]),
-                                  .is_inline = !group.before.empty(),
-                                  .is_hidden = numbers[1] == 2 || numbers[1] == 3,
-                                  .is_function = types[0] == 1,
-                                  .is_zeroed_at_load = types[1] == 1};
-        if (!symbol.keeps_its_meaning()) {
-            return false;
-        }
+        symbols.push_back({.name = name.before,
+                           .kind = static_cast<ParsedSymbol::Kind>(numbers[0]),
+                           .is_inline = !group.before.empty(),
+                           .is_hidden = numbers[1] == 2 || numbers[1] == 3,
+                           .is_function = types[0] == 1});
         table = numbers.substr(numbers_size);
     }
-    return true;
+    return symbols;
 }
 
 bool is_usual_section(std::string_view name,
                       const std::set<std::string, std::less<>>& symbol_words) {
-    return name.empty() || starts_with_any(name, tool_sections) ||
+    return name.empty() || text::starts_with_any(name, tool_sections) ||
            (name.starts_with('.') &&
             std::ranges::all_of(text::split(name, "."), [&](const std::string& word) {
                 const std::string stem = word.substr(0, word.find_last_not_of("0123456789") + 1);
@@ -139,7 +133,7 @@ bool are_local_symbols_sound(std::string_view file) {
     const std::vector<os::ElfSymbol> symbols = os::elf_symbols(file, os::SymbolTable::full);
     for (const auto& [name, is_defined, binding, is_file] : symbols) {
         // GCC joins several constructors, or destructors, into one such function, in its own order.
-        if (starts_with_any(name, "_sub_I_ _sub_D_")) {
+        if (text::starts_with_any(name, "_sub_I_ _sub_D_")) {
             return false;
         }
         if (is_defined && binding == os::ElfSymbol::Binding::local) {
@@ -157,9 +151,21 @@ bool are_local_symbols_sound(std::string_view file) {
 bool is_safe_to_partition(const std::string& parsed) {
     const std::string bytes = os::read_regular_file(parsed);
     const ElfSections sections = os::elf_sections(bytes);
-    return !has_top_level_assembly(sections) &&
-           symbols_keep_their_meaning(section_content(sections, ".gnu.lto_.symtab"),
-                                      section_content(sections, ".gnu.lto_.ext_symtab"));
+    const auto symbols = parsed_symbols(sections);
+    return !has_top_level_assembly(sections) && symbols &&
+           std::ranges::all_of(*symbols, &ParsedSymbol::keeps_its_meaning);
+}
+
+std::set<std::string, std::less<>> unique_variables(const std::string& parsed) {
+    const std::string bytes = os::read_regular_file(parsed);
+    std::set<std::string, std::less<>> names;
+    for (const ParsedSymbol& symbol :
+         parsed_symbols(os::elf_sections(bytes)).value_or(std::vector<ParsedSymbol>())) {
+        if (symbol.is_unique()) {
+            names.emplace(symbol.name);
+        }
+    }
+    return names;
 }
 
 bool is_safely_partitioned(const std::string& file) {

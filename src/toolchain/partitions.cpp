@@ -5,14 +5,9 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "toolchain/flag_table.hpp"
-#include "toolchain/source_size.hpp"
 
 namespace pyext::toolchain {
 namespace {
-
-/// Cython's output for a module of a hundred lines has 3,000 and takes about a second.
-constexpr std::ptrdiff_t fewest_statements = 5000;
-constexpr std::uint64_t shortest_included_sources = 400'000;
 
 constexpr std::string_view flags_against_partitions =
     "-flto -fno-lto -fwhole-program -fno-toplevel-reorder -fno-use-linker-plugin -fuse-ld= "
@@ -24,8 +19,7 @@ constexpr std::string_view flags_for_other_steps =
 
 bool has_flag_against_partitions(const Strings& argv) {
     return std::ranges::any_of(argv, [](const std::string& word) {
-        return text::any_listed(flags_against_partitions,
-                                [&](std::string_view start) { return word.starts_with(start); });
+        return text::starts_with_any(word, flags_against_partitions);
     });
 }
 
@@ -38,14 +32,16 @@ Strings parsing_flags(const Strings& compile) {
     Strings flags = {"-flto", "-fno-fat-lto-objects", "--param=ggc-min-heapsize=1048576"};
     // So that `is_safe_to_partition` can read the object.
     flags.emplace_back("-flto-compression-level=0");
-    // That check keeps reading the file again: a quarter of the time for Cython's output.
-    if (std::ranges::none_of(compile, [](const std::string& word) {
-            return word == "-Werror" || word == "-Werror=all" ||
-                   word.ends_with("misleading-indentation");
-        })) {
-        flags.emplace_back("-Wno-misleading-indentation");
-    }
+    extend(flags, without_indentation_check(compile));
     return flags;
+}
+
+Strings without_indentation_check(const Strings& compile) {
+    const bool is_wanted = std::ranges::any_of(compile, [](const std::string& word) {
+        return word == "-Werror" || word == "-Werror=all" ||
+               word.ends_with("misleading-indentation");
+    });
+    return is_wanted ? Strings() : Strings{"-Wno-misleading-indentation"};
 }
 
 bool can_split(const Strings& argv, const Invocation& invocation) {
@@ -64,8 +60,12 @@ bool can_link_partitions(const Strings& link, const Strings& compile) {
     const auto strips = [](const std::string& word) {
         return text::is_among(word, {"-s", "-Wl,-s", "-Wl,--strip-all"});
     };
+    // The linker would bind the variables that `make_symbols_unique` is to leave to the loader.
+    const auto binds_variables = [](const std::string& word) {
+        return text::contains(word + ",", "-Bsymbolic,") || text::contains(word, "-dynamic-list");
+    };
     return family(link.front()) == family(compile.front()) && !has_flag_against_partitions(link) &&
-           std::ranges::none_of(link, strips);
+           std::ranges::none_of(link, strips) && std::ranges::none_of(link, binds_variables);
 }
 
 bool compiles_as_c(const Strings& argv, const Invocation& invocation) {
@@ -73,14 +73,18 @@ bool compiles_as_c(const Strings& argv, const Invocation& invocation) {
            !text::contains(path::basename(argv[invocation.program_words - 1]), "++");
 }
 
-bool is_long_source(const std::string& source, const std::string& file) {
-    const std::string code = os::read_regular_file(file);
-    const auto includes = [&](std::string_view header) { return text::contains(code, header); };
-    // A table is long too, but has few statements and nothing to optimise.
-    return std::ranges::count(code, ';') >= fewest_statements ||
-           source_size(file) >= code.size() + shortest_included_sources ||
-           (is_cxx_source(source) &&
-            text::any_listed("pybind11/ nanobind/ boost/python", includes));
+std::size_t statements_in(std::string_view code) {
+    std::size_t count = 0;
+    int depth = 0;
+    for (const char letter : code) {
+        depth = std::max(depth + (letter == '{' ? 1 : 0) - (letter == '}' ? 1 : 0), 0);
+        count += letter == ';' && depth > 0 ? 1 : 0;
+    }
+    return count;
+}
+
+bool is_long_source(const std::string& file) {
+    return statements_in(os::read_regular_file(file)) >= fewest_statements;
 }
 
 Strings partitions_command(const Strings& compile, const Invocation& invocation,

@@ -12,6 +12,9 @@ namespace pyext::toolchain {
 
 /// What to add to `compile` so that it only parses, which is the part that runs on one core.
 [[nodiscard]] Strings parsing_flags(const Strings& compile);
+/// That warning keeps reading the file again, which is a quarter of the time to parse Cython's
+/// output. Empty if `compile` asks for it.
+[[nodiscard]] Strings without_indentation_check(const Strings& compile);
 
 /// Whether the flags of a compile optimise, and have none that partitions would change the meaning
 /// of.
@@ -21,8 +24,13 @@ namespace pyext::toolchain {
 /// g++ takes a `.c` file for C++.
 [[nodiscard]] bool compiles_as_c(const Strings& argv, const Invocation& invocation);
 
-/// Whether compiling `source`, whose bytes are in `file`, takes seconds that partitions can share.
-[[nodiscard]] bool is_long_source(const std::string& source, const std::string& file);
+/// Below this, partitions save no time. Cython's output for a hundred lines has about half as many,
+/// and takes a second.
+inline constexpr std::size_t fewest_statements = 4500;
+/// Roughly. Tables and prototypes have none, and nothing to optimise.
+[[nodiscard]] std::size_t statements_in(std::string_view code);
+/// Whether it has enough statements without what it includes.
+[[nodiscard]] bool is_long_source(const std::string& file);
 
 /// The command that optimises `parsed`, which `compile` has made with `-flto`, into the plain
 /// object `output`.

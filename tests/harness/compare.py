@@ -24,6 +24,8 @@ RECORDED_TOOLS = re.compile(r"([\w]+-linux-gnu-)?(cc|c\+\+|gcc|g\+\+|ar|gcc-ar)|
 # What CMake and rustc add to the names of their own temporary files.
 RANDOM_NAMES = re.compile(r"(?<=cmTC_)\w{5}|(?<=TryCompile-)\w{6}|(?<=/rustc)\w{6}(?=/)")
 DEPENDENCY_FILE_OPTIONS = ("-MF", "-MT", "-MQ")
+# pyext adds these for speed. They change no byte of an object.
+TUNING_FLAGS = ("-pipe", "-Wno-misleading-indentation")
 
 
 @dataclasses.dataclass
@@ -82,7 +84,8 @@ def _comparable(argv):
     """A command without the paths that may differ: outputs, dependency files, temporary names."""
     words = []
     for before, word in zip(["", *argv], argv, strict=False):
-        if word in ("-MD", "-MMD", *DEPENDENCY_FILE_OPTIONS) or before in DEPENDENCY_FILE_OPTIONS:
+        is_about_rules = word in ("-MD", "-MMD", *DEPENDENCY_FILE_OPTIONS)
+        if is_about_rules or before in DEPENDENCY_FILE_OPTIONS or word in TUNING_FLAGS:
             continue
         word = re.sub(r"(?<=^-Wl,--dependency-file=)[^,]*", "", word)
         if before == "-o" or word.endswith(".o"):

@@ -214,23 +214,58 @@ Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subjec
     return dependency;
 }
 
-Why InputSnapshot::first_broken(const std::vector<Dependency>& dependencies) {
-    for (const Dependency& dependency : dependencies) {
-        if (dependency.status.type == os::FileType::regular &&
-            dependency.status == status(dependency.subject)) {
-            continue;
+bool InputSnapshot::is_known_to_hold(const Dependency& dependency) const {
+    if (const auto found = statuses_.find(dependency.subject); found != statuses_.end()) {
+        const os::FileStatus& now = found->second;
+        if (dependency.kind == DependencyKind::type) {
+            return dependency.value == type_name(now);
         }
-        // Most paths that a compiler tries are in folders that do not exist, such as `src/bits`.
-        if (dependency.kind == DependencyKind::type && dependency.value.empty() &&
-            !redirects_.contains(dependency.subject)) {
-            const std::string folder = path::dirname(dependency.subject);
-            if (!folder.empty() && status(folder).type == os::FileType::missing) {
-                continue;
-            }
+        if (now.type == os::FileType::regular && now == dependency.status) {
+            return true;
         }
+    }
+    const auto [first, last] = held_.equal_range(dependency.subject);
+    return std::any_of(first, last, [&](const auto& other) {
+        return other.second.kind == dependency.kind && other.second.value == dependency.value;
+    });
+}
+
+Why InputSnapshot::check(const Dependency& dependency) {
+    if (dependency.status.type == os::FileType::regular &&
+        dependency.status == status(dependency.subject)) {
+        return {};
+    }
+    // Most paths that a compiler tries are in folders that do not exist, such as `src/bits`.
+    const std::string folder = path::dirname(dependency.subject);
+    const bool is_still_missing = dependency.kind == DependencyKind::type &&
+                                  dependency.value.empty() &&
+                                  !redirects_.contains(dependency.subject) && !folder.empty() &&
+                                  status(folder).type == os::FileType::missing;
+    if (!is_still_missing) {
         if (const Dependency now = inspect(dependency.kind, dependency.subject);
             now.value != dependency.value) {
             return explain_change(dependency, now);
+        }
+    }
+    const std::scoped_lock lock(lock_);
+    if (is_still_missing) {
+        statuses_.try_emplace(dependency.subject);
+    } else if (dependency.kind != DependencyKind::type) {
+        held_.emplace(dependency.subject, dependency);
+    }
+    return {};
+}
+
+/// The sources of one extension share nearly all of a thousand dependencies each.
+Why InputSnapshot::first_broken(const std::vector<Dependency>& dependencies) {
+    std::unique_lock lock(lock_);
+    for (const Dependency& dependency : dependencies) {
+        if (!is_known_to_hold(dependency)) {
+            lock.unlock();
+            if (Why broken = check(dependency)) {
+                return broken;
+            }
+            lock.lock();
         }
     }
     return {};

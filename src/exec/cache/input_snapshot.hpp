@@ -60,6 +60,8 @@ public:
     [[nodiscard]] const PrefixMap& prefixes() const { return roots_; }
     [[nodiscard]] const Redirects& redirects() const { return redirects_; }
 
+    /// The file that has the bytes of `path`.
+    [[nodiscard]] std::string locate(const std::string& path) const;
     [[nodiscard]] os::FileStatus status(const std::string& path);
     [[nodiscard]] Dependency inspect(DependencyKind kind, const std::string& subject = {});
     [[nodiscard]] toolchain::ProgramKind kind_of(const std::string& executable) const {
@@ -69,7 +71,9 @@ public:
     [[nodiscard]] Why first_broken(const std::vector<Dependency>& dependencies);
 
 private:
-    [[nodiscard]] std::string locate(const std::string& path) const;
+    /// From what it has seen already. The caller holds the lock.
+    [[nodiscard]] bool is_known_to_hold(const Dependency& dependency) const;
+    [[nodiscard]] Why check(const Dependency& dependency);
     [[nodiscard]] std::string find_programs(const std::string& name);
     [[nodiscard]] std::string sameness_of(const Strings& paths);
     [[nodiscard]] std::string environment_digest() const;
@@ -80,6 +84,7 @@ private:
     PrefixMap roots_;
     std::mutex lock_;
     std::unordered_map<std::string, os::FileStatus> statuses_;
+    std::unordered_multimap<std::string, Dependency> held_;  ///< By subject.
 };
 
 /// Whether a variable is known to leave results alone, or is accounted for in another way.

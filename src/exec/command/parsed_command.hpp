@@ -52,6 +52,10 @@ struct ParsedCommand {
     [[nodiscard]] bool has_stages() const {
         return compiler == toolchain::ProgramKind::nvcc || split != Split::none;
     }
+    /// A C source's opening is taken out of it. A C++ source's is read again, to no effect.
+    [[nodiscard]] bool replaces_opening() const {
+        return !opening.empty() && source().ends_with(".c");
+    }
     [[nodiscard]] const Context& context() const { return *action.context; }
     [[nodiscard]] bool is_compile() const { return invocation.kind == Kind::compile; }
     [[nodiscard]] bool is_link() const { return invocation.kind == Kind::link; }

@@ -8,17 +8,12 @@
 #include "store/digest.hpp"
 #include "toolchain/partition_checks.hpp"
 #include "toolchain/partitions.hpp"
+#include "toolchain/unique_symbols.hpp"
 
 namespace pyext::exec {
 namespace {
 
 constexpr std::uint64_t split_partition_memory = 300'000'000;
-
-std::string where_is(const std::string& file, const InputSnapshot& snapshot) {
-    const auto redirect = snapshot.redirects().find(file);
-    return redirect == snapshot.redirects().end() ? snapshot.context().resolve(file)
-                                                  : redirect->second;
-}
 
 std::string output_of(const Strings& compile) {
     return toolchain::analyse(compile).output.read(compile);
@@ -96,16 +91,23 @@ private:
                localise_symbols() && toolchain::is_safely_partitioned(job_.output);
     }
 
+    bool mark_unique_variables(const std::string& object) {
+        return text::is_among("-fno-gnu-unique", job_.command.split_compile) ||
+               toolchain::make_symbols_unique(
+                   job_.output, toolchain::unique_variables(job_.snapshot.locate(object)));
+    }
+
     void link() {
         Strings argv = job_.argv;
         extend(argv, {"-flto=jobserver", "-g0"});
-        if (run_partitions(argv) ? toolchain::is_safely_partitioned(job_.output)
-                                 : lacked_memory(whole_) || !text::contains(whole_.errors, "lto")) {
+        Strings compile = job_.command.split_compile;
+        const std::string object = output_of(compile);
+        if (run_partitions(argv)
+                ? toolchain::is_safely_partitioned(job_.output) && mark_unique_variables(object)
+                : lacked_memory(whole_) || !text::contains(whole_.errors, "lto")) {
             return;
         }
         whole_ = {};
-        Strings compile = job_.command.split_compile;
-        const std::string object = output_of(compile);
         const std::string plain = path::join(job_.folder, path::basename(object));
         toolchain::analyse(compile).output.write(compile, plain);
         argv = job_.argv;
@@ -128,9 +130,10 @@ bool is_worth_splitting(const ParsedCommand& command, const InputSnapshot& snaps
         return false;
     }
     if (command.is_compile()) {
-        return toolchain::is_long_source(command.source(), where_is(command.source(), snapshot));
+        return command.split == Split::at_link ||
+               toolchain::is_long_source(snapshot.locate(command.source()));
     }
-    const std::string object = where_is(output_of(command.split_compile), snapshot);
+    const std::string object = snapshot.locate(output_of(command.split_compile));
     return os::is_file(object) && store::file_mentions(object, {".gnu.lto_.symtab"});
 }
 

@@ -14,7 +14,8 @@ std::string whole_path(const ParsedCommand& command, const std::string& file) {
 
 bool is_plain_gcc(const ParsedCommand& command) {
     return command.compiler == toolchain::ProgramKind::gcc && !command.refusal &&
-           !command.has_own_cache && !command.is_remote && command.opening.empty();
+           !command.has_own_cache && !command.is_remote &&
+           (command.opening.empty() || command.replaces_opening());
 }
 
 }  // namespace

@@ -53,11 +53,16 @@ void FileLog::attach(os::Launch& launch, const std::string& library) const {
 }
 
 std::vector<FileLog::Entry> FileLog::entries() const {
+    std::uint64_t start = 0;
+    return entries_from(start);
+}
+
+std::vector<FileLog::Entry> FileLog::entries_from(std::uint64_t& place) const {
     std::vector<Entry> entries;
     const char* const bytes = reinterpret_cast<const char*>(header_);
     const std::uint64_t used = __atomic_load_n(&header_->used, __ATOMIC_ACQUIRE);
     const std::uint64_t end = std::min(used, preload::log_capacity);
-    std::uint64_t offset = sizeof(preload::LogHeader);
+    std::uint64_t offset = std::max<std::uint64_t>(place, sizeof(preload::LogHeader));
     while (offset + sizeof(preload::LogRecord) < end) {
         const auto& record = *reinterpret_cast<const preload::LogRecord*>(bytes + offset);
         const std::uint32_t size = __atomic_load_n(&record.size, __ATOMIC_ACQUIRE);
@@ -75,6 +80,7 @@ std::vector<FileLog::Entry> FileLog::entries() const {
                            rest.substr(0, rest.find('\0')), recorded_status(record)});
         offset += size;
     }
+    place = offset;
     if (offset != used) {
         entries.push_back({preload::Operation::lost, {}, false, 0, {}, {}, {}});
     }

@@ -40,6 +40,8 @@ public:
     /// What has been written so far, in order; the command may still be running. The last entry is
     /// `lost` if there was more.
     [[nodiscard]] std::vector<Entry> entries() const;
+    /// The same from `place`, which starts at 0 and is moved past all that is not `lost`.
+    [[nodiscard]] std::vector<Entry> entries_from(std::uint64_t& place) const;
 
 private:
     os::SharedMemory memory_;

@@ -4,19 +4,20 @@
 
 #include <algorithm>
 
+#include "exec/command/tuning.hpp"
 #include "exec/trace/in_place_record.hpp"
 #include "exec/trace/observation.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
 #include "toolchain/flag_table.hpp"
+#include "toolchain/shared_opening.hpp"
 
 namespace pyext::exec {
 namespace {
 
 /// Holds what the command does not make, so that whatever else appears is an output.
 constexpr std::string_view own_folder_name = ".pyext";
-constexpr std::string_view opening_name = "pyext-opening.h";
 constexpr std::string_view opening_folder_alias = "/precompiled";
 
 void make_link(const std::string& target, const std::string& link) {
@@ -45,7 +46,8 @@ PrivateRun::PrivateRun(const ParsedCommand& command, const std::string& parent,
       output_(path::join(folder_.path(), path::basename(command.output()))),
       rules_(path::without_extension(output_) + ".d"),
       logger_(tracer_path(command.context(), own_)),
-      log_(command.context().directory, redirects.empty() ? "" : own_) {
+      log_(command.context().directory,
+           redirects.empty() && !command.replaces_opening() ? "" : own_) {
     if (!redirects.empty() || !command.opening.empty()) {
         os::make_directories(own_);
     }
@@ -65,32 +67,57 @@ void PrivateRun::use_driver(Driver driver) {
     os::make_directories(own_);
 }
 
-std::string PrivateRun::write_opening() {
+std::string PrivateRun::write_opening(std::string_view code) {
     const std::string header = path::join(own_, opening_name);
-    os::write_file(header, command_.opening);
+    os::write_file(header, code);
     extra_words_.push_back("-ffile-prefix-map=" + own_ + "=" + std::string(opening_folder_alias));
     return header;
 }
 
-void PrivateRun::make_header() {
-    makes_header_ = true;
-    argv_[command_.invocation.inputs.front()] = write_opening();
+void PrivateRun::replace_source(std::string_view code) {
+    const std::string file = path::join(own_, preload::redirect_name(command_.source()).data());
+    os::remove_tree(file);
+    os::write_file(file, code);
 }
 
-void PrivateRun::use_header(const Precompiled& header) {
+void PrivateRun::make_header() {
+    makes_header_ = true;
+    if (command_.replaces_opening()) {
+        replace_source(command_.opening);
+    } else {
+        argv_[command_.invocation.inputs.front()] = write_opening(command_.opening);
+    }
+}
+
+void PrivateRun::use_header(const Precompiled& header, const InputSnapshot& snapshot) {
+    if (command_.replaces_opening()) {
+        const std::string source = snapshot.locate(command_.source());
+        const os::FileStatus status = os::status(source);
+        const auto rest =
+            toolchain::without_opening(os::read_regular_file(source), command_.opening);
+        if (!rest) {
+            return;
+        }
+        replace_source(*rest);
+        source_status_ = status;
+    }
     header_ = header;
-    const std::string opening = write_opening();
+    // GCC reads the text if it refuses the header. From there, includes would lead elsewhere.
+    const std::string opening = write_opening(source_status_ ? "#error\n" : command_.opening);
     make_link(header.file, opening + ".gch");
     extend(extra_words_, {"-fpch-deps", "-include", opening});
 }
 
-void PrivateRun::complete_argv() {
+void PrivateRun::complete_argv(const InputSnapshot& snapshot) {
     const toolchain::Invocation& invocation = command_.invocation;
     invocation.output.write(argv_, output_);
     if (invocation.dependency_file) {
         invocation.dependency_file->write(argv_, rules_);
     }
     extend(argv_, extra_words_);
+    if (command_.is_compile() && !makes_header_) {
+        extend(argv_, tuning_flags(command_, snapshot.locate(command_.source())));
+    }
 }
 
 os::Launch PrivateRun::launch() const {
@@ -104,6 +131,7 @@ os::Launch PrivateRun::launch() const {
     // A launcher may start a server, which must not inherit the logger.
     if (!command_.has_own_cache) {
         log_.attach(launch, logger_);
+        tune_allocator(*launch.environment);
     }
     return launch;
 }
@@ -153,7 +181,7 @@ Why PrivateRun::collect_outputs(Result& result) const {
 }
 
 TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel) {
-    complete_argv();
+    complete_argv(snapshot);
     DriverJob job{command_, snapshot, argv_, output_, rules_, own_, logger_, log_, is_speculative_};
     TracedRun traced{
         .process = driver_ ? driver_(job, cancel) : run_command(launch(), command_, cancel),
@@ -209,6 +237,11 @@ void PrivateRun::add_header_dependencies(TracedRun& traced, InputSnapshot& snaps
 FileAccesses PrivateRun::accesses(const InputSnapshot& snapshot) const {
     FileAccesses found(log_, [&](const std::string& file) { return snapshot.kind_of(file); });
     found.forget({folder_.path(), logger_});
+    if (makes_header_) {
+        found.uses.erase(command_.source());
+    } else if (source_status_ && found.uses.contains(command_.source())) {
+        found.uses.at(command_.source()).status = *source_status_;
+    }
     return found;
 }
 

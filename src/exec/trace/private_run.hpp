@@ -12,6 +12,7 @@
 namespace pyext::exec {
 
 inline constexpr std::string_view logger_name = "libpyext_trace.so";
+inline constexpr std::string_view opening_name = "pyext-opening.h";
 
 /// A precompiled header, ready to be used.
 struct Precompiled {
@@ -28,7 +29,7 @@ public:
 
     /// Makes the run compile the command's opening, in place of its source.
     void make_header();
-    void use_header(const Precompiled& header);
+    void use_header(const Precompiled& header, const InputSnapshot& snapshot);
     /// Keeps the run from anything that the script could notice.
     void make_speculative();
     /// Has `driver` make the outputs, in the place of the command's own program.
@@ -43,8 +44,10 @@ public:
     [[nodiscard]] Why first_outdated(InputSnapshot& snapshot) const;
 
 private:
-    [[nodiscard]] std::string write_opening();
-    void complete_argv();
+    [[nodiscard]] std::string write_opening(std::string_view code);
+    /// The compiler gets `code` when it opens the source, and so looks for includes beside that.
+    void replace_source(std::string_view code);
+    void complete_argv(const InputSnapshot& snapshot);
     [[nodiscard]] os::Launch launch() const;
     [[nodiscard]] std::string without_traces(const std::string& text) const;
     [[nodiscard]] FileAccesses accesses(const InputSnapshot& snapshot) const;
@@ -61,6 +64,7 @@ private:
     FileLog log_;
     Strings extra_words_;
     std::optional<Precompiled> header_;
+    std::optional<os::FileStatus> source_status_;  ///< Of the real one, if it is replaced.
     Driver driver_;
     const LinkSlots* slots_ = nullptr;
     bool makes_header_ = false;

@@ -84,6 +84,17 @@ def test_cxx_is_split_only_as_an_extensions_one_source(project):
     assert values_in_wheel(project, "m") == expected
 
 
+@pytest.mark.parametrize("suffix", [".c", ".cpp"])
+def test_a_short_source_is_split_for_the_code_in_its_headers(project, suffix):
+    declare(project, {"a" + suffix: '#ifndef SHORT\n#include "code.h"\n#endif\n'})
+    project.write({"code.h": long_source("value")})
+    module, printed = build(project, "--fast", "-j4")
+    assert is_split(module) and "not kept" not in printed
+    assert len(values_in_wheel(project, "m")) == 1
+    assert build(project, "--fast", "-j1", "--no-cache")[0] == module
+    assert not is_split(build(project, "--fast", CPPFLAGS="-DSHORT")[0])
+
+
 @pytest.mark.usefixtures("each_gcc")
 @pytest.mark.parametrize(("suffix", "header"), [(".c", "stdio.h"), (".cpp", "iostream")])
 def test_assembly_outside_functions_gets_a_plain_compile(project, suffix, header):

@@ -77,6 +77,19 @@ SPLIT = {
     "hidden inline variable": Feature(
         [f"{HIDDEN} inline int mine() {{ static int n; return ++n; }}"], "mine()", only=".cpp"
     ),
+    "shared inline variable": Feature(
+        ["inline int ours() { static int n; return ++n; }"], "ours()", only=".cpp"
+    ),
+    "template's variables": Feature(
+        [
+            "template <int N> struct Tally { static int n; static thread_local int own; };",
+            "template <int N> int Tally<N>::n = N;",
+            "template <int N> thread_local int Tally<N>::own = N;",
+            "inline int& made() { static int n = say(9); return n; }",
+        ],
+        "++Tally<1>::n + ++Tally<2>::own + ++made()",
+        only=".cpp",
+    ),
 }
 RISKY = {
     "constructors": Feature(in_turn(having("constructor") + " static void up#(void) { say(#); }")),
@@ -110,9 +123,6 @@ RISKY = {
     ),
     "weak variable": Feature([f"{WEAK} {HIDDEN} int knob = 1;"], "knob", "int knob = 2;"),
     "common variable": Feature(["int pool;"], "pool", "int pool = 2;", ("-fcommon",), ".c"),
-    "shared inline variable": Feature(
-        ["inline int ours() { static int n; return ++n; }"], "ours()", only=".cpp"
-    ),
 }
 START = """
 #ifdef __cplusplus
