@@ -10,6 +10,7 @@ import corpus
 from builds import tables
 from builds.measure import (
     BDIST_WHEEL,
+    WORK,
     Figure,
     case,
     medians,
@@ -81,6 +82,20 @@ def one_row(name: str) -> list[Figure]:
 
 for row in HOT_CALLS:
     case("fast", f"{row}-fast")(functools.partial(one_row, row))
+
+
+def outside_the_corpus(pin: str, target: float) -> list[Figure]:
+    project = corpus.Row("", *pin.split("==")).unpack(WORK / "fast")
+    project.save()
+    times = medians(
+        setuptools(project), pyext(project, "--fast", *BDIST_WHEEL), runs=1, warm_up=False
+    )
+    return [speedup(tables.FAST, pin.partition("==")[0], "setuptools", times, target)]
+
+
+# A short C++ source whose code is in its headers, and many small C sources.
+case("fast", "rapidjson-fast")(functools.partial(outside_the_corpus, "python-rapidjson==1.20", 2.1))
+case("fast", "psycopg2-fast")(functools.partial(outside_the_corpus, "psycopg2==2.9.10", 2.7))
 
 
 @case("fast-corpus")

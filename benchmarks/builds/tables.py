@@ -38,6 +38,11 @@ SIZES = Table({"Size": "build", **_BESIDE_SETUPTOOLS})
 OVERHEAD = Table({"Build": "build", "Compared with": "peer", "Takes": "result"})
 SCALE = Table({"Project": "build", **_BESIDE_A_PEER})
 SHARED = Table({"With a shared cache": "build", **_BESIDE_A_PEER})
+INSTALLS = Table({"Install": "build", **_BESIDE_A_PEER})
+INSTRUCTIONS = Table({"Build": "build", "Instructions": "result"})
+UNSEEN = Table(
+    {"Through": "build", "Peer": "peer", "Pure": "theirs", "Compiled": "ours", "Least": "result"}
+)
 RELEASE = Table({"Release": "build", **_BESIDE_A_PEER})
 RELEASE_PEERS = Table(
     {"Release": "build", "Compared with": "peer", "Its time": "theirs", "pyext": "result"}

@@ -48,11 +48,15 @@ TORCH_SOURCE = """
 """
 
 
+def with_ccache(peer: Contender) -> Contender:
+    peer.env["CCACHE_DIR"] = peer.project.scratch / "ccache"
+    peer.env["PATH"] = "/usr/lib/ccache:" + peer.project.environment()["PATH"]
+    return peer
+
+
 def beside_ccache(name: str, project: Project | None = None, target: float = 5) -> list[Figure]:
     project = project or published(name)
-    peer = setuptools(project, CCACHE_DIR=project.scratch / "ccache")
-    peer.env["PATH"] = "/usr/lib/ccache:" + project.environment()["PATH"]
-    times = medians(peer, pyext(project, warm=True), runs=7)
+    times = medians(with_ccache(setuptools(project)), pyext(project, warm=True), runs=7)
     return [
         speedup(
             tables.REBUILDS,
