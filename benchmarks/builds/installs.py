@@ -19,7 +19,9 @@ def index_of(project: Project, sdists: tuple[str, ...], *wheels: str) -> Iterato
     with served_index(project) as index:
         index.add_published(*wheels)
         for pin in sdists:
-            shutil.copy(corpus.Row("", *pin.split("==")).sdist(), index.folder)
+            name, version = pin.split("==")
+            file = index.folder / f"{name.replace('-', '_')}-{version}.tar.gz"
+            shutil.copy(corpus.Row("", name, version).sdist(), file)
         yield
 
 

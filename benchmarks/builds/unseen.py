@@ -42,6 +42,7 @@ SDISTS = {
     "ephem==4.1.6": "libastro/refract.c",
     "murmurhash==1.0.11": "murmurhash/MurmurHash2.cpp",
 }
+SHORT_SECONDS = 1
 PARALLEL = "setup.py", "build_ext", f"-j{CORES}", "bdist_wheel"
 Pair = tuple[Contender, Contender]
 
@@ -127,8 +128,9 @@ def figures_of(pin: str) -> dict[str, tuple[float, Figure]]:
             project.restore()
             project.layers = ["cython"] if has_cython and not way.is_isolated else []
             if pair := way.contenders(project, pin):
-                runs = 1 if SDISTS[pin] else 3
-                times = medians(*pair, runs=runs, warm_up=way.needs_first_run)
+                times = medians(*pair, runs=1, warm_up=way.needs_first_run)
+                if times[0] < SHORT_SECONDS:
+                    times = medians(*pair, runs=3, warm_up=False)
                 found[name] = (
                     times[0] / times[1],
                     speedup(None, f"{pin}, {name}", way.peer, times, 1),
