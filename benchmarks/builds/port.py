@@ -82,18 +82,19 @@ def changed_by_upgrade(pins: dict[str, str]) -> int | None:
     return sum(newest[name] != version for name, version in pins.items())
 
 
-def row(name: str) -> tuple[str, int, bool, int, int, int | None]:
+def row(name: str) -> tuple[str, int, bool, int, int, int, int | None]:
     report = port(name).report
     pins = {pin["package"]: pin["version"] for pin in report["pins"]}
     moved = sum(change["package"] in pins for change in report["changes"])
     added = len(report["changes"]) - moved
-    return name, len(pins), report["all_import"], moved, added, changed_by_upgrade(pins)
+    status = int(not report["success"])
+    return name, len(pins), report["all_import"], status, moved, added, changed_by_upgrade(pins)
 
 
 @case("port", "port-files")
 def ten_files() -> list[Figure]:
     rows = [row(name) for name in FILES]
-    header = "File", "Pins", "All import", "Moved", "Added", "Moved by an upgrade"
+    header = "File", "Pins", "All import", "Status", "Moved", "Added", "Moved by an upgrade"
     print(*format_table(header, rows), "", sep="\n")
     works = sum(working for _, _, working, *_ in rows)
     both = [(moved, upgraded) for *_, moved, _, upgraded in rows if upgraded is not None]

@@ -24,13 +24,14 @@ from builds import tables
 from builds.measure import WORK, Figure, case, slowdown, speedup
 from harness import PYEXT, ROOT, TOOLS, Project, layer
 from harness.installation import install_portable
-from harness.releases import FOREIGN, NATIVE
+from harness.releases import FOREIGN, NATIVE, run_on_glibc_2_28
 
 PYTHONS = os.environ.get("PYEXT_RELEASE_PYTHON", "3.10,3.11,3.12,3.13,3.14,3.15").split(",")
 CROSS_PYTHON = "3.13" if "3.13" in PYTHONS else PYTHONS[-1]
 CACHE = WORK / "release-cache"
-#: What the Pythons of the manylinux images give to setuptools. Conda's have -O2 and no -g.
-MANYLINUX_FLAGS = "-pthread -fno-strict-overflow -Wsign-compare -DNDEBUG -g -O3 -Wall"
+#: What the Pythons of the manylinux images give to setuptools. Conda's have -O2 and no -g. The loop
+#: has its -g in CC, since pybind11 would take one in CFLAGS for the user's wish, and keep it.
+MANYLINUX_FLAGS = "-pthread -fno-strict-overflow -Wsign-compare -DNDEBUG -O3 -Wall"
 PRIVATE_RUNTIME = "-static-libstdc++ -Wl,--exclude-libs,libstdc++.a"
 TOOLCHAIN_VARIABLES = (
     *("CC", "CXX", "AR", "LDSHARED", "LDCXXSHARED", "LDFLAGS", "PYEXT_RELEASE_PREFIX"),
@@ -50,11 +51,13 @@ setup(name="reporter", version="1", ext_modules=[__import__("setuptools").Extens
 class Package:
     name: str
     version: str
+    module: str
     test: str
     needs: tuple[str, ...] = ("pytest",)
     files: tuple[str, ...] = ("tests",)
     libraries: tuple[str, ...] = ()
     has_cxx: bool = False
+    layers: tuple[str, ...] = ()
 
     def project(self) -> Project:
         project = corpus.Row("release", self.name, self.version).unpack(
@@ -75,25 +78,29 @@ PACKAGES = {
         Package(
             "Brotli",
             "1.1.0",
+            "_brotli",
             "cd python && python -m unittest tests.compress_test tests.decompress_test",
             needs=(),
             files=("python/tests", "tests"),
         ),
-        Package("msgpack", "1.2.4", "pytest -q test", files=("test",)),
+        Package("msgpack", "1.2.4", "msgpack._cmsgpack", "pytest -q test", files=("test",)),
         Package(
             "psutil",
             "6.1.1",
+            "psutil._psutil_linux",
             "pytest -q --pyargs psutil.tests.test_contracts psutil.tests.test_posix"
             " -k 'not users and not nic_names and not cmdline and not name'",
             files=(),
         ),
-        Package("PyYAML", "6.0.5", "pytest -q tests", libraries=("yaml",)),
-        Package("ujson", "5.10.0", "pytest -q tests", has_cxx=True),
+        Package("PyYAML", "6.0.5", "yaml._yaml", "pytest -q tests", libraries=("yaml",)),
+        Package("ujson", "5.10.0", "ujson", "pytest -q tests", has_cxx=True),
         Package(
             "contourpy",
             "1.0.7",
+            "contourpy._contourpy",
             "pytest -q tests/test_constructor.py tests/test_enum.py tests/test_static.py",
             has_cxx=True,
+            layers=("numpy",),
         ),
     )
 }
@@ -150,26 +157,36 @@ class Loop:
         release(reporter, *package.options)
         self.reports = {each: json.loads((reporter.scratch / each).read_text()) for each in PYTHONS}
 
-    def variables(self, version: str, level: str) -> dict[str, str]:
+    def variables(self, version: str) -> dict[str, str]:
         report = self.reports[version]
         theirs = report["variables"]
         variables = {name: theirs[name] for name in TOOLCHAIN_VARIABLES if name in theirs}
-        variables["CFLAGS"] = variables["CXXFLAGS"] = f"{MANYLINUX_FLAGS} {level}"
+        variables["CFLAGS"] = variables["CXXFLAGS"] = MANYLINUX_FLAGS
         variables["LDFLAGS"] += f" {PRIVATE_RUNTIME}" if self.package.has_cxx else ""
         tools = layer("auditwheel"), layer("patchelf==0.19.3.0")
         programs = report["programs"], tools[1] / "bin", self.project.environment()["PATH"]
         variables["PATH"] = ":".join(map(str, programs))
         variables["LD_LIBRARY_PATH"] = variables.get("LIBRARY_PATH", "")
+        launcher = "ccache " * self.with_ccache
+        variables |= {"CC": f"{launcher}gcc -g", "CXX": f"{launcher}g++ -g"}
         if self.with_ccache:
-            variables |= {"CC": "ccache gcc", "CXX": "ccache g++", "CCACHE_NOHASHDIR": "1"}
+            variables["CCACHE_NOHASHDIR"] = "1"
             variables["CCACHE_DIR"] = str(self.folder / "ccache")
             variables["CCACHE_BASEDIR"] = str(self.folder / version)
         return variables
 
-    def build(self, version: str, level: str) -> None:
-        variables, tree = self.variables(version, level), self.folder / version
-        python = self.reports[version]["python"]
-        self.project.run(TOOLS / "uv", "build", "--wheel", "--python", python, tree, env=variables)
+    def run_uv(self, kind: str, version: str) -> None:
+        words = "build", kind, "--python", self.reports[version]["python"], self.folder / version
+        self.project.run(TOOLS / "uv", *words, env=self.variables(version))
+
+    def fill_uv_cache(self) -> None:
+        self.copy_trees()
+        for version in PYTHONS:
+            self.run_uv("--sdist", version)
+
+    def build(self, version: str) -> None:
+        variables, tree = self.variables(version), self.folder / version
+        self.run_uv("--wheel", version)
         repair = (
             "-m",
             "auditwheel",
@@ -181,18 +198,39 @@ class Loop:
         variables["PYTHONPATH"] = str(layer("auditwheel"))
         self.project.run(TOOLS / "python", *repair, env=variables)
 
-    def seconds(self, width: int = 1, level: str = "") -> float:
+    def copy_trees(self) -> None:
         for name in *PYTHONS, "wheels":
             shutil.rmtree(self.folder / name, ignore_errors=True)
         for version in PYTHONS:
             ignored = shutil.ignore_patterns("dist")
             shutil.copytree(self.project.path, self.folder / version, symlinks=True, ignore=ignored)
+
+    def seconds(self, width: int = 1) -> float:
+        self.copy_trees()
         with ThreadPoolExecutor(width) as pool:
-            return timed(lambda: list(pool.map(lambda each: self.build(each, level), PYTHONS)))
+            return timed(lambda: list(pool.map(self.build, PYTHONS)))
 
 
 def size_of(folder: Path) -> int:
     return sum(wheel.stat().st_size for wheel in folder.glob("*.whl"))
+
+
+def check_on_old_glibc(package: Package, project: Project, loop: Loop) -> None:
+    """Each wheel whose Python is conda-forge's, which can itself run there."""
+    checked = []
+    for version, report in loop.reports.items():
+        python = Path(report["python"])
+        if not (python.resolve().parents[1] / "conda-meta").exists():
+            continue
+        tagged = f"*-cp{version.replace('.', '')}-*.whl"
+        (wheel,) = [*(project / "dist").glob(tagged)] or (project / "dist").glob("*-abi3-*.whl")
+        folders = [str(layer(name, python)) for name in package.layers]
+        code = f"import sys; sys.path += {folders}; import {package.module}"
+        run_on_glibc_2_28(wheel, python, code, CACHE)
+        checked.append(version)
+    if not checked:
+        raise SystemExit("none of the Pythons is conda-forge's")
+    print(f"{package.module} imports on glibc 2.28 with Python {', '.join(checked)}")
 
 
 @functools.cache
@@ -201,11 +239,12 @@ def one_package(name: str) -> tuple[float, list[Figure]]:
     project = package.project()
     ours = cold_release(project, *package.options)
     loop, helped = Loop(package, project), Loop(package, project, with_ccache=True)
-    loop.seconds(2, "-O0 -g0")  # Fills uv's cache.
+    loop.fill_uv_cache()
     theirs = loop.seconds()
     sizes = size_of(loop.folder / "wheels"), size_of(project / "dist")
     cells = *(f"{size / 1000:.0f} kB" for size in sizes), f"{sizes[1] / sizes[0]:.2f} of the size"
     is_half = sizes[1] * 2 <= sizes[0]
+    check_on_old_glibc(package, project, loop)
     times = [helped.seconds(2), ours]
     return theirs / ours, [
         speedup(tables.RELEASE, name, "the loop", [theirs, ours], 10 if name == "Brotli" else 2),
@@ -266,7 +305,7 @@ def emulated_compiles(project: Project) -> float:
         ]
         for each in json.loads(listing.read_text())
     ]
-    same = MANYLINUX_FLAGS.replace(" -g ", " ").split()
+    same = MANYLINUX_FLAGS.split()
     return timed(lambda: [project.run(*gcc, *same, *words) for words in commands])
 
 
