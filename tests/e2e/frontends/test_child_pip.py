@@ -37,24 +37,28 @@ def install(project, *names, options=(), pip=TOOLS / "pip", status=0, **env):
 
 @pytest.mark.parametrize("options", [(), ("--sandbox",)])
 @pytest.mark.parametrize("is_old", [False, True])
-def test_setuptools_and_wheel_are_not_fetched(project, index, options, is_old):
+def test_setuptools_is_not_fetched(project, index, options, is_old):
     add(index, "bare", ())
-    add(index, "capped", ("setuptools<60; python_version > '3'",))
     code = "import subprocess; found = subprocess.check_output(['wheel', 'version']).split()[0]"
-    add(index, "both", ("setuptools>=61", "wheel"), code)
+    add(index, "both", ("setuptools>=61; python_version > '3'", "wheel"), code)
+    add(index, "again", ("setuptools>=42", "wheel"), code)
     pip = frontend("old-pip") / "pip" if is_old else TOOLS / "pip"
-    found = install(project, "bare", "capped", "both", options=options, pip=pip)
-    assert found == ["1", "1", "b'wheel'"]
-    assert not [path for path in index.requests if "setuptools" in path or "wheel" in path]
+    found = install(project, "bare", "both", "again", options=options, pip=pip)
+    assert found == ["1", "b'wheel'", "b'wheel'"]
+    assert not [path for path in index.requests if "setuptools" in path]
+    assert index.requests.count("/simple/wheel/") == 1
 
 
 def test_what_pyext_cannot_meet_is_left_to_pip(project, index):
     add(index, "later", ("setuptools>=999",))
     assert "setuptools>=999" in install(project, "later", status=1)
-    add(index, "pinned", ("setuptools", "wheel"))
-    project.write({"constraints.txt": "wheel==0.1"})
+    asks = {"setup.cfg": "[options]\nsetup_requires = setuptools<60"}
+    add(index, "capped", ("setuptools<60",), **asks)
+    assert install(project, "capped") == ["1"]
+    add(index, "constrained", ("setuptools",), **asks)
+    project.write({"constraints.txt": "setuptools<60"})
     constraints = {"PIP_BUILD_CONSTRAINT": project / "constraints.txt"}
-    assert "wheel==0.1" in install(project, "pinned", status=1, **constraints)
+    assert install(project, "constrained", **constraints) == ["1"]
 
 
 @pytest.mark.parametrize("options", [(), ("--sandbox",)])
@@ -68,9 +72,18 @@ def test_other_requirements_are_installed_once_for_each_pip(project, index, opti
     assert install(project, "three", options=options) == ["2"]
 
 
-def test_no_build_sees_what_another_has_written(project, index):
+@pytest.mark.parametrize(
+    "change",
+    [
+        "open(helper.__file__, 'w').write('VALUE = 55')",
+        "import py_compile as p; open('x.py', 'w').write('VALUE = 55'); p.compile("
+        "'x.py', helper.__cached__, invalidation_mode=p.PycInvalidationMode.UNCHECKED_HASH)",
+    ],
+    ids=["source", "byte-code"],
+)
+def test_no_build_sees_what_another_has_written(project, index, change):
     add_helper(project, index, 1)
-    code = "import helper; found = helper.VALUE; open(helper.__file__, 'w').write('VALUE = 55')"
+    code = "import helper; found = helper.VALUE; " + change
     add(index, "writer", ("setuptools", "helper"), code)
     add(index, "reader", ("setuptools", "helper"), "from helper import VALUE as found")
     assert install(project, "writer", "reader") == ["55", "1"]
