@@ -39,7 +39,8 @@ Failure Job::describe_failure(const ProcessResult& ended) const {
             was_killed(ended) ? "It was killed, which usually means that the system" : "It",
             os::available_memory() / 1'000'000, text::quoted(step.label));
     }
-    return {command.action.argv, ended.status, std::move(message), was_killed(ended), ended.errors};
+    return {command.action.argv, ended.status, std::move(message),
+            was_killed(ended),   ended.errors, ended.is_late_compile};
 }
 
 }  // namespace pyext::exec

@@ -13,7 +13,8 @@ struct Failure {
     std::optional<int> status;  ///< Nothing if it could not run.
     std::string message;
     bool was_killed = false;
-    std::string errors{};  ///< What a compiler or linker printed.
+    std::string errors{};          ///< What a compiler or linker printed.
+    bool is_late_compile = false;  ///< See `ProcessResult`.
 };
 
 /// A command that the script has asked for.

@@ -24,8 +24,8 @@ constexpr std::string_view section_words =
     "text rodata data bss tdata tbss sdata sbss init fini init_array fini_array rel ro local "
     "unlikely startup exit hot str cst";
 
-/// As the C++ ABI mangles them: virtual tables and type information.
-constexpr std::string_view class_tables = "_ZTV _ZTT _ZTC _ZTI _ZTS";
+/// As the C++ ABI mangles them: virtual tables, type information and template arguments.
+constexpr std::string_view class_tables = "_ZTV _ZTT _ZTC _ZTI _ZTS _ZTA";
 
 std::string_view section_content(const ElfSections& sections, std::string_view start) {
     const auto found = std::ranges::find_if(

@@ -109,7 +109,8 @@ std::optional<std::string> without_opening(std::string_view code, std::string_vi
     std::string lines;
     for (const Stretch& stretch : opening_stretches(code)) {
         lines += stretch.lines;
-        if (lines == opening) {
+        // The assembler would be given the same copy.
+        if (lines == opening && !text::contains(code, ".incbin")) {
             const auto count = std::ranges::count(code.substr(0, stretch.end), '\n');
             return std::string(inclusion_check)
                 .append(static_cast<std::size_t>(count), '\n')
@@ -130,7 +131,8 @@ bool suits_precompiling(std::string_view preprocessed, std::string_view name) {
             return false;
         }
     }
-    return pragmas.is_balanced() && preprocessed.size() >= shortest_opening;
+    return pragmas.is_balanced() && preprocessed.size() >= shortest_opening &&
+           !reserves_register(preprocessed);
 }
 
 }  // namespace pyext::toolchain

@@ -1,7 +1,10 @@
 """Small C projects for the tests of build_ext. They leave Python.h out, which compiles slowly."""
 
+import platform
 import textwrap
 
+#: One that functions must give back as they found it.
+SAVED_REGISTER = "rbx" if platform.machine() == "x86_64" else "x19"
 IMPORTS = """\
 import os, sys
 from setuptools import Extension, setup

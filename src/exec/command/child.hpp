@@ -21,6 +21,8 @@ struct ProcessResult {
     double start = 0;  ///< By `os::monotonic_seconds`.
     double seconds = 0;
     std::uint64_t peak_memory = 0;  ///< Of the largest of its processes, in bytes.
+    /// Under `--fast`: what has failed in this link is the rest of a compile.
+    bool is_late_compile = false;
 };
 
 /// Runs a command to its end. If the wait is cancelled, or if this process dies in any way, the

@@ -29,8 +29,10 @@ private:
     /// The headers of the system and of Python are inline functions that few sources call.
     [[nodiscard]] bool is_of_project(std::string_view file) const {
         const Context& context = job_.command.context();
-        return !path::is_absolute(file) || (path::is_within(file, context.directory) &&
-                                            !path::is_within(file, path::dirname(job_.folder)));
+        const auto holds_it = [&](const std::string& top) { return path::is_within(file, top); };
+        return !path::is_absolute(file) ||
+               (holds_it(context.directory) && !holds_it(path::dirname(job_.folder)) &&
+                std::ranges::none_of(context.environment_folders, holds_it));
     }
 
     /// A header without a guard is a template. But a warning may make GCC open any file twice.

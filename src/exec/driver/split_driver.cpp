@@ -1,11 +1,13 @@
 #include "exec/driver/split_driver.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "exec/schedule/extra_slots.hpp"
 #include "exec/schedule/out_of_memory.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
+#include "toolchain/directives.hpp"
 #include "toolchain/partition_checks.hpp"
 #include "toolchain/partitions.hpp"
 #include "toolchain/unique_symbols.hpp"
@@ -71,6 +73,21 @@ private:
                stage(job_.launch({"objcopy", "-w", "-L", "*.lto_priv.*", job_.output}));
     }
 
+    /// The parsed object does not tell.
+    [[nodiscard]] bool has_read_register_variable() const {
+        std::set<std::string_view> files;
+        for (const FileLog::Entry& entry : job_.log.entries()) {
+            if (entry.operation == preload::Operation::read &&
+                entry.status.type == os::FileType::regular) {
+                files.insert(entry.subject);
+            }
+        }
+        return std::ranges::any_of(files, [&](std::string_view file) {
+            return toolchain::reserves_register(
+                os::read_regular_file(job_.snapshot.locate(std::string(file))));
+        });
+    }
+
     bool compile() {
         const toolchain::Invocation& invocation = job_.command.invocation;
         Strings argv = job_.argv;
@@ -78,7 +95,8 @@ private:
         argv.insert(argv.begin() + static_cast<std::ptrdiff_t>(invocation.program_words),
                     "-frandom-seed=" + path::basename(job_.output));
         extend(argv, toolchain::parsing_flags(job_.argv));
-        if (!stage(job_.launch(argv)) || !toolchain::is_safe_to_partition(job_.output)) {
+        if (!stage(job_.launch(argv)) || !toolchain::is_safe_to_partition(job_.output) ||
+            has_read_register_variable()) {
             return false;
         }
         if (job_.command.split == Split::at_link) {
@@ -114,6 +132,8 @@ private:
         std::ranges::replace(argv, object, plain);
         if (stage(job_.launch(compile))) {
             stage(job_.launch(argv));
+        } else {
+            whole_.is_late_compile = true;
         }
     }
 

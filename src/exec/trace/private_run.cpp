@@ -1,8 +1,11 @@
 #include "exec/trace/private_run.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 #include "exec/command/tuning.hpp"
 #include "exec/trace/in_place_record.hpp"
@@ -28,6 +31,19 @@ void make_link(const std::string& target, const std::string& link) {
 
 std::string as_make_target(const std::string& path) {
     return text::replace(text::replace(text::replace(path, " ", "\\ "), "#", "\\#"), "$", "$$");
+}
+
+/// Under `#pragma once`, GCC takes any file with the content of a precompiled one for that one.
+bool has_twins(const std::vector<Dependency>& precompiled, const std::vector<Dependency>& later,
+               InputSnapshot& snapshot) {
+    return std::ranges::any_of(later, [&](const Dependency& read) {
+        return read.kind == DependencyKind::content &&
+               std::ranges::any_of(precompiled, [&](const Dependency& other) {
+                   return other.kind == read.kind && other.value == read.value &&
+                          snapshot.status(other.subject).inode !=
+                              snapshot.status(read.subject).inode;
+               });
+    });
 }
 
 bool is_archiver(const std::string& program) {
@@ -74,10 +90,11 @@ std::string PrivateRun::write_opening(std::string_view code) {
     return header;
 }
 
-void PrivateRun::replace_source(std::string_view code) {
-    const std::string file = path::join(own_, preload::redirect_name(command_.source()).data());
+std::string PrivateRun::replace_source(std::string_view code) {
+    std::string file = path::join(own_, preload::redirect_name(command_.source()).data());
     os::remove_tree(file);
     os::write_file(file, code);
+    return file;
 }
 
 void PrivateRun::make_header() {
@@ -98,7 +115,9 @@ void PrivateRun::use_header(const Precompiled& header, const InputSnapshot& snap
         if (!rest) {
             return;
         }
-        replace_source(*rest);
+        // For `__TIMESTAMP__`.
+        const timespec time{.tv_sec = status.modified_ns / preload::nanoseconds_per_second};
+        ::utimensat(AT_FDCWD, replace_source(*rest).c_str(), std::array{time, time}.data(), 0);
         source_status_ = status;
     }
     header_ = header;
@@ -225,6 +244,11 @@ void PrivateRun::add_header_dependencies(TracedRun& traced, InputSnapshot& snaps
         traced.doubt = {Reason::changed_while_running, broken.detail};
     }
     Result& result = traced.result;
+    if (has_twins(header_->dependencies, result.dependencies, snapshot)) {
+        traced.process.status = 1;
+        traced.process.errors = "a header has a twin in the PCH";
+        traced.doubt = {Reason::guess_failed};
+    }
     std::ranges::copy(header_->dependencies, std::back_inserter(result.dependencies));
     std::string& rules = result.dependency_rules;
     for (std::size_t at = rules.find(opening_name); at != std::string::npos;

@@ -46,7 +46,7 @@ public:
 private:
     [[nodiscard]] std::string write_opening(std::string_view code);
     /// The compiler gets `code` when it opens the source, and so looks for includes beside that.
-    void replace_source(std::string_view code);
+    std::string replace_source(std::string_view code);
     void complete_argv(const InputSnapshot& snapshot);
     [[nodiscard]] os::Launch launch() const;
     [[nodiscard]] std::string without_traces(const std::string& text) const;

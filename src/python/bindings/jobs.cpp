@@ -47,7 +47,8 @@ void run_commands(const std::vector<Strings>& commands, const MaybeEnvironment& 
         return first;
     });
     if (failure) {
-        set_python_error(Error(ErrorKind::exec, failure->message));
+        set_python_error(Error(failure->is_late_compile ? ErrorKind::compile : ErrorKind::exec,
+                               failure->message));
         py::error_already_set raised;
         raised.value().attr("returncode") = failure->status;
         raised.value().attr("command") = failure->argv;

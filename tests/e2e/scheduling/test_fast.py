@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness.c_projects import returning, values_in_wheel, write_script
+from harness.c_projects import SAVED_REGISTER, returning, values_in_wheel, write_script
 from harness.compare import read_wheel
 
 
@@ -114,6 +114,27 @@ def test_a_failure_of_the_partitions_falls_back_on_a_plain_compile(project, suff
     module, printed = build(project, "--fast")
     assert not is_split(module) and "rror" not in printed
     assert len(values_in_wheel(project, "m")) == 1
+
+
+def test_a_global_register_variable_gets_a_plain_compile(project):
+    declare(project, {"a.c": long_source("value", '#include "vm.h"')})
+    project.write({"vm.h": f'register long\n  kept __asm__ ("{SAVED_REGISTER}");'})
+    assert not is_split(build(project, "--fast")[0])
+
+
+def test_the_assemblers_error_is_a_compile_error_also_in_the_link(project):
+    project.write({"a.cpp": 'void f() { __asm__("no_such_instruction"); }'})
+    script = """
+        from distutils.errors import CompileError
+        class Build(build_ext):
+            def build_extension(self, extension):
+                try:
+                    super().build_extension(extension)
+                except CompileError:
+                    print("caught")
+        setup(name="p", ext_modules=[Extension("m", ["a.cpp"])], cmdclass={"build_ext": Build})
+    """
+    assert write_script(project, script).pyext("--fast", "setup.py", "build").stdout == "caught\n"
 
 
 def test_linker_flags_among_a_compiles_have_no_effect(project):

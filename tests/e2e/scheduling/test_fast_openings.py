@@ -1,11 +1,12 @@
 """`--fast` precompiles the lines with which many C sources open, and changes no code by that."""
 
 import json
+import os
 import shutil
 
 import pytest
 
-from harness.c_projects import values_in_wheel, write_script
+from harness.c_projects import SAVED_REGISTER, values_in_wheel, write_script
 from harness.compare import read_wheel
 
 COUNT = 10
@@ -70,11 +71,25 @@ def test_a_mark_and_carriage_returns_change_nothing(project):
             '#if !__INCLUDE_LEVEL__\n#include "s{n}.c"\n#ifndef TWICE\n#define TWICE 2\n#endif\n'
             "int f{n}(void) {{ return TWICE; }}\n#endif\n",
         ),
+        ("", "int f{n}(void) {{ return __TIMESTAMP__[23]; }}\n"),
+        (
+            '#include "a/api.h"\n',
+            'int early{n};\n#include "b/api.h"\nint f{n}(void) {{ return sizeof(IN_b); }}\n',
+        ),
+        (
+            f'register long kept asm("{SAVED_REGISTER}");\n',
+            "int other(void); int f{n}(void) {{ return other() + other() + other(); }}\n",
+        ),
     ],
-    ids=["packing", "visibility", "base-file", "diagnostic", "includes-itself"],
+    ids=["packing", "visibility", "base-file", "diagnostic", "itself", "stamp", "once", "register"],
 )
 def test_what_a_precompiled_header_would_lose_is_compiled_plainly(project, header, body):
     declare(project, header, body)
+    for folder in "ab":
+        project.write({f"src/{folder}/api.h": '#pragma once\n#include "own.h"\n'})
+        project.write({f"src/{folder}/own.h": f"extern int IN_{folder};\n"})
+    for file in *project.path.glob("src/s*.c"), project / "src/a/api.h":
+        os.utime(file, (1e9, 1e9))
     assert build(project)[0] == build(project, "--no-pch")[0]
 
 
