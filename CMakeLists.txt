@@ -39,8 +39,8 @@ pyext_layer(repair USES os ipc standards project toolchain exec check)
 pyext_layer(sandbox USES os settings store standards toolchain exec commands LIBRARIES pyext::seccomp)
 pyext_layer(interpreters USES os settings store)
 pyext_layer(sources USES os settings store standards project archive interpreters)
-pyext_layer(driver USES os settings store ipc standards project exec archive commands check repair sandbox
-  interpreters sources)
+pyext_layer(driver USES os settings store ipc standards project toolchain exec archive commands check repair
+  sandbox interpreters sources)
 pyext_layer(audit USES os standards project toolchain archive repair sandbox interpreters sources driver
   LIBRARIES pyext::json pyext::zip)
 pyext_layer(port USES os settings store standards toolchain archive repair sandbox interpreters sources driver audit

@@ -32,7 +32,7 @@ SECONDS_FOR_ONE = 600
 #: In a condition, these show that the code knows of several Pythons, platforms or releases.
 GUARD_WORDS = re.compile(
     r"version|py_?\d|python|hasattr|getattr|callable|dir\(|type_checking|mypy|__name__|platform"
-    r"|os\.name|win|jython|pypy|has_|have_|_[gl][te]_?\d|compat|legacy|^false$|^0$",
+    r"|sys\.modules|os\.name|win|jython|pypy|has_|have_|_[gl][te]_?\d|compat|legacy|^false$|^0$",
     re.IGNORECASE,
 )
 IMPORT = re.compile(r"[\n:;][ \t]*((?:from +[\w.]+ +)?import(?: *\((?:[^)#]|#.*\n)*\)| [^\n;#]*))")
@@ -73,12 +73,18 @@ def keep_bytecode(folder: str) -> None:
     sys.dont_write_bytecode = True
 
 
-def old_finder_for(name: str) -> Answer:
-    """The import hook that would have found `name`, if Python still called `find_module`."""
-    for finder in sys.meta_path:
+def old_finders() -> Iterator[tuple[str, CodeType]]:
+    """The import hooks that Python no longer calls, each with the module that it is from."""
+    for finder in sys.meta_path if sys.version_info >= (3, 12) else ():
         code = getattr(getattr(finder, "find_module", None), "__code__", None)
-        home = type(finder).__module__
-        if code and not hasattr(finder, "find_spec") and name.startswith(f"{home}."):
+        if code and not hasattr(finder, "find_spec"):
+            yield type(finder).__module__, code
+
+
+def old_finder_for(name: str) -> Answer:
+    """The one that would have found `name`."""
+    for home, code in old_finders():
+        if name.startswith(f"{home}."):
             return {"old_finder": code.co_filename, "line": code.co_firstlineno}
     return {}
 
@@ -324,6 +330,16 @@ def read_package(request: Answer, package: Answer) -> Answer:
     for source, missing in found.items():
         for name, line in missing if missing and not is_optional(source, codes) else ():
             uses.setdefault(name, (name, source, line))
+    if any("def find_module" in code and "meta_path" in code for code in codes.values()):
+        for module in package["modules"]:
+            try_import(module)
+    for _, hook in old_finders():
+        name, source = (
+            "MetaPathFinder.find_module",
+            os.path.relpath(hook.co_filename, request["site"]),
+        )
+        if source in codes:
+            uses.setdefault(name, (name, source, hook.co_firstlineno))
     return {"uses": list(uses.values())}
 
 

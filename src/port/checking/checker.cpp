@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "driver/test_command.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "port/checking/probe.hpp"
 #include "sandbox/policy/readable_paths.hpp"
 #include "sandbox/request.hpp"
 #include "sandbox/supervisor/denials.hpp"
-#include "toolchain/shell.hpp"
 
 namespace pyext::port {
 namespace {
@@ -22,24 +22,6 @@ sandbox::Outcome run_collecting(const sandbox::Sandbox& box, const sandbox::Comm
                        output.erase(0, output.size() > 2 * most_output ? most_output : 0);
                        output += more;
                    }});
-}
-
-/// A script of another Python would test that Python's packages, and might pass.
-void require_own_programs(const Strings& argv, const std::string& programs) {
-    for (const toolchain::PlainCommand& command : toolchain::plain_commands(argv, "/")) {
-        const std::string& name = command.argv.front();
-        if (text::contains(name, "/") || os::exists(path::join(programs, name))) {
-            continue;
-        }
-        const std::string start = os::read_regular_file(os::find_program(name).value_or(""));
-        if (name.starts_with("python") ||
-            (start.starts_with("#!") &&
-             text::contains(text::partition(start, "\n").before, "python"))) {
-            throw Error(ErrorKind::usage,
-                        "the test's " + text::quoted(name) + " is not in the new environment")
-                .with_hint("name its package with --with, or run it as `python ...`");
-        }
-    }
 }
 
 }  // namespace
@@ -137,7 +119,7 @@ TestRun Checker::test(const Resolution& resolution, const std::string& command) 
     install(resolution);
     const Strings argv = {"/bin/sh", "-c", command};
     const std::string programs = path::join(venv(), "bin");
-    require_own_programs(argv, programs);
+    driver::require_own_programs(argv, programs, "--with");
     const std::string current = path::real(path::current_directory());
     const sandbox::Sandbox box(confinement(context_.settings, current));
     Strings places = {programs};

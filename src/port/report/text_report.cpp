@@ -7,7 +7,7 @@
 namespace pyext::port {
 namespace {
 
-std::string status_of(const PinReport& pin, int minor) {
+std::string status_of(const PinReport& pin, const Report& report) {
     using Kind = Availability::Kind;
     const Availability& found = pin.availability;
     if (!found.is_usable()) {
@@ -23,7 +23,10 @@ std::string status_of(const PinReport& pin, int minor) {
     if (!pin.findings.empty()) {
         const Finding& first = pin.findings.front();
         status += (first.owner == first.package ? "; " : "; " + first.owner + " ") +
-                  first.description(minor);
+                  first.description(report.minor);
+        if (std::ranges::count(report.changes, first.provider, &Change::package) != 0) {
+            status += " after the move of " + first.provider;
+        }
     }
     return status +
            (pin.findings.size() > 1 ? fmt::format(", and {} more", pin.findings.size() - 1) : "");
@@ -61,9 +64,14 @@ std::string other_way_out(const Report& report) {
     if (minor == 0) {
         return "The wheels and the findings show no older Python for the file as it is.\n";
     }
+    const bool may_build = std::ranges::any_of(report.pins, [](const auto& entry) {
+        return entry.second.availability.kind != Availability::Kind::wheel;
+    });
     return fmt::format(
-        "Or keep the file as it is on Python 3.{}, as far as its wheels and the findings show{}.\n",
-        minor, undecided.empty() ? "" : "; they show nothing for " + text::join(undecided, ", "));
+        "Or keep the file as it is on Python 3.{}, as far as its wheels and the findings "
+        "show{}.{}\n",
+        minor, undecided.empty() ? "" : "; they show nothing for " + text::join(undecided, ", "),
+        may_build ? " Old sdists may need `pyext run` there too." : "");
 }
 
 std::string verdict_of(const Report& report) {
@@ -90,9 +98,12 @@ std::string verdict_of(const Report& report) {
         const bool needs_repair = std::ranges::any_of(report.pins, [](const auto& entry) {
             return entry.second.version.empty() && !entry.second.availability.repairs.empty();
         });
-        words +=
-            fmt::format("Install it with `pyext run {}pip install -r FILE`, which builds {}.\n",
-                        needs_repair ? "--repair " : "", text::join(report.built, ", "));
+        words += fmt::format("Install it with `pyext run {}pip install -r {}`, which builds {}.\n",
+                             needs_repair ? "--repair " : "",
+                             report.written.empty()
+                                 ? "FILE"
+                                 : text::printable(text::display_command({report.written})),
+                             text::join(report.built, ", "));
     }
     return words + other_way_out(report);
 }
@@ -129,7 +140,7 @@ std::string without_passwords(const std::string& shown) {
 std::string as_text(const Report& report) {
     Rows pins;
     for (const auto& [name, pin] : report.pins) {
-        pins.emplace_back(name + " " + pin.version, status_of(pin, report.minor));
+        pins.emplace_back(name + " " + pin.version, status_of(pin, report));
     }
     Rows changes;
     for (const Change& change : report.changes) {

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 
 import pytest
@@ -204,7 +205,7 @@ def test_project_in_a_subdirectory_is_built_with_its_surroundings_and_repairs(po
             port.project.run(*git, *words)
         url = f"git+{tree.as_uri()}"
     result = port.run(f"own @ {url}#subdirectory=lib/own\nold==1.0\n", "-o", "new.txt")
-    assert "`pyext run --repair pip install -r FILE`, which builds own" in result.stdout
+    assert re.search(r"`pyext run --repair pip install -r \S+txt`, which builds own", result.stdout)
     python = new_venv(port.project)
     uv = TOOLS / "uv", "pip", "install", "--python", python, "-r", "new.txt"
     port.project.pyext("run", "--repair", *uv)

@@ -330,6 +330,8 @@ def test_import_hook_of_the_old_kind_is_the_culprit(port):
     port.wheel("user 1.0", "import compat.moves", "compat")
     report = port.report("compat==1.0\nuser==1.0\n")
     assert "find_module, which Python 3.12 has removed (compat.py:3)" in report["reasons"]["compat"]
+    # Also if only the application, or a module further down, needs the hook.
+    assert port.report("compat==1.0\n")["moves"] == {"compat": "2.0"}
 
 
 def test_unguarded_use_counts_although_the_package_imports(port):
