@@ -155,7 +155,12 @@ BuiltWheel attempt_wheel(const Workspace& workspace, const WheelOrder& order,
     const Refusals refusals{workspace, order.sdist, order.target, inputs};
     refusals.check_commands(build.folder());
     if (result.ending.status != 0) {
-        repair::say_closing(result.closing);
+        Strings closing = result.closing;
+        // This machine's packages would not help.
+        std::erase_if(closing, [&](const std::string& line) {
+            return order.target.tools->is_fetched() && text::contains(line, " (Debian), ");
+        });
+        repair::say_closing(closing);
         refusals.check_sdist_after_failure(os::read_regular_file(order.log));
         throw refusals.failed_build(os::read_regular_file(order.log));
     }
@@ -177,9 +182,6 @@ Sdist::Sdist(const Strings& built, const Target& target)
     if (!version || version->public_part() == standards::Version::parse("0")) {
         throw Error(ErrorKind::setup, "the project's version is " + text::quoted(field("version")))
             .with_hint("give it a version; one that comes from Git needs a checkout with its tags");
-    }
-    if (!version->local.empty()) {
-        log::warning("PyPI refuses the version " + version->str() + ", which has a local part");
     }
 }
 

@@ -138,8 +138,10 @@ Strings add_licences(UnpackedWheel& wheel, const Strings& copies, const Strings&
                }) != 0;
     };
     for (const CondaPackage& package : conda_packages_in(tools.libraries)) {
-        if (claims_a_copy(package) || text::is_among(package.name, compiled_in)) {
+        if (claims_a_copy(package)) {
             lines.push_back(add_licence(wheel, package));
+        } else if (text::is_among(package.name, compiled_in)) {
+            lines.push_back(add_licence(wheel, package) + ", only its headers or static libraries");
         }
     }
     // Such as libgomp.

@@ -199,6 +199,13 @@ void read_test_options(const GivenOptions& given, Options& options) {
                               "names " + text::quoted(name) + ", which is not in the project");
         }
     }
+    // Without its settings, pytest could pass what fails in the checkout.
+    for (const char* const name : {"conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml",
+                                   ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"}) {
+        if (os::is_file(path::join(options.project, name))) {
+            options.test_files.emplace_back(name);
+        }
+    }
 }
 
 std::string output_folder(const GivenOptions& given, std::string_view name,

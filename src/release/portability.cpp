@@ -63,9 +63,14 @@ std::string run_auditwheel(const KeptEnvironment& tools, const BuiltWheel& built
     if (finished.status != 0 || made.size() != 1) {
         // It explains a refusal in its last line, after a traceback or its usage.
         const Strings lines = text::splitlines(text::strip(finished.output));
-        throw Error(ErrorKind::exec,
-                    "auditwheel refuses the wheel: " +
-                        text::printable(lines.empty() ? "it has made none" : lines.back()));
+        const Error refusal(ErrorKind::exec,
+                            "auditwheel refuses the wheel: " +
+                                text::printable(lines.empty() ? "it has made none" : lines.back()));
+        throw !target.tools->libraries.empty() && text::contains(finished.output, "too-recent")
+            ? refusal.with_hint(
+                  "manylinux leaves a few libraries to the system, such as zlib; "
+                  "name an older version of that one in `libraries`")
+            : refusal;
     }
     return path::join(folder, made.front());
 }

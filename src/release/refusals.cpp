@@ -224,7 +224,7 @@ Error Refusals::failed_build(const std::string& output) const {
     return lacks_library && target.tools->is_fetched()
                ? failed.with_hint(
                      "a release sees none of this machine's libraries; name their conda-forge "
-                     "packages in `libraries` of [tool.pyext.release]")
+                     "packages in [tool.pyext.release], as in libraries = [\"zlib\"]")
                : failed;
 }
 

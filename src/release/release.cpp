@@ -76,11 +76,24 @@ public:
             const Deliveries all = files();
             deliver(all);
             summary.strangers = other_archives(options_.output, all);
+            summary.remarks = remarks();
         }
         return summary;
     }
 
 private:
+    [[nodiscard]] Strings remarks() const {
+        Strings lines;
+        if (options_.test.empty()) {
+            lines.emplace_back("No test command is set, so the wheels were only imported.");
+        }
+        if (const std::string version = sdist_->field("version"); text::contains(version, "+")) {
+            lines.push_back("PyPI refuses the version " + version +
+                            ", which has a local part. If it comes from Git, commit and tag.");
+        }
+        return lines;
+    }
+
     /// With the user's usual Python if that is among them, which spares fetching another.
     void make_sdist(const PythonChoice& pythons) {
         const auto usual = std::ranges::find(pythons.chosen, tools_python_.version,

@@ -49,6 +49,9 @@ std::string Summary::text() const {
         shown += fmt::format("Also in {}, and not of this release: {}\n", folder,
                              text::printable(text::join(strangers, ", ")));
     }
+    for (const std::string& remark : remarks) {
+        shown += text::printable(remark) + "\n";
+    }
     return shown +
            (has_passed
                 ? fmt::format("Wrote {} files to {}. Nothing was uploaded.\n", rows.size(), folder)

@@ -21,6 +21,7 @@ struct Summary {
     Strings bundled{};   ///< Libraries in the wheels, with their licences.
     std::string output{};
     Strings strangers{};  ///< Archives in `output` that this release has not written.
+    Strings remarks{};
     bool has_passed = false;
 
     /// The table and the closing lines.

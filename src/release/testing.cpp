@@ -7,6 +7,7 @@
 #include <set>
 
 #include "check/imports.hpp"
+#include "driver/test_command.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
@@ -128,7 +129,15 @@ Strings import_all(const Strings& modules, const KeptEnvironment& environment,
 }
 
 /// Away from the checkout, whose packages would be imported in the wheel's place.
-void run_test_command(const Options& options, const os::Environment& variables) {
+void run_test_command(const Options& options, os::Environment variables) {
+    // A Makefile or a script would find the maintainer's own tools, which test the checkout.
+    Strings places = text::split(variables["PATH"], ":");
+    const std::string programs = places.front();
+    std::erase_if(places, [&](const std::string& place) {
+        return place != programs && os::exists(path::join(place, "../pyvenv.cfg"));
+    });
+    variables["PATH"] = text::join(places, ":");
+    driver::require_own_programs({"/bin/sh", "-c", options.test}, programs, "`test-requires`");
     const os::TemporaryDirectory folder;
     for (const std::string& name : options.test_files) {
         const std::string from = path::join(options.project, name);

@@ -56,7 +56,7 @@ def test_a_library_from_conda_forge_is_copied_in_with_its_licence(project):
 def test_a_static_library_has_its_licence_too(project):
     project.write({"demo.c": YAML, "setup.py": script("libraries=[':libyaml.a']")})
     result = release(project, "--libraries=yaml 0.2.5", *expecting("0.2.5"))
-    assert re.findall("Bundled: (.*)", result.stdout) == ["yaml 0.2.5 (MIT)"]
+    assert "Bundled: yaml 0.2.5 (MIT), only its headers or static libraries\n" in result.stdout
     assert not list(unpacked(project).glob("demo.libs"))
 
 

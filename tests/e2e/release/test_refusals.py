@@ -10,6 +10,7 @@ import time
 import pytest
 
 from harness.environment import TOOLS
+from harness.frontends import new_venv
 from harness.releases import VERSION, module, refusal, release, script, with_cmake
 
 MESON = {
@@ -121,7 +122,8 @@ def test_files_of_this_machine_below_cmake(project):
 
 def test_a_library_that_is_not_named(project):
     output = refusal(project.write({"demo.c": module("#include <zlib.h>")}))
-    assert "zlib.h: No such file" in output and "`libraries` of [tool.pyext.release]" in output
+    assert "zlib.h: No such file" in output and 'libraries = ["zlib"]' in output
+    assert "Debian" not in output
 
 
 def test_a_package_that_conda_forge_lacks(local):
@@ -273,6 +275,28 @@ def test_a_symbol_outside_the_stable_abi(local):
 def test_a_description_that_does_not_render(local):
     local.write({"setup.py": script(keywords="long_description='`broken <'")})
     assert "FAILED: twine check refuses the release" in refusal(local)
+
+
+def test_the_test_cannot_be_another_environments(local):
+    tools = new_venv(local).parent
+    (tools / "checker").write_text("#!/bin/sh\n")
+    (tools / "checker").chmod(0o755)
+    local.env["PATH"] = f"{tools}:{local.environment()['PATH']}"
+    output = release(local, "--test=checker", status=1).output
+    assert "'checker' is not in the new environment" in output and "test-requires" in output
+    local.write({"tests/run.sh": "checker"})
+    assert "status 127" in release(local, "--test=sh tests/run.sh", status=1).stdout
+
+
+def test_the_test_has_pytests_settings(local):
+    local.write({"conftest.py": "", "tox.ini": ""})
+    printed = release(local, "--test=test -f conftest.py -a -f tox.ini").stdout
+    assert "only imported" not in printed
+
+
+def test_the_summary_says_what_is_missing_for_an_upload(local):
+    printed = release(local.write({"setup.py": script(version="1.0+g1")})).stdout
+    assert "only imported" in printed and "PyPI refuses the version 1.0+g1" in printed
 
 
 def test_a_failed_test_leaves_dist_as_it_was(local):
