@@ -33,9 +33,4 @@ Strings tuning_flags(const ParsedCommand& command, const std::string& file) {
     return flags;
 }
 
-void tune_allocator(os::Environment& variables) {
-    std::string& tunables = variables["GLIBC_TUNABLES"];
-    tunables = "glibc.malloc.hugetlb=1" + std::string(tunables.empty() ? "" : ":") + tunables;
-}
-
 }  // namespace pyext::exec

@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include "exec/command/tuning.hpp"
-
 namespace pyext::exec {
 
 os::Launch DriverJob::launch(Strings stage, const os::Environment& added) const {
     os::Environment variables = os::overlay(command.context().environment, added);
     variables["TMPDIR"] = folder;
-    tune_allocator(variables);
     return {std::move(stage), command.context().directory, std::move(variables)};
 }
 

@@ -150,7 +150,6 @@ os::Launch PrivateRun::launch() const {
     // A launcher may start a server, which must not inherit the logger.
     if (!command_.has_own_cache) {
         log_.attach(launch, logger_);
-        tune_allocator(*launch.environment);
     }
     return launch;
 }
