@@ -100,7 +100,7 @@ PACKAGES = {
             "contourpy._contourpy",
             "pytest -q tests/test_constructor.py tests/test_enum.py tests/test_static.py",
             has_cxx=True,
-            layers=("numpy",),
+            layers=("numpy==2.6.0",),
         ),
     )
 }
@@ -137,9 +137,12 @@ def release(project: Project, *args: str, pythons: list[str] = PYTHONS) -> str:
 
 def cold_release(project: Project, *args: str, pythons: list[str] = PYTHONS) -> float:
     """After a run that fetches the tools and installs the build requirements."""
-    project.env |= {"CFLAGS": "-O0", "CXXFLAGS": "-O0"}
-    release(project, *args, pythons=pythons)
-    del project.env["CFLAGS"], project.env["CXXFLAGS"]
+    prepared = CACHE / "-".join(["prepared", project.scratch.name, *args, *pythons])
+    if not prepared.exists():
+        project.env |= {"CFLAGS": "-O0", "CXXFLAGS": "-O0"}
+        release(project, *args, pythons=pythons)
+        del project.env["CFLAGS"], project.env["CXXFLAGS"]
+        prepared.touch()
     forget_compiles()
     return timed(lambda: release(project, *args, pythons=pythons))
 
@@ -244,7 +247,6 @@ def one_package(name: str) -> tuple[float, list[Figure]]:
     sizes = size_of(loop.folder / "wheels"), size_of(project / "dist")
     cells = *(f"{size / 1000:.0f} kB" for size in sizes), f"{sizes[1] / sizes[0]:.2f} of the size"
     is_half = sizes[1] * 2 <= sizes[0]
-    check_on_old_glibc(package, project, loop)
     times = [helped.seconds(2), ours]
     return theirs / ours, [
         speedup(tables.RELEASE, name, "the loop", [theirs, ours], 10 if name == "Brotli" else 2),
@@ -332,6 +334,8 @@ def own_tests(name: str, architectures: tuple[str, ...]) -> list[Figure]:
     for architecture in architectures:
         pythons = PYTHONS if architecture == NATIVE else [CROSS_PYTHON]
         print(release(project, *options, f"--arch={architecture}", pythons=pythons), flush=True)
+        if architecture == NATIVE:
+            check_on_old_glibc(package, project, Loop(package, project))
         figures.append(Figure(None, f"{name}, {architecture}", "", "", "", "tests pass", "", True))
     return figures
 

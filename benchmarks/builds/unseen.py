@@ -22,7 +22,7 @@ from builds.measure import (
     speedup,
 )
 from builds.warm import after_editing, with_ccache
-from harness import TOOLS, Project
+from harness import ROOT, TOOLS, Project
 
 #: For a compiled one, the source to edit.
 SDISTS = {
@@ -42,6 +42,7 @@ SDISTS = {
     "ephem==4.1.6": "libastro/refract.c",
     "murmurhash==1.0.11": "murmurhash/MurmurHash2.cpp",
 }
+LAYERS = {"murmurhash": ["cython"], "zopfli": ["scm"]}
 SHORT_SECONDS = 1
 PARALLEL = "setup.py", "build_ext", f"-j{CORES}", "bdist_wheel"
 Pair = tuple[Contender, Contender]
@@ -122,11 +123,14 @@ def unpacked(pin: str, scratch: Path) -> Project:
 @functools.cache
 def figures_of(pin: str) -> dict[str, tuple[float, Figure]]:
     project, found = unpacked(pin, WORK / "unseen"), {}
-    has_cython = any(project.path.rglob("*.pyx"))
-    with index_of(project, (pin,), "Cython==3.3.2"):
+    layers = LAYERS.get(pin.partition("==")[0], [])
+    wheels = [
+        each for name in layers for each in (ROOT / f"tests/layers/{name}.txt").read_text().split()
+    ]
+    with index_of(project, (pin,), *wheels):
         for name, way in WAYS.items():
             project.restore()
-            project.layers = ["cython"] if has_cython and not way.is_isolated else []
+            project.layers = [] if way.is_isolated else layers
             if pair := way.contenders(project, pin):
                 times = medians(*pair, runs=1, warm_up=way.needs_first_run)
                 if times[0] < SHORT_SECONDS:

@@ -167,7 +167,9 @@ def run_on_glibc_2_28(wheel, python, code, cache=CACHE):
     """
     pattern = f"toolchains-*/*/{NATIVE}-conda-linux-gnu/sysroot/lib64/ld-2.28.so"
     loader = min(Path(cache).glob(pattern))
-    libraries = f"{loader.parent}:{Path(python).resolve().parents[1] / 'lib'}"
+    # The last has a libstdc++, which manylinux expects of the system.
+    folders = loader.parent, Path(python).resolve().parents[1] / "lib", loader.parents[3] / "lib"
+    libraries = ":".join(map(str, folders))
     prelude = "import os; assert os.confstr('CS_GNU_LIBC_VERSION') == 'glibc 2.28'\n"
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
