@@ -225,12 +225,19 @@ def test_requirements_from_a_file_that_the_sdist_lacks(local):
     assert "the wheel lacks the sdist's requirements" in output
 
 
+def restore_sigint():
+    """A shell has it ignored in what it starts in the background."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_ctrl_c_leaves_nothing(local):
     started, temporary = local.scratch / "started", local.scratch / "temporary"
     temporary.mkdir()
     argv = local.executable, "release", "--python", VERSION, "--test", f"touch {started}; sleep 600"
     variables = local.environment({"TMPDIR": temporary})
-    with subprocess.Popen(argv, cwd=local.path, env=variables, start_new_session=True) as child:
+    with subprocess.Popen(
+        argv, cwd=local.path, env=variables, start_new_session=True, preexec_fn=restore_sigint
+    ) as child:
         while not started.exists() and child.poll() is None:
             time.sleep(0.05)
         os.killpg(child.pid, signal.SIGINT)
@@ -246,7 +253,9 @@ def test_ctrl_c_during_a_download_leaves_nothing_and_shows_no_secret(local):
         argv = local.executable, "release", "--libraries=any", f"--conda-channel={channel}"
         options = {"env": local.environment({"TMPDIR": temporary}), "stderr": subprocess.PIPE}
         server.settimeout(120)
-        child = subprocess.Popen(argv, cwd=local.path, start_new_session=True, **options)
+        child = subprocess.Popen(
+            argv, cwd=local.path, start_new_session=True, preexec_fn=restore_sigint, **options
+        )
         with server.accept()[0]:
             os.killpg(child.pid, signal.SIGINT)
             said = child.communicate(timeout=60)[1].decode()
