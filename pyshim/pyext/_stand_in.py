@@ -7,6 +7,8 @@ import sys
 def activate(required: bool = False) -> None:
     with open(os.path.join(os.path.dirname(__file__), "location"), "rb") as location:
         startup = os.path.join(os.fsdecode(location.read()), "_startup")
+    if not required and startup in os.environ.get("PYTHONPATH", "").split(":"):
+        return  # pyext's sitecustomize will do it, once the search path is complete.
     sys.path.insert(0, startup)
     try:
         from pyext import _finder
