@@ -2,14 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <thread>
-
 #include "driver/goal.hpp"
 #include "driver/run/run.hpp"
-#include "exec/command/cancel.hpp"
 #include "os/error.hpp"
 #include "os/frontend_folders.hpp"
-#include "os/locks.hpp"
 #include "os/log.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
@@ -36,21 +32,6 @@ std::string deliver_metadata(const os::Descriptor& folder, const std::string& de
     os::make_directories(path::join(destination, names.front()));
     os::publish_file(path::join(destination, metadata), content);
     return names.front();
-}
-
-/// A confined build cannot reach the slots of `pyext run`, so it gets those that are free now.
-std::vector<os::Descriptor> reserve(const ipc::Slots& shared) {
-    std::vector<os::Descriptor> slots;
-    while (slots.size() < shared.count) {
-        if (auto slot = os::lock_shared_slot(shared.file, shared.count)) {
-            slots.push_back(std::move(*slot));
-        } else if (slots.empty()) {
-            std::this_thread::sleep_for(exec::cancel_tick);
-        } else {
-            break;
-        }
-    }
-    return slots;
 }
 
 void warn_of_idle_settings(const settings::Settings& given) {
@@ -93,6 +74,9 @@ sandbox::Request ConfinedRunner::sandbox_request(const Environment& environment)
     wanted.is_clean = request_.goal.kind == GoalKind::archives;
     // A remembered compile would show nothing, and a script could leave notes for its next run.
     wanted.has_own_cache = wanted.has_own_cache && request_.observer == nullptr;
+    if (const auto run = outer_run()) {
+        wanted.tools.push_back(run->slots.file);
+    }
     if (request_.goal.kind != GoalKind::hook) {
         wanted.tools.push_back(os::own_executable());
         return wanted;
@@ -159,15 +143,9 @@ Attempt ConfinedRunner::run(const Plan& plan) {
         const std::string usual = os::get_variable("PATH").value_or(os::default_search_path);
         command.variables["PATH"] += ":" + text::join(box.reachable(text::split(usual, ":")), ":");
     }
-    std::vector<os::Descriptor> slots;
     if (goal.kind == GoalKind::hook) {
         command.argv = {environment.python.executable};
         extend(command.argv, module_call("pyext._backend"));
-        if (const auto run = outer_run()) {
-            slots = reserve(goal.words.front() == "build_wheel" ? run->slots : ipc::Slots{});
-            command.variables["PYEXT_JOBS"] =
-                std::to_string(std::max<std::size_t>(slots.size(), 1));
-        }
     }
 
     int status = 0;

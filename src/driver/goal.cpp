@@ -79,7 +79,7 @@ ipc::Record record_for(const BuildRequest& request, const Plan& plan, const std:
     }
     record.wants_inputs = request.settings.rebuild || request.wants_inputs;
     record.slots = request.slots;
-    if (const auto run = outer_run(); run && !request.settings.sandbox) {
+    if (const auto run = outer_run()) {
         // Below a build's own job, waiting for a slot could mean waiting for that job.
         const auto outer = ipc::Record::find(os::current_environment());
         record.slots = outer && outer->launchers ? ipc::Slots{} : run->slots;

@@ -87,6 +87,7 @@ RunResult run_with_takeover(const settings::Settings& settings, const Strings& a
     shared.cache_dir = settings.cache_directory();  // tox gives its builds another home.
     run.settings = shared.variables();
     run.slots = {path::join(run.folder, "slots"), settings.jobs.value_or(os::usable_cores())};
+    os::write_file(run.slots.file, "");  // A confined build could not make it.
     run.publish();
 
     const os::Ending ending = os::supervise([&]() -> int {

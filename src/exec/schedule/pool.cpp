@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/locks.hpp"
 #include "os/temporary.hpp"
@@ -117,7 +118,10 @@ void Pool::note_measured(std::uint64_t bytes) {
     const std::scoped_lock lock(lock_);
     largest_measured_ = std::max(largest_measured_, bytes);
     if (!shared_file_.empty() && bytes > shared_measure(shared_file_)) {
-        os::publish_file(measure_file(shared_file_), std::to_string(bytes));
+        try {
+            os::publish_file(measure_file(shared_file_), std::to_string(bytes));
+        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a sandbox may only read there.
+        }
     }
     changed_.notify_all();
 }

@@ -1,5 +1,7 @@
 """`pyext run` and `--isolated` with the sandbox: nothing of a project runs outside."""
 
+import textwrap
+
 import pytest
 
 from harness import TOOLS
@@ -112,3 +114,46 @@ def test_an_isolated_build_cannot_ask_for_a_url(confined, project, index):
     project.write({"pyproject.toml": build_system(f"x @ {index.url}/x.tar.gz")})
     assert "names a URL or a file" in confined("build", "--isolated", status=1).stderr
     assert index.requests == []
+
+
+def build_two_at_once(confined, project, script, *options, **variables):
+    """Through their backend, with a folder `$MEETING` that both may write."""
+    (meeting := project.scratch / "meeting").mkdir()
+    for name in "ab":
+        project.write(
+            {f"{name}/setup.py": script, f"{name}/m.c": "int a;", f"{name}/n.c": "int b;"}
+        )
+    flags = "--no-build-isolation", "--wheel", "-p", project.python
+    line = 'for d in a b; do "$@" $d & done; wait'
+    allowed = f"--allow-write={meeting}", "--allow-env=MEETING"
+    words = *allowed, "run", *options, "sh", "-c", line, "sh", UV, "build", *flags
+    confined(*words, env={"MEETING": meeting, **variables})
+    assert len(list(project.path.glob("?/dist/*.whl"))) == 2
+    return meeting
+
+
+def test_builds_that_compile_nothing_do_not_wait_for_each_other(confined, project):
+    script = """
+        import os, time
+        os.mkdir(os.path.join(os.environ["MEETING"], os.path.basename(os.getcwd())))
+        deadline = time.time() + 60
+        while len(os.listdir(os.environ["MEETING"])) < 2:
+            assert time.time() < deadline
+            time.sleep(0.01)
+    """
+    build_two_at_once(confined, project, textwrap.dedent(script) + SETUP.format("p"), "-j1")
+
+
+def test_confined_builds_share_the_slots(confined, project):
+    compiler = project.scratch / "tools/slow-cc"
+    compiler.parent.mkdir()
+    compiler.write_text(
+        '#!/bin/sh\nmkdir "$MEETING/busy" || touch "$MEETING/clash"\n'
+        'sleep 0.2\nrmdir "$MEETING/busy"\nexec gcc "$@"'
+    )
+    compiler.chmod(0o755)
+    script = (
+        'from setuptools import *\nsetup(name="p", ext_modules=[Extension("m", ["m.c", "n.c"])])'
+    )
+    options = "-j1", f"--allow-read={compiler}"
+    assert not any(build_two_at_once(confined, project, script, *options, CC=compiler).iterdir())
