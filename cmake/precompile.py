@@ -1,7 +1,7 @@
 """Compiles pyext's Python modules into one file, for the interpreter that runs this.
 
 Finding and reading some eighty .pyc files is a fifth of a small build's time, and an installer
-need not have written them at all. `pyext._finder` reads the result: the length of a marshalled
+need not have written them at all. `pyext._precompiled` reads the result: the length of a marshalled
 index, the index of {module: (source path, start, end)}, then each module's marshalled code.
 """
 

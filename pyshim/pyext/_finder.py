@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import _imp
 import gc
-import marshal
 import os
-import posix
 import sys
 import time
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import PathFinder, SourceFileLoader
 
-from pyext import _process
+from pyext import _precompiled, _process
 from pyext._process import ALIASES, PACKAGE, REPLACED, SHIM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
-    from types import CodeType, ModuleType
+    from types import ModuleType
     from typing import Any, NoReturn
 
 # Libraries that the real setuptools makes importable, and where they are if the target has none.
@@ -58,44 +55,7 @@ class AliasLoader:
         sys.modules[module.__name__] = sys.modules[self.real_name]
 
 
-class Precompiled:
-    """The modules that an optimised build has compiled into one file; see cmake/precompile.py."""
-
-    index: dict[str, tuple[str, int, int]] | None = None
-    body_at = 0
-
-    @staticmethod
-    def read(start: int, end: int) -> bytes:
-        """A build needs a third of the file, and reading it all takes longer."""
-        file = posix.open(f"{PACKAGE}/_modules.{sys.implementation.cache_tag}", os.O_RDONLY)
-        try:
-            return posix.pread(file, end - start, start)
-        finally:
-            posix.close(file)
-
-    @classmethod
-    def entry(cls, name: str) -> tuple[str, int, int] | None:
-        if cls.index is None:
-            try:
-                cls.body_at = 4 + int.from_bytes(cls.read(0, 4), "little")
-                cls.index = marshal.loads(cls.read(4, cls.body_at))
-            except FileNotFoundError:
-                cls.index = {}
-        return cls.index.get(name) if cls.index else None
-
-    @classmethod
-    def spec(cls, name: str) -> ModuleSpec | None:
-        if not (entry := cls.entry(name)):
-            return None
-        source = f"{PACKAGE}/{entry[0]}"
-        spec = ModuleSpec(name, ShimLoader(name, source), origin=source)
-        spec.has_location, spec.cached = True, ""
-        if source.endswith("/__init__.py"):
-            spec.submodule_search_locations = [os.path.dirname(source)]
-        return spec
-
-
-class ShimLoader(SourceFileLoader):
+class ShimLoader(_precompiled.Loader):
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         module = type(sys)(spec.name)
         if not spec.name.startswith("pyext."):
@@ -103,14 +63,6 @@ class ShimLoader(SourceFileLoader):
 
             vars(module)["__getattr__"] = lazy_attributes(spec.name)
         return module
-
-    def get_code(self, fullname: str) -> CodeType | None:
-        if not (entry := Precompiled.entry(fullname)):
-            return super().get_code(fullname)
-        at = Precompiled.body_at
-        code: CodeType = marshal.loads(Precompiled.read(at + entry[1], at + entry[2]))
-        _imp._fix_co_filename(code, self.path)  # type: ignore[attr-defined]
-        return code
 
 
 class ShimFinder:
@@ -129,7 +81,7 @@ class ShimFinder:
         package = name.partition(".")[0]
         if package != "pyext" and package not in REPLACED:
             return None
-        if (precompiled := Precompiled.spec(name)) or package == "pyext":
+        if (precompiled := _precompiled.spec(name, ShimLoader)) or package == "pyext":
             return precompiled
         for alias, real in ALIASES.items():
             if f"{name}.".startswith(f"{alias}."):

@@ -21,6 +21,10 @@ finally:
 
         wait_for_setuptools(_here)
     elif _has_engine:
+        from pyext import _precompiled
+
+        sys.meta_path.insert(0, _precompiled)
         from pyext._finder import activate
 
+        sys.meta_path.remove(_precompiled)
         activate()
