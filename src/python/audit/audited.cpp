@@ -71,6 +71,18 @@ Audited::Audited(const std::string& copied_tree, py::object describer)
       reader(tree, project, parse_python,
              [this](const audit::Message& message) { send(message); }) {}
 
+const std::string& Audited::converted_name(py::handle filename) {
+    constexpr std::size_t most_kept = 4096;
+    if (const auto known = converted_names.find(filename.ptr()); known != converted_names.end()) {
+        return known->second.second;
+    }
+    std::pair converted{py::reinterpret_borrow<py::object>(filename), text_in(filename)};
+    if (converted_names.size() >= most_kept) {
+        converted_names.clear();
+    }
+    return (converted_names[filename.ptr()] = std::move(converted)).second;
+}
+
 audit::Origin Audited::origin(bool is_direct_only) {
     audit::Route route = audit::Route::direct;
     auto frame = py::reinterpret_borrow<py::object>(reinterpret_cast<PyObject*>(PyEval_GetFrame()));
@@ -79,8 +91,8 @@ audit::Origin Audited::origin(bool is_direct_only) {
         PyCodeObject* const code = PyFrame_GetCode(raw);
         const auto owned = py::reinterpret_steal<py::object>(reinterpret_cast<PyObject*>(code));
         const auto named = code_files.find(owned.ptr());
-        const std::string filename =
-            named == code_files.end() ? text_in(code->co_filename) : named->second;
+        const std::string& filename =
+            named == code_files.end() ? converted_name(code->co_filename) : named->second;
         const audit::CodeFiles::File& file = files.find(filename);
         if (!file.name.empty()) {
             return {{file.name, PyFrame_GetLineNumber(raw)}, route};

@@ -20,6 +20,8 @@ struct Audited {
     /// The innermost line of the project on this thread's stack, and what lies between.
     /// With `is_direct_only`, it gives up at the first frame that is somebody else's.
     [[nodiscard]] audit::Origin origin(bool is_direct_only = false);
+    /// Remembered, since each file that an import opens is traced through dozens of frames.
+    [[nodiscard]] const std::string& converted_name(py::handle filename);
     void send(const audit::Message& message);
     void send(audit::Kind kind, Strings fields = {}) { send({kind, origin(), std::move(fields)}); }
 
@@ -33,6 +35,7 @@ struct Audited {
     /// The file whose text was last compiled as a string, and the code objects of such files.
     std::string compiled_file;
     std::unordered_map<PyObject*, std::string> code_files;
+    std::unordered_map<PyObject*, std::pair<py::object, std::string>> converted_names;
     pid_t reading_process = 0;
     audit::Place thread_start;
     /// Where each Extension was made.
