@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -24,5 +25,9 @@ inline constexpr std::size_t digest_length = 32;
 
 /// Whether the file at `path` contains any of `pieces`.
 [[nodiscard]] bool file_mentions(const std::string& path, const Strings& pieces);
+
+/// Which of `pieces` the file holds.
+[[nodiscard]] std::set<std::string> mentioned_in_file(const std::string& path,
+                                                      const Strings& pieces);
 
 }  // namespace pyext::store

@@ -205,7 +205,7 @@ Dependency InputSnapshot::inspect(DependencyKind kind, const std::string& subjec
             dependency.value = processor_digest();
             break;
         case DependencyKind::place: {
-            Strings folders = roots_.folders();
+            Strings folders = subject.empty() ? roots_.folders() : Strings{subject};
             extend(folders, {context_->directory, context_->logical_directory()});
             dependency.value = store::digest_of_fields(folders);
             break;

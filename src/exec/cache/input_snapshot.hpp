@@ -25,7 +25,7 @@ enum class DependencyKind : std::uint8_t {
     alias,        ///< A path's real path.
     variable,     ///< One variable's digest.
     environment,  ///< The digest of all variables that could matter.
-    place,        ///< The folders in which the command ran.
+    place,        ///< The command's folder, and the mapped one in the subject, or else all.
     completions,  ///< The names in a folder that start like the subject's.
     processor,    ///< The model and features of this machine's.
     sameness,     ///< Which of several paths, one to a line, are one file, or have one time.

@@ -60,10 +60,16 @@ void Result::pin_if_placed(InputSnapshot& snapshot) {
             folders.push_back(folder);
         }
     }
-    if (are_rules_placed || std::ranges::any_of(outputs, [&](const store::Blob& output) {
-            return store::file_mentions(output.file, folders);
-        })) {
+    if (are_rules_placed) {
         dependencies.push_back(snapshot.inspect(DependencyKind::place));
+        return;
+    }
+    std::set<std::string> named;
+    for (const store::Blob& output : outputs) {
+        named.merge(store::mentioned_in_file(output.file, folders));
+    }
+    for (const std::string& folder : named) {
+        dependencies.push_back(snapshot.inspect(DependencyKind::place, folder));
     }
 }
 
@@ -115,7 +121,10 @@ std::optional<Result> decode_entry(const std::string& key, std::string_view byte
         return std::nullopt;
     }
     Result result;
-    for (std::size_t left = decoder.count(); left > 0; --left) {
+    constexpr std::size_t most_reserved = 4096;
+    const std::size_t count = decoder.count();
+    result.dependencies.reserve(std::min(count, most_reserved));
+    for (std::size_t left = count; left > 0; --left) {
         result.dependencies.push_back(decode_dependency(decoder, prefixes));
     }
     for (std::size_t left = decoder.count(); left > 0; --left) {

@@ -104,6 +104,9 @@ public:
         if (is_placed_) {
             add(DependencyKind::place);
         }
+        for (const std::string& root : named_roots_) {
+            add(DependencyKind::place, root);
+        }
         // The first broken dependency is the explanation, and a new compiler explains all the
         // others.
         std::ranges::stable_partition(found_.dependencies, [](const Dependency& dependency) {
@@ -236,12 +239,13 @@ private:
 
     /// After a move, a path that is spelt out inside a source would still lead to the old place.
     void pin_if_names_root(const std::string& path) {
-        if (!is_placed_ && !found_.doubt && command_.is_compile() &&
-            !snapshot_.prefixes().all().empty() && !is_system_header(path) &&
-            snapshot_.status(path).type == os::FileType::regular) {
-            is_placed_ = store::file_mentions(command_.context().resolve(path),
-                                              snapshot_.prefixes().folders());
+        if (is_placed_ || found_.doubt || !command_.is_compile() ||
+            snapshot_.prefixes().all().empty() || is_system_header(path) ||
+            snapshot_.status(path).type != os::FileType::regular) {
+            return;
         }
+        named_roots_.merge(store::mentioned_in_file(command_.context().resolve(path),
+                                                    snapshot_.prefixes().folders()));
     }
 
     const FileAccesses& accesses_;
@@ -252,6 +256,7 @@ private:
     Strings given_folders_;
     Observation found_;
     bool is_placed_ = false;
+    std::set<std::string> named_roots_;
 };
 
 }  // namespace

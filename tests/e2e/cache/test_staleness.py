@@ -8,6 +8,7 @@ import shutil
 import pytest
 
 from harness import Project
+from harness.frontends import new_venv
 from harness.native import (
     build,
     build_with_mounts,
@@ -223,6 +224,17 @@ def test_source_that_spells_out_the_first_tree(project):
     project.write({"n.h": "#define N 2"})
     build(twin, "--portable-paths")
     assert value(twin) == 2
+
+
+@pytest.mark.parametrize(("named", "verb"), [("tree", "reused"), ("venv", "compiled")])
+def test_a_source_is_tied_only_to_the_folders_that_it_names(project, named, verb):
+    first, second = (new_venv(project, name) for name in ("first", "second"))
+    folder = project.path if named == "tree" else first.parents[1]
+    one_module(project, source("1", f"// {folder}/n.h"))
+    for python in first, second:
+        shutil.rmtree(project / "build", ignore_errors=True)
+        steps = build(project, "--portable-paths", f"--python={python}")
+    assert steps["m.c"].verb == verb
 
 
 def test_debug_information_names_the_folder_unless_paths_are_portable(project):
