@@ -14,10 +14,11 @@ namespace pyext::check {
 namespace {
 
 bool is_of_cxx_runtime(std::string_view symbol) {
-    return text::any_listed(
+    return text::starts_with_any(
+        symbol,
         "__gxx_personality __cxa_throw __cxa_begin_catch __cxa_guard_ __cxa_pure_virtual "
-        "__dynamic_cast _Znw _Zna _Zdl _Zda _ZSt _ZNSt _ZNKSt _ZNSo _ZNSs _ZTISt _ZTVN10__cxxabiv1",
-        [&](std::string_view start) { return symbol.starts_with(start); });
+        "__dynamic_cast _Znw _Zna _Zdl _Zda _ZSt _ZNSt _ZNKSt _ZNSo _ZNSs _ZTISt "
+        "_ZTVN10__cxxabiv1");
 }
 
 /// A library's own names may begin alike, as `Pythia` does.
@@ -39,10 +40,7 @@ bool leaves_linking_to_its_host(const std::string& file) {
     const Strings symbols = os::undefined_symbols(file);
     return std::ranges::none_of(symbols, is_named_as_pythons) &&
            std::ranges::any_of(symbols, [](const std::string& symbol) {
-               const auto starts = [&](std::string_view start) {
-                   return symbol.starts_with(start);
-               };
-               return !text::any_listed("_Z __cxa_ __gxx_ __dynamic_cast _Unwind_", starts) &&
+               return !text::starts_with_any(symbol, "_Z __cxa_ __gxx_ __dynamic_cast _Unwind_") &&
                       !os::is_defined_in_process(symbol);
            });
 }

@@ -150,9 +150,7 @@ std::optional<ProcessResult> Builder::run_and_keep(Job& job, const Key& key,
         return std::nullopt;
     }
     if (run.process.status != 0) {
-        const std::string& errors = run.process.errors;
-        const bool is_our_fault = text::contains(errors, "No space left on device") ||
-                                  (uses_header && text::contains(errors, "PCH"));
+        const bool is_our_fault = text::contains(run.process.errors, "No space left on device");
         return is_our_fault ? std::nullopt : std::optional(run.process);
     }
     job.step.reused_parts = run.reused_parts;

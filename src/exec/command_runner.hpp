@@ -26,6 +26,8 @@ struct TracedRun {
     std::optional<std::vector<Dependency>> seen{};
     std::shared_ptr<const void> files{};  ///< The private files last as long as this.
     Strings reused_parts{};               ///< See `Step`.
+    /// It has failed, but might not without the precompiled header.
+    bool may_blame_header = false;
 };
 
 /// Names an input of a running command that has changed since it was read; no reason if none has.
@@ -34,7 +36,7 @@ using OutdatedCheck = std::function<Why(InputSnapshot& now)>;
 struct TraceRequest {
     const ParsedCommand& command;
     const Key& key;
-    const InputSnapshot& snapshot;  ///< The one from which the key was made.
+    InputSnapshot& snapshot;  ///< The one from which the key was made.
     /// Set for a guess. It is called just before the command starts; any thread may use the check.
     std::function<void(OutdatedCheck)> on_guess_start{};
     /// What each part of the command needs, if it spreads over idle slots, and whether it may now.

@@ -139,14 +139,16 @@ ParsedCommand PrecompiledHeaders::parse(Action action, Use use) const {
 }
 
 std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& command,
-                                                      Cancel& cancel) {
+                                                      InputSnapshot& before, Cancel& cancel) {
     const ParsedCommand header = header_command(command);
-    InputSnapshot before = results_->snapshot(command.action.context);
     Key key(header, before);
     key.inputs.clear();
     key.doubt = {};
     // The header holds the paths of what it read, whatever is mapped.
     key.digest = store::digest_of_fields({key.digest, before.inspect(DependencyKind::place).value});
+    if (auto known = recall(key.digest, before)) {
+        return known;
+    }
 
     const std::string lock_file =
         path::join(folder_->path(command.context()), key.digest + ".lock");
@@ -159,6 +161,9 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
         return std::nullopt;
     }
     InputSnapshot snapshot = before.renewed();
+    if (auto known = recall(key.digest, snapshot)) {
+        return known;
+    }
     auto [result, why] = results_->find(key.digest, snapshot, ResultCache::Scope::this_machine);
     const auto is_intact = [&](const store::Blob& output) {
         return snapshot.inspect(DependencyKind::content, output.file).value == output.digest;
@@ -170,7 +175,20 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
     if (!result) {
         return std::nullopt;
     }
-    return Precompiled{result->outputs.front().file, std::move(result->dependencies)};
+    const Precompiled found{result->outputs.front().file, std::move(result->dependencies)};
+    const std::scoped_lock lock(lock_);
+    checked_[key.digest] = std::make_shared<Checked>(Checked{found, os::status(found.file)});
+    return found;
+}
+
+std::optional<Precompiled> PrecompiledHeaders::recall(const std::string& key,
+                                                      InputSnapshot& snapshot) const {
+    std::unique_lock lock(lock_);
+    const auto checked = checked_.contains(key) ? checked_.at(key) : nullptr;
+    lock.unlock();
+    const bool is_good = checked && os::status(checked->header.file) == checked->status &&
+                         !snapshot.first_broken(checked->header.dependencies);
+    return is_good ? std::optional(checked->header) : std::nullopt;
 }
 
 std::optional<Result> PrecompiledHeaders::make(const ParsedCommand& command, const Key& key,

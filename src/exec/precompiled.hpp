@@ -39,9 +39,18 @@ public:
 
     /// Finds the header, makes it, or waits for the job that is making it. Nothing if it cannot be
     /// made. The caller holds a slot.
-    [[nodiscard]] std::optional<Precompiled> obtain(const ParsedCommand& command, Cancel& cancel);
+    [[nodiscard]] std::optional<Precompiled> obtain(const ParsedCommand& command,
+                                                    InputSnapshot& before, Cancel& cancel);
 
 private:
+    /// A header whose bytes have been read, which takes as long as a small compile.
+    struct Checked {
+        Precompiled header;
+        os::FileStatus status;
+    };
+
+    [[nodiscard]] std::optional<Precompiled> recall(const std::string& key,
+                                                    InputSnapshot& snapshot) const;
     [[nodiscard]] std::optional<Result> make(const ParsedCommand& command, const Key& key,
                                              InputSnapshot& snapshot, const Why& why,
                                              Cancel& cancel);
@@ -52,6 +61,7 @@ private:
     mutable std::mutex lock_;
     std::map<std::string, std::string> openings_;  ///< By source.
     std::set<std::string> hopeless_;
+    std::map<std::string, std::shared_ptr<const Checked>> checked_;  ///< By key.
     SplitPlan splits_;
 };
 

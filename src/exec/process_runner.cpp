@@ -1,12 +1,12 @@
 #include "exec/process_runner.hpp"
 
+#include "exec/command/tuning.hpp"
 #include "exec/driver/length_watch.hpp"
 #include "exec/driver/nvcc_driver.hpp"
 #include "exec/driver/split_driver.hpp"
 #include "exec/nested/wrapped_job.hpp"
 #include "exec/schedule/extra_slots.hpp"
 #include "exec/schedule/link_slots.hpp"
-#include "exec/schedule/out_of_memory.hpp"
 #include "exec/trace/in_place_record.hpp"
 #include "exec/trace/input_journal.hpp"
 #include "os/path.hpp"
@@ -35,6 +35,10 @@ std::size_t widest_spread(const ParsedCommand& wrapper) {
 ProcessResult ProcessRunner::run(const ParsedCommand& command, Cancel& cancel) {
     const Context& context = command.context();
     os::Launch launch{command.argv, context.directory, context.environment};
+    // With a cache, a compile comes here only if the quicker way has failed.
+    if (!results_->outlasts_the_build() && !command.refusal && command.is_compile()) {
+        extend(launch.argv, tuning_flags(command, context.resolve(command.source())));
+    }
     const LinkSlots slots(command, *pool_);
     slots.offer_to(launch);
     return run_command(std::move(launch), command, cancel);
@@ -111,13 +115,13 @@ TracedRun ProcessRunner::run_traced(const TraceRequest& request, Cancel& cancel)
     } else if (command.split == Split::into_object) {
         driver = drive_unless_long;
     }
-    const auto header = command.opening.empty() ? std::nullopt : headers_->obtain(command, cancel);
+    const auto header = command.opening.empty()
+                            ? std::nullopt
+                            : headers_->obtain(command, request.snapshot, cancel);
     try {
         TracedRun traced = run_privately(request, header, driver, cancel);
-        // Only the source as it is can say what is wrong.
-        const bool may_blame_header = header && command.replaces_opening() &&
-                                      traced.process.status != 0 && !lacked_memory(traced.process);
-        return may_blame_header ? run_privately(request, std::nullopt, driver, cancel) : traced;
+        return traced.may_blame_header ? run_privately(request, std::nullopt, driver, cancel)
+                                       : traced;
     } catch (const SourceIsLong&) {
         return run_privately(request, std::nullopt, split, cancel);
     }

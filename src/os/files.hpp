@@ -60,6 +60,8 @@ struct DirectoryEntry {
 [[nodiscard]] std::optional<std::string> read_file_if_present(const std::string& path);
 /// Empty unless `path` is a regular file that can be read. It neither throws nor waits on a pipe.
 [[nodiscard]] std::string read_regular_file(const std::string& path);
+/// The same for its first `size` bytes.
+[[nodiscard]] std::string read_start(const std::string& path, std::size_t size);
 
 /// The largest config, manifest or description file that `read_text` accepts.
 inline constexpr std::uint64_t max_text_file_size = std::uint64_t{64} << 20U;

@@ -1,5 +1,6 @@
 #include "os/path.hpp"
 
+#include <algorithm>
 #include <boost/filesystem/operations.hpp>
 #include <climits>
 
@@ -75,18 +76,22 @@ std::string normalize(std::string_view path) {
     if (path.starts_with("//") && !path.starts_with("///")) {
         root = "//";
     }
-    Strings kept;
-    for (std::string& part : text::split(path, "/")) {
+    std::string result = root;
+    result.reserve(path.size());
+    for (std::size_t start = 0, end = 0; start < path.size(); start = end + 1) {
+        end = std::min(path.find('/', start), path.size());
+        const std::string_view part = path.substr(start, end - start);
         if (part.empty() || part == ".") {
             continue;
         }
-        if (part != ".." || (root.empty() && (kept.empty() || kept.back() == ".."))) {
-            kept.push_back(std::move(part));
-        } else if (!kept.empty()) {
-            kept.pop_back();
+        const std::size_t last = name_start(result);
+        if (part != ".." || result.empty() || std::string_view(result).substr(last) == "..") {
+            result.append(result.size() > root.size() ? "/" : "").append(part);
+        } else {
+            result.resize(last > root.size() ? last - 1 : root.size());
         }
     }
-    return root.empty() && kept.empty() ? "." : root + text::join(kept, "/");
+    return result.empty() ? "." : result;
 }
 
 std::string absolute(std::string_view path) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 
 #include "os/environment.hpp"
@@ -103,7 +104,12 @@ TemporaryDirectory::TemporaryDirectory(const std::string& parent, Name name) : o
     const std::string place =
         path::absolute(parent.empty() ? system_temporary_directory() : parent);
     const bool is_nested = is_in_temporary_folder(place);
-    remove_abandoned(place);
+    // A build makes one for each job, and the place may have thousands of entries.
+    static std::atomic<std::size_t> last_swept = 0;
+    if (const std::size_t hash = std::hash<std::string>()(place);
+        !is_nested && last_swept.exchange(hash) != hash) {
+        remove_abandoned(place);
+    }
     do {
         path_ = path::join(place, temporary_name(name));
         if (::mkdir(path_.c_str(), 0700) != 0) {

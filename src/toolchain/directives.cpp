@@ -49,11 +49,13 @@ bool reserves_register(std::string_view code) {
     for (std::size_t at = code.find(word); at != std::string_view::npos;
          at = code.find(word, at + 1)) {
         const std::string_view rest = code.substr(at + word.size());
+        if (rest.empty() || !text::is_space(rest.front())) {
+            continue;
+        }
         const std::string declarator =
             text::join(text::split(rest.substr(0, rest.find_first_of(";{"))), "");
-        if (rest.find_first_of(" \t\r\n") == 0 && text::any_listed("asm( asm__(", [&](auto label) {
-                return text::contains(declarator, label);
-            })) {
+        if (text::any_listed("asm( asm__(",
+                             [&](auto label) { return text::contains(declarator, label); })) {
             return true;
         }
     }

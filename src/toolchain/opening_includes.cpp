@@ -1,7 +1,5 @@
 #include "toolchain/opening_includes.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
@@ -45,23 +43,13 @@ bool is_guard_directive(const Strings& words) {
             (name.ends_with("_H") || name.ends_with("_HPP")));
 }
 
-std::string start_of(const std::string& path) {
-    const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), path);
-    if (os::status(file).type != os::FileType::regular) {
-        return {};
-    }
-    std::string start(opening_window, '\0');
-    start.resize(file.read_some(start));
-    return text::tidy_text(start);
-}
-
 struct Opening {
     std::string lines;
     std::size_t heavy_length = 0;
 };
 
 void read_opening(const std::string& file, int depth, Opening& opening) {
-    const std::string start = start_of(file);
+    const std::string start = text::tidy_text(os::read_start(file, opening_window));
     std::string_view code = start;
     for (std::string_view line = next_directive(code); !line.empty(); line = next_directive(code)) {
         line = text::rstrip(text::partition(line, " //").before);

@@ -77,10 +77,13 @@ std::map<std::string, std::string> shared_openings(const Strings& sources, std::
     struct Group {
         Strings sources;
         std::vector<Stretch> common;
+        std::string longest;
+        std::size_t longest_size = 0;
     };
     std::map<std::string, Group> groups;
     for (const std::string& source : sources) {
-        std::vector<Stretch> own = opening_stretches(os::read_regular_file(source));
+        const std::string code = os::read_regular_file(source);
+        std::vector<Stretch> own = opening_stretches(code);
         if (own.empty()) {
             continue;
         }
@@ -92,15 +95,23 @@ std::map<std::string, std::string> shared_openings(const Strings& sources, std::
         }
         group.common = std::move(own);
         group.sources.push_back(source);
+        if (code.size() > group.longest_size) {
+            group.longest = source;
+            group.longest_size = code.size();
+        }
     }
     std::map<std::string, std::string> openings;
     for (const auto& [first, group] : groups) {
-        for (const std::string& source :
-             group.sources.size() < fewest ? Strings() : group.sources) {
+        if (group.sources.size() < fewest) {
+            continue;
+        }
+        for (const std::string& source : group.sources) {
             for (const Stretch& stretch : group.common) {
                 openings[source] += stretch.lines;
             }
         }
+        // So a core has work while the header is made.
+        openings[group.longest].clear();
     }
     return openings;
 }

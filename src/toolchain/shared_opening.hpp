@@ -10,7 +10,8 @@
 /// into a precompiled header, and each source is then compiled without them.
 namespace pyext::toolchain {
 
-/// For each of `sources` that shares an opening with `fewest` or more, itself included.
+/// For each of `sources` that shares an opening with `fewest` or more, itself included. That of
+/// the longest source in each group is empty.
 [[nodiscard]] std::map<std::string, std::string> shared_openings(const Strings& sources,
                                                                  std::size_t fewest);
 

@@ -96,20 +96,17 @@ Content DigestCache::content_of(const std::string& path, const os::FileStatus& s
 
 toolchain::ProgramKind DigestCache::kind_of(const std::string& path) {
     const os::FileStatus status = os::status(path);
+    const std::scoped_lock one_at_a_time(recognising_);
     const std::string digest = content_of(path, status).digest;
     if (digest.empty()) {
         return toolchain::ProgramKind::unknown;
     }
-    {
-        const std::scoped_lock lock(lock_);
-        if (const auto found = kinds_.find(digest); found != kinds_.end()) {
-            return found->second;
-        }
+    if (const auto found = kinds_.find(digest); found != kinds_.end()) {
+        return found->second;
     }
     const bool is_noted = store_ != nullptr && status.size >= smallest_noted_file;
     const auto kind =
         is_noted ? read_noted_kind(path, digest, *store_) : toolchain::recognise_program(path);
-    const std::scoped_lock lock(lock_);
     return kinds_[digest] = kind;
 }
 

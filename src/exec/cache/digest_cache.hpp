@@ -32,6 +32,7 @@ public:
 private:
     store::Store* store_;
     std::mutex lock_;
+    std::mutex recognising_;  ///< Jobs that start together ask about the same compiler.
     std::map<std::pair<std::uint64_t, std::uint64_t>, Content> known_;
     std::map<std::string, toolchain::ProgramKind> kinds_;  ///< By digest.
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "exec/trace/tool_reader.hpp"
+
 namespace pyext::exec {
 
 os::Launch DriverJob::launch(Strings stage, const os::Environment& added) const {
@@ -14,7 +16,13 @@ ProcessResult DriverJob::run(os::Launch launch, const FileLog& trace, Cancel& ca
                              const std::function<void()>& meanwhile) const {
     trace.attach(launch, tracer);
     const Streams streams = command.context().has_colours ? Streams::coloured : Streams::captured;
-    return run_child(std::move(launch), streams, cancel, meanwhile);
+    ToolReader tools(trace, snapshot);
+    return run_child(std::move(launch), streams, cancel, [&] {
+        if (meanwhile) {
+            meanwhile();
+        }
+        tools.look();
+    });
 }
 
 void add_stage(ProcessResult& whole, const ProcessResult& stage) {

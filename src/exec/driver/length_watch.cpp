@@ -15,8 +15,7 @@ public:
 
     void look() {
         for (const FileLog::Entry& entry : job_.log.entries_from(place_)) {
-            if (entry.operation == preload::Operation::read &&
-                entry.status.type == os::FileType::regular && is_of_project(entry.subject)) {
+            if (entry.is_read_of_file() && is_of_project(entry.subject)) {
                 count(std::string(entry.subject));
             }
         }

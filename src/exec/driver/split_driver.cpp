@@ -77,8 +77,7 @@ private:
     [[nodiscard]] bool has_read_register_variable() const {
         std::set<std::string_view> files;
         for (const FileLog::Entry& entry : job_.log.entries()) {
-            if (entry.operation == preload::Operation::read &&
-                entry.status.type == os::FileType::regular) {
+            if (entry.is_read_of_file()) {
                 files.insert(entry.subject);
             }
         }

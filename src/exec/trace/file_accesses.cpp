@@ -1,7 +1,6 @@
 #include "exec/trace/file_accesses.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "os/path.hpp"
 #include "toolchain/flag_table.hpp"
@@ -13,13 +12,11 @@ using preload::Operation;
 using toolchain::ProgramKind;
 
 /// Tools read these to size their thread pools and to make up temporary names.
-constexpr auto machine_state_paths =
-    std::to_array<std::string_view>({"/proc/", "/sys/", "/dev/null", "/dev/tty", "/dev/urandom",
-                                     "/dev/random", "/dev/stderr", "/dev/stdout"});
-
 bool is_machine_state(std::string_view path) {
-    return std::ranges::any_of(machine_state_paths,
-                               [&](std::string_view start) { return path.starts_with(start); });
+    return text::starts_with_any(path, "/proc/ /sys/") ||
+           (path.starts_with("/dev/") &&
+            text::starts_with_any(
+                path, "/dev/null /dev/tty /dev/urandom /dev/random /dev/stderr /dev/stdout"));
 }
 
 class LogReader {

@@ -23,6 +23,10 @@ public:
         std::string_view subject;
         std::string_view real_path;  ///< For `resolved`.
         os::FileStatus status;
+
+        [[nodiscard]] bool is_read_of_file() const {
+            return operation == preload::Operation::read && status.type == os::FileType::regular;
+        }
     };
 
     /// Throws if the system has no shared memory to give.

@@ -8,8 +8,10 @@
 #include <array>
 
 #include "exec/command/tuning.hpp"
+#include "exec/schedule/out_of_memory.hpp"
 #include "exec/trace/in_place_record.hpp"
 #include "exec/trace/observation.hpp"
+#include "exec/trace/tool_reader.hpp"
 #include "os/error.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
@@ -201,12 +203,18 @@ Why PrivateRun::collect_outputs(Result& result) const {
 TracedRun PrivateRun::run(const Key& key, const InputSnapshot& snapshot, Cancel& cancel) {
     complete_argv(snapshot);
     DriverJob job{command_, snapshot, argv_, output_, rules_, own_, logger_, log_, is_speculative_};
+    ToolReader tools(log_, snapshot);
     TracedRun traced{
-        .process = driver_ ? driver_(job, cancel) : run_command(launch(), command_, cancel),
+        .process = driver_ ? driver_(job, cancel)
+                           : run_command(launch(), command_, cancel, [&] { tools.look(); }),
         .reused_parts = std::move(job.reused_parts)};
     Result& result = traced.result;
     result.output_text = traced.process.output = without_traces(traced.process.output);
     result.error_text = traced.process.errors = without_traces(traced.process.errors);
+    // Only the source as it is can say what is wrong; and GCC may have refused the header.
+    traced.may_blame_header =
+        header_ && traced.process.status != 0 && !lacked_memory(traced.process) &&
+        (command_.replaces_opening() || text::contains(traced.process.errors, "PCH"));
     traced.doubt = traced.process.status == 0 ? collect_outputs(result) : Why{Reason::guess_failed};
     if (!traced.doubt) {
         traced.doubt = command_.has_own_cache ? Why{Reason::launcher} : key.doubt;
@@ -245,7 +253,7 @@ void PrivateRun::add_header_dependencies(TracedRun& traced, InputSnapshot& snaps
     Result& result = traced.result;
     if (has_twins(header_->dependencies, result.dependencies, snapshot)) {
         traced.process.status = 1;
-        traced.process.errors = "a header has a twin in the PCH";
+        traced.may_blame_header = true;
         traced.doubt = {Reason::guess_failed};
     }
     std::ranges::copy(header_->dependencies, std::back_inserter(result.dependencies));
