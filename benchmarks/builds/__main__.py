@@ -10,6 +10,9 @@ from builds import page
 from builds.measure import CASES, Figure
 from harness.tables import format_table
 
+#: What `page` leaves out, since docs/performance.md has no row of theirs.
+OFF_THE_PAGE = "limit", "port", "release-tests"
+
 
 def show(group: str, figures: list[Figure], *, with_header: bool) -> None:
     header = (f"Build ({group})", "Peer", "Peer's figure", "pyext's", "Result", "Target", "Met")
@@ -30,12 +33,16 @@ def main() -> int:
         "what",
         nargs="*",
         metavar="GROUP_OR_CASE",
-        help=f"groups: {', '.join(groups)}; cases: {', '.join(CASES)}",
+        help=f"page, for all of docs/performance.md; groups: {', '.join(groups)}; "
+        f"cases: {', '.join(CASES)}",
     )
     parser.add_argument(
         "--write", action="store_true", help="update docs/performance.md, its chart and the README"
     )
     options = parser.parse_args()
+    if "page" in options.what:
+        options.what.remove("page")
+        options.what += [group for group in groups if group not in OFF_THE_PAGE]
     if unknown := [word for word in options.what if word not in (*groups, *CASES)]:
         parser.error(f"{unknown[0]!r} is neither a group nor a case; see --help")
     if not (options.what or options.write):

@@ -4,6 +4,7 @@ import functools
 import shutil
 import zipfile
 
+import corpus
 from builds import tables
 from builds.measure import (
     CORES,
@@ -17,8 +18,11 @@ from builds.measure import (
     setuptools,
     speedup,
 )
+from builds.rows import timed
 from harness import TOOLS, Project
 
+MANY_SOURCES = "Brotli", "pycryptodome", "cytoolz"
+ONE_LONG_SOURCE = "msgpack", "PyYAML", "hnswlib", "cffi"
 OVERRIDING_SCRIPT = """
     from setuptools import Extension, setup
     from setuptools.command.build_ext import build_ext
@@ -97,8 +101,10 @@ def large_pure(name: str) -> list[Figure]:
     ]
 
 
-def compiled(name: str) -> list[Figure]:
-    return beside_setuptools(name, published(name), 0.9 * CORES, runs=3)
+def corpus_row(name: str) -> list[Figure]:
+    row = timed(name)
+    target = 0.9 * CORES if name in MANY_SOURCES else 1.25 if name in ONE_LONG_SOURCE else 1
+    return [speedup(tables.COLD, name, "setuptools", [row.theirs, row.ours], target)]
 
 
 def busy_source(seed: int, functions: int = 150) -> str:
@@ -126,7 +132,10 @@ for pure in ("sympy", "Django"):
     case("cold", pure)(functools.partial(large_pure, pure))
 
 for native in ("Brotli", "pycryptodome"):
-    case("cold", native)(functools.partial(compiled, native))
+    case("cold", native)(functools.partial(corpus_row, native))
+
+for each in corpus.select("helpers"):
+    case("helpers", each.name)(functools.partial(corpus_row, each.name))
 
 
 @case("cold")

@@ -14,12 +14,12 @@ from builds.measure import (
     Figure,
     case,
     medians,
-    published,
     pyext,
     setuptools,
     slowdown,
     speedup,
 )
+from builds.rows import timed
 from harness import Project
 
 # For each row: how to set up, and a call that spends its time in the compiled module.
@@ -66,16 +66,14 @@ def instructions(project: Project, wheel: Path, setup: str, call: str) -> int:
 
 
 def one_row(name: str) -> list[Figure]:
-    project, times, counts = published(name), [], []
+    row = timed(name)
+    project = row.project
     project.layers = [*project.layers, *corpus.select(name)[0].runtime]
-    for number, build in enumerate((setuptools(project), pyext(project, "--fast", *BDIST_WHEEL))):
-        times.append(build.seconds())
-        wheel = shutil.copy(project.wheel(), project.scratch / f"{number}.whl")
-        counts.append(instructions(project, Path(wheel), *HOT_CALLS[name]))
+    counts = [instructions(project, wheel, *HOT_CALLS[name]) for wheel in row.wheels[::2]]
     ratio = counts[1] / counts[0]
     cells = *map(str, counts), f"{ratio:.3f}x the instructions", "at most 1.03x", ratio <= 1.03
     return [
-        speedup(tables.FAST, name, "setuptools", times, 2),
+        speedup(tables.FAST, name, "setuptools", [row.theirs, row.fast], 2),
         Figure(tables.HOT_CALLS, name, "setuptools' wheel", *cells),
     ]
 
@@ -84,35 +82,38 @@ for row in HOT_CALLS:
     case("fast", f"{row}-fast")(functools.partial(one_row, row))
 
 
-def outside_the_corpus(pin: str, target: float) -> list[Figure]:
-    project = corpus.Row("", *pin.split("==")).unpack(WORK / "fast")
+@case("fast")
+def rapidjson_fast() -> list[Figure]:
+    """A short C++ source whose code is in its headers."""
+    project = corpus.Row("", "python-rapidjson", "1.20").unpack(WORK / "fast")
     project.save()
-    times = medians(
-        setuptools(project), pyext(project, "--fast", *BDIST_WHEEL), runs=1, warm_up=False
-    )
-    return [speedup(tables.FAST, pin.partition("==")[0], "setuptools", times, target)]
+    fast = pyext(project, "--fast", *BDIST_WHEEL)
+    times = medians(setuptools(project), fast, runs=1, warm_up=False)
+    return [speedup(tables.FAST, "python-rapidjson", "setuptools", times, 2.1)]
 
 
-# A short C++ source whose code is in its headers, and many small C sources.
-case("fast", "rapidjson-fast")(functools.partial(outside_the_corpus, "python-rapidjson==1.20", 2.1))
-case("fast", "psycopg2-fast")(functools.partial(outside_the_corpus, "psycopg2==2.9.10", 2.7))
+@case("fast")
+def psycopg2_fast() -> list[Figure]:
+    """Many small C sources."""
+    row = timed("psycopg2")
+    return [speedup(tables.FAST, "psycopg2", "setuptools", [row.theirs, row.fast], 2.7)]
 
 
 @case("fast-corpus")
 def every_compiled_row() -> list[Figure]:
-    figures, gains = [], []
-    for row in (*corpus.select("core"), *corpus.select("helpers")):
-        project = published(row.name)
-        usual = pyext(project).seconds()
-        if not project.wheel().name.endswith("-any.whl"):
-            fast = pyext(project, "--fast", *BDIST_WHEEL)
-            theirs, ours = medians(setuptools(project), fast, runs=1, warm_up=False)
-            gains.append(theirs / ours)
-            figures.append(speedup(None, row.name, "setuptools", [theirs, ours]))
-            figures.append(slowdown(None, row.name, "pyext without `--fast`", [usual, ours], 1))
+    figures, gains, over_usual = [], [], {}
+    for name in (each.name for each in (*corpus.select("core"), *corpus.select("helpers"))):
+        if (row := timed(name)).is_compiled:
+            gains.append(row.theirs / row.fast)
+            over_usual[name] = row.ours / row.fast
+            figures.append(speedup(None, name, "setuptools", [row.theirs, row.fast]))
+            figures.append(slowdown(None, name, "pyext without `--fast`", [row.ours, row.fast], 1))
+    worst = min(over_usual, key=over_usual.__getitem__)
+    least = "", "", f"{over_usual[worst]:.2f}x as fast, {worst}", "1x", over_usual[worst] >= 1
     mean = statistics.geometric_mean(gains)
     cells = "", "", f"{mean:.2f}x as fast", "2.2x", mean >= 2.2
     return [
         *figures,
         Figure(tables.FAST, "Every compiled row, geometric mean", "setuptools", *cells),
+        Figure(tables.FAST, "The least gain over pyext without `--fast`", "pyext", *least),
     ]

@@ -1,11 +1,10 @@
-"""Cold builds of the corpus, beside setuptools and beside the best that any schedule could do."""
+"""Cold builds of the corpus, beside the best that any schedule could do."""
 
 import functools
 import json
 from typing import Any
 
 import corpus
-from builds import tables
 from builds.measure import (
     BDIST_WHEEL,
     CORES,
@@ -13,18 +12,14 @@ from builds.measure import (
     case,
     published,
     pyext,
-    setuptools,
     slowdown,
-    speedup,
 )
 
 SHORTEST_TOOL_SECONDS = 5
-SPEEDUP_TARGETS = {"cytoolz": 0.9 * CORES}
 
 
-@functools.cache
 def traced_build(name: str) -> tuple[float, float, list[Any]]:
-    """The build's time, its processor time and its steps. Both groups use the one run."""
+    """The build's time, its processor time and its steps."""
     project = published(name)
     trace = project.scratch / "trace.json"
     seconds, busy = pyext(project, f"--trace={trace}", *BDIST_WHEEL).seconds_and_work()
@@ -53,12 +48,5 @@ def beside_the_limit(name: str) -> list[Figure]:
     return [figure]
 
 
-def beside_setuptools(name: str) -> list[Figure]:
-    times = [setuptools(published(name)).seconds(), traced_build(name)[0]]
-    return [speedup(tables.COLD, name, "setuptools", times, SPEEDUP_TARGETS.get(name, 1))]
-
-
 for row in corpus.select("core") + corpus.select("helpers"):
     case("limit", f"{row.name}-limit")(functools.partial(beside_the_limit, row.name))
-    if row.set == "helpers":
-        case("helpers", f"{row.name}-helpers")(functools.partial(beside_setuptools, row.name))
