@@ -40,6 +40,7 @@ pyext_stage(pyshim/pyext .)
 pyext_stage(pyshim/pyext/_startup _on_demand)
 pyext_stage(pyshim/setuptools _shim/setuptools)
 pyext_stage(pyshim/distutils _shim/distutils)
+pyext_stage(pyshim/_distutils_hack _shim/_distutils_hack)
 # Not .dist-info: scikit-build-core silently leaves any folder so named out of the wheel.
 pyext_stage(pyshim/metadata _shim/setuptools-84.0.0.egg-info)
 pyext_stage(pyshim/fallback _fallback)

@@ -10,7 +10,14 @@ PACKAGE = os.path.dirname(os.path.abspath(__file__))
 SHIM = os.path.join(PACKAGE, "_shim")
 STARTUP = os.path.join(PACKAGE, "_startup")
 
-REPLACED = ("setuptools", "distutils", "pkg_resources", "ez_setup", "distribute_setup")
+REPLACED = (
+    "setuptools",
+    "distutils",
+    "_distutils_hack",
+    "pkg_resources",
+    "ez_setup",
+    "distribute_setup",
+)
 # Second names for a module and everything below it.
 ALIASES = {"setuptools._distutils": "distutils", "setuptools.build_meta": "pyext.build_meta"}
 

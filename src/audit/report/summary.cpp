@@ -9,7 +9,8 @@ namespace pyext::audit {
 namespace {
 
 constexpr std::string_view with_setuptools =
-    "setuptools distutils pkg_resources ez_setup distribute_setup wheel packaging tomli pyext";
+    "setuptools distutils _distutils_hack pkg_resources ez_setup distribute_setup wheel "
+    "packaging tomli pyext";
 /// Scripts that also run there import these in a branch.
 constexpr std::string_view python2_modules =
     "ConfigParser StringIO cStringIO cPickle __builtin__ _winreg commands httplib urllib2 urlparse "

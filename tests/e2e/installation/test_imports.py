@@ -21,3 +21,12 @@ def test_the_package_has_no_import_circle():
     graph = {name: set(imported_names(file)) & files.keys() for name, file in files.items()}
     order = list(graphlib.TopologicalSorter(graph).static_order())
     assert order.index("pyext._process") < order.index("pyext._finder")
+
+
+def test_a_script_may_ask_for_setuptools_own_distutils(project):
+    code = "import _distutils_hack.override, _distutils_hack as hack; hack.do_override()\n"
+    project.write(
+        {"setup.py": code + "import distutils; print(hack.enabled(), distutils.__file__)"}
+    )
+    is_enabled, file = project.pyext("setup.py").stdout.split()
+    assert is_enabled == "True" and "/pyext/_shim/" in file

@@ -1,0 +1,16 @@
+"""How scripts ask for setuptools' own distutils. Under pyext there is no other."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext as shim  # noqa: F401
+
+
+def enabled() -> bool:
+    return True
+
+
+def do_override() -> None:
+    __import__("distutils")
+
+
+ensure_local_distutils = add_shim = insert_shim = remove_shim = do_override

@@ -1,0 +1,1 @@
+"""Importing this asks for setuptools' own distutils, which a script has already."""
