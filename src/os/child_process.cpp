@@ -1,7 +1,6 @@
 #include "os/child_process.hpp"
 
 #include <fcntl.h>
-#include <sched.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -9,10 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
-#include <system_error>
-#include <utility>
 
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -28,43 +24,6 @@ struct MonitorReport {
     int start_error = 0;
     Exit exit{.status = -SIGKILL};  ///< As it stays if the monitor itself is killed.
 };
-
-template <typename Message>
-void send(int pipe, const Message& message) {
-    static_cast<void>(::write(pipe, &message, sizeof message) == sizeof message);
-}
-
-template <typename Message>
-bool receive(const Descriptor& pipe, Message& message) {
-    return TEMP_FAILURE_RETRY(::read(pipe.get(), &message, sizeof message)) == sizeof message;
-}
-
-/// Gives the number of a process that runs `body`, as `fork_unseen` would. But this one shares the
-/// caller's memory, since copying and freeing the page tables of a large Python can take longer
-/// than a small compile. The calling thread lends it its stack and its `errno`, and so sleeps until
-/// it has ended.
-template <typename Body>
-pid_t run_unseen(Body body) {
-#ifndef PYEXT_THREAD_SANITIZER
-    constexpr std::size_t stack_size = std::size_t{64} << 10U;
-    alignas(64) std::array<char, stack_size> stack;  // NOLINT(*-member-init): each page costs
-    const auto start = [](void* call) {
-        (*static_cast<Body*>(call))();
-        return 0;
-    };
-    const pid_t sharing =
-        ::clone(start, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &body);
-    if (sharing > 0 || errno != EINVAL) {
-        return sharing;
-    }
-#endif
-    const pid_t child = fork_unseen();
-    if (child == 0) {
-        body();
-        ::_exit(0);
-    }
-    return child;
-}
 
 /// The program as the child will see it, after it has changed folder.
 std::string locate(const Launch& launch, const Environment& environment) {
@@ -116,22 +75,17 @@ void close_descriptors(unsigned first, unsigned last) {
     }
 }
 
-}  // namespace
-
 /// All that the monitor needs, made beforehand since it must not allocate.
-class ChildProcess::Spawn {
+class Spawn {
 public:
-    /// The monitor is to write its number to `reports`, and in the end its `MonitorReport`.
-    Spawn(Launch given, int reports) : launch_(std::move(given)), reports_(reports) {
-        const Launch& launch = launch_;
+    explicit Spawn(const Launch& launch) : launch_(launch), kept_(launch.inherited) {
         const Environment environment =
-            launch.environment ? *std::exchange(launch_.environment, {}) : current_environment();
+            launch.environment ? *launch.environment : current_environment();
         program_ = locate(launch, environment);
         entries_ = environment_entries(environment);
         argv_ = c_array(launch.argv);
-        kept_ = launch.inherited;
         variables_ = c_array(entries_);
-        kept_.insert(kept_.end(), {launch.input, launch.output, launch.errors, reports});
+        kept_.insert(kept_.end(), {launch.input, launch.output, launch.errors});
         std::erase_if(kept_, [](int descriptor) { return descriptor <= STDERR_FILENO; });
         std::ranges::sort(kept_);
         posix_spawn_file_actions_init(&actions_);
@@ -146,45 +100,27 @@ public:
         posix_spawn_file_actions_destroy(&actions_);
     }
 
-    /// Runs in a thread of its own, with all signals blocked, until the monitor has ended.
-    void run() const {
-        const pid_t monitor = run_unseen([this] { watch(); });
-        if (monitor < 0) {
-            send(reports_, -errno);
-            return;
-        }
-        siginfo_t ended{};
-        TEMP_FAILURE_RETRY(
-            ::waitid(P_PID, static_cast<id_t>(monitor), &ended, WEXITED | WNOWAIT | __WALL));
-        // A monitor that was killed has not said that it has started, or ended.
-        send(reports_, monitor);
-    }
-
-private:
-    void watch() const {
+    /// Runs in the fork, with all signals blocked.
+    [[noreturn]] void monitor(pid_t parent, MonitorReport& report) const {
         die_with_parent(SIGTERM);
         static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
         // A signal that kills the parent's group must leave the monitor to stop the command.
         if (launch_.own_group) {
             ::setpgid(0, 0);
         }
-        if (::getppid() != parent_) {
-            return;
+        if (::getppid() == parent) {
+            close_unwanted();
+            pid_t child = 0;
+            report.start_error = start(child);
+            close_descriptors(0, ~0U);
+            if (report.start_error == 0) {
+                report.exit = await(child);
+            }
         }
-        send(reports_, ::getpid());
-        close_unwanted();
-        pid_t child = 0;
-        MonitorReport report{.start_error = start(child)};
-        if (reports_ > 0) {
-            close_descriptors(0, static_cast<unsigned>(reports_) - 1);
-        }
-        close_descriptors(static_cast<unsigned>(reports_) + 1, ~0U);
-        if (report.start_error == 0) {
-            report.exit = await(child);
-        }
-        send(reports_, report);
+        ::_exit(0);
     }
 
+private:
     /// The monitor changes its own folder and flags: posix_spawn() can only since glibc 2.29.
     int start(pid_t& child) const {
         if (!launch_.directory.empty() && ::chdir(launch_.directory.c_str()) != 0) {
@@ -234,9 +170,7 @@ private:
                 static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
     }
 
-    Launch launch_;
-    int reports_;
-    pid_t parent_ = ::getpid();
+    const Launch& launch_;
     std::vector<int> kept_;
     std::string program_;
     Strings entries_;
@@ -246,44 +180,43 @@ private:
     posix_spawnattr_t attributes_{};
 };
 
-ChildProcess::ChildProcess(const Launch& launch) {
+}  // namespace
+
+ChildProcess::ChildProcess(const Launch& launch) : report_(sizeof(MonitorReport)) {
     if (launch.argv.empty()) {
         throw Error(ErrorKind::exec, "cannot run an empty command");
     }
     program_ = launch.argv.front();
-    spawn_ = std::make_unique<Spawn>(launch, reports_.writer.get());
-    try {
-        thread_ = start_thread([this] { spawn_->run(); });
-    } catch (const std::system_error& error) {
-        throw cannot_start(program_, error.code().value());
+    const Spawn spawn(launch);
+    MonitorReport& report = *new (report_.data()) MonitorReport;
+    const pid_t parent = ::getpid();
+    const SignalsBlocked inherited;
+    monitor_ = fork_unseen();
+    if (monitor_ == 0) {
+        spawn.monitor(parent, report);
     }
-    // Until then, the caller's descriptors must stay open.
-    receive(reports_.reader, monitor_);
     if (monitor_ < 0) {
-        thread_.join();
-        throw cannot_start(program_, -monitor_);
+        throw cannot_start(program_, errno);
     }
 }
 
 ChildProcess::~ChildProcess() {
-    if (thread_.joinable()) {
+    if (monitor_ > 0) {
         ::kill(monitor_, SIGTERM);
-        reap();
+        TEMP_FAILURE_RETRY(::waitpid(monitor_, nullptr, __WALL));
     }
 }
 
-void ChildProcess::reap() {
-    thread_.join();
-    TEMP_FAILURE_RETRY(::waitpid(monitor_, nullptr, __WALL));
-}
+std::optional<Exit> ChildProcess::poll() { return collect(WNOHANG); }
 
-Exit ChildProcess::wait() {
-    reap();
-    MonitorReport report;
-    ::fcntl(reports_.reader.get(), F_SETFL, O_NONBLOCK);
-    if (MonitorReport sent; receive(reports_.reader, sent)) {
-        report = sent;
+Exit ChildProcess::wait() { return *collect(0); }
+
+std::optional<Exit> ChildProcess::collect(int options) {
+    if (TEMP_FAILURE_RETRY(::waitpid(monitor_, nullptr, options | __WALL)) == 0) {
+        return std::nullopt;
     }
+    monitor_ = 0;
+    const auto& report = *static_cast<const MonitorReport*>(report_.data());
     if (report.start_error != 0) {
         throw cannot_start(program_, report.start_error);
     }

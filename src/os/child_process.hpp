@@ -3,12 +3,11 @@
 #include <sys/types.h>
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <string>
-#include <thread>
 
-#include "os/descriptor.hpp"
 #include "os/process.hpp"
+#include "os/shared_memory.hpp"
 
 namespace pyext::os {
 
@@ -17,11 +16,12 @@ struct Exit {
     std::uint64_t peak_memory = 0;  ///< Of the largest of its processes, in bytes.
 };
 
-/// A running command that the script cannot see. It is the child of a monitor, a process that no
-/// plain `wait` returns and whose end sends no SIGCHLD. So the script never reaps the command, and
-/// may ignore that signal. The monitor stops the command if this process dies.
+/// A running command that the script cannot see. It is the child of a monitor, a fork of this
+/// process that no plain `wait` returns and whose end sends no SIGCHLD. So the script never reaps
+/// the command, and may ignore that signal. The monitor stops the command if this process dies.
 ///
-/// The command inherits limits, umask and priority as they are now.
+/// The command inherits limits, umask and priority as they are now. Use it from one thread, which
+/// must outlast it.
 class ChildProcess {
 public:
     explicit ChildProcess(const Launch& launch);
@@ -30,20 +30,15 @@ public:
     /// Stops the command, with its process group if it leads one, unless it was seen to end.
     ~ChildProcess();
 
-    /// Can be read once the command has ended.
-    [[nodiscard]] int descriptor() const { return reports_.reader.get(); }
-    /// Throws `ErrorKind::exec` if it could not start.
+    /// Nothing while it runs. These throw `ErrorKind::exec` if it could not start.
+    [[nodiscard]] std::optional<Exit> poll();
     [[nodiscard]] Exit wait();
 
 private:
-    class Spawn;
-
-    void reap();
+    [[nodiscard]] std::optional<Exit> collect(int options);
 
     std::string program_;
-    Pipe reports_ = make_pipe();
-    std::unique_ptr<Spawn> spawn_;
-    std::thread thread_;
+    SharedMemory report_;
     pid_t monitor_ = 0;
 };
 

@@ -2,10 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <linux/kcmp.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -69,9 +66,6 @@ std::optional<ProcessStatus> process_status(pid_t task) {
 }
 
 std::uint64_t proportional_memory(const ProcessStatus& process) {
-    if (::syscall(SYS_kcmp, process.pid, process.parent, KCMP_VM, 0, 0) == 0) {
-        return 0;
-    }
     const std::string content =
         read_regular_file(fmt::format("/proc/{}/smaps_rollup", process.pid));
     return content.empty() ? process.memory

@@ -24,8 +24,7 @@ struct ProcessStatus {
 /// `task` may be a thread. Nothing if it is gone.
 [[nodiscard]] std::optional<ProcessStatus> process_status(pid_t task);
 
-/// As `ProcessStatus::memory`, but with shared pages divided among their users, and none for a
-/// process that runs in its parent's memory. Slow.
+/// As `ProcessStatus::memory`, but with shared pages divided among their users. Slow.
 [[nodiscard]] std::uint64_t proportional_memory(const ProcessStatus& process);
 
 /// The space in files that `pid` holds open and that no folder lists.

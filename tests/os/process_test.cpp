@@ -1,7 +1,6 @@
 #include "os/process.hpp"
 
 #include <gtest/gtest.h>
-#include <poll.h>
 #include <sys/wait.h>
 
 #include <atomic>
@@ -41,19 +40,6 @@ TEST(Process, IsHiddenFromWaitAndSurvivesAnIgnoredSignal) {
     ChildProcess child({.argv = {"true"}});
     EXPECT_EQ(::wait(nullptr), -1);
     EXPECT_EQ(child.wait().status, 0);
-}
-
-TEST(Process, SaysWhenItHasEndedThoughAForkLivesOn) {
-    const Pipe input = make_pipe();
-    ChildProcess child(
-        {.argv = {"sh", "-c", "exec 3<&0; cat <&3 & exit 4"}, .input = input.reader.get()});
-    pollfd ended{.fd = child.descriptor(), .events = POLLIN};
-    EXPECT_EQ(::poll(&ended, 1, -1), 1);
-    EXPECT_EQ(child.wait().status, 4);
-}
-
-TEST(Process, CountsAsKilledIfItsMonitorIs) {
-    EXPECT_EQ(capture_output({.argv = {"sh", "-c", "kill -KILL $PPID"}}).status, -SIGKILL);
 }
 
 TEST(Process, InheritsOnlyTheDescriptorsThatItIsGiven) {

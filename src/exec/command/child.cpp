@@ -16,6 +16,8 @@
 namespace pyext::exec {
 namespace {
 
+constexpr std::chrono::microseconds first_nap{50};
+
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 /// Of a text that is too long, the start has the first error, and the end says how it ended.
 constexpr std::size_t kept_start = 4 * mebibyte;
@@ -53,19 +55,14 @@ struct Capture {
     }
 };
 
-struct Arrivals {
-    bool has_text = false;
-    bool has_end = false;
-};
-
-/// Reads what has arrived within `patience`.
-Arrivals read_captures(std::array<Capture, 2>& captures, const os::ChildProcess& child,
-                       std::chrono::milliseconds patience) {
-    std::array<pollfd, 3> watched{{{captures[0].pipe.reader.get(), POLLIN, 0},
-                                   {captures[1].pipe.reader.get(), POLLIN, 0},
-                                   {child.descriptor(), POLLIN, 0}}};
+/// Reads what has arrived within `patience`. False if nothing has.
+bool read_captures(std::array<Capture, 2>& captures, std::chrono::milliseconds patience) {
+    std::array<pollfd, 2> watched{};
+    std::ranges::transform(captures, watched.begin(), [](const Capture& capture) {
+        return pollfd{.fd = capture.pipe.reader.get(), .events = POLLIN, .revents = 0};
+    });
     if (::poll(watched.data(), watched.size(), static_cast<int>(patience.count())) <= 0) {
-        return {};
+        return false;
     }
     std::array<char, 16384> buffer{};
     for (std::size_t index = 0; index < captures.size(); ++index) {
@@ -80,7 +77,7 @@ Arrivals read_captures(std::array<Capture, 2>& captures, const os::ChildProcess&
             }
         }
     }
-    return {watched[0].revents != 0 || watched[1].revents != 0, watched[2].revents != 0};
+    return true;
 }
 
 }  // namespace
@@ -111,12 +108,20 @@ ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel,
     captures[0].pipe.writer.reset();
     captures[1].pipe.writer.reset();
     // The end of the output is no sign of the end of the command: a fork may hold the pipes.
-    for (Arrivals arrived; !is_flooded() && (arrived.has_text || !arrived.has_end);
-         cancel.check()) {
-        if (meanwhile && !arrived.has_end) {
+    std::optional<os::Exit> exit;
+    for (auto nap = first_nap; !is_flooded() && !(exit = child.poll()); cancel.check()) {
+        if (meanwhile) {
             meanwhile();
         }
-        arrived = read_captures(captures, child, cancel_tick);
+        if (captures[0].pipe.reader.is_open() || captures[1].pipe.reader.is_open()) {
+            read_captures(captures, cancel_tick);
+        } else {
+            std::this_thread::sleep_for(nap);
+            nap = std::min<std::chrono::microseconds>(nap + (nap / 2), cancel_tick);
+        }
+    }
+    while (!is_flooded() && read_captures(captures, {})) {
+        cancel.check();
     }
     captures[1].mark_gap();
     if (is_flooded()) {
@@ -127,9 +132,8 @@ ProcessResult run_child(os::Launch launch, Streams streams, Cancel& cancel,
                                     captures[captures[0].is_flooded() ? 0 : 1].limit / mebibyte);
         ended.status = 1;
     } else {
-        const os::Exit exit = child.wait();
-        ended.status = exit.status;
-        ended.peak_memory = exit.peak_memory;
+        ended.status = exit->status;
+        ended.peak_memory = exit->peak_memory;
     }
     ended.seconds = os::monotonic_seconds() - ended.start;
     return ended;
