@@ -61,6 +61,16 @@ ProcessResult drive_checked_header(DriverJob& job, Cancel& cancel) {
                : first;
 }
 
+os::SlotLock await_turn(const std::string& file, Cancel& cancel) {
+    while (true) {
+        if (auto turn = os::lock_shared_slot(file, 1)) {
+            return std::move(*turn);
+        }
+        cancel.check();
+        std::this_thread::sleep_for(cancel_tick);
+    }
+}
+
 /// By source.
 std::map<std::string, std::string> heavy_openings(const Strings& sources) {
     std::map<std::string, Strings> sources_by_opening;
@@ -152,11 +162,7 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
 
     const std::string lock_file =
         path::join(folder_->path(command.context()), key.digest + ".lock");
-    std::optional<os::Descriptor> turn;
-    while (!(turn = os::lock_shared_slot(lock_file, 1))) {
-        cancel.check();
-        std::this_thread::sleep_for(cancel_tick);
-    }
+    const os::SlotLock turn = await_turn(lock_file, cancel);
     if (const std::scoped_lock lock(lock_); hopeless_.contains(key.digest)) {
         return std::nullopt;
     }

@@ -1,12 +1,22 @@
 #include "os/locks.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <cerrno>
 
 namespace pyext::os {
 
-std::optional<Descriptor> lock_shared_slot(const std::string& path, unsigned count) {
+SlotLock::SlotLock(Descriptor file) : file_(std::move(file)), owner_(::getpid()) {}
+
+SlotLock::~SlotLock() {
+    if (file_.is_open() && owner_ == ::getpid()) {
+        struct flock all{.l_type = F_UNLCK};
+        ::fcntl(file_.get(), F_OFD_SETLK, &all);
+    }
+}
+
+std::optional<SlotLock> lock_shared_slot(const std::string& path, unsigned count) {
     Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
     if (!file.is_open() && errno == ENOENT) {
         file = Descriptor(::open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600), path);
@@ -22,7 +32,7 @@ std::optional<Descriptor> lock_shared_slot(const std::string& path, unsigned cou
         if (is_free()) {
             apply(F_OFD_SETLK, F_RDLCK);
             if (is_free()) {
-                return file;
+                return SlotLock(std::move(file));
             }
             apply(F_OFD_SETLK, F_UNLCK);
         }

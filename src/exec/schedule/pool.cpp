@@ -199,7 +199,7 @@ bool Pool::admit(Slot& slot, MemoryNeed need) {
         if (!lock) {
             return false;
         }
-        slot.shared_lock_ = std::move(*lock);
+        slot.shared_lock_.emplace(std::move(*lock));
     }
     booked_ -= std::exchange(slot.is_booked_, false) ? 1 : 0;
     slot.memory_ = need;

@@ -11,6 +11,7 @@
 
 #include "exec/command/cancel.hpp"
 #include "exec/schedule/jobserver.hpp"
+#include "os/locks.hpp"
 #include "os/machine.hpp"
 
 namespace pyext::exec {
@@ -68,7 +69,7 @@ public:
         bool forgoes_shared_ = false;
         bool had_company_ = false;
         MemoryNeed memory_;
-        os::Descriptor shared_lock_;
+        std::optional<os::SlotLock> shared_lock_;
     };
 
     explicit Pool(std::function<std::uint64_t()> free_memory = os::available_memory);
