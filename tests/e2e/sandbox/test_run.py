@@ -1,11 +1,12 @@
 """`pyext run` and `--isolated` with the sandbox: nothing of a project runs outside."""
 
+import shutil
 import textwrap
 
 import pytest
 
 from harness import TOOLS
-from harness.frontends import build_system, frontend, new_venv
+from harness.frontends import build_system, compiled_package, frontend, new_venv
 from harness.sandboxed import IN_TREE_BACKEND, SETUP, add_wheel
 
 UV = TOOLS / "uv"
@@ -157,3 +158,15 @@ def test_confined_builds_share_the_slots(confined, project):
     )
     options = "-j1", f"--allow-read={compiler}"
     assert not any(build_two_at_once(confined, project, script, *options, CC=compiler).iterdir())
+
+
+@pytest.mark.parametrize("tool", TOOL_NAMES[:2])
+def test_an_sdist_has_one_cache_wherever_it_is_unpacked(confined, project, index, tool):
+    def compiled(files):
+        index.add_sdist("p", files)
+        shutil.rmtree(project.scratch / "venv", ignore_errors=True)
+        result, _ = install(confined, project, tool, env={"UV_NO_CACHE": 1})
+        return "0 compiled" not in result.stderr
+
+    files = compiled_package("p")
+    assert [compiled(each) for each in (files, files, files | {"other": ""})] == [True, False, True]
