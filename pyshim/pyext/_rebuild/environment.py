@@ -31,6 +31,9 @@ def keep(record: str) -> str:
         with temporary.Folder(os.path.dirname(venv)) as folder:
             new = os.path.join(folder, "new")
             subprocess.run([sys.executable, "-I", "-m", "venv", "--without-pip", new], check=True)
+            # Compiles search it, and are reused only if they find the same as the install's did.
+            if not os.path.isdir(os.path.join(sys.exec_prefix, "include")):
+                shutil.rmtree(os.path.join(new, "include"), ignore_errors=True)
             _fill(new)
             _redirect_scripts(os.path.join(new, "bin"), python_of(venv))
             with open(os.path.join(new, _MARK), "w", encoding="ascii") as mark:

@@ -31,6 +31,10 @@ bool names_folder(std::string_view text, const std::string& folder) {
     return false;
 }
 
+std::uint64_t bit_of(std::size_t folder) {
+    return std::uint64_t{2} << std::min<std::size_t>(folder, 62);
+}
+
 /// Whether `dependency` shows that something was found in `folder`, or that the folder was searched
 /// under a second name.
 bool draws_on(const Dependency& dependency, const std::string& folder, InputSnapshot& snapshot) {
@@ -86,31 +90,40 @@ void note_python_folders(Result& result, const Strings& folders, InputSnapshot& 
     const auto is_used = [&](const std::string& folder) {
         return text::contains(result.output_text + result.error_text + result.dependency_rules,
                               folder) ||
-               std::ranges::any_of(result.dependencies, [&](const Dependency& dependency) {
-                   return draws_on(dependency, folder, snapshot);
+               std::ranges::any_of(result.dependencies,
+                                   [&](const Dependency& dependency) {
+                                       return draws_on(dependency, folder, snapshot);
+                                   }) ||
+               std::ranges::any_of(result.outputs, [&](const store::Blob& output) {
+                   return store::file_mentions(output.file, {folder});
                });
     };
-    const auto names_them = [&](const store::Blob& output) {
-        return store::file_mentions(output.file, folders);
-    };
     result.python_folders = folders;
-    result.uses_python = !folders.empty() && (std::ranges::any_of(folders, is_used) ||
-                                              std::ranges::any_of(result.outputs, names_them));
+    result.used_python_folders = 0;
+    for (std::size_t index = 0; index < folders.size(); ++index) {
+        result.used_python_folders |= is_used(folders[index]) ? bit_of(index) : 0;
+    }
 }
 
 Why first_misfit(const Result& result, const Strings& folders, InputSnapshot& snapshot) {
     if (result.python_folders == folders) {
         return snapshot.first_broken(result.dependencies);
     }
-    if (result.uses_python || result.python_folders.size() != folders.size()) {
+    if (result.python_folders.size() != folders.size()) {
         return {Reason::python_changed};
+    }
+    for (std::size_t index = 0; index < folders.size(); ++index) {
+        if (result.python_folders[index] != folders[index] &&
+            (result.used_python_folders & (bit_of(index) | 1U)) != 0) {
+            return {Reason::python_changed};
+        }
     }
     std::vector<Dependency> translated;
     for (const Dependency& dependency : result.dependencies) {
         bool still_counts = true;
         for (std::size_t index = 0; index < folders.size(); ++index) {
             const std::string& earlier = result.python_folders[index];
-            if (path::is_within(dependency.subject, earlier)) {
+            if (earlier != folders[index] && path::is_within(dependency.subject, earlier)) {
                 translated.push_back({dependency.kind,
                                       folders[index] + dependency.subject.substr(earlier.size()),
                                       dependency.value});

@@ -109,7 +109,7 @@ std::string encode_entry(const std::string& key, const Result& result, const Pre
     for (const std::string& folder : result.python_folders) {
         encoder.text(prefixes.hide(folder));
     }
-    encoder.number(result.uses_python ? 1 : 0);
+    encoder.number(result.used_python_folders);
     encoder.text(result.origin);
     return std::move(encoder).seal();
 }
@@ -136,7 +136,7 @@ std::optional<Result> decode_entry(const std::string& key, std::string_view byte
     for (std::uint64_t left = decoder.number_up_to(most_python_folders); left > 0; --left) {
         result.python_folders.push_back(prefixes.reveal(decoder.text()));
     }
-    result.uses_python = decoder.number_up_to(1) == 1;
+    result.used_python_folders = decoder.number();
     result.origin = decoder.text();
     // A digest becomes a file name.
     if (!decoder.is_sound() ||

@@ -19,9 +19,10 @@ struct Result {
     std::string output_text{};
     std::string error_text{};
     std::string dependency_rules{};  ///< The content of the file that `-MF` names.
-    /// The include folders of the Python that it was made for, and whether it fits no other's.
+    /// The include folders of the Python that it was made for.
     Strings python_folders{};
-    bool uses_python = false;
+    /// Those for which no other can stand in. Bit 0 means all, bit 1 the first, and so on.
+    std::uint64_t used_python_folders = 0;
     /// Empty if this machine made it; else the `SharedStore::trust` under which it was accepted.
     std::string origin{};
 

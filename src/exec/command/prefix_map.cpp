@@ -79,6 +79,14 @@ bool PrefixMap::is_mentioned_in(std::string_view text) const {
                                [&](const Root& root) { return text::contains(text, root.folder); });
 }
 
+std::string without_tokens(std::string_view text) {
+    Strings pieces = text::split(text, std::string(1, '\0'));
+    for (std::size_t at = 1; at < pieces.size(); at += 2) {
+        pieces[at] = "<an earlier build's folder>";
+    }
+    return text::join(pieces, "");
+}
+
 Strings environment_folders(const std::string& prefix, const std::string& base_prefix,
                             const Strings& import_path) {
     Strings folders;

@@ -37,4 +37,7 @@ private:
 [[nodiscard]] Strings environment_folders(const std::string& prefix, const std::string& base_prefix,
                                           const Strings& import_path);
 
+/// For people: what `reveal` has left, since this build has fewer roots than the one that hid them.
+[[nodiscard]] std::string without_tokens(std::string_view text);
+
 }  // namespace pyext::exec

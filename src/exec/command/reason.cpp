@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "exec/command/prefix_map.hpp"
 #include "os/text.hpp"
 
 namespace pyext::exec {
@@ -63,7 +64,7 @@ std::string_view name_of(Reason reason) {
 
 std::string Why::describe() const {
     const std::string name(name_of(reason));
-    return detail.empty() ? name : name + " (" + text::printable(detail) + ")";
+    return detail.empty() ? name : name + " (" + text::printable(without_tokens(detail)) + ")";
 }
 
 Why Why::parse(std::string_view description) {

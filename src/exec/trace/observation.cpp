@@ -104,8 +104,13 @@ public:
         if (is_placed_) {
             add(DependencyKind::place);
         }
-        for (const std::string& root : named_roots_) {
-            add(DependencyKind::place, root);
+        // With macros, the name of one root is enough to spell a path in another inside it.
+        for (const std::string& root : snapshot_.prefixes().folders()) {
+            if (std::ranges::any_of(named_roots_, [&](const std::string& named) {
+                    return root.starts_with(named);
+                })) {
+                add(DependencyKind::place, root);
+            }
         }
         // The first broken dependency is the explanation, and a new compiler explains all the
         // others.

@@ -237,6 +237,31 @@ def test_a_source_is_tied_only_to_the_folders_that_it_names(project, named, verb
     assert steps["m.c"].verb == verb
 
 
+def test_source_that_reaches_an_environment_through_the_trees_name(project):
+    macros = f"#define ROOT {project.path}\n#define S(x) #x\n#define X(x) S(x)\n"
+    one_module(project, source("N", macros + "#include X(ROOT/.one/n.h)"))
+    first, second = (new_venv(project, project / name) for name in (".one", ".two"))
+    project.write({".one/n.h": "#define N 1", ".two/n.h": "#define N 1"})
+    build(project, "--portable-paths", f"--python={first}")
+    project.write({".one/n.h": "#define N 2"})
+    build(project, "--portable-paths", f"--python={second}")
+    assert value(project) == 2
+
+
+def test_an_object_that_includes_python_h_serves_another_venv_until_that_has_the_header(project):
+    one_module(project, source("N", "#include <Python.h>\n#include <n.h>"))
+    project.write({"late/n.h": "#define N 1"}).env["C_INCLUDE_PATH"] = project / "late"
+    pythons = [new_venv(project, name) for name in ("first", "second", "third")]
+    for python in pythons:
+        (python.parents[1] / "include").mkdir(exist_ok=True)
+    (pythons[2].parents[1] / "include/n.h").write_text("#define N 3")
+    seen = [
+        (build(project, f"--python={python}")["m.c"].verb, value(project))
+        for python in (*pythons, pythons[0])
+    ]
+    assert seen == [("compiled", 1), ("reused", 1), ("compiled", 3), ("reused", 1)]
+
+
 def test_debug_information_names_the_folder_unless_paths_are_portable(project):
     setup = script('[Extension("m", [os.path.abspath("m.c")], extra_compile_args=["-g"])]')
     project.write({"setup.py": setup, "m.c": "const char* value(void) { return __FILE__; }"})

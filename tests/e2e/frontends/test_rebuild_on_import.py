@@ -261,6 +261,13 @@ def test_an_isolated_install_rebuilds_with_the_very_same_requirements(project, t
     assert value(project) == 75
 
 
+@pytest.mark.parametrize("tool", ["pip", "uv"])
+def test_the_first_rebuild_reuses_the_installs_compiles(project, tool):
+    install_isolated(project, tool)
+    project.write({"setup.py": (project / "setup.py").read_text() + "\n# Edited.\n"})
+    assert " 0 compiled" in run(project).stderr
+
+
 def test_requirements_that_were_not_kept_are_not_fetched(project):
     def refusal():
         message = run(project, status=1).stderr
