@@ -5,6 +5,14 @@ from __future__ import annotations
 from contextlib import nullcontext as shim  # noqa: F401
 
 
+class DistutilsMetaFinder:
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        """Leave it to pyext's own finder."""
+
+
+DISTUTILS_FINDER = DistutilsMetaFinder()
+
+
 def enabled() -> bool:
     return True
 
@@ -14,3 +22,4 @@ def do_override() -> None:
 
 
 ensure_local_distutils = add_shim = insert_shim = remove_shim = do_override
+clear_distutils = warn_distutils_present = do_override
