@@ -109,12 +109,15 @@ def is_isolated() -> bool:
 
 
 def require(requirements: list[str]) -> None:
-    """Return if the isolated environment was made for them all. Else end, to get another."""
+    """Return if the isolated environment has them all. Else end, to get another."""
     from pyext._engine import installed
 
     present = Current.record and Current.record.installed
     wanted = installed.to_install(requirements)
-    if missing := [each for each in wanted if each not in (present or ())]:
+    own = [entry for entry in sys.path if present and str(entry).startswith(sys.prefix + "/")]
+    # A version says nothing of extras, nor of where a package has come from.
+    unmet = [each for each in wanted if "[" in each or "@" in each or installed.unmet([each], own)]
+    if missing := [each for each in unmet if each not in (present or ())]:
         engine.note_needed(missing)
         sys.stdout.flush()
         # A script may catch even SystemExit, and go on without the requirement.

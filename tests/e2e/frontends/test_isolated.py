@@ -43,6 +43,13 @@ def test_every_way_to_ask_counts_and_is_remembered(project, index, isolated):
     assert index.requests == []
 
 
+def test_a_requirement_that_is_met_already_is_not_installed_again(project, index, isolated):
+    add_helper(index, "declared")
+    script = SETUP.format("p", "setup_requires=['Declared']")
+    project.write({"setup.py": script, "p.py": "", "pyproject.toml": build_system("declared>=1")})
+    assert isolated("--wheel").stderr.count("pyext: installing") == 1
+
+
 def test_a_release_is_fetched_once_and_not_run(project, index, isolated):
     counter = project.scratch / "runs"
     files = compiled_package("p")
