@@ -104,7 +104,8 @@ TemporaryDirectory::TemporaryDirectory(const std::string& parent, Name name) : o
     const std::string place =
         path::absolute(parent.empty() ? system_temporary_directory() : parent);
     const bool is_nested = is_in_temporary_folder(place);
-    // A build makes one for each job, and the place may have thousands of entries.
+    // A build makes one for each job, and the place may have thousands of entries. What is
+    // abandoned meanwhile is left to the next process.
     static std::atomic<std::size_t> last_swept = 0;
     if (const std::size_t hash = std::hash<std::string>()(place);
         !is_nested && last_swept.exchange(hash) != hash) {

@@ -84,7 +84,7 @@ TEST(PendingFile, LeavesTheOldFileUntilCommitted) {
     EXPECT_EQ(list_directory(".").size(), 1U);
 }
 
-TEST(TemporaryDirectory, TheNextOneRemovesWhatAKilledProcessLeft) {
+TEST(TemporaryDirectory, TheNextComerRemovesWhatAKilledProcessLeft) {
     // Not a Scratch, whose own lock would serve for everything in it.
     const std::string parent = ::testing::TempDir() + "parent-" + random_name();
     make_directories(parent + "/pyext-notes.tmp");
@@ -96,6 +96,8 @@ TEST(TemporaryDirectory, TheNextOneRemovesWhatAKilledProcessLeft) {
     };
     EXPECT_EXIT(die(), ::testing::KilledBySignal(SIGKILL), "");
     EXPECT_EQ(list_names(parent).size(), 3);
+    // A process looks only when it comes to a place, and not for each folder that it makes there.
+    static_cast<void>(TemporaryDirectory(::testing::TempDir()));
     static_cast<void>(TemporaryDirectory(parent));
     EXPECT_EQ(list_names(parent).size(), 2);
     EXPECT_TRUE(is_directory(living.path()));
