@@ -181,7 +181,7 @@ std::optional<Precompiled> PrecompiledHeaders::obtain(const ParsedCommand& comma
     if (!result) {
         return std::nullopt;
     }
-    const Precompiled found{result->outputs.front().file, std::move(result->dependencies)};
+    Precompiled found{result->outputs.front().file, std::move(result->dependencies)};
     const std::scoped_lock lock(lock_);
     checked_[key.digest] = std::make_shared<Checked>(Checked{found, os::status(found.file)});
     return found;
