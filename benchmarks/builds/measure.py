@@ -1,5 +1,6 @@
 """The method: contenders take turns, and each figure is the median of its runs."""
 
+import contextlib
 import dataclasses
 import os
 import re
@@ -7,7 +8,7 @@ import shutil
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import corpus
@@ -76,15 +77,24 @@ class Contender:
         return time.perf_counter() - started, sum(os.times()[2:4]) - before
 
     def peak_megabytes(self) -> float:
-        """The process's own high-water mark. rusage would count the compilers too."""
+        """The high-water mark of the largest Python or pyext. rusage would count compilers too."""
         child, _ = self.start()
         kilobytes = 0
         while child.poll() is None:
-            found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
-            kilobytes = int(found.group(1)) if found else kilobytes
+            kilobytes = max([kilobytes, *_peaks_from(child.pid)])
             time.sleep(0.0005)
         self.finish(child)
         return kilobytes / 1024
+
+
+def _peaks_from(pid: int) -> Iterator[int]:
+    """In kilobytes. For an sdist, the script runs two processes below pyext."""
+    with contextlib.suppress(OSError):  # It has ended.
+        status = Path(f"/proc/{pid}/status").read_text()
+        if re.match(r"Name:\s+(python|pyext|keeper)", status):
+            yield from map(int, re.findall(r"VmHWM:\s*(\d+)", status))
+            for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+                yield from _peaks_from(int(child))
 
 
 def case(group: str, name: str | None = None) -> Callable[..., None]:

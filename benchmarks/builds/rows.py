@@ -10,6 +10,8 @@ from builds.measure import BDIST_WHEEL, published, pyext, setuptools
 from harness import Project
 
 SHORT_SECONDS, SHORT_ROUNDS = 8, 3
+#: Valgrind cannot run the AVX-512 that `-march=native` may bring.
+WITHOUT_NATIVE_CODE = {"HNSWLIB_NO_NATIVE": 1}
 
 
 @dataclasses.dataclass
@@ -26,6 +28,7 @@ class Timed:
 @functools.cache
 def timed(name: str) -> Timed:
     project = published(name)
+    project.env |= WITHOUT_NATIVE_CODE
     builds = setuptools(project), pyext(project), pyext(project, "--fast", *BDIST_WHEEL)
     wheels = [project.scratch / f"{number}.whl" for number in range(len(builds))]
     times = []
