@@ -46,6 +46,14 @@ harness() {
   PYTHONPATH=$root/tests "$tools/python" -c "from harness.$1 import *; $2"
 }
 
+# Makes the last wheel from scripts/package the pyext under test.
+use_portable_wheel() {
+  PYEXT_TEST_WHEEL=$(ls -t "$root"/dist/pyext_build-*-py3-none-manylinux*.whl | sed -n 1p)
+  export PYEXT_TEST_WHEEL
+  PYEXT_UNDER_TEST=$(harness installation "print(install_portable('$PYEXT_TEST_WHEEL'))")
+  export PYEXT_UNDER_TEST
+}
+
 # Brings the pyext under test up to date: the installed wheel, or another preset's build tree.
 update_pyext() {
   [[ -f $build_dir/build.ninja ]] || configure
