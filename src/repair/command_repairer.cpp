@@ -1,6 +1,7 @@
 #include "repair/command_repairer.hpp"
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
 #include "os/file_system.hpp"
@@ -72,8 +73,9 @@ std::optional<Cause> refusal_by_header(std::string_view errors) {
 }
 
 bool has_edited_file(std::string_view errors) {
-    return std::ranges::any_of(read_diagnostics(errors), [](const Diagnostic& each) {
-        return each.is_error && is_edited(each.file);
+    std::set<std::string> files;
+    return std::ranges::any_of(read_diagnostics(errors), [&](const Diagnostic& each) {
+        return each.is_error && files.insert(each.file).second && is_edited(each.file);
     });
 }
 

@@ -107,6 +107,9 @@ struct FailedCompile {
     bool is_cxx;
     std::vector<Diagnostic> errors;
     const Strings& user_flags;
+    bool lacks_header = std::ranges::any_of(
+        errors, [this](const Diagnostic& each) { return !flag_to_declare(each, argv).empty(); });
+    bool is_cython_output = cython_version_of(source).has_value();
 
     [[nodiscard]] bool is_users(const std::string& flag) const {
         return text::is_among(flag, user_flags);
@@ -164,11 +167,8 @@ struct FailedCompile {
 
     void add_leniency(Flags& flags, const Diagnostic& error) const {
         const std::string option = error.option();
-        // Those get their header first, and so a lenient flag lets none of them through.
-        const auto lacks_header = [&](const Diagnostic& each) {
-            return !flag_to_declare(each, argv).empty();
-        };
-        if (is_users_error(option) || std::ranges::any_of(errors, lacks_header)) {
+        // Such a call gets its header first, so that a lenient flag does not let it through.
+        if (is_users_error(option) || lacks_header) {
             return;
         }
         if (is_listed(is_cxx ? cxx_warnings : c_warnings, option)) {
@@ -198,8 +198,7 @@ struct FailedCompile {
                 add_missing_header(flags, error);
             } else if (repair.id == Id::missing_include) {
                 add_header_of_function(flags, error);
-            } else if (repair.id == Id::cython_macros && error.quoted_name().starts_with("Py") &&
-                       cython_version_of(source)) {
+            } else if (repair.id == Id::cython_macros && is_cython_output) {
                 add_python2_macro(flags, error);
             }
         }
@@ -319,9 +318,10 @@ std::optional<Applied> next_compile_repair(const Strings& argv, std::string_view
     if (!source) {
         return next_fortran_repair(argv, errors);
     }
-    FailedCompile failed{argv, *source, compiles_cxx(argv, *source), read_diagnostics(errors),
-                         user_flags};
-    std::erase_if(failed.errors, [](const Diagnostic& each) { return !each.is_error; });
+    std::vector<Diagnostic> found = read_diagnostics(errors);
+    std::erase_if(found, [](const Diagnostic& each) { return !each.is_error; });
+    const FailedCompile failed{argv, *source, compiles_cxx(argv, *source), std::move(found),
+                               user_flags};
     for (const Repair& repair : table()) {
         if (const auto flags =
                 repair.trigger == Trigger::compile ? failed.flags_of(repair) : std::nullopt) {

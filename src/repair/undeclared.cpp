@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "os/files.hpp"
 #include "repair/c_tokens.hpp"
@@ -63,8 +64,7 @@ std::optional<bool> suits_undeclared_call(std::string_view code, std::string_vie
     return suits;
 }
 
-bool is_result_used(std::string_view code, std::string_view function) {
-    const CTokens tokens(code);
+bool is_result_used(const CTokens& tokens, std::string_view function) {
     bool is_called = false;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         if (tokens[at] == function) {
@@ -142,8 +142,10 @@ std::optional<Cause> value_cut_by(const Strings& argv, std::string_view errors,
         all = ask_compiler(argv, for_all_errors).errors;
     }
     std::vector<Diagnostic> calls = read_diagnostics(all);
+    std::set<std::string> names;
     std::erase_if(calls, [&](const Diagnostic& each) {
-        return !is_undeclared_function(each) || !flag_to_declare(each, argv).empty();
+        return !is_undeclared_function(each) || !flag_to_declare(each, argv).empty() ||
+               !names.emplace(each.quoted_name()).second;
     });
     if (calls.empty()) {
         return std::nullopt;
@@ -152,8 +154,9 @@ std::optional<Cause> value_cut_by(const Strings& argv, std::string_view errors,
         return name.ends_with(".c") || name.ends_with(".h");
     });
     const std::string code = ask_compiler(argv, {"-E", "-P"}).output;
+    const CTokens tokens(code);
     for (const Diagnostic& call : calls) {
-        if (is_result_used(code, call.quoted_name()) &&
+        if (is_result_used(tokens, call.quoted_name()) &&
             !is_declared_suitably(files, call.quoted_name())) {
             return Cause{
                 call.place(),

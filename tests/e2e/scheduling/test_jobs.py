@@ -293,6 +293,25 @@ def test_compiler_that_never_stops_printing_is_cut_off(project, role, flood):
     assert len(result.output) < 8_000_000
 
 
+@pytest.mark.parametrize(
+    "error",
+    [
+        "something is wrong",
+        "'PyInt_Check' undeclared",
+        "lvalue required as left operand of assignment",
+        "implicit declaration of function 'f' [-Wimplicit-function-declaration]",
+    ],
+)
+def test_a_great_many_errors_are_diagnosed_in_linear_time(project, error):
+    """The limit on processor time only turns a runaway into a failure."""
+    with_sources(project, 1)
+    flood = f'yes "s0.c:1:1: error: {error}" | head -c 5000000 >&2; exit 1'
+    tool = program(project, "cc", f'#!/bin/sh\ncase "$*" in *s0.c*) {flood};; esac\n')
+    capped = "sh", "-c", 'ulimit -t 60; exec "$@"', "sh", PYEXT
+    result = project.run(*capped, *BUILD, env={"CC": tool}, status=1)
+    assert "failed with exit" in result.stderr[-2000:]
+
+
 def test_very_long_warnings_are_shortened_and_the_build_goes_on(project):
     with_sources(project, 1)
     wrapper = """
