@@ -113,11 +113,9 @@ def require(requirements: list[str]) -> None:
     from pyext._engine import installed
 
     present = Current.record and Current.record.installed
-    wanted = installed.to_install(requirements)
     own = [entry for entry in sys.path if present and str(entry).startswith(sys.prefix + "/")]
-    # A version says nothing of extras, nor of where a package has come from.
-    unmet = [each for each in wanted if "[" in each or "@" in each or installed.unmet([each], own)]
-    if missing := [each for each in unmet if each not in (present or ())]:
+    unproven = installed.unproven(requirements, own)
+    if missing := [each for each in unproven if each not in (present or ())]:
         engine.note_needed(missing)
         sys.stdout.flush()
         # A script may catch even SystemExit, and go on without the requirement.

@@ -109,6 +109,16 @@ Strings unmet_requirements(const Strings& requirements, const Strings& search_pa
     return unmet;
 }
 
+Strings unproven_requirements(const Strings& requirements, const Strings& search_path) {
+    const Strings unmet = unmet_requirements(requirements, search_path);
+    Strings unproven = requirements_to_install(requirements);
+    std::erase_if(unproven, [&](const std::string& line) {
+        const auto wanted = standards::Requirement::parse(line);
+        return wanted.extras.empty() && wanted.url.empty() && !text::is_among(line, unmet);
+    });
+    return unproven;
+}
+
 void require_installed(const Strings& requirements, const Strings& search_path,
                        const std::string& python, const std::string& asker) {
     const Distributions installed = installed_distributions(search_path);

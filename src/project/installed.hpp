@@ -30,6 +30,10 @@ struct InstalledDistribution {
 /// Those of them that nothing on `search_path` meets.
 [[nodiscard]] Strings unmet_requirements(const Strings& requirements, const Strings& search_path);
 
+/// The same, and also those with extras or a URL, of which an installed version says nothing.
+[[nodiscard]] Strings unproven_requirements(const Strings& requirements,
+                                            const Strings& search_path);
+
 /// Throws `ErrorKind::general` unless all `requirements` are installed, naming the others and the
 /// command that makes `python` install them. Markers are the caller's business.
 void require_installed(const Strings& requirements, const Strings& search_path,

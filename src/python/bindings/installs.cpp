@@ -44,6 +44,9 @@ PYEXT_BINDINGS(installed, module) {
     module.def("unmet", [](const Text<Strings>& requirements, const Strings& search_path) {
         return from_text(project::unmet_requirements(requirements.value, search_path));
     });
+    module.def("unproven", [](const Text<Strings>& requirements, const Strings& search_path) {
+        return from_text(project::unproven_requirements(requirements.value, search_path));
+    });
     module.def("metadata_paths", [](const std::string& folder) {
         Strings paths;
         for (const auto& found : project::installed_distributions({folder})) {
