@@ -192,7 +192,8 @@ private:
             } else if (calls.revents != 0) {
                 calls.fd = -1;
             }
-            if (channel.fd >= 0 && !attempt_log_.pass_on_channel(channel.fd)) {
+            // `poll` looks at the channel after the calls, so it sees what a caller wrote before.
+            if (channel.revents != 0 && !attempt_log_.pass_on_channel(channel.fd)) {
                 channel.fd = -1;
             }
             if (call || reaper.revents != 0) {
