@@ -28,12 +28,20 @@ bool has_flag_against_partitions(const Strings& argv) {
 Strings partition_flags() { return {"--param=lto-partitions=8", "--param=lto-min-partition=2000"}; }
 
 Strings parsing_flags(const Strings& compile) {
-    // Below that many kilobytes GCC collects no garbage, which saves a tenth of parsing pybind11.
-    Strings flags = {"-flto", "-fno-fat-lto-objects", "--param=ggc-min-heapsize=1048576"};
+    Strings flags = {"-flto", "-fno-fat-lto-objects"};
+    extend(flags, with_later_collection(compile, 1024));
     // So that `is_safe_to_partition` can read the object.
     flags.emplace_back("-flto-compression-level=0");
     extend(flags, without_indentation_check(compile));
     return flags;
+}
+
+Strings with_later_collection(const Strings& compile, unsigned megabytes) {
+    const bool is_in_the_way = std::ranges::any_of(compile, [](const std::string& word) {
+        return text::contains(word, "ggc-min-") || word == "-frecord-gcc-switches";
+    });
+    return is_in_the_way ? Strings()
+                         : Strings{"--param=ggc-min-heapsize=" + std::to_string(megabytes * 1024)};
 }
 
 Strings without_indentation_check(const Strings& compile) {

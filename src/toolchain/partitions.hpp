@@ -12,6 +12,9 @@ namespace pyext::toolchain {
 
 /// What to add to `compile` so that it only parses, which is the part that runs on one core.
 [[nodiscard]] Strings parsing_flags(const Strings& compile);
+/// GCC collects no garbage until its heap is twice that size, by default 128. That saves a tenth of
+/// parsing pybind11. Empty if `compile` has its own setting, or would record this one.
+[[nodiscard]] Strings with_later_collection(const Strings& compile, unsigned megabytes);
 /// That warning keeps reading the file again, which is a quarter of the time to parse Cython's
 /// output. Empty if `compile` asks for it.
 [[nodiscard]] Strings without_indentation_check(const Strings& compile);

@@ -25,6 +25,11 @@ Strings tuning_flags(const ParsedCommand& command, const std::string& file) {
     if (is_cython_output(file)) {
         extend(flags, toolchain::without_indentation_check(command.argv));
     }
+    // A split compile has its own size, and debug information would record the flag.
+    if (command.context().options.fast && command.split == Split::none &&
+        !command.invocation.has_debug_information && toolchain::is_cxx_source(command.source())) {
+        extend(flags, toolchain::with_later_collection(command.argv, 256));
+    }
     return flags;
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -49,6 +50,15 @@ def test_the_module_is_the_same_and_follows_an_edit_of_the_header(project):
     project.write({"src/common.h": LONG + "enum { ONE = BASE + 1 };\n"})
     build(project)
     assert values_in_wheel(project, "m") == [COUNT * (4 + 7)]
+
+
+def test_only_the_longest_source_shows_the_headers_warnings(project):
+    declare(project, '#warning "from the header"\nenum { ONE = 1 };\n')
+    project.write({"src/s4.c": (project / "src/s4.c").read_bytes() + b"int longer;\n"})
+    script = (project / "setup.py").read_text().replace("'-Werror'", "")
+    project.write({"setup.py": script})
+    printed = project.pyext("--fast", "setup.py", "bdist_wheel").stderr
+    assert re.findall(r"included from src/(s\d+)\.c", printed) == ["s4"]
 
 
 def test_a_mark_and_carriage_returns_change_nothing(project):
