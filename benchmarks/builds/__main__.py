@@ -4,6 +4,7 @@ import argparse
 import importlib
 import pkgutil
 import sys
+import traceback
 
 import builds
 from builds import page
@@ -51,7 +52,12 @@ def main() -> int:
     all_met, shown_group = True, None
     for name, (group, measure) in CASES.items():
         if name in options.what or group in options.what:
-            if not (figures := measure()):
+            try:
+                figures = measure()
+            except (Exception, SystemExit):  # A whole run is too long to lose to one case.
+                print(f"{name} has failed:\n{traceback.format_exc()}", file=sys.stderr)
+                all_met, figures = False, []
+            if not figures:
                 continue
             show(group, figures, with_header=group != shown_group)
             shown_group = group

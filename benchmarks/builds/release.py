@@ -1,8 +1,8 @@
 """`pyext release`, beside what cibuildwheel runs: `uv build` and auditwheel for each Python.
 
-It needs a pyext that serves every Python: the newest wheel in dist/, from scripts/package, or else
-PYEXT_UNDER_TEST. PYEXT_RELEASE_PYTHON narrows the Pythons. Every tool is fetched before the clock
-starts, and the peer gets pyext's compiler, Pythons and libraries.
+It needs a pyext that serves every Python, so pass --portable. PYEXT_RELEASE_PYTHON narrows the
+Pythons. Every tool is fetched before the clock starts, and the peer gets pyext's compiler, Pythons
+and libraries.
 """
 
 import dataclasses
@@ -22,8 +22,7 @@ from pathlib import Path
 import corpus
 from builds import tables
 from builds.measure import WORK, Figure, case, slowdown, speedup
-from harness import PYEXT, ROOT, TOOLS, Project, layer
-from harness.installation import install_portable
+from harness import TOOLS, Project, layer
 from harness.releases import FOREIGN, NATIVE, run_on_glibc_2_28
 
 PYTHONS = os.environ.get("PYEXT_RELEASE_PYTHON", "3.10,3.11,3.12,3.13,3.14,3.15").split(",")
@@ -63,7 +62,7 @@ class Package:
         project = corpus.Row("release", self.name, self.version).unpack(
             WORK / "release" / self.name
         )
-        project.executable, project.cache = executable(), CACHE
+        project.cache = CACHE
         project.env = {"PYEXT_PYTHON": None, "UV_CACHE_DIR": WORK / "release-uv-cache"}
         return project
 
@@ -104,15 +103,6 @@ PACKAGES = {
         ),
     )
 }
-
-
-@functools.cache
-def executable() -> Path:
-    if os.environ.get("PYEXT_UNDER_TEST"):
-        return PYEXT
-    if not (wheels := sorted((ROOT / "dist").glob("pyext_build-*.whl"), key=os.path.getmtime)):
-        raise SystemExit("these cases need the wheel for every Python; run scripts/package")
-    return Path(install_portable(wheels[-1]))
 
 
 def timed(work: Callable[[], object]) -> float:
