@@ -9,11 +9,11 @@
 #include <thread>
 
 #include "ipc/journal.hpp"
+#include "os/file_search.hpp"
 #include "os/files.hpp"
 #include "os/locks.hpp"
 #include "os/path.hpp"
 #include "os/process_table.hpp"
-#include "store/digest.hpp"
 #include "takeover/protocol.hpp"
 
 namespace pyext::release {
@@ -37,8 +37,8 @@ CompileKind compile_by(pid_t process) {
     }
     const auto includes_python = [&](const std::string& word) {
         return text::is_among(path::extension(word), {".c", ".cc", ".cpp", ".cxx"}) &&
-               store::file_mentions(path::join(folder, "cwd", word),
-                                    {"Python.h\"", "Python.h>", "<pybind11/", "<nanobind/"});
+               os::file_mentions(path::join(folder, "cwd", word),
+                                 {"Python.h\"", "Python.h>", "<pybind11/", "<nanobind/"});
     };
     const bool is_for_stable_abi = text::contains(text::join(argv, " "), "Py_LIMITED_API");
     return !is_for_stable_abi && std::ranges::any_of(argv, includes_python)

@@ -7,7 +7,6 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 
 namespace pyext::store {
@@ -49,38 +48,6 @@ std::string digest_of_file(const os::Descriptor& file, const os::Descriptor* cop
 bool is_digest(std::string_view text) {
     return text.size() == digest_length &&
            text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
-
-bool file_mentions(const std::string& path, const Strings& pieces) {
-    std::size_t overlap = 0;
-    for (const std::string& piece : pieces) {
-        overlap = std::max(overlap, piece.size());
-    }
-    const os::Descriptor file = os::Descriptor::open(path, O_RDONLY);
-    const auto window = std::make_unique_for_overwrite<char[]>(overlap + digest_block_size);
-    std::size_t kept = 0;
-    while (const std::size_t count = file.read_some({window.get() + kept, digest_block_size})) {
-        const std::size_t size = kept + count;
-        for (const std::string& piece : pieces) {
-            if (::memmem(window.get(), size, piece.data(), piece.size()) != nullptr) {
-                return true;
-            }
-        }
-        kept = std::min(size, overlap);
-        std::memmove(window.get(), window.get() + size - kept, kept);
-    }
-    return false;
-}
-
-std::set<std::string> mentioned_in_file(const std::string& path, const Strings& pieces) {
-    std::set<std::string> found;
-    // Few files mention any, which takes one reading to tell.
-    if (file_mentions(path, pieces)) {
-        std::ranges::copy_if(
-            pieces, std::inserter(found, found.end()),
-            [&](const std::string& piece) { return file_mentions(path, {piece}); });
-    }
-    return found;
 }
 
 }  // namespace pyext::store

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -22,12 +21,5 @@ inline constexpr std::size_t digest_length = 32;
                                          const os::Descriptor* copy = nullptr);
 
 [[nodiscard]] bool is_digest(std::string_view text);
-
-/// Whether the file at `path` contains any of `pieces`.
-[[nodiscard]] bool file_mentions(const std::string& path, const Strings& pieces);
-
-/// Which of `pieces` the file holds.
-[[nodiscard]] std::set<std::string> mentioned_in_file(const std::string& path,
-                                                      const Strings& pieces);
 
 }  // namespace pyext::store

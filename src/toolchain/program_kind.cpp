@@ -1,13 +1,10 @@
 #include "toolchain/program_kind.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <memory>
 
+#include "os/error.hpp"
+#include "os/file_search.hpp"
 #include "os/files.hpp"
 #include "os/text.hpp"
 
@@ -41,24 +38,19 @@ constexpr auto signatures = std::to_array<Signature>({
 
 }  // namespace
 
-ProgramKind recognise_program(const std::string& file) {
-    const os::Descriptor opened(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    const std::size_t size = os::status(opened).size;
-    void* const bytes = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, opened.get(), 0);
-    if (bytes == MAP_FAILED) {
-        return ProgramKind::unknown;
-    }
-    const std::shared_ptr<void> mapping(bytes, [size](void* mapped) { ::munmap(mapped, size); });
-    if (!std::string_view(static_cast<const char*>(bytes), size).starts_with("\177ELF")) {
+ProgramKind recognise_program(const std::string& file) try {
+    constexpr std::string_view elf_mark = "\177ELF";
+    if (os::read_start(file, elf_mark.size()) != elf_mark) {
         return ProgramKind::unknown;
     }
     const auto is_held = [&](std::string_view spelled) {
-        const std::string wanted = text::replace(spelled, "|", "");
-        return ::memmem(bytes, size, wanted.data(), wanted.size()) != nullptr;
+        return spelled.empty() || os::file_mentions(file, {text::replace(spelled, "|", "")});
     };
     const auto* const found = std::ranges::find_if(
         signatures, [&](const Signature& row) { return std::ranges::all_of(row.texts, is_held); });
     return found == signatures.end() ? ProgramKind::unknown : found->kind;
+} catch (const Error&) {
+    return ProgramKind::unknown;
 }
 
 }  // namespace pyext::toolchain

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <map>
 
+#include "os/file_search.hpp"
 #include "os/sha256.hpp"
 #include "os/temporary.hpp"
 #include "support/scratch.hpp"
@@ -15,6 +16,15 @@ namespace pyext::os {
 using testing::error_of;
 using ::testing::HasSubstr;
 using testing::Scratch;
+
+TEST(Files, MentionsAreFoundAcrossBlocks) {
+    const Scratch scratch;
+    for (std::size_t offset = (96 << 10) - 8; offset < (96 << 10) + 2; ++offset) {
+        scratch.write("big", std::string(offset, '.') + "/folder");
+        EXPECT_TRUE(file_mentions("big", {"absent", "/folder"}));
+        EXPECT_FALSE(file_mentions("big", {"/folders"}));
+    }
+}
 
 TEST(Files, ListsTypesThroughLinks) {
     const Scratch scratch;

@@ -40,14 +40,5 @@ TEST(LocalStore, StaysBelowItsLimit) {
                 ::testing::AllOf(::testing::Gt(0), ::testing::Le(100'000)));
 }
 
-TEST(Digest, MentionsAreFoundAcrossBlocks) {
-    const testing::Scratch scratch;
-    for (std::size_t offset = (96 << 10) - 8; offset < (96 << 10) + 2; ++offset) {
-        scratch.write("big", std::string(offset, '.') + "/folder");
-        EXPECT_TRUE(file_mentions("big", {"absent", "/folder"}));
-        EXPECT_FALSE(file_mentions("big", {"/folders"}));
-    }
-}
-
 }  // namespace
 }  // namespace pyext::store

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "os/file_search.hpp"
 #include "os/path.hpp"
-#include "store/digest.hpp"
 
 namespace pyext::commands {
 namespace {
@@ -62,7 +62,7 @@ bool TranslationRecord::move(const std::string& from, const std::string& to) {
 /// itself a package, its name is part of the modules'.
 bool TranslationRecord::names_its_place(const exec::Result& result) const {
     const std::string own_package = path::join(context_->directory, "__init__.");
-    return store::file_mentions(result.outputs[1].file, {"../"}) ||
+    return os::file_mentions(result.outputs[1].file, {"../"}) ||
            std::ranges::any_of(result.dependencies, [&](const exec::Dependency& dependency) {
                return !dependency.value.empty() &&
                       full_name(dependency.subject).starts_with(own_package);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "os/file_search.hpp"
 #include "os/path.hpp"
-#include "store/digest.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -95,7 +95,7 @@ void note_python_folders(Result& result, const Strings& folders, InputSnapshot& 
                                        return draws_on(dependency, folder, snapshot);
                                    }) ||
                std::ranges::any_of(result.outputs, [&](const store::Blob& output) {
-                   return store::file_mentions(output.file, {folder});
+                   return os::file_mentions(output.file, {folder});
                });
     };
     result.python_folders = folders;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "os/file_search.hpp"
 #include "os/temporary.hpp"
 #include "store/digest.hpp"
 #include "store/encoding.hpp"
@@ -66,7 +67,7 @@ void Result::pin_if_placed(InputSnapshot& snapshot) {
     }
     std::set<std::string> named;
     for (const store::Blob& output : outputs) {
-        named.merge(store::mentioned_in_file(output.file, folders));
+        named.merge(os::mentioned_in_file(output.file, folders));
     }
     for (const std::string& folder : named) {
         dependencies.push_back(snapshot.inspect(DependencyKind::place, folder));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "exec/trace/observation.hpp"
+#include "os/file_search.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
 
@@ -113,7 +114,7 @@ DeviceStage::Outcome DeviceStage::perform(ResultCache& results, Cancel& cancel) 
     }
     Outcome outcome = run(cancel);
     const auto can_be_kept = [&](const std::string& file) {
-        return os::is_file(file) && !store::file_mentions(file, {job_.folder});
+        return os::is_file(file) && !os::file_mentions(file, {job_.folder});
     };
     if (!name.empty() && outcome.process.status == 0 && !outcome.doubt &&
         std::ranges::all_of(needed_, can_be_kept)) {

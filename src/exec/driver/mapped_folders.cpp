@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "os/file_search.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "store/digest.hpp"
@@ -74,7 +75,7 @@ bool MappedFolders::are_mentioned_in(const std::string& file) const {
         }
         spellings.push_back(text::join(bytes, ", "));
     }
-    return !spellings.empty() && store::file_mentions(file, spellings);
+    return !spellings.empty() && os::file_mentions(file, spellings);
 }
 
 }  // namespace pyext::exec

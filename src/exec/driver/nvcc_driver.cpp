@@ -4,8 +4,8 @@
 
 #include "exec/driver/device_stage.hpp"
 #include "exec/schedule/task_graph.hpp"
+#include "os/file_search.hpp"
 #include "os/path.hpp"
-#include "store/digest.hpp"
 #include "toolchain/nvcc/rules.hpp"
 #include "toolchain/shell.hpp"
 
@@ -109,7 +109,7 @@ private:
         const Strings& inputs = plan_.steps[index].inputs;
         if (text::is_among("--gen_module_id_file", argv) && !inputs.empty() &&
             !text::is_among("--frandom-seed", argv) &&
-            store::file_mentions(programs_[index], {"frandom-seed"})) {
+            os::file_mentions(programs_[index], {"frandom-seed"})) {
             const std::string seed = "x" + folders_.digest_of_preprocessed(inputs.back());
             argv.insert(argv.begin() + 1, {"--frandom-seed", seed});
         }

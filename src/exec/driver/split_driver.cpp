@@ -5,8 +5,8 @@
 
 #include "exec/schedule/extra_slots.hpp"
 #include "exec/schedule/out_of_memory.hpp"
+#include "os/file_search.hpp"
 #include "os/path.hpp"
-#include "store/digest.hpp"
 #include "toolchain/directives.hpp"
 #include "toolchain/partition_checks.hpp"
 #include "toolchain/partitions.hpp"
@@ -153,7 +153,7 @@ bool is_worth_splitting(const ParsedCommand& command, const InputSnapshot& snaps
                toolchain::is_long_source(snapshot.locate(command.source()));
     }
     const std::string object = snapshot.locate(output_of(command.split_compile));
-    return os::is_file(object) && store::file_mentions(object, {".gnu.lto_.symtab"});
+    return os::is_file(object) && os::file_mentions(object, {".gnu.lto_.symtab"});
 }
 
 ProcessResult drive_split(DriverJob& job, const TraceRequest& request, Pool& pool, Cancel& cancel) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "os/file_search.hpp"
 #include "os/path.hpp"
-#include "store/digest.hpp"
 
 namespace pyext::exec {
 namespace {
@@ -206,7 +206,7 @@ private:
     void check_remote_reads(const std::string& path) {
         if (command_.is_remote && command_.is_compile() && !is_system_header(path) &&
             snapshot_.status(path).type == os::FileType::regular &&
-            store::file_mentions(command_.context().resolve(path), {".incbin", ".include"})) {
+            os::file_mentions(command_.context().resolve(path), {".incbin", ".include"})) {
             found_.doubt = {Reason::launcher, path};
         }
     }
@@ -249,8 +249,8 @@ private:
             snapshot_.status(path).type != os::FileType::regular) {
             return;
         }
-        named_roots_.merge(store::mentioned_in_file(command_.context().resolve(path),
-                                                    snapshot_.prefixes().folders()));
+        named_roots_.merge(os::mentioned_in_file(command_.context().resolve(path),
+                                                 snapshot_.prefixes().folders()));
     }
 
     const FileAccesses& accesses_;

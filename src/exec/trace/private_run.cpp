@@ -13,8 +13,8 @@
 #include "exec/trace/observation.hpp"
 #include "exec/trace/tool_reader.hpp"
 #include "os/error.hpp"
+#include "os/file_search.hpp"
 #include "os/path.hpp"
-#include "store/digest.hpp"
 #include "toolchain/flag_table.hpp"
 #include "toolchain/shared_opening.hpp"
 
@@ -185,7 +185,7 @@ Why PrivateRun::collect_outputs(Result& result) const {
     if (status.type != os::FileType::regular) {
         return {Reason::special_file, command_.output()};
     }
-    if (!makes_header_ && store::file_mentions(output_, {folder_.path()})) {
+    if (!makes_header_ && os::file_mentions(output_, {folder_.path()})) {
         return {Reason::names_its_output};
     }
     result.outputs = {store::Blob::of(output_)};
