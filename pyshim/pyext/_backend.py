@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from pyext import _hook
+from pyext import _attempt, _hook, _process
 from pyext._engine import attempt, sdists
 
 TYPE_CHECKING = False
@@ -85,6 +85,8 @@ def _literal(config: str) -> Any:
 
 def main(kind: str = "") -> None:
     """An attempt's own Python: it builds one `kind` of archive, or else calls the goal's hook."""
+    if not _attempt.Current.record:  # The import hook is still waiting for setuptools.
+        _attempt.enter(os.environ[_process.BUILD_VARIABLE])
     words, settings, folder, name, import_path = attempt.goal()
     if kind:
         values: dict[str, list[str]] = {}

@@ -35,7 +35,10 @@ def load_pyext() -> None:
     from pyext import _finder
 
     del sys.path[0]
+
+    search_path = os.environ["PYTHONPATH"]
     _finder.activate()
+    os.environ["PYTHONPATH"] = search_path
 
 
 def refuse(reason: str) -> NoReturn:

@@ -4,7 +4,6 @@
 
 #include "driver/goal.hpp"
 #include "driver/run/run.hpp"
-#include "interpreters/hosting.hpp"
 #include "os/error.hpp"
 #include "os/frontend_folders.hpp"
 #include "os/log.hpp"
@@ -147,7 +146,6 @@ Attempt ConfinedRunner::run(const Plan& plan) {
     if (goal.kind == GoalKind::hook) {
         command.argv = {environment.python.executable};
         extend(command.argv, module_call("pyext._backend"));
-        command.variables.merge(interpreters::variables_against_distutils_hack());
     }
 
     int status = 0;

@@ -109,19 +109,11 @@ void export_for_python(const TargetPython& target, const settings::Settings& set
     }
 }
 
-os::Environment variables_against_distutils_hack() {
-    constexpr const char* name = "SETUPTOOLS_USE_DISTUTILS";
-    return os::get_variable(name) ? os::Environment() : os::Environment{{name, "pyext"}};
-}
-
 int run_python(const TargetPython& target, const settings::Settings& settings,
                const Strings& arguments) {
     const std::string engine = find_engine(target);
     const Hosting hosting = choose_hosting(target, settings);
     export_for_python(target, settings, Startup::at_once);
-    for (const auto& [name, value] : variables_against_distutils_hack()) {
-        os::set_variable(name, value);
-    }
     Strings argv = {target.executable};
     extend(argv, arguments);
     // This process's memory and command line may have the shared cache's credentials.

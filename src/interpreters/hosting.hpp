@@ -5,7 +5,6 @@
 #include <string>
 
 #include "interpreters/target.hpp"
-#include "os/environment.hpp"
 #include "os/text.hpp"
 
 namespace pyext::interpreters {
@@ -31,10 +30,6 @@ enum class Startup : std::uint8_t { at_once, on_demand };
 /// Sets the variables by which the Pythons that this process starts get the hook and the settings.
 void export_for_python(const TargetPython& target, const settings::Settings& settings,
                        Startup startup);
-
-/// For a Python that installs the hook at once. An installed setuptools then does not import its
-/// `_distutils_hack`, which uv leaves uncompiled. pyext's `sitecustomize` unsets the variable.
-[[nodiscard]] os::Environment variables_against_distutils_hack();
 
 /// Does what `python ARGUMENTS...` does, with pyext as its setuptools and its children's. Returns
 /// the exit status, unless the process has become the interpreter. Call it once, with no other

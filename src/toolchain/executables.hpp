@@ -18,8 +18,7 @@ using Variables = std::function<std::optional<std::string>(const std::string& na
 std::map<std::string, std::string> configured_executables(const Variables& python,
                                                           const Variables& environment);
 
-/// For `--fast` and audits: one of Python's recorded settings, without the flags for debug
-/// information.
+/// For `--fast`: one of Python's recorded settings, without the flags for debug information.
 [[nodiscard]] std::string without_debug_flags(const std::string& flags);
 
 }  // namespace pyext::toolchain

@@ -4,9 +4,6 @@
 import os
 import sys
 
-if os.environ.get("SETUPTOOLS_USE_DISTUTILS") == "pyext":  # It was only for the .pth files.
-    del os.environ["SETUPTOOLS_USE_DISTUTILS"]
-
 _here = os.path.dirname(os.path.abspath(__file__))
 try:
     _has_engine = sys.version_info >= (3, 10) and bool(__import__("pyext"))

@@ -77,7 +77,7 @@ Strings hookable_arguments(const TakenBuild& build) {
 
 /// Runs the front end's script with a backend that passes each hook into the sandbox.
 [[noreturn]] void become_hook_proxy(const TakenBuild& build) {
-    interpreters::export_for_python(build.target, build.settings, interpreters::Startup::at_once);
+    interpreters::export_for_python(build.target, build.settings, interpreters::Startup::on_demand);
     const std::string package = path::dirname(interpreters::find_engine(build.target));
     // Without `site`, no .pth file of a build requirement runs in this process.
     Strings argv = {build.target.executable, "-I", "-S", path::join(package, "_hook_proxy.py")};

@@ -24,18 +24,16 @@ void bind_command_lines(py::module_& module) {
     using namespace toolchain;
     module.def("variable_names", [] { return text::split(variable_names); });
     module.def("split_quoted", on_text(&split_quoted));
-    module.def(
-        "configured_executables", [](const py::object& python, const py::object& environment) {
-            const Variables recorded = as_variables(python);
-            // An audit's wheel is thrown away.
-            const bool drops_debug =
-                current_settings().fast || current_attempt().goal.kind == ipc::Goal::Kind::audit;
-            const auto chosen = [&](const std::string& name) {
-                const auto value = recorded(name);
-                return value && drops_debug ? without_debug_flags(*value) : value;
-            };
-            return configured_executables(chosen, as_variables(environment));
-        });
+    module.def("configured_executables",
+               [](const py::object& python, const py::object& environment) {
+                   const Variables recorded = as_variables(python);
+                   const bool is_fast = current_settings().fast;
+                   const auto chosen = [&](const std::string& name) {
+                       const auto value = recorded(name);
+                       return value && is_fast ? without_debug_flags(*value) : value;
+                   };
+                   return configured_executables(chosen, as_variables(environment));
+               });
     module.def("preprocessor_options", [](py::handle macros, const py::list& include_dirs) {
         Strings folders;
         for (const py::handle folder : include_dirs) {

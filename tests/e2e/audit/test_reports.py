@@ -63,19 +63,6 @@ def test_an_ordinary_build_gets_a_summary_and_only_notes(project):
     assert early["extensions"] == summary["extensions"]
 
 
-def test_an_audit_makes_only_the_debug_information_that_the_script_asks_for(project):
-    script = """
-        from pathlib import Path
-        from setuptools import Extension, setup
-        modules = [Extension("a", ["a.c"]), Extension("b", ["b.c"], extra_compile_args=["-g"])]
-        setup(name="demo", ext_modules=modules)
-        objects = sorted(Path("build").rglob("*.o"))
-        assert [b".debug_info" in each.read_bytes() for each in objects] == [False, True]
-    """
-    project.write({"setup.py": script, "a.c": "int a;", "b.c": "int b;"})
-    assert "PASSED" in project.pyext("audit", ".").stdout
-
-
 def test_flags_are_judged_without_compiling(project):
     project.write(
         {

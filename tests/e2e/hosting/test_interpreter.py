@@ -5,9 +5,8 @@ import subprocess
 
 import pytest
 
-from harness import DEV_HOME, PYEXT, bare_python, compare, layer
+from harness import DEV_HOME, PYEXT, bare_python, compare
 from harness.environment import base_pythons
-from harness.frontends import new_venv
 
 SCRIPTS = {
     "identity": """
@@ -67,17 +66,6 @@ def test_site_customisation_and_variables_apply(hosted):
     )
     hosted.env |= {"PYTHONPATH": hosted / "site", "PYTHONOPTIMIZE": "1"}
     assert hosted.pyext("script.py") == hosted.run(hosted.python, "script.py")
-
-
-@pytest.mark.parametrize("setting", [None, "local"])
-def test_an_installed_setuptools_pth_file_runs_only_if_the_user_asks(hosted, setting):
-    hosted.python = new_venv(hosted)
-    site = next(hosted.python.parent.parent.glob("lib/*/site-packages"))
-    shutil.copy(layer("setuptools") / "distutils-precedence.pth", site)
-    (site / "_distutils_hack.py").write_text("print('imported')\ndef add_shim(): pass\n")
-    hosted.write({"script.py": "import os; os.system('echo ${SETUPTOOLS_USE_DISTUTILS-unset}')"})
-    printed = hosted.pyext("script.py", env={"SETUPTOOLS_USE_DISTUTILS": setting}).stdout
-    assert set(printed.split()) == ({"imported", "local"} if setting else {"unset"})
 
 
 def test_installed_setuptools_is_never_used(hosted):
