@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <map>
 
 #include "os/files.hpp"
 #include "repair/c_tokens.hpp"
@@ -39,15 +39,17 @@ constexpr auto libc_headers = std::to_array<LibcHeader>({
 });
 // clang-format on
 
-/// Whether the declarations of `function` in `code` suit a call without one, which takes the result
-/// for an int.
-std::optional<bool> suits_undeclared_call(std::string_view code, std::string_view function) {
+using Functions = std::map<std::string, std::optional<bool>, std::less<>>;
+
+/// Notes whether the declarations of `functions` in `code` suit a call without one, which takes the
+/// result for an int.
+void note_declarations(std::string_view code, Functions& functions) {
     const CTokens tokens(code);
-    std::optional<bool> suits;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         if (tokens[at] == "{" && !tokens.is(at - 1, Token::Kind::string)) {
             at = tokens.partner(at).value_or(at);
-        } else if (tokens[at] == function && tokens[at + 1] == "(") {
+        } else if (const auto found = functions.find(tokens[at]);
+                   found != functions.end() && tokens[at + 1] == "(") {
             std::size_t first = at;
             bool is_static = false;
             while (tokens.is_one_of(first - 1, "int void signed extern static inline")) {
@@ -57,40 +59,24 @@ std::optional<bool> suits_undeclared_call(std::string_view code, std::string_vie
             // Another file's static function is not the one that is called.
             if (!is_static &&
                 (is_whole || tokens.is(first - 1, Token::Kind::word) || tokens[first - 1] == "*")) {
-                suits = suits.value_or(true) && is_whole;
+                found->second = found->second.value_or(true) && is_whole;
             }
         }
     }
-    return suits;
 }
 
-bool is_result_used(const CTokens& tokens, std::string_view function) {
-    bool is_called = false;
+/// Notes whether every call of `functions` in `code` ignores the result.
+void note_calls(std::string_view code, Functions& functions) {
+    const CTokens tokens(code);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (tokens[at] == function) {
+        if (const auto found = functions.find(tokens[at]); found != functions.end()) {
             const auto open = tokens[at - 1] == ")" ? tokens.partner(at - 1) : std::nullopt;
             const bool starts_statement = tokens.is_one_of(at - 1, "; { } else") ||
                                           (open && tokens.is_one_of(*open - 1, "if for while"));
-            if (!starts_statement || tokens[tokens.partner(at + 1).value_or(at) + 1] != ";") {
-                return true;
-            }
-            is_called = true;
+            found->second = found->second.value_or(true) && starts_statement &&
+                            tokens[tokens.partner(at + 1).value_or(at) + 1] == ";";
         }
     }
-    return !is_called;
-}
-
-bool is_declared_suitably(const Strings& files, std::string_view function) {
-    std::optional<bool> suits;
-    for (const std::string& file : files) {
-        const std::string code = os::read_regular_file(file);
-        if (const auto here = mentions_identifier(code, function)
-                                  ? suits_undeclared_call(code, function)
-                                  : std::nullopt) {
-            suits = suits.value_or(true) && *here;
-        }
-    }
-    return suits.value_or(false);
 }
 
 /// The header of the C library that declares the function of such a `call`; empty if none is known.
@@ -142,22 +128,25 @@ std::optional<Cause> value_cut_by(const Strings& argv, std::string_view errors,
         all = ask_compiler(argv, for_all_errors).errors;
     }
     std::vector<Diagnostic> calls = read_diagnostics(all);
-    std::set<std::string> names;
+    Functions is_ignored;
     std::erase_if(calls, [&](const Diagnostic& each) {
         return !is_undeclared_function(each) || !flag_to_declare(each, argv).empty() ||
-               !names.emplace(each.quoted_name()).second;
+               !is_ignored.emplace(each.quoted_name(), std::nullopt).second;
     });
     if (calls.empty()) {
         return std::nullopt;
     }
-    const Strings files = project_files(project, [](const std::string& name) {
+    Functions is_suitable = is_ignored;
+    const auto is_c = [](const std::string& name) {
         return name.ends_with(".c") || name.ends_with(".h");
-    });
-    const std::string code = ask_compiler(argv, {"-E", "-P"}).output;
-    const CTokens tokens(code);
+    };
+    for (const std::string& file : project_files(project, is_c)) {
+        note_declarations(os::read_regular_file(file), is_suitable);
+    }
+    note_calls(ask_compiler(argv, {"-E", "-P"}).output, is_ignored);
     for (const Diagnostic& call : calls) {
-        if (is_result_used(tokens, call.quoted_name()) &&
-            !is_declared_suitably(files, call.quoted_name())) {
+        const std::string name(call.quoted_name());
+        if (!is_ignored[name].value_or(false) && !is_suitable[name].value_or(false)) {
             return Cause{
                 call.place(),
                 fmt::format(

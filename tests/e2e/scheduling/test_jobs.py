@@ -293,6 +293,10 @@ def test_compiler_that_never_stops_printing_is_cut_off(project, role, flood):
     assert len(result.output) < 8_000_000
 
 
+# The limit on processor time only turns a runaway into a failure.
+CAPPED = "sh", "-c", 'ulimit -t 60; exec "$@"', "sh", PYEXT
+
+
 @pytest.mark.parametrize(
     "error",
     [
@@ -303,13 +307,22 @@ def test_compiler_that_never_stops_printing_is_cut_off(project, role, flood):
     ],
 )
 def test_a_great_many_errors_are_diagnosed_in_linear_time(project, error):
-    """The limit on processor time only turns a runaway into a failure."""
     with_sources(project, 1)
     flood = f'yes "s0.c:1:1: error: {error}" | head -c 5000000 >&2; exit 1'
     tool = program(project, "cc", f'#!/bin/sh\ncase "$*" in *s0.c*) {flood};; esac\n')
-    capped = "sh", "-c", 'ulimit -t 60; exec "$@"', "sh", PYEXT
-    result = project.run(*capped, *BUILD, env={"CC": tool}, status=1)
+    result = project.run(*CAPPED, *BUILD, env={"CC": tool}, status=1)
     assert "failed with exit" in result.stderr[-2000:]
+
+
+def test_a_great_many_undeclared_functions_are_diagnosed_in_linear_time(project):
+    with_sources(project, 1)
+    names = [f"f{number}" for number in range(20_000)]
+    calls = "".join(f"sum += {name}();\n" for name in names)
+    project.write({"all.h": "".join(f"int {name}(void);\n" for name in names)})
+    project.write({"s0.c": f"int all(void) {{ int sum = 0;\n{calls} return sum; }}"})
+    flags = "-Werror=implicit-function-declaration -fno-diagnostics-show-caret"
+    result = project.run(*CAPPED, *BUILD, env={"CFLAGS": flags}, status=1)
+    assert "without declaring it" not in result.stderr
 
 
 def test_very_long_warnings_are_shortened_and_the_build_goes_on(project):
