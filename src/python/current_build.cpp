@@ -148,6 +148,7 @@ std::shared_ptr<const exec::Context> capture_context(const std::optional<os::Env
     exec::Context context = exec::Context::current();
     context.temporary_folder = current_build().temporary_folder;
     context.depends = target_depends();
+    context.is_audited = current_attempt().goal.kind == ipc::Goal::Kind::audit;
     if (env) {
         context.environment = *env;
     }

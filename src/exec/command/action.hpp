@@ -44,6 +44,7 @@ struct Context {
     std::string temporary_folder{};
     ipc::Journal input_journal{};     ///< For rebuilding on import.
     bool has_colours = false;         ///< Errors go to a terminal that shows them.
+    bool is_audited = false;          ///< Nobody will debug what is built.
     bool passes_descriptors = false;  ///< In a launcher, where they are the build tool's.
     /// The `depends` of the extension being built. Only there does setuptools skip what is up to
     /// date.

@@ -25,6 +25,10 @@ Strings tuning_flags(const ParsedCommand& command, const std::string& file) {
     if (is_cython_output(file)) {
         extend(flags, toolchain::without_indentation_check(command.argv));
     }
+    // Where each variable lives takes a tenth of the compile, and only a debugger asks.
+    if (command.context().is_audited && command.invocation.has_debug_information) {
+        extend(flags, {"-fno-var-tracking", "-fno-var-tracking-assignments"});
+    }
     // A split compile has its own size, and debug information would record the flag.
     if (command.context().options.fast && command.split == Split::none &&
         !command.invocation.has_debug_information && toolchain::is_cxx_source(command.source())) {

@@ -4,7 +4,7 @@
 
 #include "exec/command/parsed_command.hpp"
 
-/// What makes a compiler quicker, and changes no byte of its output.
+/// What makes a compiler quicker, and changes no byte of any output that is kept.
 namespace pyext::exec {
 
 /// The words to add to `command`, whose source's bytes are in `file`.

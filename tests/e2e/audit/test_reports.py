@@ -63,6 +63,20 @@ def test_an_ordinary_build_gets_a_summary_and_only_notes(project):
     assert early["extensions"] == summary["extensions"]
 
 
+def test_an_audited_script_sees_the_usual_flags_and_debug_information(project):
+    script = """
+        from pathlib import Path
+        from setuptools import Extension, setup
+        dist = setup(name="demo", ext_modules=[Extension("a", ["a.c"], extra_compile_args=["-g"])])
+        import sysconfig
+        flags = dist.get_command_obj("build_ext").compiler.compiler_so
+        assert set(sysconfig.get_config_var("CFLAGS").split()) <= set(flags)
+        assert b"only_a_member" in next(Path("build").rglob("a.o")).read_bytes()
+    """
+    project.write({"setup.py": script, "a.c": "struct { int only_a_member; } a;"})
+    assert "PASSED" in project.pyext("audit", ".").stdout
+
+
 def test_flags_are_judged_without_compiling(project):
     project.write(
         {
