@@ -7,6 +7,7 @@ run in it: not its backend, not a module in its `backend-path`, not a .pth file 
 from __future__ import annotations
 
 import os
+import posix
 import sys
 
 TYPE_CHECKING = False
@@ -38,7 +39,8 @@ def load_pyext() -> None:
 
     search_path = os.environ["PYTHONPATH"]
     _finder.activate()
-    os.environ["PYTHONPATH"] = search_path
+    # `os.putenv` now adds the hook, which a backend other than setuptools must not get.
+    posix.putenv("PYTHONPATH", search_path)
 
 
 def refuse(reason: str) -> NoReturn:

@@ -75,9 +75,19 @@ Strings hookable_arguments(const TakenBuild& build) {
     return words;
 }
 
+/// The front end has its own words for a broken pyproject.toml, and may accept more than pyext.
+project::BuildSystem build_system_or_default() try {
+    return project::read_build_system();
+} catch (const Error&) {
+    return {};
+}
+
 /// Runs the front end's script with a backend that passes each hook into the sandbox.
 [[noreturn]] void become_hook_proxy(const TakenBuild& build) {
-    interpreters::export_for_python(build.target, build.settings, interpreters::Startup::on_demand);
+    using interpreters::Startup;
+    const bool is_own = project::is_own_backend(build_system_or_default().backend);
+    interpreters::export_for_python(build.target, build.settings,
+                                    is_own ? Startup::at_once : Startup::on_demand);
     const std::string package = path::dirname(interpreters::find_engine(build.target));
     // Without `site`, no .pth file of a build requirement runs in this process.
     Strings argv = {build.target.executable, "-I", "-S", path::join(package, "_hook_proxy.py")};
@@ -104,13 +114,6 @@ int run_script(TakenBuild& build) {
         build.settings.portable_paths = true;
     }
     return build_with_script(build.target, build.settings, std::move(words), script_at);
-}
-
-/// The front end has its own words for a broken pyproject.toml, and may accept more than pyext.
-project::BuildSystem build_system_or_default() try {
-    return project::read_build_system();
-} catch (const Error&) {
-    return {};
 }
 
 int run_unconfined(TakenBuild& build) {

@@ -55,6 +55,29 @@ def test_a_third_party_backend(confined, project, index, mark):
     assert install(confined, project, "uv")[1]
 
 
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [("", "real"), ("from setuptools import build_meta\n", "84.0.0")],
+    ids=["plug-in", "wrapper"],
+)
+def test_another_backend_gets_pyexts_setuptools_only_if_it_wraps_it(
+    confined, project, index, start, expected
+):
+    check = f"    import setuptools; assert setuptools.__version__ == {expected!r}\n    with "
+    backend = start + IN_TREE_BACKEND.replace("    with ", check)
+    add_wheel(index, "other", {"other.py": backend, "setuptools.py": "__version__ = 'real'"})
+    index.add_sdist("p", {"pyproject.toml": build_system("other", backend="other")})
+    assert install(confined, project, "uv")[1]
+
+
+def test_a_requirement_may_put_its_own_sitecustomize_first(confined, project, index):
+    path = "import sys; sys.path.insert(0, sys._getframe(1).f_locals['sitedir'] + '/boot')"
+    add_wheel(index, "first", {"first.pth": path, "boot/sitecustomize.py": ""})
+    system = build_system("first", backend="own", more='backend-path = ["."]')
+    index.add_sdist("p", {"own.py": IN_TREE_BACKEND, "pyproject.toml": system})
+    assert install(confined, project, "uv")[1]
+
+
 def test_a_module_that_shadows_the_front_ends_imports_is_refused(confined, project, index, mark):
     system = build_system(backend="own", more='backend-path = ["."]')
     index.add_sdist("p", {"own.py": IN_TREE_BACKEND, "json.py": mark, "pyproject.toml": system})
