@@ -7,7 +7,7 @@ import sys
 
 from distutils.errors import DistutilsExecError
 from pyext._attempt import original
-from pyext._engine import installed, installs
+from pyext._engine import backend, installed, installs
 from setuptools import Command, _normalization, _plugins, _reqs, namespaces
 from setuptools.warnings import SetuptoolsDeprecationWarning
 
@@ -87,6 +87,11 @@ class develop(namespaces.DevelopInstaller, Command):
             self.install_for_development()
 
     def install_for_development(self) -> None:
+        if backend.rebuilds_on_import() and self.distribution.has_ext_modules():
+            raise DistutilsExecError(
+                "develop cannot rebuild on import: run `pyext run --rebuild pip install -e .`, "
+                "or set PYEXT_REBUILD=0"
+            )
         self.run_command("egg_info")
         self.reinitialize_command("build_ext", inplace=True)
         self.run_command("build_ext")

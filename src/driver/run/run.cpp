@@ -102,6 +102,8 @@ RunResult run_with_takeover(const settings::Settings& settings, const Strings& a
                 report_refusal(argv.front(), cause);
                 return takeover::status_of_refusal;
             }
+        }
+        if (settings.sandbox || settings.rebuild) {
             // Until 25.3, pip would otherwise run setup.py directly, which is refused.
             os::set_variable("PIP_USE_PEP517", "1");
         }

@@ -10,6 +10,7 @@ import pytest
 
 from harness import FIXTURES, LIBRARY, TOOLS
 from harness.environment import ROOT, layer
+from harness.frontends import frontend
 
 BACKEND = '[build-system]\nrequires = {}\nbuild-backend = "pyext.build_meta"\n'
 SETUP = """
@@ -243,6 +244,21 @@ def install_isolated(project, tool):
     }[tool]
     private = scaler_in(project.scratch / "private", 5)
     project.pyext("run", "--rebuild", TOOLS / start[0], *start[1:], "-f", private, "-e.")
+
+
+@pytest.mark.slow
+def test_an_old_pip_is_kept_from_running_develop(project):
+    (project / "pyproject.toml").unlink()
+    pip = frontend("old-pip") / "pip", "--python", project.python
+    project.pyext("run", "--rebuild", *pip, "install", "--no-build-isolation", "-e", ".")
+    project.write({"include/base.h": "#define BASE 2\n"})
+    assert value(project) == 2
+
+
+def test_develop_says_that_it_cannot_rebuild(project):
+    printed = project.pyext("--rebuild", "setup.py", "develop", status=1).stderr
+    assert "develop cannot rebuild on import" in printed
+    assert not list(project.site.glob("*.egg-link"))
 
 
 @pytest.mark.parametrize("tool", ["pip", "uv"])
