@@ -1,10 +1,11 @@
 """What the check for changes adds to the import of an editable module."""
 
+import dataclasses
 import statistics
 import subprocess
 
 from builds import tables
-from builds.measure import Figure, case, duration, generated
+from builds.measure import Figure, case, generated, speedup
 from harness import LIBRARY, TOOLS, Project
 
 HEADERS = {f"include/h{n}.h": f"#define H{n} {n}\n" for n in range(500)}
@@ -52,7 +53,7 @@ def editable_import() -> list[Figure]:
     )
     rounds = [[float(p.run(p.python, "-c", IMPORT).stdout) for p in projects] for _ in range(21)]
     meson, plain, ours = map(statistics.median, zip(*rounds, strict=True))
-    cells = duration(meson), duration(ours), f"{(ours - plain) * 1000:.1f} ms for the check"
     name = "Import of an unchanged editable module with 500 headers"
     met = ours <= meson and ours - plain <= 0.01
-    return [Figure(tables.REBUILDS, name, "meson-python", *cells, "no slower; 10 ms", met)]
+    figure = speedup(tables.REBUILDS, name, "meson-python", [meson, ours])
+    return [dataclasses.replace(figure, target="no slower; 10 ms for the check", met=met)]

@@ -109,11 +109,17 @@ def every_compiled_row() -> list[Figure]:
             figures.append(speedup(None, name, "setuptools", [row.theirs, row.fast]))
             figures.append(slowdown(None, name, "pyext without `--fast`", [row.ours, row.fast], 1))
     worst = min(over_usual, key=over_usual.__getitem__)
-    least = "", "", f"{over_usual[worst]:.2f}x as fast, {worst}", "1x", over_usual[worst] >= 1
+    least = (
+        "",
+        "",
+        f"{over_usual[worst]:.2f}x as fast as without, {worst}",
+        "1x",
+        over_usual[worst] >= 1,
+    )
     mean = statistics.geometric_mean(gains)
     cells = "", "", f"{mean:.2f}x as fast", "2.2x", mean >= 2.2
     return [
         *figures,
         Figure(tables.FAST, "Every compiled row, geometric mean", "setuptools", *cells),
-        Figure(tables.FAST, "The least gain over pyext without `--fast`", "pyext", *least),
+        Figure(tables.FAST, "The row that gains least from `--fast`", "pyext", *least),
     ]

@@ -155,7 +155,8 @@ def speedup(
     ratio = times[0] / times[1]
     theirs, ours = map(duration, times)
     wanted, met = ("", True) if target is None else (f"{target:g}x", ratio >= target)
-    return Figure(table, build, peer, theirs, ours, f"{ratio:.2f}x as fast", wanted, met)
+    result = f"{ratio:.{2 if ratio < 10 else 0}f}x as fast"
+    return Figure(table, build, peer, theirs, ours, result, wanted, met)
 
 
 def slowdown(

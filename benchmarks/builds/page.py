@@ -53,13 +53,6 @@ def _refuse_second_timing(build: str, table: tables.Table) -> None:
             raise SystemExit(f"{PAGE} already times {build!r}, under {other.header[0]!r}")
 
 
-def _has_time_in_twin(build: str, table: tables.Table) -> bool:
-    """The tables with and without `--fast` both time setuptools on the same package."""
-    twins = (tables.COLD, tables.FAST)
-    rows = (_read(other).get(build) for other in twins if table in twins and other is not table)
-    return any(row and row["theirs"] != tables.NO_TIME for row in rows)
-
-
 def record(figures: list[Figure]) -> None:
     """Each figure replaces its build's row, or else adds one."""
     for figure in figures:
@@ -67,18 +60,15 @@ def record(figures: list[Figure]) -> None:
             continue
         if table.shows_our_figure and table in tables.ALL:
             _refuse_second_timing(figure.build, table)
-        hidden = ("theirs", "ours") if _has_time_in_twin(figure.build, table) else ()
-        row = [
-            tables.NO_TIME if field in hidden else getattr(figure, field)
-            for field in table.columns.values()
-        ]
+        row = [getattr(figure, field) for field in table.columns.values()]
         update_table(PAGE, table.header, [row])
 
 
 def _headlines(labels: dict[str, str]) -> list[tuple[str, str, str, float]]:
     """The label, the peer's time, pyext's and their ratio."""
     rows = _read(tables.COLD) | _read(tables.REBUILDS)
-    rows |= {f"{build}, --fast": row for build, row in _read(tables.FAST).items()}
+    for build, row in _read(tables.FAST).items():
+        rows[f"{build}, --fast"] = rows.get(build, {}) | row
     chosen = {label: rows[build] for build, label in labels.items()}
     return [
         (label, row["theirs"], row["ours"], float(row["result"].partition("x")[0]))

@@ -22,13 +22,13 @@ class Table:
 
 
 NO_TIME = "\N{EN DASH}"
-"""For a time that another row shows."""
+"""For a time that another row shows, or that there is none of."""
 
 _BESIDE_SETUPTOOLS = {"setuptools": "theirs", "pyext": "ours", "Result": "result"}
 _BESIDE_A_PEER = {"Peer": "peer", "Peer's figure": "theirs", "pyext": "ours", "Result": "result"}
 
 COLD = Table({"Clean build": "build", **_BESIDE_SETUPTOOLS})
-FAST = Table({"With `--fast`": "build", **_BESIDE_SETUPTOOLS})
+FAST = Table({"With `--fast`": "build", "pyext": "ours", "Beside setuptools": "result"})
 HOT_CALLS = Table({"A hot call of": "build", "With `--fast`, runs": "result"})
 REBUILDS = Table({"Rebuild": "build", **_BESIDE_A_PEER})
 OTHER_PEERS = Table(

@@ -130,17 +130,17 @@ def miss() -> list[Figure]:
 @case("warm")
 def cmake() -> list[Figure]:
     project = published("xatlas")
-    counts = []
+    counts, times = [], []
     for warm in (False, True):
-        seconds = pyext(project, "--explain", *BDIST_WHEEL, warm=warm).seconds()
+        times.append(pyext(project, "--explain", *BDIST_WHEEL, warm=warm).seconds())
         lines = (project.scratch / "log").read_text().splitlines()
         compiled = [line for line in lines if line.startswith(f"explain: compiled {project.path}")]
         # CMake's own probes are made there, under new names each time.
         counts.append(sum("/CMakeFiles/" not in line for line in compiled))
     cold, left = counts
-    name, peer = "xatlas (CMake), cleaned tree, warm cache", "its clean build"
-    cells = f"{cold} compiles", duration(seconds), f"{left} compiles"
-    return [Figure(tables.REBUILDS, name, peer, *cells, "0 compiles", cold > left == 0)]
+    name = "xatlas (CMake), cleaned tree, warm cache"
+    figure = speedup(tables.REBUILDS, name, "its clean build", times)
+    return [dataclasses.replace(figure, target="0 compiles", met=cold > left == 0)]
 
 
 @case("warm")
