@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+from pyext import _process
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -54,5 +56,7 @@ def _join_run() -> None:
 
 def wait_for_setuptools(own_folder: str) -> None:
     entries = os.environ.get("PYTHONPATH", "").split(":")
-    _set_list("PYTHONPATH", [entry for entry in entries if entry != own_folder])
+    # In the sandbox, no library of the run takes over a setup script that the backend starts.
+    for_children = [_process.STARTUP] if _process.BUILD_VARIABLE in os.environ else []
+    _set_list("PYTHONPATH", for_children + [entry for entry in entries if entry != own_folder])
     sys.meta_path.insert(0, DemandFinder)

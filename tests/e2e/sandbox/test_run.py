@@ -70,6 +70,14 @@ def test_another_backend_gets_pyexts_setuptools_only_if_it_wraps_it(
     assert install(confined, project, "uv")[1]
 
 
+def test_a_setup_script_that_another_backend_starts_is_pyexts(confined, project, index):
+    start = "import subprocess, sys; subprocess.run([sys.executable, 'setup.py'], check=True)\n"
+    add_wheel(index, "other", {"other.py": start + IN_TREE_BACKEND, "setuptools.py": ""})
+    files = {"setup.py": "import setuptools; assert setuptools.__version__ == '84.0.0'"}
+    index.add_sdist("p", files | {"pyproject.toml": build_system("other", backend="other")})
+    assert install(confined, project, "uv")[1]
+
+
 def test_a_requirement_may_put_its_own_sitecustomize_first(confined, project, index):
     path = "import sys; sys.path.insert(0, sys._getframe(1).f_locals['sitedir'] + '/boot')"
     add_wheel(index, "first", {"first.pth": path, "boot/sitecustomize.py": ""})
