@@ -29,7 +29,8 @@ Strings Cause::lines(int python) const {
                     python),
         why};
     if (newest_python != 0) {
-        said.push_back(fmt::format("The newest Python that allows this is 3.{}.", newest_python));
+        said.push_back(
+            fmt::format("The newest Python on which such code can build is 3.{}.", newest_python));
     }
     return said;
 }

@@ -154,7 +154,7 @@ def test_the_newest_python_that_would_do_is_named(sdist):
     code = "#include <Python.h>\nint f(PyThreadState *t) {\n    return t->use_tracing;\n}"
     assert last_lines(build(one_module(sdist, {"m.c": code}), status=1))[1:3] == [
         "  m.c:3: it uses the field use_tracing, which ended with Python 3.10",
-        "  The newest Python that allows this is 3.9.",
+        "  The newest Python on which such code can build is 3.9.",
     ]
 
 
