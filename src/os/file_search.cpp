@@ -35,7 +35,7 @@ bool file_mentions(const std::string& path, const Strings& pieces) {
 std::set<std::string> mentioned_in_file(const std::string& path, const Strings& pieces) {
     std::set<std::string> found;
     // Few files mention any, which takes one reading to tell.
-    if (file_mentions(path, pieces)) {
+    if (!pieces.empty() && file_mentions(path, pieces)) {
         std::ranges::copy_if(
             pieces, std::inserter(found, found.end()),
             [&](const std::string& piece) { return file_mentions(path, {piece}); });

@@ -87,15 +87,15 @@ std::map<std::size_t, std::string> python_folder_words(const ParsedCommand& comm
 }
 
 void note_python_folders(Result& result, const Strings& folders, InputSnapshot& snapshot) {
+    std::set<std::string> in_outputs;
+    for (const store::Blob& output : result.outputs) {
+        in_outputs.merge(os::mentioned_in_file(output.file, folders));
+    }
+    const std::string texts = result.output_text + result.error_text + result.dependency_rules;
     const auto is_used = [&](const std::string& folder) {
-        return text::contains(result.output_text + result.error_text + result.dependency_rules,
-                              folder) ||
-               std::ranges::any_of(result.dependencies,
-                                   [&](const Dependency& dependency) {
-                                       return draws_on(dependency, folder, snapshot);
-                                   }) ||
-               std::ranges::any_of(result.outputs, [&](const store::Blob& output) {
-                   return os::file_mentions(output.file, {folder});
+        return in_outputs.contains(folder) || text::contains(texts, folder) ||
+               std::ranges::any_of(result.dependencies, [&](const Dependency& dependency) {
+                   return draws_on(dependency, folder, snapshot);
                });
     };
     result.python_folders = folders;
