@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "os/file_search.hpp"
 #include "os/path.hpp"
 
 namespace pyext::exec {
@@ -87,21 +86,22 @@ std::map<std::size_t, std::string> python_folder_words(const ParsedCommand& comm
 }
 
 void note_python_folders(Result& result, const Strings& folders, InputSnapshot& snapshot) {
-    std::set<std::string> in_outputs;
-    for (const store::Blob& output : result.outputs) {
-        in_outputs.merge(os::mentioned_in_file(output.file, folders));
-    }
     const std::string texts = result.output_text + result.error_text + result.dependency_rules;
-    const auto is_used = [&](const std::string& folder) {
-        return in_outputs.contains(folder) || text::contains(texts, folder) ||
+    Strings unused = folders;
+    std::erase_if(unused, [&](const std::string& folder) {
+        return text::contains(texts, folder) ||
                std::ranges::any_of(result.dependencies, [&](const Dependency& dependency) {
                    return draws_on(dependency, folder, snapshot);
                });
-    };
+    });
+    // Last, since it reads the outputs.
+    for (const std::string& folder : result.mentioned_in_outputs(unused)) {
+        std::erase(unused, folder);
+    }
     result.python_folders = folders;
     result.used_python_folders = 0;
     for (std::size_t index = 0; index < folders.size(); ++index) {
-        result.used_python_folders |= is_used(folders[index]) ? bit_of(index) : 0;
+        result.used_python_folders |= text::is_among(folders[index], unused) ? 0 : bit_of(index);
     }
 }
 

@@ -51,6 +51,14 @@ bool needs_escaping_for_make(const std::string& folder) {
 
 }  // namespace
 
+std::set<std::string> Result::mentioned_in_outputs(const Strings& pieces) const {
+    std::set<std::string> found;
+    for (const store::Blob& output : outputs) {
+        found.merge(os::mentioned_in_file(output.file, pieces));
+    }
+    return found;
+}
+
 void Result::pin_if_placed(InputSnapshot& snapshot) {
     Strings folders = snapshot.prefixes().folders();
     const bool are_rules_placed =
@@ -65,11 +73,7 @@ void Result::pin_if_placed(InputSnapshot& snapshot) {
         dependencies.push_back(snapshot.inspect(DependencyKind::place));
         return;
     }
-    std::set<std::string> named;
-    for (const store::Blob& output : outputs) {
-        named.merge(os::mentioned_in_file(output.file, folders));
-    }
-    for (const std::string& folder : named) {
+    for (const std::string& folder : mentioned_in_outputs(folders)) {
         dependencies.push_back(snapshot.inspect(DependencyKind::place, folder));
     }
 }

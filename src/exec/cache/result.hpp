@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,9 @@ struct Result {
     std::uint64_t used_python_folders = 0;
     /// Empty if this machine made it; else the `SharedStore::trust` under which it was accepted.
     std::string origin{};
+
+    /// Which of `pieces` some output holds.
+    [[nodiscard]] std::set<std::string> mentioned_in_outputs(const Strings& pieces) const;
 
     /// Ties the result to its folders if an output or the rules name them in a way that would not
     /// follow a move.
