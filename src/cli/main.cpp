@@ -7,6 +7,7 @@
 #include "cli/script_command.hpp"
 #include "driver/run/run.hpp"
 #include "interpreters/hosting.hpp"
+#include "os/elf.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/log.hpp"
@@ -89,7 +90,7 @@ int run_module(const std::string& module, const Arguments& arguments) {
 bool names_a_program(const Strings& command) {
     const std::string& name = command.front();
     if (os::is_file(name)) {
-        return os::is_executable_file(name) && os::read_regular_file(name).starts_with("\177ELF");
+        return os::is_executable_file(name) && os::is_elf_file(name);
     }
     // A lone folder is meant to be built, and `install` is meant as the command of setup.py.
     if ((os::exists(name) && command.size() == 1) || name == "install" || name.ends_with(".py")) {

@@ -9,6 +9,7 @@
 
 #include "os/descriptor.hpp"
 #include "os/elf_sections.hpp"
+#include "os/files.hpp"
 
 namespace pyext::os {
 namespace {
@@ -116,6 +117,8 @@ std::string_view content_of(std::string_view file, Elf_Scn* section) {
 }
 
 }  // namespace
+
+bool is_elf_file(const std::string& path) { return read_start(path, SELFMAG) == ELFMAG; }
 
 std::optional<LoaderRequests> read_loader_requests(const ReadAt& file) {
     std::string bytes;

@@ -8,6 +8,9 @@
 
 namespace pyext::os {
 
+/// By its first bytes. False if it cannot be read.
+[[nodiscard]] bool is_elf_file(const std::string& path);
+
 /// What an executable or a shared library asks of the dynamic loader.
 struct LoaderRequests {
     std::string loader;

@@ -99,7 +99,7 @@ std::string read_regular_file(const std::string& path) {
 }
 
 std::string read_start(const std::string& path, std::size_t size) {
-    const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), path);
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC), path);
     std::string start(status(file).type == FileType::regular ? size : 0, '\0');
     start.resize(static_cast<std::size_t>(
         std::max<ssize_t>(::pread(file.get(), start.data(), start.size(), 0), 0)));

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "os/elf.hpp"
 #include "os/error.hpp"
 #include "os/file_search.hpp"
-#include "os/files.hpp"
 #include "os/text.hpp"
 
 namespace pyext::toolchain {
@@ -39,8 +39,7 @@ constexpr auto signatures = std::to_array<Signature>({
 }  // namespace
 
 ProgramKind recognise_program(const std::string& file) try {
-    constexpr std::string_view elf_mark = "\177ELF";
-    if (os::read_start(file, elf_mark.size()) != elf_mark) {
+    if (!os::is_elf_file(file)) {
         return ProgramKind::unknown;
     }
     const auto is_held = [&](std::string_view spelled) {

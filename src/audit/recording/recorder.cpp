@@ -1,6 +1,5 @@
 #include "audit/recording/recorder.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 
 #include "audit/rules/programs.hpp"
 #include "audit/words.hpp"
+#include "os/elf.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 
@@ -25,12 +25,6 @@ constexpr std::size_t most_spawns = 256;
 /// By `EventKind`.
 constexpr auto event_kinds =
     std::to_array({Kind::read, Kind::write, Kind::run, Kind::connect, Kind::listen, Kind::signal});
-
-bool is_elf_file(const std::string& path) {
-    const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-    std::string start(4, '\0');
-    return ::pread(file.get(), start.data(), start.size(), 0) > 0 && start == "\177ELF";
-}
 
 bool announces(const Message& message, const Event& event) {
     if (event.action == EventKind::read || event.action == EventKind::write) {
@@ -219,7 +213,7 @@ void Recorder::on_event(const Event& event) {
         process.program = path::basename(is_installed ? event.target : event.real);
         fact.provenance = provenance_of(event.real);
         const bool is_own = fact.provenance >= Provenance::made;
-        fact.is_binary = is_own && is_elf_file(event.real);
+        fact.is_binary = is_own && os::is_elf_file(event.real);
         process.is_wrapper = !has_started_ || (is_own && !fact.is_binary) ||
                              purpose_of(process.program, event.argv) == Purpose::wrapper;
         fact.fields = event.argv;
